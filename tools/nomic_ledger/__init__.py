@@ -1,0 +1,1 @@
+"""Play Nomic in a git repository. These modules are internal: use the `nomic` command."""

@@ -1,0 +1,40 @@
+"""A move as its file states it, before any rule has judged it."""
+
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+# Every scalar is read as text. The rules' declared types convert it later.
+Raw: TypeAlias = "str | list[Raw] | dict[str, Raw]"
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """What is wrong with a file, where, and what to do about it."""
+
+    path: str
+    line: int
+    cause: str
+    remedy: str
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}: {self.cause} {self.remedy}".rstrip()
+
+
+@dataclass(slots=True)
+class Move:
+    path: str
+    kind: str  # "propose", "vote", the file's `move`, or "" where the file does not say
+    player: str | None = None  # lower case, from `player` or the folder
+    proposal: str | None = None  # the folder under proposals/, as written
+    at: str | None = None  # as 2025-01-08T00:00:00Z
+    fields: dict[str, Raw] = field(default_factory=dict)  # all but `move`, `player` and `at`
+    lines: dict[str, int] = field(default_factory=dict)  # "title", "changes.0.amend" -> line
+    body: str = ""
+    digest: str = ""
+    problems: list[Problem] = field(default_factory=list)
+
+    def problem(self, key: str, cause: str, remedy: str) -> Problem:
+        """A problem at the line of `key`, or of the nearest key that encloses it."""
+        while key and key not in self.lines:
+            key = key.rpartition(".")[0]
+        return Problem(self.path, self.lines.get(key, 1), cause, remedy)

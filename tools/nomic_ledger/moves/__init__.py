@@ -1,0 +1,29 @@
+"""Move files: bytes in, a Move or its problems out. Knows no game, opens no file and reads no clock."""
+
+from nomic_ledger.moves.characters import digest, hidden_character
+from nomic_ledger.moves.document import Document, read_front_matter, without_body
+from nomic_ledger.moves.limits import MAX_FILE_BYTES
+from nomic_ledger.moves.model import Move, Problem, Raw
+from nomic_ledger.moves.names import clean_handle
+from nomic_ledger.moves.paths import classify, stray_problem
+from nomic_ledger.moves.reader import read_move
+from nomic_ledger.moves.times import parse_time
+from nomic_ledger.moves.writer import write_move
+
+__all__ = [
+    "MAX_FILE_BYTES",
+    "Document",
+    "Move",
+    "Problem",
+    "Raw",
+    "classify",
+    "clean_handle",
+    "digest",
+    "hidden_character",
+    "parse_time",
+    "read_front_matter",
+    "read_move",
+    "stray_problem",
+    "without_body",
+    "write_move",
+]

@@ -1,0 +1,38 @@
+"""Writing a tidy move file."""
+
+import re
+from collections.abc import Mapping
+
+import yaml
+
+_TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", re.ASCII)
+# What YAML leaves bare, but the reader would take for a slip: curly quotes, `key:value`, odd spaces.
+_NEEDS_QUOTES = re.compile(r"^\W|:|\s$")
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, indentless=False)
+
+
+def _represent_text(dumper: yaml.SafeDumper, text: str) -> yaml.ScalarNode:
+    if _TIME.fullmatch(text):
+        return dumper.represent_scalar("tag:yaml.org,2002:timestamp", text)
+    style = "|" if "\n" in text else '"' if _NEEDS_QUOTES.search(text) else None
+    return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
+
+
+_Dumper.add_representer(str, _represent_text)
+
+
+def write_move(fields: Mapping[str, object], body: str = "") -> str:
+    """The text of a move file that reads back with every value intact."""
+    front = ""
+    if fields:
+        front = yaml.dump(dict(fields), Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=2**30)
+    if front.endswith("\n...\n"):
+        front = front.removesuffix("...\n")
+    return f"---\n{front}---\n" + (f"\n{body.rstrip()}\n" if body.strip() else "")

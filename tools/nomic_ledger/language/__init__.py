@@ -1,0 +1,26 @@
+"""The rule language: a metered, deterministic subset of Python. It knows nothing of games."""
+
+from .errors import Exhausted, Fault, Misuse
+from .functions import Function, HostFunction
+from .meter import COST_VERSION, STEPS, Meter
+from .program import Program, compile_source
+from .text import text_of
+from .values import HostDict, HostList, HostObject, type_name
+
+__all__ = [
+    "COST_VERSION",
+    "STEPS",
+    "Exhausted",
+    "Fault",
+    "Function",
+    "HostDict",
+    "HostFunction",
+    "HostList",
+    "HostObject",
+    "Meter",
+    "Misuse",
+    "Program",
+    "compile_source",
+    "text_of",
+    "type_name",
+]

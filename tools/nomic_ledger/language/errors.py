@@ -1,0 +1,40 @@
+"""What goes wrong in rule code."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from itertools import islice
+
+
+class Fault(Exception):
+    """Rule code was refused or stopped, at a known line."""
+
+    def __init__(self, label: str, line: int, message: str) -> None:
+        super().__init__(label, line, message)
+        self.label = label
+        self.line = line
+        self.message = message
+
+    def __str__(self) -> str:
+        return f"{self.label}, line {self.line}: {self.message}"
+
+
+class Misuse(Exception):
+    """Raised by code that does not know the line. The interpreter makes a Fault of it."""
+
+
+class Exhausted(Misuse):
+    """The meter has no steps left."""
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """The end of a message that offers the nearest known name, if one is near."""
+    nearest = get_close_matches(name[:100], list(islice(known, 300)), n=1)
+    return f"; did you mean {nearest[0]}?" if nearest else ""
+
+
+def shortened(text: str, limit: int = 60) -> str:
+    return text if len(text) <= limit else text[:limit] + "..."
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"

@@ -1,0 +1,129 @@
+"""The kinds of value, and the bases that the host's own values derive from."""
+
+from collections.abc import MutableMapping, MutableSequence, Sequence
+from fractions import Fraction
+from typing import Any
+
+from .errors import Misuse
+from .meter import MAX_VALUE_DEPTH, Meter
+
+
+class HostObject:
+    """A record of the host. Rule code sees only what `get` and `set` allow."""
+
+    __slots__ = ()
+
+    def get(self, name: str) -> Any:
+        raise Misuse(f"this record has no field {name}")
+
+    def set(self, name: str, value: Any, meter: Meter) -> None:
+        raise Misuse(f"the field {name} of this record cannot be set")
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __str__(self) -> str:
+        return "<record>"  # Python's default would show a memory address
+
+
+class HostDict(MutableMapping[Any, Any]):
+    """A live view of the host's state that rule code uses as a dict."""
+
+    __slots__ = ()
+
+
+class HostList(MutableSequence[Any]):
+    """A live view that rule code uses as a list. It is given only indexes from 0 that are in range."""
+
+    __slots__ = ()
+
+
+class FrozenList(list[Any]):
+    __slots__ = ()
+
+
+class FrozenDict(dict[Any, Any]):
+    __slots__ = ()
+
+
+class Invocable:
+    """Whatever rule code can call."""
+
+    __slots__ = ()
+    name: str
+
+    def invoke(self, meter: Meter, args: Sequence[Any], keywords: dict[str, Any] | None = None) -> Any:
+        raise NotImplementedError
+
+
+NONE = "None"
+BOOL = "true or false"
+INT = "a whole number"
+RATIO = "a fraction"
+TEXT = "text"
+LIST = "a list"
+TUPLE = "a tuple"
+DICT = "a dict"
+FUNCTION = "a function"
+RECORD = "a record"
+FOREIGN = "a value that rule code cannot use"
+
+WHOLE = frozenset({BOOL, INT})
+NUMBERS = frozenset({BOOL, INT, RATIO})
+SEQUENCES = frozenset({TEXT, LIST, TUPLE})
+CONTAINERS = frozenset({LIST, TUPLE, DICT})
+
+_BASES: dict[str, type | tuple[type, ...]] = {
+    NONE: type(None),
+    BOOL: bool,
+    INT: int,
+    RATIO: Fraction,
+    TEXT: str,
+    LIST: (list, HostList),
+    TUPLE: tuple,
+    DICT: (dict, HostDict),
+    FUNCTION: Invocable,
+    RECORD: HostObject,
+}
+
+
+class _Kinds(dict[type, str]):
+    """Python type to kind. A look-up here is several times faster than isinstance on an ABC."""
+
+    def __missing__(self, cls: type) -> str:
+        kind = self[cls] = next((kind for kind, base in _BASES.items() if issubclass(cls, base)), FOREIGN)
+        return kind
+
+
+KINDS = _Kinds()
+
+
+def type_name(value: Any) -> str:
+    """The kind of a value as it reads in a sentence: "a list", "text", "None"."""
+    return KINDS[type(value)]
+
+
+def whole(value: Any, role: str) -> int:
+    if not isinstance(value, int):
+        raise Misuse(f"{role} must be a whole number, not {type_name(value)}")
+    return value
+
+
+def textual(value: Any, role: str) -> str:
+    if not isinstance(value, str):
+        raise Misuse(f"{role} must be text, not {type_name(value)}")
+    return value
+
+
+def deeper(depth: int) -> int:
+    if depth >= MAX_VALUE_DEPTH:
+        raise Misuse(f"this value contains itself, or is nested more than {MAX_VALUE_DEPTH} deep")
+    return depth + 1
+
+
+def check_changeable(container: Any) -> None:
+    if type(container) is FrozenList or type(container) is FrozenDict:
+        raise Misuse(
+            f"{type_name(container)} made at the top level cannot be changed later; "
+            "keep lasting values in a field, or change a copy"
+        )

@@ -86,7 +86,10 @@ def _repeat(sequence: Any, times: int, meter: Meter) -> Any:
     times = max(times, 0) if sequence else 0
     kind = KINDS[type(sequence)]
     meter.charge(2 + len(sequence) * times // (CHARACTERS_PER_STEP if kind is TEXT else 1))
-    return (items_of(sequence, meter) if kind is LIST else sequence) * times
+    if kind is TEXT:
+        return sequence * times
+    items = items_of(sequence, meter) * times
+    return items if kind is LIST else tuple(items)
 
 
 def divide(left: Any, right: Any, meter: Meter) -> Any:

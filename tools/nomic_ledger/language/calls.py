@@ -20,7 +20,7 @@ _Keywords = Callable[[Frame], dict[str, Any]]
 
 
 @compiles(ast.Call)
-def call(node: ast.Call, context: Context) -> Evaluate:
+def _call(node: ast.Call, context: Context) -> Evaluate:
     context.cost += CALL
     match node:
         case ast.Call(func=ast.Attribute() as method):

@@ -164,7 +164,8 @@ def get_item(container: Any, key: Any, meter: Meter) -> Any:
         meter.charge(4 + HOST_ACCESS * len(places))
         return [container[place] for place in places]
     meter.charge(4 + len(places) // (CHARACTERS_PER_STEP if kind is TEXT else 1))
-    return container[key]
+    # Always a new tuple: whether Python shares one would show in the cost of freezing.
+    return tuple(iter(container[key])) if kind is TUPLE else container[key]
 
 
 def set_item(container: Any, key: Any, value: Any, meter: Meter) -> None:

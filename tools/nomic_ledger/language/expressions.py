@@ -121,7 +121,7 @@ def _tuple(node: ast.Tuple, context: Context) -> Evaluate:
 def _dict(node: ast.Dict, context: Context) -> Evaluate:
     context.cost += 2
     entries = [
-        (key and expression(key, context), expression(value, context))
+        (expression(key, context) if key else None, expression(value, context))
         for key, value in zip(node.keys, node.values, strict=True)
     ]
 
@@ -250,11 +250,11 @@ def _field(node: ast.FormattedValue, context: Context) -> Evaluate:
     context.cost += 2
     value = expression(node.value, context)
     convert = repr_of if node.conversion == ord("r") else text_of
-    pieces = node.format_spec.values if isinstance(node.format_spec, ast.JoinedStr) else [node.format_spec]
-    pieces = [piece for piece in pieces if piece and getattr(piece, "value", None) != ""]
+    # Python 3.12 leaves empty constants in a format, where other versions have nothing.
+    pieces = [piece for piece in getattr(node.format_spec, "values", []) if piece.value != ""]
     if not pieces:
         return lambda frame: convert(value(frame), frame[METER])
-    specification = _f_string(ast.JoinedStr([piece for piece in pieces if piece]), context)
+    specification = _f_string(ast.JoinedStr(pieces), context)
     if node.conversion < 0:
         return lambda frame: formatted(value(frame), specification(frame), frame[METER])
     return lambda frame: formatted(convert(value(frame), frame[METER]), specification(frame), frame[METER])

@@ -1,12 +1,10 @@
 """Compiles statements, and the functions that hold them, to closures."""
 
 import ast
-import inspect
 from collections.abc import Callable
 from typing import Any
 
-from . import arithmetic
-from .calls import call
+from . import arithmetic, calls  # noqa: F401 (importing calls registers its compiler)
 from .comprehensions import loop_source
 from .containers import get_item, set_item
 from .context import Context
@@ -77,7 +75,7 @@ def block(nodes: list[ast.stmt], context: Context) -> Execute:
 
 
 def _expression_statement(node: ast.Expr, context: Context) -> Execute:
-    evaluate = expression(node.value, context, call if isinstance(node.value, ast.Call) else None)
+    evaluate = expression(node.value, context)
 
     def execute(frame: Frame) -> None:
         evaluate(frame)
@@ -249,7 +247,6 @@ def _function(node: ast.FunctionDef | ast.Lambda, context: Context) -> Evaluate:
     context.cost += FUNCTION_CREATION
     defaults = sequence(node.args.defaults, context)
     params = tuple(param.arg for param in node.args.args)
-    is_def = isinstance(node, ast.FunctionDef)
     scope = Scope.of(context.scope, [*params, *bound_names(node.body if isinstance(node.body, list) else [])])
     with context.inside(scope):
         context.line = 0  # a function is called from anywhere, so it answers for its own lines
@@ -258,7 +255,7 @@ def _function(node: ast.FunctionDef | ast.Lambda, context: Context) -> Evaluate:
             name=getattr(node, "name", "lambda"),
             params=params,
             required=len(params) - len(node.args.defaults),
-            doc=inspect.cleandoc(ast.get_docstring(node, clean=False) or "") if is_def else "",  # type: ignore[arg-type]
+            doc=_docstring(node) if isinstance(node, ast.FunctionDef) else "",
             label=context.label,
             line=node.lineno,
             cost=FUNCTION_ENTRY + len(scope.slots) // SLOTS_PER_STEP + context.cost,
@@ -274,6 +271,13 @@ def _function(node: ast.FunctionDef | ast.Lambda, context: Context) -> Evaluate:
         return function
 
     return make
+
+
+def _docstring(node: ast.FunctionDef) -> str:
+    """Without its indentation. What inspect.cleandoc takes for indentation depends on the version."""
+    first, *rest = (ast.get_docstring(node, clean=False) or "").expandtabs().split("\n")
+    margin = min((len(line) - len(line.lstrip(" ")) for line in rest if line.strip(" ")), default=0)
+    return "\n".join([first, *(line[margin:] for line in rest)]).strip()
 
 
 def _returning(node: ast.expr, context: Context) -> Execute:

@@ -1,6 +1,6 @@
 """The kinds of value, and the bases that the host's own values derive from."""
 
-from collections.abc import MutableMapping, MutableSequence, Sequence
+from collections.abc import Iterator, MutableMapping, MutableSequence, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -31,11 +31,22 @@ class HostDict(MutableMapping[Any, Any]):
 
     __slots__ = ()
 
+    def clear(self) -> None:
+        for key in list(self):  # the inherited one starts a new walk for each key
+            del self[key]
+
 
 class HostList(MutableSequence[Any]):
     """A live view that rule code uses as a list. It is given only indexes from 0 that are in range."""
 
     __slots__ = ()
+
+    def __iter__(self) -> Iterator[Any]:
+        return (self[place] for place in range(len(self)))
+
+    def clear(self) -> None:
+        for place in reversed(range(len(self))):
+            del self[place]
 
 
 class FrozenList(list[Any]):

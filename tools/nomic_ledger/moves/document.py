@@ -12,7 +12,8 @@ from nomic_ledger.moves.outline import Outline
 from nomic_ledger.moves.source import FENCE, GiveUpError, Source
 
 # Most files are a few lines like `vote: for`, which have only one reading.
-_SIMPLE = re.compile(r"---\n((?:[a-z_]{1,40}: [A-Za-z0-9](?:[ ]?[A-Za-z0-9_.,:+-])*+\n){1,20})---\n")
+_WORDS = r"[A-Za-z0-9][A-Za-z0-9_.,:+ -]*+(?<! )"
+_SIMPLE = re.compile(rf"---\n((?:[a-z_]{{1,40}}: (?:{_WORDS}|'{_WORDS}')\n){{1,20}})---\n")
 _MAY_PRECEDE = re.compile(r"\s*+(?:#.*|<!--.*-->\s*)?")
 _KEY_LINE = re.compile(r"\s*+-*+\s*+([\w-]++\s*+:.*)")
 _TAB_WIDTHS = (2, 4, 8)
@@ -69,7 +70,7 @@ def read_simple(text: str) -> Document | None:
         key, _, value = entry.partition(": ")
         if key in document.fields or value == "null":
             return None
-        document.fields[key] = value
+        document.fields[key] = value.strip("'")
         document.lines[key] = line
         line += 1
     document.fences = (1, line)

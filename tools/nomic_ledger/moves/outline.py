@@ -14,20 +14,28 @@ from nomic_ledger.moves.model import Raw
 from nomic_ledger.moves.source import FENCE, INDENTATION, Entries, Source, Trail
 
 _KEY = re.compile(r"(?![\[{])((?:[^:#]++|(?<!\s)#|#(?=\d)|:(?![ \t\xa0]|$))*+):")
+_PLAIN_KEY = re.compile(r"(\w++):(?= |$)")  # most keys, found sooner
 _TIGHT_KEY = re.compile(r"([#@]?\w[\w .-]*+):(?!//)")  # as in `vote:for`
 _COLON = re.compile(r"[ \t]*+:")
-_ITEM = re.compile(r"-(?:[ \t\xa0]++|$)")
+_ITEM = re.compile(r"-(?:[ \t]++|\xa0++|$)")
 _CHANGE_ITEM = re.compile(r"[-*+\u2022\u2013\u2014][ \t\xa0]*+")  # nothing but a list belongs there
 _NUMBERED_KEY = re.compile(r"\s+#\d+ *: *[^\s:]+(?:\s+#.*|\s*)")  # a ballot's `#3: for` is no comment
-_BRACKETED_TEXT = re.compile(r"""(?:\[(?:[^\[\]'"]|(?<=\w)')*+\]|\{\{?[^{}:'"]*+\}\}?)(?!\s*(?:# |,?$))""")
-_PLACEHOLDER = re.compile(r"\{\{?[^{}:]++\}\}?\s*")
+# Brackets that merely start a text, as in `[Draft] Tea`.
+_BRACKETED_TEXT = re.compile(
+    r"""(?:\[(?:[^\[\]'"]|(?<=\w)')*+\]|\{\{?[^{}:'"]*+\}\}?)(?!\s*(?:# |,?$)|\s\s+#)"""
+)
+_PLACEHOLDER = re.compile(r"\{\{?[^{}:]++\}\}?(?:\s+#.*|\s*)")
 _MISPLACED_KEY = re.compile(r"(?:-\s+)?(?:[^\s:]++ ?){1,3}:(?:\s|$)")
 _WITHOUT_COLON = re.compile(r"([\w-]++)\s*+[=;\uff1a]?\s*+(.*)")
 _FOLDING_WIDTH = 80  # where YAML writers break a line
 
 
-def ends_front_matter(text: str) -> bool:
-    return text.rstrip() == "..." or FENCE.fullmatch(text) is not None
+def _looks_like_a_key(line: str, trail: Trail) -> bool:
+    """Whether a line under a bare value is more likely a key, indented too far, than more text."""
+    key, colon, _ = line.partition(":")
+    if colon and key.lstrip("- ").lower() in scalars.PROSE_KEYS | scalars.TOKEN_KEYS:
+        return True
+    return _MISPLACED_KEY.match(line) is not None or (": " in line and not scalars.is_prose(trail))
 
 
 class Outline:
@@ -56,9 +64,12 @@ class Outline:
         """Pass over blank lines and comments. The indent of the next line, or -1 at the end."""
         source = self.source
         while source.row < len(source.rows):
-            text, line = source.rows[source.row], self._line()
+            text = source.rows[source.row]
+            line = text.lstrip(INDENTATION)
             if line and (line[0] != "#" or _NUMBERED_KEY.fullmatch(text)):
-                return -1 if ends_front_matter(text) else source.indent(source.row)
+                if not line[0].isalpha() and (text.rstrip() == "..." or FENCE.fullmatch(text)):
+                    return -1
+                return source.column(source.row, len(text) - len(line))
             source.row += 1
         return -1
 
@@ -76,6 +87,10 @@ class Outline:
 
     def _misplaced(self, row: int, alternative: str = "") -> None:
         line = self.source.rows[row].strip(INDENTATION)
+        if ":" not in line and not _ITEM.match(line):
+            remedy = "If it goes on from a block above, indent every line of that block, comments too."
+            self.source.fault(row, "This line is indented, but belongs to no value.", remedy)
+            return
         column = self.dash_column if _ITEM.match(line) else self.key_column
         where = f"after {column} spaces" if column else "at the left edge"
         self.source.fault(
@@ -88,6 +103,8 @@ class Outline:
         """The key that starts here, and the position after its colon."""
         source = self.source
         text = source.rows[source.row]
+        if plain := _PLAIN_KEY.match(text, position):
+            return plain[1], plain.end()
         if quoted := scalars.QUOTED.match(text, position) or scalars.CURLY.match(text, position):
             if colon := _COLON.match(text, quoted.end()):
                 return (quoted[0] if quoted.re is scalars.QUOTED else scalars.uncurl(quoted)), colon.end()
@@ -167,7 +184,8 @@ class Outline:
         source = self.source
         row, text = source.row, source.rows[source.row]
         written = text[position:]
-        line = written.lstrip(" \t" if written.startswith(" ") else INDENTATION)
+        is_spaced = " " in text[position - 1 : position + 1]
+        line = written.lstrip(" \t" if is_spaced else INDENTATION)
         if tag := scalars.TAG.match(line):
             line = line[tag.end() :]
         position = len(text) - len(line)
@@ -175,7 +193,8 @@ class Outline:
 
         value: Raw | None = None
         if line[:1] in ("", "#"):
-            if own := scalars.without_comment(source, row, trail, written):
+            may_be_text = line and not self._has_keys_below(parent, trail)
+            if may_be_text and (own := scalars.without_comment(source, row, trail, written)):
                 return self._bare(own, parent, trail)
             return self._below(parent, trail, under_key)
         if header := scalars.BLOCK_HEADER.fullmatch(line):
@@ -184,11 +203,18 @@ class Outline:
             is_placeholder = scalars.is_prose(trail) and _PLACEHOLDER.fullmatch(line)
             if not is_placeholder and not _BRACKETED_TEXT.match(line):
                 value = self._brackets(position, parent, trail)
-        else:
+        elif not line[0].isalnum():
             value = self._quoted(position, parent, trail)
         if value is None:
             return self._bare(scalars.without_comment(source, row, trail, written), parent, trail)
         return "" if tag and tag[1] == "null" else value
+
+    def _has_keys_below(self, parent: int, trail: Trail) -> bool:
+        source = self.source
+        row, source.row = source.row, source.row + 1
+        found = self._next_indent() > parent and _looks_like_a_key(self._line(), trail)
+        source.row = row
+        return found and not scalars.is_prose(trail)
 
     def _below(self, parent: int, trail: Trail, under_key: bool) -> Raw:
         source = self.source
@@ -251,6 +277,8 @@ class Outline:
         rows, start, pieces = source.rows, source.row, [first]
         source.row += 1
         for row in range(source.row, len(rows)):
+            if rows[row][:1].isalpha():
+                break
             line = rows[row].strip(" \t")
             if source.is_blank(row):
                 pieces.append("")
@@ -260,7 +288,7 @@ class Outline:
                 break
             if line[0] == "#" and not line[1:2].isdecimal():
                 break
-            if _MISPLACED_KEY.match(line) or (": " in line and not scalars.is_prose(trail)):
+            if _looks_like_a_key(line, trail):
                 self._misplaced(row, " If it continues the text above, put that whole text in quotes.")
                 source.row = row
                 self._skip(source.indent(row))

@@ -10,12 +10,12 @@ from nomic_ledger.moves.source import FENCE, INDENTATION, Source, Trail
 
 # The keys that every game has: those that hold prose, and those that never do.
 PROSE_KEYS = frozenset({"title", "enact", "text", "replace", "with", "reason"})
-_TOKEN_KEYS = frozenset({"move", "player", "at", "vote", "amend", "repeal", "changes", "votes", "settings"})
+TOKEN_KEYS = frozenset({"move", "player", "at", "vote", "amend", "repeal", "changes", "votes", "settings"})
 
 QUOTED = re.compile(r""""(?:[^"\\]++|\\.)*+"|'(?:[^']++|'')*+'""", re.DOTALL)
 CURLY = re.compile(
     r'[\u201c\u201d\u201e]([^\u201c\u201d\u201e"]*+)[\u201c\u201d"]|"([^\u201c\u201d"]*+)\u201d'
-    r"|[\u2018\u201a]([^\u2018]*?)[\u2018\u2019](?!\w)|\xab([^\xab\xbb]*+)\xbb"
+    r"|[\u2018\u201a]([^\u2018\u201a]*?)[\u2018\u2019](?!\w)|\xab([^\xab\xbb]*+)\xbb"
 )
 # The tags that PyYAML writes when told to quote everything.
 TAG = re.compile(r"!!(str|int|float|bool|null|timestamp)\s+")
@@ -55,16 +55,17 @@ def without_comment(source: Source, row: int, trail: Trail, text: str) -> str:
     start = len(text) - len(text.lstrip(" \t"))
     for match in _HASH.finditer(text):
         following = text[match.end() : match.end() + 1]
-        set_apart = match[1] != " "
-        in_a_word = following.strip() not in ("", "#")
-        if key not in _TOKEN_KEYS and in_a_word and (not set_apart or match.start() == 0):
-            continue
-        if key not in _TOKEN_KEYS and following.isdecimal() and match[1] == "  ":
-            continue
-        if following.isdecimal() and match.start() == 0:
+        comes_first, set_apart = match.start() == 0, match[1] != " "
+        if key in TOKEN_KEYS:
+            belongs = comes_first and following.isdecimal()
+        elif following.isdecimal():
+            belongs = comes_first or match[1] in (" ", "  ")
+        else:
+            belongs = following.strip() not in ("", "#") and (comes_first or not set_apart)
+        if belongs:
             continue
         value = text[start : match.start()]
-        is_text = key not in _TOKEN_KEYS and (key in PROSE_KEYS or " " in value)
+        is_text = key not in TOKEN_KEYS and (key in PROSE_KEYS or " " in value)
         if is_text and (following.isdecimal() or not set_apart):
             whole = text.strip(" \t")
             source.fault(
@@ -128,7 +129,7 @@ def block(source: Source, header: re.Match[str], parent: int) -> str:
         text = rows[source.row]
         if prefix is not None and text.startswith(prefix):
             lines.append(text[len(prefix) :])
-        elif source.is_blank(source.row):
+        elif not text.strip(" \t" if text.startswith(" " * (parent + 1)) else INDENTATION):
             lines.append("")
         elif source.indent(source.row) <= parent:
             break
@@ -145,6 +146,8 @@ def block(source: Source, header: re.Match[str], parent: int) -> str:
                 f"Start it with the same spaces or tabs: {echo(prefix + text.lstrip())}.",
             )
         source.row += 1
+    if header[1] == "|" and lines and lines[-1]:  # nothing to fold or to trim
+        return "\n".join(lines) + ("" if "-" in (header[3], header[4]) else "\n")
     indented = "".join(f" {line}\n" if line else "\n" for line in lines)
     values: list[str] = yaml.load(f"- {header[1]}1{header[3] or header[4] or ''}\n{indented}", _LOADER)
     return values[0]

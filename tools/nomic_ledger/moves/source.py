@@ -31,6 +31,7 @@ class Source:
     lines: dict[str, int] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
     first_tab_row: int | None = None
+    private_rows: set[int] | None = None  # worked out at the first fault
     values: int = 0
 
     def column(self, row: int, position: int) -> int:
@@ -60,17 +61,16 @@ class Source:
             raise GiveUpError
 
     def _is_under_private_key(self, row: int) -> bool:
-        margin = self.margin(row) + 1
-        for above in range(row - 1, -1, -1):
-            text = self.rows[above].lstrip(INDENTATION + "-")
-            if text and self.margin(above) < margin:
-                if has_private_key(text) and (
-                    self.margin(above) < self.margin(row) or ":" not in self.rows[row]
-                ):
-                    return True
-                if not (margin := self.margin(above)):
-                    break
-        return False
+        if self.private_rows is None:
+            self.private_rows, owner = set(), None
+            for n, text in enumerate(self.rows):
+                if not text.strip():
+                    continue
+                if owner is not None and (self.margin(n) > owner or ":" not in text):
+                    self.private_rows.add(n)
+                else:
+                    owner = self.margin(n) if has_private_key(text) else None
+        return row in self.private_rows
 
     def enter(self, trail: Trail, row: int) -> None:
         """Note the line of a key or a list item, and hold it to the limits."""

@@ -4,6 +4,9 @@ import re
 from collections.abc import Mapping
 
 import yaml
+from yaml.emitter import ScalarAnalysis
+
+from nomic_ledger.moves.characters import hidden_character
 
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", re.ASCII)
 # What YAML leaves bare, but the reader would take for a slip: curly quotes, `key:value`, odd spaces.
@@ -13,6 +16,13 @@ _NEEDS_QUOTES = re.compile(r"^\W|:|\s$")
 class _Dumper(yaml.SafeDumper):
     def ignore_aliases(self, data: object) -> bool:
         return True
+
+    def analyze_scalar(self, scalar: str) -> ScalarAnalysis:
+        # PyYAML would squeeze code onto one line for the sake of a tab or a trailing space.
+        analysis: ScalarAnalysis = super().analyze_scalar(scalar)
+        if "\n" in scalar and "\r" not in scalar and not scalar.lstrip("\n").startswith("\t"):
+            analysis.allow_block = not hidden_character(scalar)
+        return analysis
 
     def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
         super().increase_indent(flow, indentless=False)

@@ -15,7 +15,7 @@ from nomic_ledger.moves.source import FENCE, INDENTATION, Entries, Source, Trail
 
 _KEY = re.compile(r"(?![\[{])((?:[^:#]++|(?<!\s)#|#(?=\d)|:(?![ \t\xa0]|$))*+):")
 _PLAIN_KEY = re.compile(r"(\w++):(?= |$)")  # most keys, found sooner
-_TIGHT_KEY = re.compile(r"([#@]?\w[\w .-]*+):(?!//)")  # as in `vote:for`
+_TIGHT_KEY = re.compile(r"([#@]?\w[\w .-]*+):(?!//|(?<=\d:)\d\d)")  # `vote:for`, but no URL or time
 _COLON = re.compile(r"[ \t]*+:")
 _ITEM = re.compile(r"-(?:[ \t]++|\xa0++|$)")
 _CHANGE_ITEM = re.compile(r"[-*+\u2022\u2013\u2014][ \t\xa0]*+")  # nothing but a list belongs there

@@ -1,0 +1,1 @@
+"""The game: state, rules, moves, changes, deadlines and draws. It opens no file and reads no clock."""

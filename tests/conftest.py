@@ -1,0 +1,16 @@
+import pytest
+
+pytest.register_assert_rewrite("support")
+
+from support import Table  # noqa: E402
+
+
+@pytest.fixture
+def table(tmp_path):
+    """Macronomic, with ada, bo and cy in the Party, and di and ed outside it."""
+    return Table(tmp_path / "game", players=["ada", "bo", "cy", "di", "ed"])
+
+
+@pytest.fixture
+def paranoia(tmp_path):
+    return Table(tmp_path / "paranoia", "paranoia", players=["ada", "bo", "cy"])

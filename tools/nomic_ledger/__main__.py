@@ -1,0 +1,3 @@
+from nomic_ledger.cli import main
+
+main()

@@ -1,0 +1,60 @@
+"""The `nomic` command."""
+
+import io
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from nomic_ledger.cli.common import Failure
+from nomic_ledger.game.founding import BadRuleset
+from nomic_ledger.ledger.disk import Unusable
+
+# Each command's module, which is imported only when it is needed: MkDocs alone takes longer than a tally.
+COMMANDS = {
+    "new": "founding",
+    "tally": "ledger",
+    "check": "ledger",
+    "state": "ledger",
+    "verify": "ledger",
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"{__name__}.{COMMANDS[cmd_name]}"), cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BadRuleset as error:
+            raise Failure(f"No game was founded. The ruleset has these faults:\n{error}") from None
+        except Unusable as error:
+            raise Failure(str(error)) from None
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            where = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+            raise Failure(
+                f"{where}{error.strerror or error}. Mend that, and run the command again."
+            ) from None
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="nomic-ledger")
+def nomic() -> None:
+    """Play Nomic in a git repository. Commands work on the game in the current folder."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    nomic(prog_name="nomic")

@@ -1,0 +1,64 @@
+"""What the commands share: the clock, progress, and printing players' text safely."""
+
+import sys
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from typing import Any, TypeVar
+
+import click
+
+from nomic_ledger.game.times import stamp
+from nomic_ledger.moves import parse_time
+from nomic_ledger.moves.characters import reveal
+
+Item = TypeVar("Item")
+LONG_WORK = 500
+
+
+class Failure(click.ClickException):
+    """A wrong call, or a game that cannot be used."""
+
+    exit_code = 2
+
+    def format_message(self) -> str:
+        return reveal(self.message)
+
+
+def time_option(context: click.Context, option: click.Parameter, text: str | None) -> str | None:
+    try:
+        return None if text is None else parse_time(text)
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
+
+
+def clock() -> str:
+    return stamp(datetime.now(UTC))
+
+
+now_option = click.option(
+    "--now",
+    metavar="TIME",
+    callback=lambda context, option, text: time_option(context, option, text) or clock(),
+    help="Use this time in place of the clock.",
+)
+
+
+def say(text: object = "", **style: Any) -> None:
+    """Print text in which no control character can drive the terminal."""
+    click.secho(reveal(str(text)), **style)
+
+
+def progress(items: list[Item], description: str) -> Iterable[Item]:
+    if len(items) < LONG_WORK:
+        return items
+    if not sys.stderr.isatty():
+        click.echo(f"{description}: {len(items):,}…", err=True)
+        return items
+    from rich.console import Console
+    from rich.progress import track
+
+    return track(items, description, console=Console(stderr=True), transient=True)
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"

@@ -1,0 +1,95 @@
+"""The commands that add to the ledger, read it and check it."""
+
+import json
+import sys
+from pathlib import Path
+
+import click
+
+from nomic_ledger import tally as work
+from nomic_ledger.cli.common import counted, now_option, progress, say, time_option
+from nomic_ledger.cli.report import print_report
+from nomic_ledger.game.export import public_state, standings
+from nomic_ledger.game.steps import Entry, open_game
+from nomic_ledger.game.store import State
+from nomic_ledger.game.times import readable
+from nomic_ledger.game.words import proposal_name, value_in_words
+from nomic_ledger.ledger.journal import Tampered
+from nomic_ledger.ledger.ledger import Ledger, state_at
+
+ENTRIES_BETWEEN_REPORTS = 10_000
+
+
+@click.command()
+@now_option
+def tally(now: str) -> None:
+    """Record new moves, run due deadlines, and rewrite the pages."""
+    print_report(work.tally(Path.cwd(), now, progress), is_preview=False)
+
+
+@click.command()
+@now_option
+def check(now: str) -> None:
+    """Say what a tally would do. Exit 1 if a move would be void."""
+    report = work.check(Path.cwd(), now, progress)
+    print_report(report, is_preview=True)
+    sys.exit(1 if report.void else 0)
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="Print the whole state as JSON.")
+@click.option(
+    "--at", metavar="TIME", callback=time_option, help="After the last entry at or before this time."
+)
+def state(as_json: bool, at: str | None) -> None:
+    """Print the state of the game."""
+    current = state_at(Path.cwd(), at) if at else Ledger.open(Path.cwd()).state
+    if as_json:
+        click.echo(json.dumps(public_state(current), indent=2, ensure_ascii=False))
+    else:
+        _print_state(current)
+
+
+def _print_state(current: State) -> None:
+    game = open_game(current, "")
+    fields = [name for name, field in game.book.fields["player"].items() if not field.hidden]
+    totals = (counted(len(current[f"{name}s"]), name) for name in ("player", "rule", "proposal"))
+    say(", ".join(totals), bold=True)
+    for handle in standings(game):
+        player = current["players"][handle]
+        values = ", ".join(f"{name} {value_in_words(player[name])}" for name in fields)
+        say(f"  {handle}{'' if player['active'] else ' (left)'}: {values}")
+    for slug in current["_undecided"]:
+        record = current["proposals"][slug]
+        until = (
+            f" until {readable(record['closes'])}" if record["status"] == "open" and record["closes"] else ""
+        )
+        say(f"{record['status'].capitalize()}{until}: {proposal_name(current, slug)} (proposals/{slug})")
+    if current["winners"]:
+        say(f"Winners: {', '.join(current['winners'])}")
+
+
+def _report_progress(entry: Entry) -> None:
+    if entry["n"] % ENTRIES_BETWEEN_REPORTS == 0:
+        click.echo(f"Replayed {entry['n']:,} entries, up to {readable(entry['at'])}…", err=True)
+
+
+@click.command()
+def verify() -> None:
+    """Replay the whole ledger. Exit 1 if it or a page was tampered with."""
+    try:
+        result = work.verify(Path.cwd(), progress, _report_progress)
+    except Tampered as error:
+        say(error, fg="red")
+        sys.exit(1)
+    for path in result.waiting:
+        say(f"Waiting for a tally: {path}")
+    for problem in result.problems:
+        say(problem, fg="red")
+    if chain_only := result.replay.chain_only:
+        entries = counted(chain_only, "entry", "entries")
+        say(f"{entries} of an engine with other semantics: held to the hash chain only, and not run again.")
+    if result.problems:
+        sys.exit(1)
+    entries = counted(result.replay.ledger.journal.count, "entry", "entries")
+    say(f"Verified {entries}: the chain holds, the rules agree, and every page matches.", bold=True)

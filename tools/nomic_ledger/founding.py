@@ -1,0 +1,62 @@
+"""Found a game in a new folder: its first ledger entry, its pages, and its own copy of the engine."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+from nomic_ledger.game.founding import found
+from nomic_ledger.ledger.disk import Unusable
+from nomic_ledger.ledger.journal import Journal
+from nomic_ledger.ledger.ledger import Ledger
+from nomic_ledger.ledger.scan import Listing, read_file
+from nomic_ledger.scaffold import furnish
+from nomic_ledger.tally import save
+
+RULESETS = Path(__file__).parent / "rulesets"
+
+
+def shipped_rulesets() -> list[str]:
+    return sorted(path.name for path in RULESETS.iterdir() if (path / "README.md").exists())
+
+
+def ruleset_files(ruleset: str) -> dict[str, bytes]:
+    """The files of a ruleset that ships with the engine, or of a folder."""
+    folder = RULESETS / ruleset.lower() if ruleset.lower() in shipped_rulesets() else Path(ruleset)
+    if not folder.is_dir():
+        shipped = ", ".join(shipped_rulesets())
+        raise Unusable(f'There is no ruleset "{ruleset}". Name one of {shipped}, or a folder of rule files.')
+    names = [path.name for path in folder.iterdir() if path.is_file() and not path.name.startswith(".")]
+    return {
+        (folder / name).as_posix(): read_file(folder, name) or b""
+        for name in names
+        if name.lower().endswith(".md")
+    }
+
+
+def start_ledger(root: Path, ruleset: str, now: str, name: str, seed: str | None = None) -> None:
+    """Write a game's first entry and its pages, and nothing else."""
+    entry = found(ruleset_files(ruleset), now, name, seed)[1]
+    journal = Journal(root)
+    journal.append(entry)
+    journal.flush()
+    with Ledger.writing(root) as ledger:
+        save(ledger, Listing())
+
+
+def new_game(folder: Path, ruleset: str, now: str, name: str | None = None, seed: str | None = None) -> None:
+    """The game is made aside and moved into place, so a failure leaves nothing behind."""
+    folder = folder.resolve()
+    if folder.exists() and (not folder.is_dir() or any(path.name != ".git" for path in folder.iterdir())):
+        raise Unusable(f"{folder} already exists and is not empty. Name a new folder.")
+    nearest = next(parent for parent in folder.parents if parent.is_dir())
+    with tempfile.TemporaryDirectory(prefix=".founding-", dir=nearest) as scratch:
+        draft = Path(scratch) / "game"
+        draft.mkdir()
+        start_ledger(draft, ruleset, now, name or folder.name, seed)
+        furnish(draft, name or folder.name)
+        if folder.exists():
+            for path in list(draft.iterdir()):
+                shutil.move(path, folder)
+        else:
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            draft.rename(folder)

@@ -1,0 +1,65 @@
+"""Where to find things in the journal, and what was last recorded of each move file."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from nomic_ledger.game.steps import Entry
+
+# A file's record: its digest, its `at` as written, and the mover if a move there was ever accepted.
+DIGEST, DATED, OWNER = range(3)
+
+
+@dataclass
+class Index:
+    """Folded from the entries, like the state. The lists hold entry numbers, in order."""
+
+    at: str = ""  # the time of the last entry
+    files: dict[str, list[Any]] = field(default_factory=dict)
+    proposals: dict[str, list[int]] = field(default_factory=dict)
+    rules: dict[str, list[int]] = field(default_factory=dict)
+    players: dict[str, list[int]] = field(default_factory=dict)  # where a player's own record changed
+    repairs: list[int] = field(default_factory=list)
+    redacted: list[int] = field(default_factory=list)  # entries whose bodies are gone
+    blanked: dict[str, str] = field(default_factory=dict)  # a redacted file -> its digest before
+
+    def add(self, entry: Entry) -> None:
+        number, self.at = entry["n"], entry["at"]
+        if entry["kind"] == "move":
+            self._add_move(entry)
+        elif entry["kind"] == "rename":
+            for old, new in entry["details"]["paths"].items():
+                self.files[new] = self.files.pop(old)
+        if "proposal" in entry and not entry.get("void"):
+            _note(self.proposals, entry["proposal"], number)
+        for effect in entry["effects"]:
+            path = effect[1]
+            if path and path[0] in ("players", "proposals", "rules"):
+                _note(getattr(self, path[0]), path[1], number)
+
+    def _add_move(self, entry: Entry) -> None:
+        move = entry["move"]
+        before = self.files.get(move["path"])
+        owner = (before and before[OWNER]) if entry.get("void") else move["player"]
+        self.files[move["path"]] = [move["digest"], move.get("at"), owner]
+        self.blanked.pop(move["path"], None)
+        if entry.get("void"):
+            return
+        if move["kind"] == "repair":
+            self.repairs.append(entry["n"])
+        elif move["kind"] == "redact":
+            details = entry["details"]
+            self.redacted += details["entries"]
+            record = self.files[details["path"]]
+            if details["digest"] != record[DIGEST]:
+                self.blanked[details["path"]], record[DIGEST] = record[DIGEST], details["digest"]
+
+    def knows(self, path: str, digest: str) -> bool:
+        """Whether this is the file that was last recorded at its path, and so no new move."""
+        record = self.files.get(path)
+        return record is not None and (record[DIGEST] == digest or self.blanked.get(path) == digest)
+
+
+def _note(table: dict[str, list[int]], key: str, number: int) -> None:
+    numbers = table.setdefault(key, [])
+    if not numbers or numbers[-1] != number:
+        numbers.append(number)

@@ -1,0 +1,105 @@
+"""Compare the move files with the ledger, and record what is new, in order."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from nomic_ledger.game.steps import Submission
+from nomic_ledger.ledger.index import DATED, DIGEST, OWNER, Index
+from nomic_ledger.ledger.ledger import Ledger
+from nomic_ledger.ledger.scan import read_file
+from nomic_ledger.moves import Move, Problem, read_move
+
+Item = TypeVar("Item")
+Progress = Callable[[list[Item], str], Iterable[Item]]
+FIRST_KINDS = {"join": 0, "propose": 1}
+
+
+def no_progress(items: list[Item], description: str) -> Iterable[Item]:
+    return items
+
+
+@dataclass
+class Difference:
+    changed: list[str] = field(default_factory=list)  # new and edited files
+    renamed: dict[str, str] = field(default_factory=dict)  # old path -> new path
+    missing: list[str] = field(default_factory=list)  # files of accepted moves
+
+
+def compare(index: Index, digests: Mapping[str, str]) -> Difference:
+    difference = Difference()
+    gone: dict[str, list[str]] = {}
+    for path in sorted(index.files.keys() - digests.keys()):
+        gone.setdefault(index.files[path][DIGEST], []).append(path)
+    for path in sorted(path for path, digest in digests.items() if not index.knows(path, digest)):
+        candidates = (
+            gone.get(digests[path], []) if path not in index.files or not index.files[path][OWNER] else []
+        )
+        if old := _renamed_from(index, path, candidates):
+            candidates.remove(old)
+            difference.renamed[old] = path
+        else:
+            difference.changed.append(path)
+    difference.missing = sorted(path for paths in gone.values() for path in paths if index.files[path][OWNER])
+    return difference
+
+
+def _renamed_from(index: Index, path: str, candidates: list[str]) -> str | None:
+    folder, _, name = path.rpartition("/")
+    # Putting a void file in the right place is the remedy for it, so that is a new move.
+    mended = name.lower().startswith("proposal.")
+    possible = [
+        old for old in candidates if index.files[old][OWNER] or (_folder(old) == folder and not mended)
+    ]
+    return min(possible, key=lambda old: (_folder(old) != folder, not old.endswith(f"/{name}")), default=None)
+
+
+def _folder(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def move_order(move: Move) -> tuple[int, str]:
+    """The order of moves made at one instant: joins, proposals, the rest, each by path."""
+    return FIRST_KINDS.get(move.kind, len(FIRST_KINDS)), move.path
+
+
+def missing_file(path: str) -> Problem:
+    return Problem(
+        path, 1, "The file of an accepted move is missing. The move stands.", "Restore it from git history."
+    )
+
+
+def record_renames(ledger: Ledger, renamed: dict[str, str]) -> None:
+    if renamed:
+        old, new = next(iter(renamed.items()))
+        summary = f"{old} is renamed to {new}" if len(renamed) == 1 else f"{len(renamed)} files are renamed"
+        details = {"summary": f"{summary}, which makes no move", "paths": renamed}
+        ledger.record({"at": ledger.index.at, "kind": "rename", "details": details, "effects": []})
+
+
+def take_in(
+    ledger: Ledger, digests: Mapping[str, str], now: str, progress: Progress[Submission] = no_progress
+) -> list[Problem]:
+    """Record every new move and due deadline up to now. Returns notices about files that made no move."""
+    ledger.require_same_semantics()
+    difference = compare(ledger.index, digests)
+    notices = [missing_file(path) for path in difference.missing]
+    record_renames(ledger, difference.renamed)
+    last, submissions = ledger.index.at, []
+    now = max(now, last)
+    for path in difference.changed:
+        move = read_move(path, read_file(ledger.root, path) or b"")
+        record = ledger.index.files.get(path)
+        at = now if move.at is None or (record and record[DATED] == move.at) else move.at
+        if at > now:
+            notices.append(move.problem("at", f"This move waits until {at}.", ""))
+            continue
+        if at < last:
+            cause = f"The move is dated {at}, before the ledger's last entry at {last}."
+            move.problems.append(move.problem("at", cause, 'Give a later time, or take out the "at" line.'))
+        submissions.append(Submission(move, at))
+    submissions.sort(key=lambda submission: (submission.at, move_order(submission.move)))
+    for submission in progress(submissions, "Judging moves"):
+        ledger.submit(submission)
+    ledger.advance(now)
+    return notices

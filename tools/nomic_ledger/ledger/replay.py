@@ -1,0 +1,88 @@
+"""Replay a whole ledger from nothing: check the chain, and run the rules again for the same effects."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from nomic_ledger.game.core import Game
+from nomic_ledger.game.deadlines import next_deadline
+from nomic_ledger.game.limits import SEMANTICS
+from nomic_ledger.game.steps import Entry, open_game, play, run_deadlines, submission_of
+from nomic_ledger.game.store import fold, without_wording
+from nomic_ledger.ledger.checkpoint import Checkpoint
+from nomic_ledger.ledger.journal import Journal, Tampered
+from nomic_ledger.ledger.ledger import Ledger, fold_entry, open_journal
+
+# Entries that no rule makes, and the parts of the state that each may change.
+BOOKKEEPING = {"rename": (), "upgrade": ("_about",), "forge": ("_forge", "_accounts")}
+
+
+@dataclass
+class Replay:
+    ledger: Ledger
+    chain_only: int  # entries made under other semantics, which this engine cannot run again
+
+
+def replay(root: Path, on_entry: Callable[[Entry], None] = lambda entry: None) -> Replay:
+    """Raises Tampered at the first entry that is wrong. No cache is read."""
+    journal, folded = open_journal(root), Checkpoint()
+    game: Game | None = None
+    bodiless, chain_only = [], 0
+    for entry in journal.unread():
+        try:
+            _require_shape(journal, folded, entry)
+            if game and entry["kind"] in ("move", "deadline"):
+                _run_again(journal, game, entry)
+            else:
+                chain_only += entry["kind"] in ("move", "deadline")
+                fold_entry(journal, folded.state, entry)
+                if entry["kind"] in ("found", "upgrade"):
+                    is_ours = folded.state["_about"]["semantics"] == SEMANTICS
+                    game = open_game(folded.state, entry["at"]) if is_ours else None
+            folded.index.add(entry)
+        except (LookupError, TypeError, AttributeError, ValueError) as error:
+            raise Tampered(*journal.place_of(entry["n"]), "This entry is not well formed.") from error
+        if "body_hash" in entry and "body" not in entry:
+            bodiless.append(entry["n"])
+        on_entry(entry)
+    for number in sorted(set(bodiless) - set(folded.index.redacted)):
+        raise Tampered(
+            *journal.place_of(number), f"Entry {number} has lost its body, and no move redacts it."
+        )
+    return Replay(Ledger(journal, folded), chain_only)
+
+
+def _require_shape(journal: Journal, folded: Checkpoint, entry: Entry) -> None:
+    kind, cause = entry["kind"], None
+    if (kind == "found") != (entry["n"] == 1):
+        cause = "The first entry founds the game, and no other does."
+    elif entry["at"] < folded.index.at:
+        cause = "This entry is dated before the one that it follows."
+    elif kind not in ("found", "move", "deadline") and (
+        kind not in BOOKKEEPING or any(effect[1][0] not in BOOKKEEPING[kind] for effect in entry["effects"])
+    ):
+        cause = "This entry changes the game, but is neither a move nor a deadline."
+    if cause:
+        raise Tampered(*journal.place_of(entry["n"]), cause)
+
+
+def _run_again(journal: Journal, game: Game, entry: Entry) -> None:
+    due = next_deadline(game)
+    is_due = due is not None and due[1]["at"] <= entry["at"]
+    again: Entry | None = None
+    if entry["kind"] == "deadline":
+        again = next(run_deadlines(game, entry["at"]), None)
+    elif not is_due:
+        again = play(game, submission_of(entry))
+    if again is None or again["at"] != entry["at"] or again.get("void") != entry.get("void"):
+        cause = f"Entry {entry['n']} is not what the rules make of this step."
+    elif again["effects"] == entry["effects"]:
+        return
+    elif without_wording(again["effects"]) == without_wording(entry["effects"]):
+        fold(
+            game.state, (effect for effect in entry["effects"] if effect[0] == "tell")
+        )  # the recorded words stand
+        return
+    else:
+        cause = f"The effects of entry {entry['n']} are not those that the rules give."
+    raise Tampered(*journal.place_of(entry["n"]), cause)

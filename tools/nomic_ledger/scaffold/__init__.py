@@ -1,0 +1,40 @@
+"""What makes a game's folder self-contained: a copy of the engine, and the files around it."""
+
+from pathlib import Path
+
+from nomic_ledger.pages.markdown import inline
+
+PACKAGE = Path(__file__).parent.parent
+FILES = Path(__file__).parent / "files"
+ENGINE_FOLDER = "tools/nomic_ledger"
+MANIFEST = "tools/engine-files.txt"
+# Written once, and then the game's own to edit.
+GAMES_OWN = ("README.md", "mkdocs.yml", ".gitignore")
+
+
+def _files_under(folder: Path) -> dict[str, Path]:
+    paths = (path for path in sorted(folder.rglob("*")) if path.is_file() and "__pycache__" not in path.parts)
+    return {path.relative_to(folder).as_posix(): path for path in paths}
+
+
+def _scaffold() -> dict[str, Path]:
+    # Packaging tools obey or drop dotfiles, so they are shipped as dot-NAME.
+    files = _files_under(FILES).items()
+    return {
+        f".{name.removeprefix('dot-')}" if name.startswith("dot-") else name: path for name, path in files
+    }
+
+
+def engine_files() -> dict[str, bytes]:
+    """Every file in a game that the engine owns, and that an upgrade replaces."""
+    files = {f"{ENGINE_FOLDER}/{name}": path for name, path in _files_under(PACKAGE).items()} | _scaffold()
+    owned = {name: path.read_bytes() for name, path in files.items() if name not in GAMES_OWN}
+    return owned | {MANIFEST: "".join(f"{name}\n" for name in sorted(owned)).encode()}
+
+
+def furnish(root: Path, name: str) -> None:
+    own = {file: path.read_bytes() for file, path in _scaffold().items() if file in GAMES_OWN}
+    own["README.md"] = own["README.md"].replace(b"GAME_NAME", inline(name).encode())
+    for file, data in (engine_files() | own).items():
+        (root / file).parent.mkdir(parents=True, exist_ok=True)
+        (root / file).write_bytes(data)

@@ -1,0 +1,92 @@
+"""The whole of a tally, a check and a verification: the ledger and its pages together."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from nomic_ledger.game.steps import Entry
+from nomic_ledger.ledger.intake import Progress, compare, missing_file, no_progress, take_in
+from nomic_ledger.ledger.ledger import Ledger
+from nomic_ledger.ledger.replay import Replay, replay
+from nomic_ledger.ledger.scan import Listing, scan
+from nomic_ledger.moves import Problem
+from nomic_ledger.pages.repository import false_rules, write_pages, wrong_pages
+
+ENTRIES_KEPT = 100
+
+
+@dataclass
+class Report:
+    """What a tally did, or would do. A long one keeps its last entries, and all that went wrong."""
+
+    ledger: Ledger
+    count: int = 0
+    entries: list[Entry] = field(default_factory=list)
+    notices: list[Problem] = field(default_factory=list)
+    pages: list[str] = field(default_factory=list)
+    _ordinary: int = 0
+
+    def add(self, entry: Entry) -> None:
+        self.count += 1
+        self.entries.append(entry)
+        self._ordinary += not _went_wrong(entry)
+        if self._ordinary > 2 * ENTRIES_KEPT:
+            older, last = self.entries[:-ENTRIES_KEPT], self.entries[-ENTRIES_KEPT:]
+            self.entries, self._ordinary = [*filter(_went_wrong, older), *last], ENTRIES_KEPT
+
+    @property
+    def void(self) -> list[Entry]:
+        return [entry for entry in self.entries if "problems" in entry]
+
+
+def _went_wrong(entry: Entry) -> bool:
+    return "problems" in entry or "fault" in entry
+
+
+def _take_in(ledger: Ledger, listing: Listing, now: str, progress: Progress[Any]) -> Report:
+    report = Report(ledger)
+    ledger.on_entry = report.add
+    notices = take_in(ledger, listing.moves, now, progress)
+    report.notices = [*listing.notices, *notices, *false_rules(ledger, listing.pages)]
+    return report
+
+
+def save(ledger: Ledger, listing: Listing, progress: Progress[Any] = no_progress) -> list[str]:
+    """Write the journal, then the pages, then the checkpoint. Returns the pages that changed."""
+    ledger.flush()
+    pages = write_pages(ledger, listing.pages, progress)
+    ledger.save_checkpoint()
+    return pages
+
+
+def tally(root: Path, now: str, progress: Progress[Any] = no_progress) -> Report:
+    with Ledger.writing(root) as ledger:
+        listing = scan(root)
+        report = _take_in(ledger, listing, now, progress)
+        report.pages = save(ledger, listing, progress)
+    return report
+
+
+def check(root: Path, now: str, progress: Progress[Any] = no_progress) -> Report:
+    return _take_in(Ledger.open(root), scan(root), now, progress)
+
+
+@dataclass
+class Verification:
+    replay: Replay
+    problems: list[Problem]
+    waiting: list[str]
+
+
+def verify(
+    root: Path, progress: Progress[Any] = no_progress, on_entry: Callable[[Entry], None] = lambda entry: None
+) -> Verification:
+    """Raises Tampered if the ledger itself is wrong."""
+    replayed, listing = replay(root, on_entry), scan(root, cached=False)
+    difference = compare(replayed.ledger.index, listing.moves)
+    problems = [
+        *map(missing_file, difference.missing),
+        *wrong_pages(replayed.ledger, listing.pages, progress),
+    ]
+    return Verification(replayed, problems, difference.changed)

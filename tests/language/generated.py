@@ -45,9 +45,11 @@ FORMS = {
 }
 SIMPLE = """a = «I» % 1000; b = «I» % 1000; a, b = b, «I» % 50; a += «K»; b //= «K» or 2; q = «N» % 9;
     s = «S»[:9]; ys = «L»[:6]; xs.append(«I»); xs += «L»[:2]; xs.insert(«K», «I»); xs.sort(reverse=«B»);
-    xs.reverse(); xs[«K»:«K»] = «L»[:3]; del xs[«K»:]; xs[0] -= «I»; show(xs.pop(«K»)); a, *ys = [1] + «L»[:5];
+    xs.reverse(); xs[«K»:«K»] = «L»[:3]; del xs[«K»:]; xs[0] -= «I»; show(xs.pop(«K»));
+    a, *ys = [1] + «L»[:5];
     d[«S»] = «I»; d.update(«D»); d |= «D»; show(d.pop(«S», None)); show(d.setdefault(«S», «I»)); pass;
-    ys = xs; xs *= «K» % 2 + 1; assert «B» or «B» or «B»; show(«I», «S»); show(«B», «L»); show(«D», str(«N»))"""
+    ys = xs; xs *= «K» % 2 + 1; assert «B» or «B» or «B»; show(«I», «S»); show(«B», «L»);
+    show(«D», str(«N»))"""
 PRELUDE = """
 def twice(n, by=2):
     return n * by
@@ -83,7 +85,9 @@ def _block(random, depth, in_loop=False):
         elif shape in ("for", "while"):
             count = f"n{depth}"
             heads = {
-                "for": [random.choice(["for a in «L»[:3]:", "for b in range(«K»):", "for s in list(«D»)[:3]:"])],
+                "for": [
+                    random.choice(["for a in «L»[:3]:", "for b in range(«K»):", "for s in list(«D»)[:3]:"])
+                ],
                 "while": [f"{count} = 0", f"while {count} < 3 and «B»:", f"    {count} += 1"],
             }
             lines += [*heads[shape], *_block(random, depth + 1, True)]
@@ -108,8 +112,9 @@ def program(seed):
 
 _ODD_VALUES = _choices(
     """None; True; 0; 1; -1; 2; 5; 10**30; -10**300; 1.5; -2.5; ''; 'a'; 'a b,a'; '-12'; '1/0'; 'Ünï'; "it's";
-    []; [2, 1]; ['b', 'a']; [[1, 2], [0, 3]]; [None, 1]; (); (1, 'a'); ('a',); {}; {'a': 1}; {1: [2]}; len; str;
-    (lambda x: x); (lambda x: 0); [(1, 'b'), (1, 2)]; [1.5, 1]; given_list; given_dict"""
+    []; [2, 1]; ['b', 'a']; [[1, 2], [0, 3]]; [None, 1]; (); (1, 'a'); ('a',); {}; {'a': 1}; {1: [2]};
+    len; str; (lambda x: x); (lambda x: 0); [(1, 'b'), (1, 2)]; [1.5, 1];
+    given_list; given_dict"""
 )
 _OPERATORS = ["+", "-", "*", "/", "//", "%", "**", "|", "==", "<", ">=", "in"]
 _FORMATS = ["", "5", "<5", "*^7", "+d", "06", "08,", ",d", ".2f", "9.0f", ".1%", "s", ".1", "x", "0>4", " d"]
@@ -138,12 +143,10 @@ def odd_call(seed):
     return f"v = {x}\n{statement}\nshow(v)\n"
 
 
-_PIECES = [
-    *"""( ) [ ] { } , : . * ** = == += @ ! !r ' " ''' f' f" rf' \\ \\N # ; _ -> := ... 1e9 1e999 0x1 1j 09 1.
-    if else for in is not lambda def return del while break import class yield await async None type match
-    9**99 show xs __class__ é \u202e \0 \r \f""".split(" "),
-    *["\n", "\n    ", "\t", " "],
-]
+_SYMBOLS = """( ) [ ] { } , : . * ** = == += @ ! !r ' " ''' f' f" rf' \\ \\N # ; _ -> := ..."""
+_WORDS = "if else for in is not lambda def return del while break import class yield await async None type"
+_ODDITIES = "1e9 1e999 0x1 1j 09 1. 9**99 show xs __class__ é \u202e \0 \r \f \n \t"
+_PIECES = [*f"{_SYMBOLS} {_WORDS} {_ODDITIES}".split(" "), "\n    ", " "]
 
 
 def mutated(seed):

@@ -74,7 +74,11 @@ RUNAWAYS = {
     "hashing a deep tuple": "a = ()\nfor i in range(100000):\n    a = (a,)\n{a: 1}",
     "freezing a deep value": "a = ()\nfor i in range(100000):\n    a = (a,)",
     "colliding large keys": "{i * (2**61 - 1): 0 for i in range(10**6)}",
-    "colliding tuple keys": "ks = [()]\nfor i in range(12):\n    ks = [k + (j,) for k in ks for j in (-1, -2)]\n"
+    "colliding small keys": _forever(
+        "0 in d", "d = {8192: 0}\nk = 1\nfor i in range(5000):\n    d[k] = 0\n    k = (5 * k + 1) % 8192"
+    ),
+    "colliding tuple keys": "ks = [()]\nfor i in range(12):\n"
+    "    ks = [k + (j,) for k in ks for j in (-1, -2)]\n"
     "{k: 0 for k in ks}",
     "walking an emptied dict": _forever(
         "list(d)", "d = {str(i): 0 for i in range(20000)}\nfor k in list(d)[:-1]:\n    del d[k]"
@@ -86,7 +90,9 @@ RUNAWAYS = {
     "hoarding pairs": _hoarding("enumerate(s)", "s = '\U0001f600' * 1000"),
     "hoarding numbers": _hoarding("-n", _BIG),
     "hoarding functions": _hoarding("lambda: 0"),
-    "hoarding frames": _hoarding("f()", f"pass\ndef f():\n    return lambda: 0\n    {'='.join('abcdefgh')} = 0"),
+    "hoarding frames": _hoarding(
+        "f()", f"pass\ndef f():\n    return lambda: 0\n    {'='.join('abcdefgh')} = 0"
+    ),
     "chaining closures": _forever("g = f(g)", "g = 0\ndef f(g):\n    return lambda: g"),
 }
 

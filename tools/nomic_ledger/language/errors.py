@@ -28,7 +28,7 @@ class Exhausted(Misuse):
 
 def suggestion(name: str, known: Iterable[str]) -> str:
     """The end of a message that offers the nearest known name, if one is near."""
-    nearest = get_close_matches(name[:100], list(islice(known, 300)), n=1)
+    nearest = get_close_matches(name[:30], list(islice(known, 300)), n=1)  # bounded: nobody pays for it
     return f"; did you mean {nearest[0]}?" if nearest else ""
 
 

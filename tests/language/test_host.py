@@ -1,0 +1,140 @@
+"""The interface that a host builds on."""
+
+import sys
+
+import pytest
+
+from language.runaways import RUNAWAYS
+from language.support import DictView, ListView, Person, fault_of, run, value_of
+from nomic_ledger.language import Fault, HostFunction, HostObject, Meter, Misuse, compile_source, text_of
+
+
+def raising(error):
+    def fail(meter, /):
+        raise error
+
+    return HostFunction("fail", fail)
+
+
+def test_what_a_program_tells_about_itself():
+    program = compile_source(
+        '"About."\nA = players\n@on("x")\ndef f(n):\n    "Doc."\n    return len(B) + A + n + players\n', "r"
+    )
+    assert program.free_names == {"players": 2, "on": 3, "B": 6}
+    assert program.statement_lines == {2, 4, 6}
+
+
+def test_what_a_function_tells_about_itself():
+    (f,) = run('@keep\ndef pay(to, amount=1):\n    """Pay.\n\n    Twice.\n    """\n    return [to] * amount')
+    assert (f.name, f.params, f.required) == ("pay", ("to", "amount"), 1)
+    assert (f.doc, f.label, f.line) == ("Pay.\n\nTwice.", "test", 2)
+    assert (f.call(Meter(), ["a"]), f.call(Meter(), ("a", 2))) == (["a"], ["a", "a"])
+    with pytest.raises(Fault, match=r"test, line 2: pay\(to, amount=...\) cannot take 0 values"):
+        f.call(Meter(), [])
+
+
+def test_each_run_has_its_own_globals_and_may_shadow_the_host():
+    program = compile_source("n = n + 1\nkeep(lambda: n)", "r")
+    kept = []
+    for n in (1, 10):
+        program.run({"n": n, "keep": HostFunction("keep", lambda meter, f: kept.append(f))}, Meter())
+    assert [f.call(Meter(), []) for f in kept] == [2, 11]
+
+
+def test_stacked_decorators():
+    events = []
+
+    def on(meter, event, /):
+        return HostFunction("on", lambda meter, f, /: events.append((event, f.name)) or f)
+
+    assert run("@on('a')\n@on('b')\ndef f():\n    return 1\nkeep(f())", on=HostFunction("on", on)) == [1]
+    assert events == [("b", "f"), ("a", "f")]
+
+
+def test_a_host_function_gets_the_meter_of_the_call_not_of_the_definition():
+    who = HostFunction("who", lambda meter: meter.host)
+    (f,) = run("keep((lambda: lambda: [who() for n in 'a'])())", Meter(host="load"), who=who)
+    assert f.call(Meter(host="move"), []) == ["move"]
+
+
+def test_misuse_becomes_a_fault_at_the_calling_line():
+    misuse = Misuse("no such player")
+    fault = fault_of("a = [\n  fail(),\n]", fail=raising(misuse))
+    assert (str(fault), fault.__cause__) == ("test, line 2: no such player", misuse)
+
+
+@pytest.mark.parametrize("error", [LookupError("refused"), TypeError("a bug in the host")])
+def test_other_exceptions_pass_through_and_leave_the_meter_usable(error):
+    meter, limit = Meter(), sys.getrecursionlimit()
+    with pytest.raises(type(error)) as caught:
+        run("def f(n):\n    return f(n - 1) if n else fail()\nf(9)", meter, fail=raising(error))
+    assert caught.value is error
+    assert (meter.depth, sys.getrecursionlimit()) == (0, limit)
+    assert run("keep(1)", meter) == [1]
+
+
+def test_a_fault_keeps_its_place_through_the_host_and_another_rule():
+    (inner,) = run("pass\npass\nkeep(lambda: 1 / 0)")
+    relay = HostFunction("relay", lambda meter: inner.call(meter, []))
+    with pytest.raises(Fault, match=r"^test, line 3: cannot divide"):
+        compile_source("relay()", "other").run({"relay": relay}, Meter())
+
+
+def test_a_call_that_does_not_fit_a_host_function():
+    pay = HostFunction("pay", lambda meter, to, /, amount=1, *, why="": None)
+    assert fault_of("pay(1, meter=2)", pay=pay).message == (
+        "pay(to, amount=..., why=...) cannot take 1 value and meter="
+    )
+
+
+@pytest.mark.parametrize("name", [name for name in RUNAWAYS if name.startswith("deep recursion in")])
+def test_recursion_begun_by_the_host_meets_our_limit_first(name):
+    (f,) = run(RUNAWAYS[name].removesuffix("f(0)") + "keep(f)")
+    with pytest.raises(Fault, match="nested more than 60"):
+        f.call(Meter(), [0])
+
+
+def test_a_nested_meter_inherits_depth():
+    def trial(meter, function):
+        nested = Meter()
+        nested.depth = meter.depth
+        return function.call(nested, [])
+
+    assert "nested more than 60" in fault_of("f = lambda: t(f)\nf()", t=HostFunction("t", trial)).message
+
+
+def test_records():
+    ada = Person("ada", score=1, greet=HostFunction("greet", lambda meter, whom: f"hi {whom}"))
+    source = """
+        p.score = 5
+        p.score += 2
+        keep([p.score, p.greet(whom='bo'), f'{p} {p:>4} {[p]}',
+              p == 'ada', 'ada' in [p], {'ada': 1}[p], not p])
+    """
+    assert run(source, p=ada) == [[7, "hi bo", "ada  ada [ada]", True, True, 1, False]]
+    assert fault_of("p.fields", p=ada).message == "no field fields"
+    assert "no order between a record" in fault_of("sorted([p, p])", p=ada).message
+    assert "cannot be set" in fault_of("p.a = 1", p=HostObject()).message
+    assert text_of({"by": ada}, Meter()) == "{'by': ada}"
+
+
+def test_single_items_of_live_views_are_reached_without_a_walk():
+    xs, d = ListView(range(10**5)), DictView({str(n): n for n in range(10**5)})
+    source = (
+        "xs.append(1)\nd['a'] = 2\nkeep([len(xs), xs[-1], len(d), d['a'], d.get('b'), '7' in d, 0 in xs])"
+    )
+    assert run(source, Meter(200), xs=xs, d=d) == [[10**5 + 1, 1, 10**5 + 1, 2, None, True, True]]
+    assert (xs.reads, d.walks) == (2, 0)
+
+
+@pytest.mark.parametrize("expression", ["list(xs)", "xs + []", "str(xs)", "xs[1:]", "dict(d)", "sorted(d)"])
+def test_a_walk_of_a_live_view_is_paid_for_before_it_begins(expression):
+    xs, d = ListView(range(1000)), DictView({str(n): n for n in range(1000)})
+    assert "out of steps" in fault_of(expression, Meter(500), xs=xs, d=d).message
+    assert (xs.reads, d.walks) == (0, 0)
+
+
+def test_sorting_a_live_view_writes_back_copies_not_views():
+    xs = ListView([DictView({"n": 2}), DictView({"n": 1})])
+    value_of("xs.sort(key=lambda entry: entry['n'])", xs=xs)
+    assert repr(xs.stored) == "[{'n': 1}, {'n': 2}]"

@@ -2,11 +2,12 @@
 
 import yaml
 
-from support import Table
+from nomic_ledger.scripts import write_step
+from support import FOUNDED, Table
 
 
 def differences(expected, actual, where="state"):
-    if isinstance(expected, dict) and expected and isinstance(actual, dict):
+    if isinstance(expected, dict) and isinstance(actual, dict) and (expected or where == "state"):
         for key, value in expected.items():
             yield from differences(value, actual.get(str(key)), f"{where}.{key}")
     elif expected != actual or type(expected) is not type(actual):
@@ -21,11 +22,8 @@ def play(script, root):
     table = Table(root, script["ruleset"], script.get("players", ()))
     void_so_far = 0
     for step in script["steps"]:
-        if "file" in step:
-            table.write(**step)
-        elif "votes" in step:
-            table.day = step["day"]
-            table.vote(step["votes"], **{k: v for k, v in step.items() if k not in ("day", "votes")})
+        if "tally" not in step:
+            write_step(root, FOUNDED, step)
         else:
             output = table.tally(step["tally"])
             state = table.state()

@@ -14,7 +14,17 @@ def day_of(start: str, day: float) -> str:
 
 
 def write_step(root: Path, start: str, step: Mapping[str, Any]) -> None:
-    """Write `{day: 1.5, file: PATH, body: TEXT, ...}`; the other keys are the front matter."""
+    """Write the files of one step.
+
+    `{day: 1.5, file: PATH, body: TEXT, ...}` is one move, and its other keys are the front matter.
+    `{day: 2, votes: SLUG, ada: FOR, ...}` is a vote by each player named.
+    """
+    if "file" not in step:
+        votes = {handle: vote for handle, vote in step.items() if handle not in ("day", "votes")}
+        for handle, vote in votes.items():
+            file = f"proposals/{step['votes']}/votes/{handle}.md"
+            write_step(root, start, {"day": step["day"], "file": file, "player": handle, "vote": vote})
+        return
     fields = {key: value for key, value in step.items() if key not in ("day", "file", "body")}
     path = root / step["file"]
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from nomic_ledger.game.steps import Entry
+from nomic_ledger.ledger.disk import write_cache
 from nomic_ledger.ledger.intake import Progress, compare, missing_file, no_progress, take_in
-from nomic_ledger.ledger.ledger import Ledger
+from nomic_ledger.ledger.ledger import TALLIED, Ledger
 from nomic_ledger.ledger.replay import Replay, replay
 from nomic_ledger.ledger.scan import Listing, scan
 from nomic_ledger.moves import Problem
@@ -65,6 +66,7 @@ def tally(root: Path, now: str, progress: Progress[Any] = no_progress) -> Report
         listing = scan(root)
         report = _take_in(ledger, listing, now, progress)
         report.pages = save(ledger, listing, progress)
+        write_cache(root, TALLIED, now)
     return report
 
 

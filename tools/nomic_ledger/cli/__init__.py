@@ -18,6 +18,12 @@ COMMANDS = {
     "check": "ledger",
     "state": "ledger",
     "verify": "ledger",
+    "join": "writing",
+    "propose": "writing",
+    "vote": "writing",
+    "move": "writing",
+    "demo": "demo",
+    "upgrade": "upgrade",
 }
 
 

@@ -28,13 +28,15 @@ DESCRIPTIONS = {
     "time": "a time such as 2025-01-08T00:00:00Z",
     "table": "a table",
     "list": "a list",
+    "changes": "a list of changes",
+    "votes": "a table of proposals and votes",
 }
 BLANKS: dict[str, Any] = {"text": "", "whole": 0, "number": 0, "flag": False, "table": {}, "list": []}
 
 
 @dataclass(frozen=True)
 class Kind(HostObject):
-    type: str  # a key of DESCRIPTIONS; or "like", "changes" or "votes", for inputs alone
+    type: str  # a key of DESCRIPTIONS, or "like"
     help: str = ""
     default: Any = None
     optional: bool = False

@@ -10,12 +10,13 @@ from nomic_ledger.game.limits import SEMANTICS
 from nomic_ledger.game.steps import Entry, Submission, open_game, play, run_deadlines
 from nomic_ledger.game.store import State, empty_state, fold
 from nomic_ledger.ledger import checkpoint
-from nomic_ledger.ledger.disk import Unusable, cache_folder
+from nomic_ledger.ledger.disk import Unusable, cache_folder, read_cache
 from nomic_ledger.ledger.index import OWNER
 from nomic_ledger.ledger.journal import FOLDER, Journal, Tampered
 from nomic_ledger.ledger.redaction import blank_files, redaction_of, unknown_target
 
 SEGMENTS_BEFORE_FLUSH = 4
+TALLIED = "tallied"
 
 
 def open_journal(root: Path) -> Journal:
@@ -101,6 +102,24 @@ class Ledger:
                 f"This game is pinned to engine semantics {pinned}, and this engine has {SEMANTICS}, so it "
                 f"could judge moves differently. {remedy}, or run the game's own copy of the engine."
             )
+
+    def adopt_semantics(self) -> None:
+        """Pin the game to this engine, on the record, if the two would judge moves differently."""
+        pinned = self.state["_about"]["semantics"]
+        if pinned < SEMANTICS:
+            self.game.store.set(["_about", "semantics"], SEMANTICS)
+            summary = (
+                f"The engine's semantics go from {pinned} to {SEMANTICS}, and may judge moves differently"
+            )
+            effects = self.game.store.commit()
+            self.record(
+                {"at": self.index.at, "kind": "upgrade", "details": {"summary": summary}, "effects": effects}
+            )
+        self.require_same_semantics()
+
+    def last_tallied(self) -> str:
+        """A tally that finds nothing to do adds no entry, so only this machine knows of it."""
+        return max(self.index.at, str(read_cache(self.root, TALLIED) or ""))
 
     def advance(self, until: str) -> None:
         """Run every deadline that is due by then."""

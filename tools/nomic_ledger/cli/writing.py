@@ -1,0 +1,179 @@
+"""The commands that write a move file. What each move takes comes from the rules in force."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from nomic_ledger.cli.common import Failure, now_option, say
+from nomic_ledger.cli.report import print_changes, print_entry
+from nomic_ledger.drafting import fresh_path, save_new
+from nomic_ledger.game.errors import quoted, suggestion
+from nomic_ledger.game.forms import Form, forms
+from nomic_ledger.game.kinds import name_of
+from nomic_ledger.game.steps import Submission, problems_of
+from nomic_ledger.ledger.intake import take_in
+from nomic_ledger.ledger.ledger import Ledger
+from nomic_ledger.ledger.scan import scan
+from nomic_ledger.moves import Raw, clean_handle, read_front_matter, read_move, write_move
+
+Command = Callable[..., None]
+
+
+def _handle(context: click.Context, parameter: click.Parameter, text: str | None) -> str | None:
+    handle = None if text is None else clean_handle(text)
+    if text is not None and handle is None:
+        raise click.BadParameter(f"{quoted(text)} cannot be a handle. Use letters, digits and hyphens.")
+    return handle
+
+
+def _as_option(required: bool = True) -> Callable[[Command], Command]:
+    help = "Your handle. NOMIC_PLAYER can hold it."
+    return click.option(
+        "--as", "handle", envvar="NOMIC_PLAYER", required=required, callback=_handle, help=help
+    )
+
+
+def _move_options(command: Command) -> Command:
+    command = click.option("--body", "-m", default="", help="The text below the front matter.")(command)
+    return click.argument("pairs", metavar="[KEY=VALUE]...", nargs=-1)(now_option(command))
+
+
+@click.command()
+@click.argument("handle", callback=_handle)
+@_move_options
+def join(handle: str, **options: Any) -> None:
+    """Write the move by which HANDLE joins the game."""
+    _write(handle, "join", {}, **options)
+
+
+@click.command()
+@click.argument("title", required=False)
+@_as_option()
+@click.option("--slug", help="The proposal's folder. By default, made from the title.")
+@click.option("--enact", metavar="TEXT", help="Propose this text as a new rule.")
+@click.option("--change", "changes", metavar="YAML", multiple=True, help="A change, such as '{repeal: 6}'.")
+@click.option("--from", "draft", type=click.File("rb"), help="Start from a proposal file, such as a recipe.")
+@_move_options
+def propose(
+    title: str | None, enact: str | None, changes: tuple[str, ...], draft: Any, handle: str, **options: Any
+) -> None:
+    """Write a proposal."""
+    fields: dict[str, Raw] = {}
+    if draft:
+        document = read_front_matter(draft.name, draft.read())
+        if document.problems:
+            raise Failure("\n".join(map(str, document.problems)))
+        fields = {key: value for key, value in document.fields.items() if key not in ("player", "at")}
+        options["body"] = options["body"] or document.body
+    fields |= {"title": title} if title else {}
+    added: list[Raw] = [{"enact": fields.get("title", ""), "text": enact}] if enact else []
+    added += [_structure("--change", change) for change in changes]
+    if added:
+        drafted = fields.get("changes") or []
+        fields["changes"] = [*(drafted if isinstance(drafted, list) else [drafted]), *added]
+    _write(handle, "propose", fields, **options)
+
+
+@click.command()
+@click.argument("proposal")
+@click.argument("choice", metavar="VOTE")
+@_as_option()
+@_move_options
+def vote(proposal: str, choice: str, handle: str, **options: Any) -> None:
+    """Write a vote on PROPOSAL, given by its folder or its number."""
+    _write(handle, "vote", {"proposal": proposal, "vote": choice}, **options)
+
+
+@click.command()
+@click.argument("name", required=False)
+@_as_option(required=False)
+@_move_options
+def move(name: str | None, handle: str | None, **options: Any) -> None:
+    """Write any other move. Without NAME, list the moves that the rules offer."""
+    if name is None:
+        for form in forms(Ledger.open(Path.cwd()).game).values():
+            _print_form(form)
+    elif handle is None:
+        raise click.UsageError("Say who moves, with --as HANDLE.")
+    else:
+        _write(handle, name_of(name).replace("_", "-"), {}, **options)
+
+
+def _print_form(form: Form) -> None:
+    source = (
+        "for maintainers"
+        if form.for_maintainers
+        else "in every game"
+        if form.rule is None
+        else f"Rule {form.rule}"
+    )
+    say(f"{form.name}: {form.help} ({source})", bold=True)
+    for key, kind in form.inputs.items():
+        say(f"  {key}{'' if kind.required else ' (optional)'}: {kind.help or key} [{kind}]")
+
+
+def _structure(key: str, text: str) -> Raw:
+    indented = "\n".join(f"  {line}" for line in text.splitlines())
+    document = read_front_matter(key, f"---\nvalue:\n{indented}\n---\n".encode(errors="replace"))
+    if document.problems:
+        raise Failure("\n".join(f"{key}: {problem.cause} {problem.remedy}" for problem in document.problems))
+    return document.fields["value"]
+
+
+def _fill_in(form: Form, fields: dict[str, Raw], pairs: tuple[str, ...]) -> None:
+    given = {}
+    for pair in pairs:
+        key, is_pair, value = pair.partition("=")
+        if not is_pair:
+            raise click.UsageError(
+                f"{quoted(pair)} is not KEY=VALUE. {form.name} takes {', '.join(form.inputs) or 'nothing'}."
+            )
+        given[name_of(key)] = value
+    for key, kind in form.inputs.items():
+        if kind.required and key not in fields and key not in given and sys.stdin.isatty():
+            given[key] = click.prompt(f"{kind.help or key} [{kind}]")
+    for key, value in given.items():
+        is_structure = key in form.inputs and form.inputs[key].type in ("changes", "votes", "table", "list")
+        fields[key] = _structure(key, value) if is_structure else value
+
+
+def _write(
+    handle: str,
+    kind: str,
+    fields: dict[str, Raw],
+    pairs: tuple[str, ...],
+    body: str,
+    now: str,
+    slug: str | None = None,
+) -> None:
+    """Judge the move on a preview of the game, files that are waiting included, and save it if it is legal."""
+    ledger = Ledger.open(Path.cwd())
+    is_local, recorded = not ledger.state["_forge"], ledger.journal.count
+    take_in(ledger, scan(ledger.root).moves, now)
+    offered = forms(ledger.game)
+    if kind not in offered:
+        raise Failure(f"The rules offer no move {quoted(kind)}. {suggestion(kind, offered)}")
+    _fill_in(offered[kind], fields, pairs)
+    path = fresh_path(ledger, handle, kind, fields, slug)
+    if (ledger.root / path).exists():
+        raise Failure(f"{path} already exists. Choose another --slug, or edit that file to revise it.")
+    head = {"player": handle} if kind in ("propose", "vote") else {"move": kind}
+    # One tally orders undated files by path, not as they were written.
+    if is_local and ledger.journal.count > recorded:
+        say("Other moves are waiting too. Run `nomic tally` between moves whose order matters.", dim=True)
+    text = write_move({**head, **fields}, body)
+    entry = ledger.submit(Submission(read_move(path, text.encode(errors="replace")), now))
+    if "problems" in entry:
+        say("Nothing was written, because the move would be void:", fg="red", bold=True)
+        for problem in problems_of(entry):
+            say(f"  {problem.cause} {problem.remedy}", fg="red")
+        sys.exit(1)
+    save_new(ledger.root, path, text)
+    print_entry(ledger.game, entry, is_preview=True)
+    if kind == "propose" and entry["proposal"] in ledger.state["_undecided"]:
+        print_changes(ledger.game, entry["proposal"], in_full=True)
+    then = "`nomic tally` records it" if is_local else "its pull request is merged"
+    say(f"Wrote {path}. It counts once {then}.", bold=True)

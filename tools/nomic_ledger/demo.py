@@ -1,0 +1,31 @@
+"""Play a scripted, fictional game, so that there is something to look at."""
+
+from pathlib import Path
+
+import yaml
+
+from nomic_ledger.founding import new_game
+from nomic_ledger.ledger.disk import Unusable
+from nomic_ledger.scripts import day_of, write_step
+from nomic_ledger.tally import tally
+
+DEMOS = Path(__file__).parent / "demos"
+
+
+def demo_names() -> list[str]:
+    return sorted(path.stem for path in DEMOS.glob("*.yml"))
+
+
+def play_demo(folder: Path, ruleset: str, now: str) -> None:
+    """Found the game long enough ago for its script to end now, with votes still open."""
+    if ruleset not in demo_names():
+        raise Unusable(f'There is no demo of "{ruleset}". Name one of {", ".join(demo_names())}.')
+    script = yaml.safe_load((DEMOS / f"{ruleset}.yml").read_bytes())
+    start = day_of(now, -script["days"])
+    new_game(folder, ruleset, start, script["name"], script["seed"])
+    for step in script["steps"]:
+        if "tally" in step:
+            tally(folder, day_of(start, step["tally"]))
+        else:
+            write_step(folder, start, step)
+    tally(folder, now)

@@ -16,6 +16,9 @@ from .values import CONTAINERS, DICT, KINDS, LIST, NUMBERS, RATIO, RECORD, TEXT,
 
 
 def equal(left: Any, right: Any, meter: Meter, depth: int = 0) -> bool:
+    cls = type(left)
+    if cls is type(right) and (cls is int or (cls is str and len(left) < CHARACTERS_PER_STEP)):
+        return left == right  # type: ignore[no-any-return]
     kind, other = KINDS[type(left)], KINDS[type(right)]
     if kind is TEXT:
         if len(left) >= CHARACTERS_PER_STEP and other is TEXT and len(left) == len(right):

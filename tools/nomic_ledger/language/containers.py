@@ -145,6 +145,8 @@ def _places(sequence: Any, part: slice) -> range:
 
 
 def get_item(container: Any, key: Any, meter: Meter) -> Any:
+    if type(container) is dict and type(key) is str and len(key) < CHARACTERS_PER_STEP and key in container:
+        return container[key]
     kind = KINDS[type(container)]
     if kind is DICT and type(key) is not slice:
         charge_key(container, key, meter)
@@ -169,7 +171,7 @@ def get_item(container: Any, key: Any, meter: Meter) -> Any:
 
 
 def set_item(container: Any, key: Any, value: Any, meter: Meter) -> None:
-    if _changeable_kind(container, key) is DICT:
+    if (type(container) is dict and type(key) is str) or _changeable_kind(container, key) is DICT:
         put(container, key, value, meter)
     elif type(key) is slice:
         places = _places(container, key)

@@ -147,6 +147,13 @@ def spread_dict(value: Any) -> Any:
 def _binary(node: ast.BinOp, context: Context) -> Evaluate:
     operate = OPERATORS[type(node.op)]
     left, right = expression(node.left, context), expression(node.right, context)
+    return _applied(operate, left, right, node.right)
+
+
+def _applied(operate: Operator, left: Evaluate, right: Evaluate, right_node: ast.expr) -> Evaluate:
+    if isinstance(right_node, ast.Constant):
+        constant = right([])
+        return lambda frame: operate(left(frame), constant, frame[METER])
     return lambda frame: operate(left(frame), right(frame), frame[METER])
 
 
@@ -188,8 +195,7 @@ def _comparison(node: ast.Compare, context: Context) -> Evaluate:
         for operator, operand in zip(node.ops, node.comparators, strict=True)
     ]
     if len(links) == 1:
-        holds, second = links[0]
-        return lambda frame: holds(first(frame), second(frame), frame[METER])
+        return _applied(links[0][0], first, links[0][1], node.comparators[0])
 
     def chain(frame: Frame) -> bool:
         left = first(frame)

@@ -55,6 +55,17 @@ def _unpacking(node: ast.Tuple | ast.List, context: Context) -> Assign:
         for place, part in enumerate(parts):
             part(frame, items[place])
 
+    match node.elts:
+        case [ast.Name(id=one), ast.Name(id=other)]:
+            first, second = context.scope.slots[one], context.scope.slots[other]
+
+            def unpack_pair(frame: Frame, value: Any) -> None:
+                if type(value) is tuple and len(value) == 2:
+                    frame[first], frame[second] = value
+                else:
+                    unpack(frame, value)
+
+            return unpack_pair
     return unpack
 
 

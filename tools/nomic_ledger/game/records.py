@@ -70,7 +70,8 @@ def write_field(game: "Game", owner: str, path: Location, stored: Any) -> None:
     if field.unique and stored:
         game.meter.charge(4 * len(game.state["players"]))
         for handle, other in game.state["players"].items():
-            if handle != path[1] and shown(other.get(name)).lower() == shown(stored).lower():
+            is_rival = handle != path[1] and other["active"]  # whoever returns starts afresh
+            if is_rival and shown(other.get(name)).lower() == shown(stored).lower():
                 raise Unfit(f"The {name} {quoted(shown(stored))} belongs to {handle}.", "Choose another.")
     if field.kind.type in ("table", "list"):
         before = stored_size(game.store.get(path[:-1]).get(name))

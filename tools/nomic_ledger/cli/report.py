@@ -1,12 +1,16 @@
 """Print what a tally did, or what it would do."""
 
+from dataclasses import replace
+
 from nomic_ledger.cli.common import counted, say
 from nomic_ledger.game.core import Game
-from nomic_ledger.game.preview import preview_changes
+from nomic_ledger.game.preview import ChangesPreview, preview_changes
 from nomic_ledger.game.steps import Entry, problems_of
 from nomic_ledger.game.times import readable
 from nomic_ledger.game.words import Line, describe, headline
 from nomic_ledger.pages.wording import change_in_words, rule_diff
+from nomic_ledger.playtest.hindsight import before_deciding
+from nomic_ledger.playtest.review import review
 from nomic_ledger.tally import Report
 
 DIFF_COLOURS = {"+": "green", "-": "red"}
@@ -17,11 +21,16 @@ def print_report(report: Report, is_preview: bool) -> None:
     if left_out := report.count - len(report.entries):
         say(f"({counted(left_out, 'earlier entry', 'earlier entries')} not shown.)", dim=True)
     last_versions = {entry["proposal"]: entry["n"] for entry in report.entries if _proposes(entry)}
+    # A check may run past a new proposal's close, and still owes its author the diffs and the warnings.
+    decided = last_versions.keys() - game.state["_undecided"].keys() if is_preview else set()
+    earlier = {
+        slug: _reviewed(then, slug) for slug, then in before_deciding(game.state, report.entries, decided)
+    }
     for entry in report.entries:
         print_entry(game, entry, is_preview)
         slug = entry.get("proposal", "")
-        if last_versions.get(slug) == entry["n"] and slug in game.state["_undecided"]:
-            print_changes(game, slug, in_full=is_preview)
+        if last_versions.get(slug) == entry["n"] and (slug in game.state["_undecided"] or slug in earlier):
+            print_changes(game, slug, in_full=is_preview, preview=earlier.get(slug))
     for notice in report.notices:
         say(f"Note: {notice}", fg="yellow")
     say(_summary(report, is_preview), bold=True)
@@ -47,8 +56,12 @@ def _print_line(line: Line, indent: str) -> None:
     say(f"{indent}{line.text}" + ("" if line.rule is None else f"  [Rule {line.rule}]"))
 
 
-def print_changes(game: Game, slug: str, in_full: bool) -> None:
-    preview = preview_changes(game, slug)
+def _reviewed(game: Game, slug: str) -> ChangesPreview:
+    return replace(preview_changes(game, slug), warnings=review(game, slug))
+
+
+def print_changes(game: Game, slug: str, in_full: bool, preview: ChangesPreview | None = None) -> None:
+    preview = preview or (_reviewed(game, slug) if in_full else preview_changes(game, slug))
     if in_full:
         for number, change in enumerate(game.state["proposals"][slug]["changes"], start=1):
             words = change_in_words(change)

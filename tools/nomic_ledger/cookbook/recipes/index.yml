@@ -1,0 +1,22 @@
+# Each recipe's file, with what a game must have for it to fit: "field OWNER.NAME", "vote NAME",
+# "move NAME" or "rule NUMBER". A recipe's name is its file's, up to the first dot. Of several files with
+# one name, a game gets the first that fits.
+quorum.paranoia.md: [field player.clearance, field proposal.clearance, field rule.clearance]
+quorum.md: [vote FOR, vote AGAINST]
+weighted-votes.md: []
+delegation.paranoia.md: [field player.clearance, field proposal.clearance]
+delegation.md: [vote FOR, vote AGAINST]
+early-close.md: [vote FOR, vote AGAINST]
+transfers.macronomic.md: [field player.loyalty, field player.party]
+transfers.paranoia.md: [field player.plasticreds]
+leaving.macronomic.md: [field player.party, field game.secretaries]
+idle-players.macronomic.md: [field player.party]
+idle-players.md: []
+withdrawal.paranoia.md: [field proposal.clearance, field rule.clearance, move open]
+withdrawal.md: []
+judgements.paranoia.md: [rule 212, field game.cases, field player.clearance]
+judgements.md: []
+winning.macronomic.md: [field player.loyalty]
+winning.paranoia.md: [field player.plasticreds]
+dice.md: []
+hand-kept.md: []

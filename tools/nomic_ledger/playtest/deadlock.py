@@ -1,0 +1,131 @@
+"""Can the rules still be changed? Only an amendment that goes through says yes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from random import Random
+
+from nomic_ledger.game.export import standings
+from nomic_ledger.game.times import DAY, later
+from nomic_ledger.moves import Raw
+from nomic_ledger.playtest.lobby import Lobby
+from nomic_ledger.playtest.players import Company
+from nomic_ledger.playtest.table import Sighting, Table, rule_in
+from nomic_ledger.playtest.values import Chooser, own_inputs
+
+NEWCOMERS = 8
+AUTHORS = 4
+RULES_TRIED = 6
+FREE_GAMES = 30
+MAX_WORK = 4_000_000
+NEW_RULE: Raw = {"enact": "A test of amendment", "text": "This rule does nothing."}
+
+
+@dataclass(frozen=True)
+class Plan:
+    change: Raw
+    author: int = 0  # by place in the standings
+    inputs: dict[str, Raw] = field(default_factory=dict)
+    vote: int = 0  # by place among the votes, that in favour first
+    newcomers: int = 0
+    dissenters: int = 0
+    days: int = 0  # to wait first
+
+
+def find_deadlock(table: Table, free_games: int = FREE_GAMES) -> Sighting | None:
+    """The plainest attempt to amend the rules and why it failed, if every attempt fails."""
+    obstacles: dict[int, None] = {}
+    first = _attempt(table, Plan(NEW_RULE), Random(0), obstacles)
+    if first is None:
+        return None
+    limit = table.work + MAX_WORK
+    for plan in _plans(table, obstacles):
+        if _attempt(table, plan, Random(0), obstacles) is None:
+            return None
+        if table.work > limit:
+            break
+    # The rules may ask for something else first, such as earning the price of a proposal.
+    rules, limit = dict(table.state["rules"]), table.work + MAX_WORK
+    for seed in range(free_games):
+        with table.branch():
+            Company(table, Random(seed)).play(rounds=3)
+            if table.state["rules"] != rules or not _attempt(table, Plan(NEW_RULE), Random(seed), {}):
+                return None
+        if table.work > limit:
+            break
+    return first
+
+
+def _plans(table: Table, obstacles: dict[int, None]) -> Iterator[Plan]:
+    plain = Plan(NEW_RULE)
+    crowd = replace(plain, newcomers=NEWCOMERS)
+    yield crowd
+    yield replace(crowd, days=60, author=-1)
+    yield replace(plain, newcomers=3, dissenters=1)
+    form = table.forms.get("propose")
+    variations: list[dict[str, Raw]] = [
+        {name: value}
+        for name, kind in (own_inputs(form) if form else {}).items()
+        for value in (("true", "false") if kind.type == "flag" else kind.choices[::-1][:10])
+    ]
+    yield from (replace(plain, inputs=inputs) for inputs in variations)
+    yield from (replace(plain, author=place) for place in range(1, min(AUTHORS, len(table.players))))
+    yield from (replace(crowd, vote=place) for place in range(1, min(6, len(table.game.book.vote_options))))
+    numbers = list(table.state["rules"])
+    for number in numbers[:: max(len(numbers) // RULES_TRIED, 1)] + numbers[-1:]:
+        yield Plan({"amend": number, "title": "Amended as a test"})
+    for rule in list(obstacles):
+        for dissenters in (0, 1):
+            for inputs in ({}, *variations[:1]):
+                yield Plan({"repeal": str(rule)}, inputs=inputs, newcomers=3, dissenters=dissenters)
+
+
+def _attempt(table: Table, plan: Plan, random: Random, obstacles: dict[int, None]) -> Sighting | None:
+    lobby, seen = Lobby(table, Chooser(table, random)), len(table.seen)
+
+    def failure(why: str, *rules: int) -> Sighting:
+        faulty = (rule for each in table.seen[seen:] if each.key[0] == "fault" for rule in each.rules)
+        blamed = tuple(dict.fromkeys((*rules, *faulty)))
+        obstacles.update(dict.fromkeys(blamed))
+        return table.here(("deadlock",), blamed, why)
+
+    with table.branch():
+        table.wait(later(table.now, plan.days * DAY))
+        lobby.recruit(plan.newcomers or int(not table.players))
+        if not (players := table.players):
+            table.log.append(table.next_step(table.unused_name("players", "sim"), "join", {}))
+            return failure(f"Nobody plays, and nobody can join. {table.refusal}", *rule_in(table.refusal))
+        author = standings(table.game)[: len(players)][plan.author % len(players)]
+        slug, rules = table.unused_name("proposals", "playtest"), dict(table.state["rules"])
+        given: dict[str, Raw] = {"title": "A test of amendment", "changes": [plan.change], **plan.inputs}
+        if not lobby.insist(author, "propose", given, slug):
+            form = table.forms.get("propose")
+            given |= lobby.chooser.plain_inputs(form, author) if form else {}
+            if len(table.seen) == seen or table.seen[-1].key[0] != "fault":
+                table.log.append(table.next_step(author, "propose", given, slug))
+            return failure(f"A proposal is void. {table.refusal}", *rule_in(table.refusal))
+        options = lobby.votes_in_favour()
+        votes = dict.fromkeys(players, options[plan.vote % len(options)]) if options else {}
+        for dissenter in players[len(players) - plan.dissenters :] if len(options) > 1 else ():
+            votes[dissenter] = (table.game.book.sides or options)[1]
+        first_effect = len(table.game.store.effects)
+        lobby.carry(slug, votes)
+        if table.state["proposals"][slug].get("applied") and table.state["rules"] != rules:
+            return None
+        why, blamed = _why_not(table, slug, first_effect)
+        return failure(why, *blamed)
+
+
+def _why_not(table: Table, slug: str, first_effect: int) -> tuple[str, tuple[int, ...]]:
+    record, subject = table.state["proposals"][slug], "A proposal that everyone supports"
+    reason = record.get("reason") or ""
+    if record["status"] == "stuck":
+        return f"{subject} is stuck. {reason}", ()
+    if record["status"] == "adopted":
+        return f"{subject} is adopted, but changes no rule. {reason}", rule_in(reason[reason.find("Rule ") :])
+    if record["status"] != "rejected":
+        return f"{subject} stays {record['status']}.", ()
+    if not record["votes"]:
+        return f"{subject} gets no vote, and is rejected. {table.refusal}", rule_in(table.refusal)
+    effects = table.game.store.effects[first_effect:]
+    causes = [effect[3] for effect in effects if effect[1] == ["proposals", slug, "status"]][-1:]
+    return f"{subject} is rejected.", tuple(rule for rule in causes if rule is not None)

@@ -1,0 +1,52 @@
+"""Many short games from one position, for a fixed amount of work."""
+
+from collections.abc import Callable
+from random import Random
+from typing import Any
+
+from nomic_ledger.playtest.deadlock import find_deadlock
+from nomic_ledger.playtest.players import Company
+from nomic_ledger.playtest.table import Sighting, Table
+
+MAX_RESUMED_MOVES = 80
+
+
+class Search:
+    def __init__(self, table: Table, seed: int) -> None:
+        self.table = table
+        self.random = Random(seed)
+        self.games = 0
+        self.deadlock: Sighting | None = None  # a position, before any attempt to amend it
+        self._promising: list[Sighting] = []  # games that reached code which none had before
+
+    def run(
+        self, work: int, probe_every: int = 0, on_work: Callable[[int], None] = lambda done: None
+    ) -> None:
+        """Every so many games, also test whether the rules can still be changed at the end."""
+        table, start = self.table, len(self.table.log)
+        limit, settings = table.work + work, _settings(table)
+        while (before := table.work) < limit:
+            self.games += 1
+            resumes = self._promising and self.random.random() < 0.3
+            earlier = self.random.choice(self._promising) if resumes else None
+            reached = self._reach()
+            with table.branch(earlier.luck if earlier else self.games):
+                if earlier:
+                    table.replay(earlier.steps[start:], earlier.until)
+                Company(table, self.random).play(rounds=self.random.choice((1, 2, 3, 4, 6)))
+                position = table.here(("deadlock",), (), "")
+                if self._reach() > reached and len(table.log) - start <= MAX_RESUMED_MOVES:
+                    self._promising.append(position)
+                # A setting voted to the end of its range can stop any game, so that is not held against it.
+                is_due = probe_every and self.games % probe_every == 0 and not self.deadlock
+                if is_due and _settings(table) == settings and find_deadlock(table):
+                    self.deadlock = position
+            table.work = max(table.work, before + 1_000)  # a game in which nothing can be done still counts
+            on_work(table.work - before)
+
+    def _reach(self) -> int:
+        return len(self.table.game.coverage or ()) + len(+self.table.accepted)
+
+
+def _settings(table: Table) -> dict[str, Any]:
+    return {number: rule["settings"] for number, rule in table.state["rules"].items() if rule["settings"]}

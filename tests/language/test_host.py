@@ -6,7 +6,16 @@ import pytest
 
 from language.runaways import RUNAWAYS
 from language.support import DictView, ListView, Person, fault_of, run, value_of
-from nomic_ledger.language import Fault, HostFunction, HostObject, Meter, Misuse, compile_source, text_of
+from nomic_ledger.language import (
+    Fault,
+    HostFunction,
+    HostObject,
+    Meter,
+    Misuse,
+    compile_source,
+    on_roomy_stack,
+    text_of,
+)
 
 
 def raising(error):
@@ -138,3 +147,17 @@ def test_sorting_a_live_view_writes_back_copies_not_views():
     xs = ListView([DictView({"n": 2}), DictView({"n": 1})])
     value_of("xs.sort(key=lambda entry: entry['n'])", xs=xs)
     assert repr(xs.stored) == "[{'n': 1}, {'n': 2}]"
+
+
+def test_a_roomy_stack_spares_a_loop_from_asking_the_system_for_memory_at_every_turn():
+    resource = pytest.importorskip("resource")
+    (loop,) = run("@keep\ndef f():\n    for n in range(1000):\n        n + 1")
+
+    def page_faults(depth):
+        if depth:
+            return page_faults(depth - 1)
+        before = resource.getrusage(resource.RUSAGE_SELF).ru_minflt
+        loop.call(Meter(), [])
+        return resource.getrusage(resource.RUSAGE_SELF).ru_minflt - before
+
+    assert on_roomy_stack(lambda: max(page_faults(depth) for depth in range(200))) < 500

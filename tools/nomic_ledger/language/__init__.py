@@ -4,6 +4,7 @@ from .errors import Exhausted, Fault, Misuse
 from .functions import Function, HostFunction
 from .meter import COST_VERSION, STEPS, Meter
 from .program import Program, compile_source
+from .stack import on_roomy_stack
 from .text import text_of
 from .values import HostDict, HostList, HostObject, type_name
 
@@ -21,6 +22,7 @@ __all__ = [
     "Misuse",
     "Program",
     "compile_source",
+    "on_roomy_stack",
     "text_of",
     "type_name",
 ]

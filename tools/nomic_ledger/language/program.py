@@ -6,10 +6,11 @@ from typing import Any
 from .context import Context
 from .errors import Fault, Misuse
 from .freezing import freeze
-from .functions import FRAMES_PER_CALL, GLOBALS, UNSET, Execute, Frame, Function, Module, widen_stack
+from .functions import GLOBALS, UNSET, Execute, Frame, Function, Module
 from .library import BUILT_INS
 from .meter import Meter
 from .scopes import Scope, bound_names
+from .stack import FRAMES_PER_CALL, on_roomy_stack, widen_stack
 from .statements import block
 from .syntax import parse
 
@@ -38,8 +39,8 @@ class Program:
         outer_made, meter.made = meter.made, made
         widen_stack(_HEADROOM)
         try:
-            self._body(frame)
-            freeze(frame, made, meter)
+            on_roomy_stack(lambda: self._body(frame))
+            on_roomy_stack(lambda: freeze(frame, made, meter))
         except Misuse as misuse:
             raise Fault(self.label, max(self.statement_lines, default=1), str(misuse)) from misuse
         finally:

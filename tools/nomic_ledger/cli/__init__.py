@@ -9,6 +9,7 @@ import click
 
 from nomic_ledger.cli.common import Failure
 from nomic_ledger.game.founding import BadRuleset
+from nomic_ledger.language import on_roomy_stack
 from nomic_ledger.ledger.disk import Unusable
 
 # Each command's module, which is imported only when it is needed: MkDocs alone takes longer than a tally.
@@ -60,7 +61,9 @@ def nomic() -> None:
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() != "utf-8":  # the ledger holds file names, which no locale may alter
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    nomic(prog_name="nomic")
+    on_roomy_stack(lambda: nomic(prog_name="nomic"))

@@ -129,7 +129,7 @@ def _fill_in(form: Form, fields: dict[str, Raw], pairs: tuple[str, ...]) -> None
         key, is_pair, value = pair.partition("=")
         if not is_pair:
             raise click.UsageError(
-                f"{quoted(pair)} is not KEY=VALUE. {form.name} takes {', '.join(form.inputs) or 'nothing'}."
+                f"{quoted(pair)} is not KEY=VALUE. Keys here: {', '.join(form.inputs) or 'none'}."
             )
         given[name_of(key)] = value
     for key, kind in form.inputs.items():

@@ -98,7 +98,7 @@ def _enact(game: Game, change: Change) -> None:
     for name, field in game.book.fields["rule"].items():
         if field.inherit and name in proposal:
             rule[name] = field.kind.check(clone(proposal[name]), game.state)
-    number = game.store.count("rule", game.book.first_numbers.get("rule", 0))
+    number = game.store.count("rule")
     _put_rule(game, number, None, rule | field_values(game, change))
     game.amending.started.append(number)
 

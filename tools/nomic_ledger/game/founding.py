@@ -93,7 +93,7 @@ def found(files: Mapping[str, bytes], now: str, name: str, seed: str | None = No
     if problems:
         raise BadRuleset(sorted(problems, key=lambda problem: (problem.path, problem.line)))
     game.store.rule = None
-    game.store.set(["_counters", "rule"], max(rules))
+    game.store.skip_to("rule", max(rules) + 1)
     game.store.set(["_about", "semantics"], SEMANTICS)
     game.store.set(["_draws", "seed"], seed or sha256(now.encode()).hexdigest()[:32])
     try:

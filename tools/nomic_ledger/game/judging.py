@@ -15,7 +15,7 @@ from nomic_ledger.game.forms import (
     record_form,
 )
 from nomic_ledger.game.kinds import Kind, slug_of
-from nomic_ledger.game.limits import MAX_BALLOT_VOTES
+from nomic_ledger.game.limits import MAX_BALLOT_VOTES, MAX_VOID_PROBLEMS
 from nomic_ledger.game.maintaining import ENGINE_MOVES
 from nomic_ledger.game.playing import existing_slug, make_offered
 from nomic_ledger.language import Fault, Misuse
@@ -141,26 +141,23 @@ def _ballot(game: Game, move: Move, votes: Any, is_bot: bool, verdict: Verdict) 
     if not isinstance(votes, dict) or len(votes) > MAX_BALLOT_VOTES:
         cause = f"votes must pair each proposal, {MAX_BALLOT_VOTES} at most, with a vote."
         raise Refusal(cause, 'Write it as in "votes: {my-proposal: FOR, 12: AGAINST}".', "votes")
+    published: dict[str, Raw] = {}
+    unlisted = 0
     for proposal, vote in votes.items():
-        line = move.problem(f"votes.{proposal.lower()}", "", "").line
         fields = {**vote} if isinstance(vote, dict) else {"vote": vote}
-        single = Move(move.path, "vote", move.player, proposal, fields=fields)
-        outcome = judge(game, single, is_bot=is_bot)
+        outcome = judge(game, Move(move.path, "vote", move.player, proposal, fields=fields), is_bot=is_bot)
         verdict.accepted |= outcome.accepted
         verdict.fault = verdict.fault or outcome.fault
-        if verdict.fields is not None and (isinstance(vote, dict) or outcome.fields is None):
-            _keep_private(verdict.fields, proposal, outcome.fields)
-        verdict.void += [
-            [
-                replace(problem, line=line, cause=f"Vote on {quoted(proposal)}: {problem.cause}")
-                for problem in found
-            ]
-            for found in outcome.void
-        ]
-
-
-def _keep_private(fields: dict[str, Raw], proposal: str, public: dict[str, Raw] | None) -> None:
-    """Publish a vote that has inputs of its own as a lone vote would be; an ill-formed one, as blank."""
-    votes = fields["votes"]
-    assert isinstance(votes, dict)
-    fields["votes"] = {**votes, proposal: "" if public is None else public}
+        if outcome.void and len(verdict.void) == MAX_VOID_PROBLEMS:
+            unlisted += 1
+            continue
+        # Each vote is published as a lone one would be: without private inputs, and blank if ill formed.
+        published[proposal] = (
+            "" if outcome.fields is None else outcome.fields if isinstance(vote, dict) else vote
+        )
+        for problem, *_ in outcome.void:
+            cause = f"Vote on {quoted(proposal)}: {problem.cause}"
+            verdict.void.append([move.problem(f"votes.{proposal.lower()}", cause, problem.remedy)])
+    if unlisted:
+        verdict.void[-1].append(move.problem("votes", f"{unlisted} more of its votes are void.", ""))
+    verdict.fields = {"votes": published}

@@ -69,7 +69,9 @@ def reload_rule(game: Game, number: int) -> None:
 
 
 def declare_fields(game: Game, module: Module) -> None:
-    """Record a rule's fields in the state, and give new ones their first values."""
+    """Record what outlives a rule: its numbering and its fields. New fields get their first values."""
+    for counter, first in module.first_numbers.items():
+        game.store.skip_to(counter, first)
     declared = game.state["_fields"]
     for (owner, name), field in module.fields.items():
         if before := declared[owner].get(name):

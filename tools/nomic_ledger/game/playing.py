@@ -66,7 +66,7 @@ def _admit(game: Game, move: Move, values: Given, given: Given) -> None:
 
 def _enter_proposal(game: Game, move: Move, values: Given, given: Given) -> None:
     slug, store = str(move.proposal), game.store
-    number = store.count("proposal", game.book.first_numbers.get("proposal", 1))
+    number = store.count("proposal")
     record = {"number": number, "title": values["title"], "author": move.player, "status": "pending"}
     record |= {
         "made": game.now,

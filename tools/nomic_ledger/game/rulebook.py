@@ -81,7 +81,6 @@ class Rulebook:
         self.vote_options: dict[str, str] = {}
         self.sides: tuple[str, ...] = ()  # the vote in favour, and the vote against
         self.sides_rule: int | None = None
-        self.first_numbers: dict[str, int] = {}
         self.offices: list[Office] = []
         self.duties: dict[str, str] = {}
         for number in sorted(modules):
@@ -108,6 +107,5 @@ class Rulebook:
         self.vote_options.update(module.vote_options)
         if module.sides:
             self.sides, self.sides_rule = module.sides, module.rule
-        self.first_numbers.update(module.first_numbers)
         self.offices += module.offices
         self.duties.update(module.duties)

@@ -118,10 +118,14 @@ class Store:
     def note(self, text: str) -> None:
         self.effects.append(["note", [], text, self.rule])
 
-    def count(self, counter: str, at_least: int = 0) -> int:
-        number = max(int(self.state["_counters"][counter]) + 1, at_least)
+    def count(self, counter: str) -> int:
+        number: int = self.state["_counters"][counter] + 1
         self.set(["_counters", counter], number)
         return number
+
+    def skip_to(self, counter: str, next_number: int) -> None:
+        """A counter never goes back, so that no number is used twice."""
+        self.set(["_counters", counter], max(self.state["_counters"][counter], next_number - 1))
 
     def _record(self, effect: Effect) -> None:
         self.effects.append(effect)

@@ -1,0 +1,156 @@
+"""Which files are moves, when they happen, and in what order."""
+
+import pytest
+
+from support import Table, snapshot, stamp
+
+VOTE = "---\nplayer: ada\nvote: {}\n{}---\n"
+
+
+@pytest.fixture
+def idea(table):
+    table.propose("idea", "di", day=1)
+    table.tally()
+    return table
+
+
+def votes(table):
+    return table.state()["proposals"]["idea"]["votes"]
+
+
+def test_a_file_dated_after_now_waits(idea):
+    idea.write("proposals/idea/votes/ada.md", day=3, player="ada", vote="FOR")
+    assert f"waits until {stamp(3)}" in idea.tally(2)
+    assert votes(idea) == {}
+    idea.tally(3)
+    assert votes(idea) == {"ada": "FOR"}
+
+
+def test_a_file_dated_before_the_last_entry_is_void(idea):
+    idea.tally(9)
+    idea.write("proposals/idea/votes/ada.md", day=7, player="ada", vote="FOR")
+    assert (
+        f"ada.md:4: The move is dated {stamp(7)}, before the ledger's last entry at {stamp(8)}"
+        in idea.tally(9)
+    )
+    idea.run("verify")
+
+
+def test_an_edit_that_keeps_its_date_happens_now(idea):
+    for day, vote in [(2, "FOR"), (9, "AGAINST"), (15, "FOR")]:
+        idea.write_raw("proposals/idea/votes/ada.md", VOTE.format(vote, f"at: {stamp(2)}\n"))
+        idea.tally(day)
+    assert votes(idea) == {"ada": "AGAINST"}
+
+
+def test_at_one_instant_joins_come_first_then_proposals_then_the_rest(tmp_path):
+    table = Table(tmp_path)
+    table.write_raw("players/ada/a-distribute.md", "---\nmove: distribute\nproposal: zoo\n---\n")
+    table.write_raw("proposals/zoo/proposal.md", "---\nplayer: zed\ntitle: Zoo\n---\n")
+    for handle in ("zed", "ada"):
+        table.write_raw(
+            f"players/{handle}/z.md", f"---\nmove: join\nname: {handle}\nemail: x@example.org\n---\n"
+        )
+    table.tally(1)
+    state = table.state()
+    assert (list(state["players"]), state["proposals"]["zoo"]["status"]) == (["ada", "zed"], "open")
+
+
+def test_check_says_what_a_tally_would_do_and_changes_nothing(idea):
+    idea.vote("idea", ada="FOR")
+    before = snapshot(idea.root)
+    assert "Proposal 1 is adopted." in idea.run("check", "--now", stamp(20))
+    idea.vote("idea", zed="FOR")
+    before["proposals/idea/votes/zed.md"] = (idea.root / "proposals/idea/votes/zed.md").read_bytes()
+    assert "zed is not a player" in idea.check(code=1)
+    assert snapshot(idea.root) == before
+
+
+def test_no_preview_reveals_a_draw(paranoia):
+    paranoia.write("players/ada/call.md", move="call", statement="It is so.")
+    preview = paranoia.check()
+    assert "depends on a draw" in preview
+    assert "gives" not in preview
+    assert "Draw 1, among ada, bo and cy, gives" in paranoia.tally()
+
+
+def test_the_text_of_a_move_does_not_steer_a_draw(tmp_path):
+    judges = set()
+    for attempt in range(6):
+        table = Table(tmp_path / str(attempt), "paranoia", ["ada", "bo", "cy"])
+        table.write(
+            f"players/ada/{attempt}.md", day=1 + attempt, move="call", statement="So." * (attempt + 1)
+        )
+        table.tally()
+        judges.add(table.state()["game"]["cases"]["1"]["judge"])
+    assert len(judges) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("---\nplayer: ada\nvot: FOR\n---\n", ':3: A vote move has no key "vot". Did you mean "vote"?'),
+        ("---\nplayer: ada\nvote: FRO\n---\n", ':3: vote: "FRO" is not a choice here. Did you mean "FOR"?'),
+        ("---\nvote: FOR\n---\n", 'does not say who moves. Add a line "player: HANDLE".'),
+        ("---\nplayer: ada\nvote: [FOR]\n---\n", ":3: vote: This takes one value"),
+        ("---\nplayer: ada\nvote: FOR\nproposal: 9\n---\n", ':4: There is no proposal "9".'),
+    ],
+)
+def test_a_bad_move_is_void_with_line_cause_and_remedy(idea, text, message):
+    before = idea.state()
+    idea.write_raw("proposals/idea/votes/ada.md", text)
+    idea.tally()
+    after = idea.state()
+    assert after["void"][0]["reason"].startswith("proposals/idea/votes/ada.md:")
+    assert message in after["void"][0]["reason"]
+    assert {**after, "void": []} == before
+
+
+def test_a_fault_in_code_is_reported_at_its_line_in_the_file(table):
+    text = "---\nplayer: di\ntitle: Code\nchanges:\n  - repeal: 6\n  - run: |\n      x = 1\n      import os\n---\n"
+    table.write_raw("proposals/code/proposal.md", text)
+    assert "proposal.md:8: Line 2 of the code" in table.check(code=1)
+
+
+def test_moving_a_misplaced_file_to_its_folder_makes_the_move(idea):
+    idea.write_raw("proposals/idea/ada.md", VOTE.format("FOR", ""))
+    assert "votes/" in idea.tally(2)
+    (idea.root / "proposals/idea/votes").mkdir()
+    (idea.root / "proposals/idea/ada.md").rename(idea.root / "proposals/idea/votes/ada.md")
+    idea.tally(3)
+    assert votes(idea) == {"ada": "FOR"}
+
+
+def test_stray_files_do_no_harm_and_likely_moves_are_not_ignored(idea):
+    for path in (
+        "proposals/.DS_Store",
+        "players/ada/.gitkeep",
+        "proposals/idea/votes/readme.MD",
+        "rules/.keep",
+    ):
+        idea.write_raw(path, b"\x00\xff")
+    assert idea.tally().strip() == "Nothing to record."
+    idea.write_raw("proposals/idea/votes/ada.txt", VOTE.format("FOR", ""))
+    (idea.root / "players/ada/link.md").symlink_to(idea.root / "players/ada/join.md")
+    output = idea.tally()
+    assert "votes/ada.txt:1: This file makes no move" in output
+    assert "link.md:1: This is a link" in output
+    idea.run("verify")
+
+
+def test_redaction_blanks_a_body_everywhere_and_breaks_nothing(idea):
+    path = "proposals/idea/votes/ada.md"
+    for day, body in [(2, "A rude word."), (3, "A rude word, again.")]:
+        idea.write(path, day=day, player="ada", vote="FOR", body=body)
+        idea.tally()
+    (idea.root / path).rename(idea.root / "proposals/idea/votes/ada--1.md")
+    idea.tally(20)
+    assert "A rude word" in idea.read("proposals/idea/README.md")
+    idea.write("players/keeper/1.md", move="redact", path="proposals/idea/votes/ada-1.md", reason="Rude.")
+    idea.write("players/keeper/2.md", move="redact", path="proposals/idea/votes/ada--1.md", reason="Rude.")
+    assert 'Did you mean "proposals/idea/votes/ada--1.md"?' in idea.tally()
+    assert not [name for name, data in snapshot(idea.root).items() if b"rude word" in data]
+    assert "vote: FOR" in idea.read("proposals/idea/votes/ada--1.md")
+    assert "Nothing to record" in idea.tally()
+    assert "Waiting" not in idea.run("verify")
+    assert votes(idea) == {"ada": "FOR"}

@@ -1,0 +1,159 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+import nomic_ledger
+from nomic_ledger.game.limits import SEMANTICS
+from support import REPOSITORY, run, snapshot, stamp
+
+NOW = ("--now", stamp(1))
+
+
+@pytest.mark.parametrize(
+    "command", ["tally", "check", "state", "verify", "build", "upgrade", "move", "playtest"]
+)
+def test_outside_a_game_a_command_says_so(tmp_path, command):
+    assert "There is no game here" in run(tmp_path, command, code=2)
+    assert not list(tmp_path.iterdir())
+
+
+def test_wrong_calls_exit_2(table, tmp_path):
+    assert "01/02/2025" in table.run("tally", "--now", "01/02/2025", code=2)
+    assert "Name one of macronomic, paranoia" in run(tmp_path, "new", "other", "--ruleset", "chess", code=2)
+    assert "is not empty" in run(tmp_path, "new", "game", "--ruleset", "paranoia", code=2)
+    assert [path.name for path in tmp_path.iterdir()] == ["game"]
+
+
+def test_a_new_game_has_no_players_and_verifies(tmp_path):
+    run(tmp_path, "new", "deep/club", "--ruleset", "macronomic", *NOW)
+    state = json.loads(run(tmp_path / "deep/club", "state", "--json"))
+    assert (state["players"], list(state["rules"])) == ({}, list("0123456"))
+    assert "has 7 days to distribute" in state["rules"]["3"]["text"].replace("\n", " ")
+    run(tmp_path / "deep/club", "verify")
+
+
+def test_a_game_is_played_from_the_terminal(table):
+    title = 'Rule 3: "quick" votes #1'
+    change = "{amend: 3, settings: {voting_days: 2}}"
+    table.run(
+        "propose", title, "--as", "di", "--change", change, "--enact", "Be quick.", "-m", "Why wait?", *NOW
+    )
+    table.run("vote", "1", "against", "--as", "@Ada", *NOW)
+    table.tally(1)
+    assert "votes/ada--2.md" in table.run("vote", "rule-3-quick-votes-1", "for", "--as", "ada", *NOW)
+    table.run("move", "distribute", "proposal=1", "--as", "ada", *NOW)
+    table.run("move", "ballot", "votes={1: LOYAL}", "--as", "ed", *NOW)
+    table.tally(2)
+    table.tally(9)
+    state = table.state()
+    proposal = state["proposals"]["rule-3-quick-votes-1"]
+    assert (proposal["title"], proposal["votes"]) == (title, {"ada": "FOR", "ed": "LOYAL"})
+    assert (state["rules"]["3"]["settings"]["voting_days"], state["rules"]["7"]["text"]) == (2, "Be quick.")
+
+
+@pytest.mark.parametrize(
+    ("words", "code", "message"),
+    [
+        (["move", "challenge", "member=ada", "--as", "di"], 1, "Unseating ada takes 20 loyalty"),
+        (["move", "chalenge", "--as", "di"], 2, 'Did you mean "challenge"?'),
+        (["move", "challenge", "ada", "--as", "di"], 2, "Keys here: member"),
+        (["join", "flo", "name=Flo"], 1, "email is missing"),
+        (["join", "../flo"], 2, "cannot be a handle"),
+        (["vote", "../../x", "FOR", "--as", "di"], 1, "There is no proposal"),
+        (["propose", "Up", "--slug", "../../up", "--as", "di"], 1, "Nothing was written"),
+    ],
+)
+def test_no_file_is_written_for_a_move_that_would_be_void(table, words, code, message):
+    before = snapshot(table.root.parent)
+    assert message in table.run(*words, *NOW, code=code)
+    assert snapshot(table.root.parent) == before
+
+
+def test_the_list_of_moves_follows_the_rules(table):
+    assert "internomic" in table.run("move")
+    code = '@move("bow", depth=Whole("How low", min=1, max=3))\ndef bow():\n    "Show respect."\n'
+    table.adopt("manners", "di", [{"repeal": 6}, {"enact": "Manners", "text": "Players bow.", "code": code}])
+    listing = table.run("move")
+    assert "internomic" not in listing
+    assert "bow: Show respect. (Rule 7)\n  depth: How low [a whole number from 1 to 3]" in listing
+
+
+@pytest.mark.parametrize(
+    ("change", "warning"),
+    [
+        ({"amend": 6, "text": "New words."}, "wording changes but not its code or settings"),
+        ({"amend": 6, "code": ""}, "code changes but not its wording"),
+        ({"amend": 2, "text": "The floor is 5.", "settings": {"floor": 5}}, "no longer shows floor"),
+        ({"run": "plyers()"}, '"plyers", which is not defined'),
+        (None, "changes nothing"),
+    ],
+)
+def test_check_warns_when_words_and_code_drift_apart(table, change, warning):
+    table.propose("idea", "di", change and [change])
+    assert warning in table.check()
+
+
+def test_a_players_text_cannot_drive_the_terminal(table):
+    table.write_raw("players/ed/\x1b[2J.md", '---\nmove: "\\e[2J"\n---\n')
+    assert "\x1b" not in table.check(code=1)
+
+
+@pytest.mark.parametrize("ruleset", ["macronomic", "paranoia"])
+def test_the_demo_is_a_real_game_with_votes_still_open(tmp_path, ruleset):
+    run(tmp_path, "demo", "--ruleset", ruleset, "--folder", "demo", "--no-serve")
+    state = json.loads(run(tmp_path / "demo", "state", "--json"))
+    assert {"open", "adopted", "rejected"} <= {proposal["status"] for proposal in state["proposals"].values()}
+    assert all("fictional" in player["name"] for player in state["players"].values())
+    assert len(state["void"]) == 2
+    run(tmp_path / "demo", "verify")
+
+
+def test_an_upgrade_replaces_the_engines_files_alone(tmp_path):
+    run(tmp_path, "new", "game", "--ruleset", "macronomic", *NOW)
+    root = tmp_path / "game"
+    (root / "README.md").write_text("Our own words.")
+    (root / "tools/ours.py").write_text("# Ours.")
+    expected = snapshot(root)
+    (root / "tools/nomic_ledger/tally.py").write_text("# An older engine.")
+    (root / "tools/nomic_ledger/retired.py").write_text("# No longer shipped.")
+    with (root / "tools/engine-files.txt").open("a") as manifest:
+        manifest.write("tools/nomic_ledger/retired.py\nledger/000000001.jsonl\ntools/../README.md\n")
+    assert "removed 1" in run(root, "upgrade")
+    assert snapshot(root) == expected
+
+
+def test_an_engine_with_other_semantics_writes_only_after_an_upgrade(table, monkeypatch):
+    table.adopt("before", "di")
+    with monkeypatch.context() as newer:
+        for module in ("ledger.ledger", "ledger.replay", "scaffold.upgrade"):
+            newer.setattr(f"nomic_ledger.{module}.SEMANTICS", SEMANTICS + 1)
+        assert "Run `nomic upgrade`" in table.run("tally", code=2)
+        assert "The ledger now says so" in table.run("upgrade")
+        table.adopt("after", "di")
+        assert "13 entries of an engine with other semantics: held to the hash chain only" in table.run(
+            "verify"
+        )
+    assert "Upgrade nomic-ledger" in table.run("tally", code=2)
+    assert "Upgrade nomic-ledger" in table.run("upgrade", code=2)
+
+
+def test_the_engine_names_no_games_words():
+    words = "loyal|party|secretar|internomic|macronomic|paranoia|clearance|plasticred|citizen|clones|treason|brevet"
+    pattern = re.compile(rf"(?<!third.)({words}|ultraviolet|nickname|paradox)", re.IGNORECASE)
+    sources = list(Path(nomic_ledger.__file__).parent.rglob("*.py"))
+    assert len(sources) > 50
+    assert not [(path.name, word) for path in sources for word in pattern.findall(path.read_text("utf-8"))]
+
+
+def test_this_repository_is_a_finished_game_that_verifies():
+    assert "Waiting" not in run(REPOSITORY, "verify")
+    assert "Nothing to record" in run(REPOSITORY, "check", "--now", "2100-01-01")
+
+
+def test_this_repository_has_the_files_that_a_new_game_gets():
+    scaffold = snapshot(REPOSITORY / "tools/nomic_ledger/scaffold/files")
+    differ = ("README.md", "Makefile", "mkdocs.yml", "dot-gitignore")
+    for name in scaffold.keys() - differ:
+        assert (REPOSITORY / name.replace("dot-", ".")).read_bytes() == scaffold[name], name

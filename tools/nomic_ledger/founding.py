@@ -2,9 +2,18 @@
 
 import shutil
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
+from nomic_ledger.cookbook import Recipe, all_recipes, recipes_for
+from nomic_ledger.game.amending import apply_all, bring_into_force
+from nomic_ledger.game.changes import read_changes
+from nomic_ledger.game.core import Game
+from nomic_ledger.game.errors import Refusal, quoted, suggestion
 from nomic_ledger.game.founding import found
+from nomic_ledger.game.preview import rule_changes
+from nomic_ledger.game.store import Effect
+from nomic_ledger.language import Fault, Misuse
 from nomic_ledger.ledger.disk import Unusable
 from nomic_ledger.ledger.journal import Journal
 from nomic_ledger.ledger.ledger import Ledger
@@ -33,9 +42,41 @@ def ruleset_files(ruleset: str) -> dict[str, bytes]:
     }
 
 
-def start_ledger(root: Path, ruleset: str, now: str, name: str, seed: str | None = None) -> None:
+def _chosen(game: Game, names: Sequence[str]) -> list[Recipe]:
+    """In the cookbook's order, so that the same recipes always make the same rules."""
+    fitting = {recipe.name: recipe for recipe in recipes_for(game.state)} if names else {}
+    for name in names:
+        if any(name == recipe.name for recipe in all_recipes()) and name not in fitting:
+            raise Unusable(f"The recipe {name} does not fit this ruleset. These do: {', '.join(fitting)}.")
+        if name not in fitting:
+            raise Unusable(f"There is no recipe {quoted(name)}. {suggestion(name, fitting)}")
+    return [recipe for recipe in fitting.values() if recipe.name in names]
+
+
+def _house_rule(game: Game, recipe: Recipe) -> list[Effect]:
+    """Make a recipe's changes. Their effects join the founding entry, and say where they came from."""
+    game.begin(game.now, None)
+    game.store.note(f"The game starts with the house rule {recipe.name}: {recipe.title}.")
+    before = game.book.modules
+    try:
+        apply_all(game, read_changes([*recipe.changes])[0], None)
+        bring_into_force(game, [number for number in game.book.modules if number not in before])
+    except (Refusal, Fault, Misuse) as error:
+        raise Unusable(f"The recipe {recipe.name} does not work with this ruleset. {error}") from None
+    effects = game.store.commit()
+    for _, _, version in rule_changes(effects):
+        if version is not None:
+            version["_house_rule"] = recipe.name
+    return effects
+
+
+def start_ledger(
+    root: Path, ruleset: str, now: str, name: str, seed: str | None = None, recipes: Sequence[str] = ()
+) -> None:
     """Write a game's first entry and its pages, and nothing else."""
-    entry = found(ruleset_files(ruleset), now, name, seed)[1]
+    game, entry = found(ruleset_files(ruleset), now, name, seed)
+    for recipe in _chosen(game, recipes):
+        entry["effects"] += _house_rule(game, recipe)
     journal = Journal(root)
     journal.append(entry)
     journal.flush()
@@ -43,7 +84,14 @@ def start_ledger(root: Path, ruleset: str, now: str, name: str, seed: str | None
         save(ledger, Listing())
 
 
-def new_game(folder: Path, ruleset: str, now: str, name: str | None = None, seed: str | None = None) -> None:
+def new_game(
+    folder: Path,
+    ruleset: str,
+    now: str,
+    name: str | None = None,
+    seed: str | None = None,
+    recipes: Sequence[str] = (),
+) -> None:
     """The game is made aside and moved into place, so a failure leaves nothing behind."""
     folder = folder.resolve()
     if folder.exists() and (not folder.is_dir() or any(path.name != ".git" for path in folder.iterdir())):
@@ -52,7 +100,7 @@ def new_game(folder: Path, ruleset: str, now: str, name: str | None = None, seed
     with tempfile.TemporaryDirectory(prefix=".founding-", dir=nearest) as scratch:
         draft = Path(scratch) / "game"
         draft.mkdir()
-        start_ledger(draft, ruleset, now, name or folder.name, seed)
+        start_ledger(draft, ruleset, now, name or folder.name, seed, recipes)
         furnish(draft, name or folder.name)
         if folder.exists():
             for path in list(draft.iterdir()):

@@ -13,9 +13,19 @@ from nomic_ledger.founding import new_game, shipped_rulesets
 @click.option("--ruleset", required=True, help=f"{', '.join(shipped_rulesets())}, or a folder of rule files.")
 @click.option("--name", help="The game's name. By default, the folder's.")
 @click.option("--seed", help="The founding seed of the game's draws. By default, made from the time.")
+@click.option(
+    "--with",
+    "recipes",
+    metavar="RECIPE",
+    multiple=True,
+    help="Start with a recipe of the cookbook as a house rule. Repeat it, or separate names with commas.",
+)
 @now_option
-def new(folder: Path, ruleset: str, name: str | None, seed: str | None, now: str) -> None:
+def new(
+    folder: Path, ruleset: str, name: str | None, seed: str | None, recipes: tuple[str, ...], now: str
+) -> None:
     """Found a game with no players in FOLDER."""
-    new_game(folder, ruleset, now, name, seed)
+    house_rules = [word.lower() for words in recipes for word in words.replace(",", " ").split()]
+    new_game(folder, ruleset, now, name, seed, house_rules)
     say(f"Founded a game in {folder}. Its rules are in {folder / 'rules'}.", bold=True)
     say("Next: go there, add players/YOUR-HANDLE/join.md (`nomic join` writes it), and run `nomic tally`.")

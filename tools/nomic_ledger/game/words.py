@@ -102,9 +102,15 @@ def _field_change(effect: Effect, state: State, owner: str, subject: str, keys: 
 
 
 def _rule_change(number: str, before: dict[str, Any] | None, after: dict[str, Any] | None) -> Iterator[str]:
+    recipe = (after or {}).get("_house_rule")
+    how = (
+        f" as a house rule (recipe {recipe})"
+        if recipe and recipe != (before or {}).get("_house_rule")
+        else ""
+    )
     if before is None or after is None:
         title = (before or after or {})["title"]
-        yield f"Rule {number}, “{title}”, is {'repealed' if after is None else 'enacted'}."
+        yield f"Rule {number}, “{title}”, is {'repealed' if after is None else 'enacted'}{how}."
         return
     changes = [
         f"{name} {value_in_words(before['settings'].get(name))} → {value_in_words(value)}"
@@ -114,13 +120,13 @@ def _rule_change(number: str, before: dict[str, Any] | None, after: dict[str, An
     long_parts = {"_template": "text", "code": "code", "readings": "readings", "keeps": "hand-kept fields"}
     long_parts["_kinds"] = "ranges of settings"
     for name, value in after.items():
-        if name in ("amendment", "text", "settings") or before.get(name) == value:
+        if name in ("amendment", "text", "settings", "_house_rule") or before.get(name) == value:
             continue
         if name in long_parts:
             changes.append(f"new {long_parts[name]}")
         else:
             changes.append(f"{name} {value_in_words(before.get(name))} → {value_in_words(value)}")
-    yield f"Rule {number} is amended: {'; '.join(changes) or 'it stays as it was'}."
+    yield f"Rule {number} is amended{how}: {'; '.join(changes) or 'it stays as it was'}."
 
 
 def _proposal_change(effect: Effect, state: State) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from random import Random
 
 from nomic_ledger.game.export import standings
@@ -31,21 +32,21 @@ class Plan:
     days: int = 0  # to wait first
 
 
-def find_deadlock(table: Table, free_games: int = FREE_GAMES) -> Sighting | None:
+def find_deadlock(table: Table, free_games: int = FREE_GAMES, quick: bool = False) -> Sighting | None:
     """The plainest attempt to amend the rules and why it failed, if every attempt fails."""
     obstacles: dict[int, None] = {}
     first = _attempt(table, Plan(NEW_RULE), Random(0), obstacles)
     if first is None:
         return None
     limit = table.work + MAX_WORK
-    for plan in _plans(table, obstacles):
+    for plan in islice(_plans(table, obstacles), 2 if quick else None):
         if _attempt(table, plan, Random(0), obstacles) is None:
             return None
         if table.work > limit:
             break
     # The rules may ask for something else first, such as earning the price of a proposal.
     rules, limit = dict(table.state["rules"]), table.work + MAX_WORK
-    for seed in range(free_games):
+    for seed in range(0 if quick else free_games):
         with table.branch():
             Company(table, Random(seed)).play(rounds=3)
             if table.state["rules"] != rules or not _attempt(table, Plan(NEW_RULE), Random(seed), {}):

@@ -13,6 +13,7 @@ from nomic_ledger.game.core import Game
 from nomic_ledger.game.deadlines import next_deadline
 from nomic_ledger.game.forms import ENGINE_FORMS, Form, forms
 from nomic_ledger.game.judging import judge
+from nomic_ledger.game.loading import rule_label
 from nomic_ledger.game.rulebook import Rulebook
 from nomic_ledger.game.times import later
 from nomic_ledger.language import Fault
@@ -187,18 +188,31 @@ class Table:
     def _end(self, first: int, fault: Fault | None, suspects: tuple[int, ...]) -> None:
         self.work += STEP_WORK + STEPS - max(self.game.meter.left, 0)
         adopter: tuple[int, ...] = ()
+        means = ""
         for _, path, value, rule, *_ in self.game.store.effects[first:]:
             cause = () if rule is None else (rule,)
             if path == ["_draws", "count"]:
                 self.drew = True
             elif value == "adopted" and path[::2] == ["proposals", "status"]:
-                adopter = cause
-                if self._lacks_support(self.state["proposals"][path[1]]):
-                    self._sight(("unopposed", cause), cause, path[1])
+                record = self.state["proposals"][path[1]]
+                adoption = f"{rule_label(rule)} adopts a proposal{self._terms(record)}"
+                adopter, means = cause, f", when {adoption}"
+                if self._lacks_support(record):
+                    support = "with no vote in favour" if record["votes"] else "that nobody voted on"
+                    self._sight(("unopposed", cause), cause, f"{adoption} {support}.")
             elif path and path[0] == "winners":
-                self._sight(("win", cause, adopter), (*cause, *adopter), value)
+                self._sight(
+                    ("win", cause, adopter), cause + adopter, f"{value} wins by {rule_label(rule)}{means}."
+                )
         if fault:
             self._sight(("fault", fault.label, fault.line), rule_in(fault.label) or suspects, str(fault))
+
+    def _terms(self, proposal: dict[str, Any]) -> str:
+        fields = self.game.book.fields["proposal"].items()
+        terms = [
+            f"{name} {proposal[name]}" for name, field in fields if field.kind.choices and proposal.get(name)
+        ]
+        return f" ({', '.join(terms)})" if terms else ""
 
     def _lacks_support(self, proposal: dict[str, Any]) -> bool:
         votes = [*proposal["votes"].values(), *proposal.get("ballots", {}).values()]

@@ -1,0 +1,100 @@
+"""The command that looks for what would break a game."""
+
+import json
+import sys
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from nomic_ledger.cli.common import Failure, counted, say
+from nomic_ledger.game.errors import Unfit, listed
+from nomic_ledger.game.kinds import slug_of
+from nomic_ledger.game.times import readable
+from nomic_ledger.ledger.ledger import Ledger
+from nomic_ledger.ledger.scan import read_file
+from nomic_ledger.moves import read_move
+from nomic_ledger.playtest import findings
+from nomic_ledger.playtest.adoption import Subject, VoidProposal
+from nomic_ledger.playtest.findings import WORK, Result
+
+HEADINGS = {
+    "fault": ("Rule code that faults", "red"),
+    "deadlock": ("Deadlock", "red"),
+    "win": ("Ways to win, shortest first", "yellow"),
+    "unopposed": ("Adopted with no vote in favour", "yellow"),
+    "unused": ("Never used", None),
+}
+
+
+@click.command()
+@click.argument("proposal", required=False)
+@click.option("--seed", type=int, default=0, help="Another seed plays other games.")
+@click.option(
+    "--effort",
+    type=click.IntRange(1, 10_000),
+    default=100,
+    metavar="PERCENT",
+    help="How much to play, against the default of 100.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON, with their move files.")
+def playtest(proposal: str | None, seed: int, effort: int, as_json: bool) -> None:
+    """Play many short games on a copy, and report what would break this one.
+
+    PROPOSAL is adopted first. Give its folder's name, its number, or the path of its file.
+    """
+    ledger = Ledger.open(Path.cwd())
+    ledger.require_same_semantics()
+    subject = None if proposal is None else _subject(ledger, proposal)
+    work = WORK * effort // 100
+    with click.progressbar(
+        length=work, label="Playing", file=sys.stderr, hidden=not sys.stderr.isatty()
+    ) as bar:
+        try:
+            result = findings.playtest(ledger.state, ledger.index.at, subject, seed, work, bar.update)
+        except VoidProposal as void:
+            raise Failure(f"{proposal} would be void, so there is nothing to play. {void}") from None
+    if as_json:
+        click.echo(json.dumps(asdict(result), indent=2, ensure_ascii=False))
+    else:
+        _print(result, seed)
+
+
+def _subject(ledger: Ledger, name: str) -> Subject:
+    try:
+        return Subject(slug_of(ledger.state, name))
+    except Unfit as unknown:
+        places = (Path(name), Path(name, "proposal.md"), Path("proposals", name, "proposal.md"))
+        file = next((place.resolve() for place in places if place.is_file()), None)
+        if file is None:
+            raise Failure(f"{unknown} Or give the path of a proposal's file.") from None
+    in_place = file.parent.parent == (ledger.root / "proposals").resolve() and file.name == "proposal.md"
+    slug = file.parent.name if in_place else None
+    move = read_move(f"proposals/{slug or 'draft'}/proposal.md", read_file(file.parent, file.name) or b"")
+    if move.problems:
+        faults = (f"{name}:{problem.line}: {problem.cause} {problem.remedy}" for problem in move.problems)
+        raise Failure("\n".join(faults))
+    if slug in ledger.state["proposals"] and ledger.index.knows(move.path, move.digest):
+        return Subject(slug)
+    return Subject(slug, move.player, move.fields)
+
+
+def _print(result: Result, seed: int) -> None:
+    for note in result.notes:
+        say(f"Note: {note}\n", fg="yellow")
+    for kind, (heading, colour) in HEADINGS.items():
+        found = [finding for finding in result.findings if finding.kind == kind]
+        say(heading if found else f"{heading}: none found", bold=True, fg=colour if found else None)
+        for finding in found:
+            rules = f"Rule{'s' if len(finding.rules) > 1 else ''} {listed(finding.rules, 'and')}"
+            say(f"  {finding.summary}" + (f"  [{rules}]" if finding.rules else ""))
+            for move in finding.moves:
+                say(f"      {readable(move['at'])}  {move['words']}", dim=True)
+        say()
+    tried = result.tried
+    say(
+        f"Played {counted(tried.games, 'game')} with seed {seed}: {counted(tried.moves, 'move')} tried, "
+        f"{tried.accepted:,} accepted. {tried.statements_run:,} of {counted(tried.statements, 'statement')} "
+        "of rule code ran. What was not found may still be there.",
+        bold=True,
+    )

@@ -1,0 +1,113 @@
+"""Charts, drawn by pygal as SVG that needs no script. The site's stylesheet colours them."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+import pygal  # type: ignore[import-untyped]
+from markupsafe import Markup
+from pygal.style import Style  # type: ignore[import-untyped]
+
+from nomic_ledger.game.times import DAY, moment_of
+from nomic_ledger.moves.characters import reveal
+from nomic_ledger.site.trends import Point
+
+MAX_POINTS = 80  # to a line, however old the game
+MAX_LINES = 8
+MAX_TICKS = 8
+OPTIONS = {
+    "width": 480,
+    "height": 260,
+    "margin": 8,
+    "margin_right": 28,
+    "show_legend": False,
+    "js": [],
+    "css": [],
+    "no_prefix": True,
+    "disable_xml_declaration": True,
+    "truncate_label": 12,
+    "max_scale": 5,
+    "min_scale": 2,
+    "style": Style(label_font_size=14, major_label_font_size=14),
+}
+# What pygal adds for its own script and stylesheet, which the site does not use.
+UNUSED = re.compile(r'<(defs|title|desc)\b.*?</\1>|<!--.*?-->| id="chart-[^"]*"', re.DOTALL)
+LONG_DECIMAL = re.compile(r"(?<=[0-9]\.[0-9])[0-9]{3,}")
+
+
+class Chart(NamedTuple):
+    title: str
+    svg: Markup
+    legend: Sequence[str] = ()
+    note: str = ""
+
+
+def _svg(chart: Any) -> Markup:
+    return Markup(LONG_DECIMAL.sub("", UNUSED.sub("", chart.render(is_unicode=True))))
+
+
+def _steps(points: Sequence[Point], end: str) -> list[tuple[float, float | None]]:
+    """The corners of a line that holds each value until the next; for a long history, even samples."""
+    points = list(dict([*points, (end, points[-1][1])]).items())
+    timed = [(moment_of(at).timestamp(), value) for at, value in points]
+    if len(timed) > MAX_POINTS:
+        times = [time for time, _ in timed]
+        samples = (times[0] + (times[-1] - times[0]) * at / MAX_POINTS for at in range(MAX_POINTS + 1))
+        return [(time, timed[bisect_right(times, time) - 1][1]) for time in samples]
+    corners = timed[:1]
+    for time, value in timed[1:]:
+        corners += [(time, corners[-1][1]), (time, value)]
+    return corners
+
+
+def _date_labels(start: float, end: float) -> list[dict[str, Any]]:
+    span = end - start
+    style = "%H:%M" if span < 2 * DAY else "%d %b" if span < 300 * DAY else "%b %Y"
+    ticks = (start + span * at / 3 for at in range(4))
+    return [{"value": tick, "label": datetime.fromtimestamp(tick, UTC).strftime(style)} for tick in ticks]
+
+
+def _value_labels(values: list[float], choices: Sequence[str]) -> list[dict[str, Any]]:
+    low, high = min(0, *values), max(1, *values)
+    if choices:
+        ranks = range(0, min(int(high) + 2, len(choices)), 1 + int(high) // MAX_TICKS)
+        return [{"value": rank, "label": reveal(choices[rank])[:12]} for rank in ranks]
+    step = next(
+        size * 10**power for power in range(20) for size in (1, 2, 5) if size * 10**power * 5 >= high - low
+    )
+    ticks = range(int(low // step) * step, int(high) + step, step)
+    return [{"value": tick, "label": f"{tick:,}"} for tick in ticks]
+
+
+def over_time(
+    title: str, lines: Mapping[str, Sequence[Point]], end: str, choices: Sequence[str] = ()
+) -> Chart | None:
+    """A line for each of the first few names. None if there is no span of time to show yet."""
+    drawn = [
+        (name, points) for name, points in lines.items() if any(value is not None for _, value in points)
+    ]
+    steps = {name: _steps(points, end) for name, points in drawn[:MAX_LINES]}
+    finish = moment_of(end).timestamp()
+    start = min((line[0][0] for line in steps.values()), default=finish)
+    values = [value for line in steps.values() for _, value in line if value is not None]
+    if start >= finish or not values:
+        return None
+    chart = pygal.XY(show_dots=False, allow_interruptions=True, **OPTIONS)
+    chart.x_labels, chart.y_labels = _date_labels(start, finish), _value_labels(values, choices)
+    ticks = [label["value"] for label in chart.y_labels]
+    chart.range = (min(*ticks, *values), max(*ticks, *values))
+    for line in steps.values():
+        chart.add("", line)
+    note = f"The first {MAX_LINES} of {len(drawn)} in the standings." if len(drawn) > MAX_LINES else ""
+    return Chart(title, _svg(chart), list(steps) if len(lines) > 1 else (), note)
+
+
+def percentages(title: str, shares: Mapping[str, float | None], note: str) -> Chart:
+    chart = pygal.Bar(range=(0, 100), show_minor_x_labels=False, **OPTIONS)
+    chart.x_labels = list(shares)
+    chart.x_labels_major = list(shares)[:: 1 + (len(shares) - 1) // 4]
+    chart.y_labels = [{"value": tick, "label": f"{tick}%"} for tick in range(0, 101, 25)]
+    chart.add("", list(shares.values()))
+    return Chart(title, _svg(chart), note=note)

@@ -1,0 +1,107 @@
+"""How to play, and a form for every move that the game now offers."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import orjson
+
+from nomic_ledger.game.forms import Form
+from nomic_ledger.game.values import to_raw
+from nomic_ledger.pages.histories import story_of
+from nomic_ledger.site.page import Attachment, Page
+from nomic_ledger.site.proposals import Prospect
+from nomic_ledger.site.text import label
+from nomic_ledger.site.view import Site
+
+SCRIPTS = ("assets/move-file.js", "assets/forms.js")
+EDITOR_SCRIPTS = ("play/choices.js", "assets/move-file.js", "assets/changes.js", "assets/forms.js")
+TITLES = {
+    "join": "Join the game",
+    "propose": "Make a proposal",
+    "ballot": "Vote",
+    "revise": "Revise a proposal",
+}
+
+
+def play_pages(site: Site, live: dict[str, Prospect]) -> Iterator[Page | Attachment]:
+    # A single vote is cast from its proposal's page.
+    forms = {name: form for name, form in site.forms.items() if name != "vote"}
+    titles = {name: TITLES.get(name, label(name)) for name in forms}
+    votable = [slug for slug, prospect in live.items() if prospect.takes_votes]
+    recipes = _recipes(site)
+    yield site.page(
+        "play.html", "play/", "How to play", forms=forms, titles=titles, votable=votable, words=""
+    )
+    yield Attachment(
+        "play/choices.js", b"const CHOICES = " + orjson.dumps(_choices(site, live, recipes)) + b";\n"
+    )
+    for name, form in forms.items():
+        has_changes = any(kind.type == "changes" for kind in form.inputs.values())
+        yield site.page(
+            "move.html",
+            f"play/{name}/",
+            titles[name],
+            scripts=EDITOR_SCRIPTS if has_changes else SCRIPTS,
+            words=form.help,
+            form=form,
+            example=_example(form),
+            live=live,
+            votable=votable,
+            recipes=recipes,
+        )
+
+
+def _example(form: Form) -> dict[str, str]:
+    """The front matter of a move, with a word on what goes in each place."""
+    samples = {
+        "changes": "[{enact: A TITLE, text: WHAT THE NEW RULE SAYS}]",
+        "votes": "{PROPOSAL NUMBER: YOUR VOTE}",
+    }
+    fields = {} if form.name in ("propose", "revise") else {"move": form.name}
+    for name, kind in form.inputs.items():
+        fields[name] = samples.get(kind.type, f"({kind}{'' if kind.required else '; optional'})")
+    return fields
+
+
+def _recipes(site: Site) -> dict[str, dict[str, Any]]:
+    return {}
+
+
+def _choices(site: Site, live: dict[str, Prospect], recipes: dict[str, dict[str, Any]]) -> dict[str, Any]:
+    """What the editor of changes offers: rules, players, fields, and drafts to start from."""
+    fields = {
+        owner: {name: {**field.kind.to_json(), "label": field.label} for name, field in fields.items()}
+        for owner, fields in site.fields.items()
+    }
+    rules = {
+        number: {
+            "title": rule["title"],
+            "text": rule["_template"],
+            "code": rule["code"],
+            "settings": to_raw(rule["settings"]),
+            "kinds": rule["_kinds"],
+            "fields": {name: to_raw(rule.get(name)) for name in fields["rule"]},
+        }
+        for number, rule in site.state["rules"].items()
+    }
+    return {
+        "rules": rules,
+        "fields": fields,
+        "players": sorted(handle for handle, player in site.state["players"].items() if player["active"]),
+        "drafts": {slug: _as_written(site, slug) for slug in live} if "revise" in site.forms else {},
+        "recipes": recipes,
+    }
+
+
+def _as_written(site: Site, slug: str) -> dict[str, Any]:
+    """A proposal as its file last gave it, since a revision replaces every field."""
+    record = site.state["proposals"][slug]
+    entries = map(site.ledger.read, reversed(site.ledger.index.proposals[slug]))
+    move = next(entry["move"] for entry in entries if entry.get("move", {}).get("path") == record["_path"])
+    inputs = site.forms["revise"].inputs
+    fields = {key: raw for key, raw in move["fields"].items() if key in inputs and not inputs[key].private}
+    return {
+        "fields": fields | {"changes": to_raw(record["changes"])},
+        "body": story_of(site.ledger, slug).body,
+        "path": record["_path"],
+    }

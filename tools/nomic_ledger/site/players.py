@@ -1,0 +1,97 @@
+"""The standings, and each player's page with their statement, proposals and voting record."""
+
+from collections.abc import Iterator
+
+from markupsafe import Markup
+
+from nomic_ledger.game.steps import Entry
+from nomic_ledger.game.values import as_number, shown
+from nomic_ledger.pages.histories import StatementLine, statement_lines
+from nomic_ledger.site.archive import Archive
+from nomic_ledger.site.charts import over_time
+from nomic_ledger.site.page import Page
+from nomic_ledger.site.text import label, plain
+from nomic_ledger.site.trends import Trends
+from nomic_ledger.site.view import Site
+
+
+class Players:
+    def __init__(self, site: Site) -> None:
+        self.site = site
+        self.statements = {
+            handle: Archive(
+                site, f"players/{handle}/", "statement", f"Statement of {handle}", "statement", 40
+            )
+            for handle in site.state["players"]
+        }
+
+    def add(self, entry: Entry, entry_url: Markup) -> Iterator[Page]:
+        step = None
+        for handle, line in statement_lines([entry], self.site.state):
+            if line.before is None and line.after in ("", None):
+                continue
+            step = step or self.site.rows.step(line.cause)
+            row = self.site.rows.statement(line, entry_url, *self._change_and_balance(line), step)
+            yield from self.statements[handle].add(row, entry["at"])
+
+    def _change_and_balance(self, line: StatementLine) -> tuple[Markup, Markup]:
+        if line.field == "active":
+            return Markup("Joins" if line.after else "Leaves"), Markup()
+        field, brief = self.site.fields["player"].get(line.field), self.site.text.brief
+        name = plain(field.label if field else label(line.field))
+        before, after = as_number(line.before), as_number(line.after)
+        if before is None or after is None:
+            was = "" if line.before in ("", None) else f' <span class="quiet">was {brief(line.before)}</span>'
+            return Markup(name + was), brief(line.after)
+        gain = after - before
+        sign, tone = ("+", "good") if gain > 0 else ("&minus;", "bad")
+        return Markup(f'{name} <b class="{tone}">{sign}{abs(gain)}</b>'), Markup(shown(line.after))
+
+    def pages(self, trends: Trends) -> Iterator[Page]:
+        site = self.site
+        yield site.page("players.html", "players/", "Players", words="standings offices winners")
+        made: dict[str, list[str]] = {handle: [] for handle in site.standings}
+        voted: dict[str, list[str]] = {handle: [] for handle in site.standings}
+        for slug, record in site.state["proposals"].items():
+            made[record["author"]].append(slug)
+            for handle in record["votes"]:
+                voted[handle].append(slug)
+        for place, handle in enumerate(site.standings, 1):
+            yield from self._pages_of(handle, place, made[handle], voted[handle], trends)
+
+    def _pages_of(
+        self, handle: str, place: int, made: list[str], voted: list[str], trends: Trends
+    ) -> Iterator[Page]:
+        site, url = self.site, f"players/{handle}/"
+        proposals = Archive(site, url, "proposals", f"Proposals by {handle}", "proposals", 10)
+        votes = Archive(site, url, "votes", f"Voting record of {handle}", "votes", 15)
+        for slug in made:
+            yield from proposals.add(site.rows.proposal(slug), site.state["proposals"][slug]["made"])
+        for slug in voted:
+            yield from votes.add(site.rows.vote(slug, handle), site.state["proposals"][slug]["made"])
+        statement = self.statements.pop(handle)
+        for archive in (proposals, votes, statement):
+            yield from archive.close()
+        end = max(site.tallied_at, site.ledger.index.at)
+        charts = (
+            over_time(
+                f"{field.label} over time", {handle: trends.scores[name][handle]}, end, field.kind.choices
+            )
+            for name, field in trends.charted.items()
+        )
+        player = site.state["players"][handle]
+        offices = [officer.title for officer in site.officers if officer.holder == handle]
+        names = [player[name] for name in site.fields["player"] if isinstance(player[name], str)]
+        yield site.page(
+            "player.html",
+            url,
+            handle,
+            words=" · ".join(filter(None, ["Player", *names, *offices])),
+            player=player,
+            place=place,
+            offices=offices,
+            charts=[chart for chart in charts if chart],
+            proposals=proposals,
+            votes=votes,
+            statement=statement,
+        )

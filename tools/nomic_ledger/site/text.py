@@ -1,0 +1,192 @@
+"""Players' text as HTML that cannot act, in which "Rule 3" and "proposal 12" are links."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from html import escape
+from typing import Any
+from urllib.parse import quote
+
+from markdown_it.token import Token
+from markupsafe import Markup
+from pygments import highlight
+from pygments.formatters.html import HtmlFormatter
+from pygments.lexers.python import PythonLexer
+
+from nomic_ledger.game.store import State
+from nomic_ledger.game.times import TIME, readable
+from nomic_ledger.game.values import as_number, shown
+from nomic_ledger.game.words import proposal_name, value_in_words
+from nomic_ledger.moves.characters import has_invisible, reveal
+from nomic_ledger.pages.markdown import PLAIN, parser
+from nomic_ledger.site.page import MAX_BLOCK_BYTES, ROOT, size_of, within
+
+NUMBER = re.compile(r"[0-9]{1,9}\b")
+MENTION = re.compile(
+    rf"\b(?:(?P<kind>rule|proposal)\s+#?(?P<number>{NUMBER.pattern})"
+    rf"|(?P<kinds>rule|proposal)s\s+{NUMBER.pattern}(?:(?:,|,?\s+(?:and|or|to))\s+{NUMBER.pattern})*)"
+    r"|[0-9]{4}-[0-9]{2}-[0-9]{2} [0-9]{2}:[0-9]{2}(?::[0-9]{2})? UTC",
+    re.IGNORECASE | re.ASCII,
+)
+CUT = '<span class="cut">[Too long to show whole. The rest is in the ledger.]</span>'
+MAX_PROSE_SHOWN = 100_000
+LEXER, FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
+
+
+def plain(text: object) -> str:
+    """Any text as itself, in an element or an attribute."""
+    line = str(text)
+    return escape(reveal(line) if has_invisible(line) else line)
+
+
+def capped(html: str, text: str) -> Markup:
+    """The HTML; or if it is huge, as much of its bare text as fits."""
+    if size_of(html) <= MAX_BLOCK_BYTES:
+        return Markup(html)
+    return within((plain(text[at : at + 1000]) for at in range(0, len(text), 1000)), CUT)
+
+
+@lru_cache(maxsize=256)
+def code(source: str) -> Markup:
+    coloured = capped(highlight(reveal(source[:MAX_PROSE_SHOWN]), LEXER, FORMATTER), source)
+    return Markup(f'<pre class="code">{coloured}{CUT if len(source) > MAX_PROSE_SHOWN else ""}</pre>')
+
+
+@lru_cache(maxsize=4096)
+def when(time: str, style: str = "") -> Markup:
+    """A time in UTC, which the site's script puts in the reader's zone. The style is "day" or "due"."""
+    words = time[:10] if style == "day" else readable(time)
+    styled = f' class="{style}"' if style else ""
+    return Markup(f'<time datetime="{plain(time)}"{styled}>{plain(words)}</time>')
+
+
+def label(name: object) -> str:
+    words = str(name).replace("_", " ").replace("-", " ")
+    return words[:1].upper() + words[1:]
+
+
+def rule_url(number: object) -> str:
+    return f"{ROOT}rules/{number}/"
+
+
+@lru_cache(maxsize=4096)
+def player_url(handle: str) -> str:
+    return f"{ROOT}players/{quote(handle)}/"
+
+
+@lru_cache(maxsize=4096)
+def proposal_url(slug: str) -> str:
+    return f"{ROOT}proposals/{quote(slug)}/"
+
+
+class Text:
+    """Links only to what the game has, so that no link is broken."""
+
+    def __init__(self, state: State, rule_numbers: Sequence[str]) -> None:
+        self.state = state
+        self.rule_numbers = frozenset(rule_numbers)
+        self.linked = lru_cache(maxsize=4096)(self._linked)
+
+    def rule(self, number: object) -> Markup:
+        if str(number) not in self.rule_numbers:
+            return Markup()
+        return Markup(f'<a class="cite" href="{rule_url(number)}">Rule {number}</a>')
+
+    def player(self, handle: str) -> Markup:
+        if handle not in self.state["players"]:
+            return Markup(plain(handle))
+        return Markup(f'<a href="{player_url(handle)}">{plain(handle)}</a>')
+
+    def proposal(self, slug: str) -> Markup:
+        return Markup(f'<a href="{proposal_url(slug)}">{plain(self.state["proposals"][slug]["title"])}</a>')
+
+    def headline(self, words: str, slug: str | None) -> Markup:
+        """A step in a few words, with a link to its mover and one to its proposal."""
+        first, space, rest = words.partition(" ")
+        name = proposal_name(self.state, slug) if slug in self.state["proposals"] else None
+        if slug is None or name is None or not rest.endswith(name):
+            return Markup(f"{self.player(first)}{space}{self.linked(rest)}")
+        link = f'<a href="{proposal_url(slug)}">{plain(name)}</a>'
+        return Markup(f"{self.player(first)} {plain(rest.removesuffix(name))}{link}")
+
+    def _linked(self, text: str) -> Markup:
+        return Markup(MENTION.sub(self._mention, plain(text)))
+
+    def _mention(self, match: re.Match[str]) -> str:
+        if match["kind"]:
+            return self._link(match["kind"], match["number"], match[0])
+        if match["kinds"]:
+            return NUMBER.sub(lambda number: self._link(match["kinds"], number[0], number[0]), match[0])
+        day, clock, _ = match[0].split()
+        return when(f"{day}T{(clock + ':00')[:8]}Z")
+
+    def _link(self, kind: str, number: str, words: str) -> str:
+        if kind.lower() == "rule":
+            url = rule_url(number) if number in self.rule_numbers else None
+        else:
+            slug = self.state["_aliases"].get(number)
+            url = slug and proposal_url(slug)
+        return f'<a href="{url}">{words}</a>' if url else words
+
+    def prose(self, text: str) -> Markup:
+        """A player's Markdown. Headings become bold lines, so that none can pass for the page's own."""
+        if PLAIN.fullmatch(text):
+            return capped(f"<p>{self._linked(text)}</p>", text)
+        html = "".join(self._html(parser().parse(reveal(text[:MAX_PROSE_SHOWN]))))
+        return capped(html + (CUT if len(text) > MAX_PROSE_SHOWN else ""), text)
+
+    def _html(self, tokens: Sequence[Token]) -> Iterator[str]:
+        in_link = False
+        for token in tokens:
+            if token.hidden:
+                continue
+            if token.type == "inline":
+                yield from self._html(token.children or ())
+            elif token.type == "text":
+                yield plain(token.content) if in_link else self._linked(token.content)
+            elif token.type in ("fence", "code_block"):
+                yield f'<pre class="code">{plain(token.content)}</pre>'
+            elif token.type == "code_inline":
+                yield f"<code>{plain(token.content)}</code>"
+            elif token.type == "softbreak":
+                yield "\n"
+            elif token.type.startswith("heading"):
+                yield "<p><strong>" if token.nesting > 0 else "</strong></p>"
+            elif token.type == "link_open":
+                in_link = True
+                yield f'<a href="{plain(token.attrs["href"])}" rel="nofollow ugc noreferrer">'
+            elif "start" in token.attrs:
+                yield f'<ol start="{plain(token.attrs["start"])}">'
+            else:
+                in_link = in_link and token.type != "link_close"
+                yield f"</{token.tag}>" if token.nesting < 0 else f"<{token.tag}>"
+
+    def brief(self, stored: Any) -> Markup:
+        return self.linked(value_in_words(stored)) if stored not in ("", None) else Markup("&mdash;")
+
+    def value(self, stored: Any, name: object = "") -> Markup:
+        """Anything that the rules keep, whole. Its name can say that it is a rule or a proposal."""
+        if isinstance(stored, dict) and stored and as_number(stored) is None:
+            pairs = (
+                f"<dt>{self.key(key)}</dt><dd>{self.value(item, key)}</dd>" for key, item in stored.items()
+            )
+            return Markup(f'<dl class="pairs">{within(pairs, f"<dt>…</dt><dd>{CUT}</dd>")}</dl>')
+        if isinstance(stored, list) and stored:
+            items = (f"<li>{self.value(item)}</li>" for item in stored)
+            return Markup(f"<ul>{within(items, f'<li>{CUT}</li>')}</ul>")
+        if name == "rule" and (link := self.rule(stored)):
+            return link
+        if not isinstance(stored, str) or not stored:
+            return self.brief(stored)
+        if name == "proposal" and stored in self.state["proposals"]:
+            return self.proposal(stored)
+        if stored in self.state["players"]:
+            return self.player(stored)
+        if TIME.fullmatch(stored):
+            return when(stored)
+        return Markup(f'<span class="lines">{self._linked(shown(stored))}</span>')
+
+    def key(self, key: str) -> Markup:
+        if key in self.state["players"]:
+            return self.player(key)
+        return Markup(plain(label(key) if key.isidentifier() and key.islower() else key))

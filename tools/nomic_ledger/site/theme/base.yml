@@ -1,0 +1,29 @@
+# Paths are relative to the game's folder.
+site_name: Nomic  # the hook takes the name from the ledger
+site_url: !ENV [NOMIC_SITE_URL, ""]
+docs_dir: ledger  # nothing is copied from it, but `mkdocs serve` rebuilds when it changes
+hooks:
+  - tools/nomic_ledger/site/theme/hook.py
+nav:
+  - Home: index.md
+plugins: []
+markdown_extensions: []
+theme:
+  name: material
+  font: false
+  favicon: assets/icon.svg
+  palette:
+    - media: (prefers-color-scheme)
+      primary: custom
+      accent: custom
+      toggle: {icon: material/brightness-auto, name: Switch to light colours}
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: custom
+      accent: custom
+      toggle: {icon: material/weather-sunny, name: Switch to dark colours}
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: custom
+      accent: custom
+      toggle: {icon: material/weather-night, name: Follow the system's colours}

@@ -1,0 +1,110 @@
+"""One build of the site: the game, and the templates that show it."""
+
+from functools import cached_property
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from nomic_ledger.game.export import officer_for, officers, standings
+from nomic_ledger.game.forms import Form, forms
+from nomic_ledger.game.kinds import Kind
+from nomic_ledger.game.records import Field
+from nomic_ledger.game.values import shown
+from nomic_ledger.ledger.disk import Unusable
+from nomic_ledger.ledger.ledger import Ledger
+from nomic_ledger.moves import parse_time
+from nomic_ledger.moves.characters import reveal
+from nomic_ledger.site import text
+from nomic_ledger.site.diffs import rule_differences
+from nomic_ledger.site.page import BREAK, ROOT, Page
+from nomic_ledger.site.repository import repository_of
+
+SECTIONS = ("rules", "proposals", "players", "chronicle", "records", "statistics", "play")
+
+
+class Site:
+    def __init__(self, ledger: Ledger, url: str, repo_url: str | None, tallied_at: str | None) -> None:
+        self.ledger, self.game, self.state = ledger, ledger.game, ledger.state
+        self.name = " ".join(reveal(self.state["_about"]["name"]).split())
+        self.url = url
+        self.repository = repository_of(self.state["_forge"], repo_url)
+        try:
+            self.tallied_at = parse_time(tallied_at) if tallied_at else ledger.last_tallied()
+        except ValueError as error:
+            raise Unusable(f"NOMIC_TALLIED_AT: {error}") from None
+        self.text = text.Text(self.state, list(ledger.index.rules))
+        self.fields: dict[str, dict[str, Field]] = {
+            owner: {name: field for name, field in fields.items() if not field.hidden}
+            for owner, fields in self.game.book.fields.items()
+        }
+        self.standings = standings(self.game)
+        self.officers = officers(self.game)
+        self.templates = self._templates()
+        self.rows: Any = self.templates.get_template("rows.html").module
+
+    @cached_property
+    def forms(self) -> dict[str, Form]:
+        return forms(self.game)
+
+    @cached_property
+    def awaiting(self) -> dict[str, None]:
+        """The adopted proposals that were only prose, and that nobody has carried out."""
+        return dict.fromkeys(
+            slug
+            for slug, record in self.state["proposals"].items()
+            if record.get("applied") and not record["changes"] and "_carried_out" not in record
+        )
+
+    def tone(self, vote: str) -> str:
+        """How a vote is coloured, by the side that the rules count it on."""
+        return dict(zip(self.game.book.sides, ("good", "bad"), strict=False)).get(vote, "other")
+
+    def page(self, template: str, url: str, title: str, **values: Any) -> Page:
+        scripts, words = values.pop("scripts", ()), values.pop("words", None)
+        html = self.templates.get_template(template).render(values, title=title)
+        return Page(url, title, html, scripts, words)
+
+    def frame(self) -> dict[str, Any]:
+        """What the header and footer of every page show."""
+        sections = [name for name in SECTIONS if name != "records" or self.fields["game"]]
+        return {
+            "sections": {"": "Home"} | {name: name.capitalize() for name in sections},
+            "tallied": text.when(self.tallied_at),
+            "repository": self.repository and self.repository.web,
+        }
+
+    def _templates(self) -> Environment:
+        environment = Environment(
+            loader=PackageLoader("nomic_ledger.site"),
+            autoescape=True,
+            finalize=_escaped,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+        for name in ("linked", "prose", "rule", "player", "proposal", "headline", "brief", "value", "key"):
+            environment.filters[name] = getattr(self.text, name)
+        for function in (text.when, text.code, text.label, shown):
+            environment.filters[function.__name__] = function
+        environment.filters["proposal_url"] = text.proposal_url
+        environment.filters.update(tone=self.tone, thousands="{:,}".format, counted=_counted)
+        environment.globals.update(
+            site=self,
+            state=self.state,
+            ROOT=Markup(ROOT),
+            BREAK=Markup(BREAK),
+            Kind=Kind,
+            officer_for=lambda duty: officer_for(self.game, duty),
+            differences=lambda before, after: rule_differences(before, after, self.text),
+        )
+        return environment
+
+
+def _escaped(value: object) -> object:
+    return Markup(text.plain(value)) if type(value) is str else value
+
+
+def _counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"

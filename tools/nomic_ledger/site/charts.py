@@ -21,7 +21,7 @@ OPTIONS = {
     "width": 480,
     "height": 260,
     "margin": 8,
-    "margin_right": 28,
+    "margin_right": 36,
     "show_legend": False,
     "js": [],
     "css": [],
@@ -30,7 +30,7 @@ OPTIONS = {
     "truncate_label": 12,
     "max_scale": 5,
     "min_scale": 2,
-    "style": Style(label_font_size=14, major_label_font_size=14),
+    "style": Style(label_font_size=17, major_label_font_size=17),
 }
 # What pygal adds for its own script and stylesheet, which the site does not use.
 UNUSED = re.compile(r'<(defs|title|desc)\b.*?</\1>|<!--.*?-->| id="chart-[^"]*"', re.DOTALL)

@@ -72,9 +72,8 @@ class Chronicle:
         return row
 
     def pages(self) -> Iterator[Page]:
-        yield from self.all.close(always=True)
+        yield from self.all.close(always=True) + self.repairs.close() + self.void.close()
         for archive in (self.all, self.repairs, self.void):
-            yield from archive.close() if archive is not self.all else ()
             yield self.site.page(
                 "chronicle.html", archive.url, archive.title, chronicle=self, archive=archive, words=""
             )

@@ -79,10 +79,11 @@ def _marked(
 ) -> Markup:
     runs, pieces = list(_runs(old, new)), []
     for at, (mark, words) in enumerate(runs):
-        passage = _joined(words) if mark else shorten(words, at == 0, at == len(runs) - 1)
+        passage = _joined(words[:-1]) + words[-1][0] if mark else shorten(words, at == 0, at == len(runs) - 1)
         for start in range(0, len(passage), 20_000):  # so that the start of a huge passage still fits
             html = as_html(passage[start : start + 20_000])
             pieces.append(f"<{mark}>{html}</{mark}>" if mark else html)
+        pieces.append(words[-1][1] if mark else "")
     return within(pieces, CUT)
 
 

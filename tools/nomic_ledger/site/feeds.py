@@ -7,8 +7,8 @@ from uuid import NAMESPACE_URL, UUID, uuid5
 import orjson
 from icalendar import Calendar, Event
 
-from nomic_ledger.game.deadlines import CLOSES, OPENS
 from nomic_ledger.game.export import public_state
+from nomic_ledger.game.steps import Entry
 from nomic_ledger.game.times import moment_of
 from nomic_ledger.game.words import headline
 from nomic_ledger.moves.characters import reveal
@@ -48,19 +48,15 @@ def _calendar(site: Site, game_id: UUID) -> bytes:
     calendar.add("version", "2.0")
     calendar.add("x-wr-calname", site.name)
     for key, deadline in site.state["_deadlines"].items():
-        is_vote = deadline["event"] in (OPENS, CLOSES) and "proposal" in deadline
-        slug = deadline["proposal"] if is_vote else None
-        words = headline(
-            {"at": deadline["at"], "kind": "deadline", "deadline": deadline, "effects": []}
-            | ({"proposal": slug} if slug else {}),
-            site.state,
-        )
+        entry: Entry = {"at": deadline["at"], "kind": "deadline", "deadline": deadline, "effects": []}
+        if slug := deadline.get("proposal"):
+            entry["proposal"] = slug
         event = Event()
         # A vote whose close is moved stays one event.
         event.add("uid", str(uuid5(game_id, f"{deadline['event']}/{slug or key}")))
         event.add("dtstamp", moment_of(site.ledger.index.at))
         event.add("dtstart", moment_of(deadline["at"]))
-        event.add("summary", " ".join(reveal(words).split()))
+        event.add("summary", " ".join(reveal(headline(entry, site.state)).split()))
         if site.url:
             event.add("url", site.url + (f"proposals/{quote(slug)}/" if slug else ""))
         calendar.add_component(event)

@@ -5,8 +5,10 @@ from typing import Any
 
 import orjson
 
+from nomic_ledger.cookbook import recipes_for
 from nomic_ledger.game.forms import Form
 from nomic_ledger.game.values import to_raw
+from nomic_ledger.moves import read_front_matter
 from nomic_ledger.pages.histories import story_of
 from nomic_ledger.site.page import Attachment, Page
 from nomic_ledger.site.proposals import Prospect
@@ -64,7 +66,11 @@ def _example(form: Form) -> dict[str, str]:
 
 
 def _recipes(site: Site) -> dict[str, dict[str, Any]]:
-    return {}
+    found = {}
+    for recipe in recipes_for(site.state):
+        document = read_front_matter(recipe.file, recipe.text.encode())
+        found[recipe.name] = {"title": recipe.title, "fields": document.fields, "body": document.body}
+    return found
 
 
 def _choices(site: Site, live: dict[str, Prospect], recipes: dict[str, dict[str, Any]]) -> dict[str, Any]:
@@ -78,6 +84,7 @@ def _choices(site: Site, live: dict[str, Prospect], recipes: dict[str, dict[str,
             "title": rule["title"],
             "text": rule["_template"],
             "code": rule["code"],
+            "readings": rule["readings"],
             "settings": to_raw(rule["settings"]),
             "kinds": rule["_kinds"],
             "fields": {name: to_raw(rule.get(name)) for name in fields["rule"]},

@@ -56,7 +56,10 @@ class Players:
             made[record["author"]].append(slug)
             for handle in record["votes"]:
                 voted[handle].append(slug)
-        for place, handle in enumerate(site.standings, 1):
+        scores = [name for name, field in site.fields["player"].items() if field.score]
+        places: dict[str, int] = {}  # equals share a place
+        for at, handle in enumerate(site.standings, 1):
+            place = places.setdefault(repr([site.state["players"][handle][name] for name in scores]), at)
             yield from self._pages_of(handle, place, made[handle], voted[handle], trends)
 
     def _pages_of(

@@ -19,6 +19,7 @@ from nomic_ledger.game.preview import (
 from nomic_ledger.game.versions import blank_rule, next_version
 from nomic_ledger.pages.histories import cause_of, steps_of, story_of
 from nomic_ledger.pages.wording import ChangeInWords, Version, change_in_words
+from nomic_ledger.playtest.review import review
 from nomic_ledger.site.archive import Archive
 from nomic_ledger.site.chronicle import Chronicle, step_list
 from nomic_ledger.site.page import Page
@@ -112,7 +113,7 @@ class Proposals:
             story=story,
             prospect=prospect,
             changes=changes,
-            warnings=prospect.today.warnings if prospect else [],
+            warnings=review(site.game, slug) if prospect and record["changes"] else [],
             other_changes=made,
             steps=[
                 (

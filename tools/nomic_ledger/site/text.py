@@ -82,8 +82,13 @@ def proposal_url(slug: str) -> str:
 class Text:
     """Links only to what the game has, so that no link is broken."""
 
-    def __init__(self, state: State, rule_numbers: Sequence[str]) -> None:
+    def __init__(self, state: State, rule_numbers: Sequence[str], terms: dict[str, int]) -> None:
         self.state = state
+        self.terms = {plain(term).lower(): str(rule) for term, rule in terms.items() if term.strip()}
+        longest_first = sorted(self.terms, key=len, reverse=True)
+        spelled = "|".join(r"\s+".join(map(re.escape, term.split(" "))) for term in longest_first)
+        # Links, tags and entities are matched too, so that no term is found inside one.
+        self._term = re.compile(rf"<a .*?</a>|<[^>]*>|&[^;]*;|\b({spelled})\b", re.IGNORECASE | re.DOTALL)
         self.rule_numbers = frozenset(rule_numbers)
         self.linked = lru_cache(maxsize=4096)(self._linked)
 
@@ -103,8 +108,8 @@ class Text:
     def headline(self, words: str, slug: str | None) -> Markup:
         """A step in a few words, with a link to its mover and one to its proposal."""
         first, space, rest = words.partition(" ")
-        name = proposal_name(self.state, slug) if slug in self.state["proposals"] else None
-        if slug is None or name is None or not rest.endswith(name):
+        name = proposal_name(self.state, slug) if slug else ""
+        if not slug or slug not in self.state["proposals"] or not rest.endswith(name):
             return Markup(f"{self.player(first)}{space}{self.linked(rest)}")
         link = f'<a href="{proposal_url(slug)}">{plain(name)}</a>'
         return Markup(f"{self.player(first)} {plain(rest.removesuffix(name))}{link}")
@@ -134,6 +139,16 @@ class Text:
             return capped(f"<p>{self._linked(text)}</p>", text)
         html = "".join(self._html(parser().parse(reveal(text[:MAX_PROSE_SHOWN]))))
         return capped(html + (CUT if len(text) > MAX_PROSE_SHOWN else ""), text)
+
+    def law(self, text: str, number: str) -> Markup:
+        """A rule's prose, in which a term's first use leads to the other rule that declares it."""
+        unused = {term: rule for term, rule in self.terms.items() if rule != number}
+
+        def link(match: re.Match[str]) -> str:
+            rule = unused.pop(" ".join((match[1] or "").lower().split()), None)
+            return f'<a href="{rule_url(rule)}" title="See Rule {rule}">{match[0]}</a>' if rule else match[0]
+
+        return Markup(self._term.sub(link, self.prose(text)))
 
     def _html(self, tokens: Sequence[Token]) -> Iterator[str]:
         in_link = False

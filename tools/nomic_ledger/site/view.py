@@ -33,11 +33,11 @@ class Site:
             self.tallied_at = parse_time(tallied_at) if tallied_at else ledger.last_tallied()
         except ValueError as error:
             raise Unusable(f"NOMIC_TALLIED_AT: {error}") from None
-        self.text = text.Text(self.state, list(ledger.index.rules))
         self.fields: dict[str, dict[str, Field]] = {
             owner: {name: field for name, field in fields.items() if not field.hidden}
             for owner, fields in self.game.book.fields.items()
         }
+        self.text = text.Text(self.state, list(ledger.index.rules), self._terms())
         self.standings = standings(self.game)
         self.officers = officers(self.game)
         self.templates = self._templates()
@@ -74,6 +74,13 @@ class Site:
             "repository": self.repository and self.repository.web,
         }
 
+    def _terms(self) -> dict[str, int]:
+        """The words that the rules in force declare, each with its rule. "Name" and the like are too common."""
+        fields = (field for fields in self.fields.values() for field in fields.values())
+        terms = {field.label: field.rule for field in fields if field.kind.type != "text"}
+        terms |= {office.title: rule for rule, module in self.game.book.modules.items() for office in module.offices}
+        return {term: rule for term, rule in terms.items() if str(rule) in self.state["rules"]}
+
     def _templates(self) -> Environment:
         environment = Environment(
             loader=PackageLoader("nomic_ledger.site"),
@@ -84,7 +91,7 @@ class Site:
             lstrip_blocks=True,
             auto_reload=False,
         )
-        for name in ("linked", "prose", "rule", "player", "proposal", "headline", "brief", "value", "key"):
+        for name in ("linked", "prose", "law", "rule", "player", "proposal", "headline", "brief", "value", "key"):
             environment.filters[name] = getattr(self.text, name)
         for function in (text.when, text.code, text.label, shown):
             environment.filters[function.__name__] = function

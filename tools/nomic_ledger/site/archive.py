@@ -1,7 +1,8 @@
 """A list that grows for as long as the game lasts, cut into pages whose addresses never change."""
 
 from collections import deque
-from typing import NamedTuple
+from dataclasses import dataclass
+from itertools import accumulate
 from urllib.parse import quote
 
 from markupsafe import Markup
@@ -12,7 +13,8 @@ from nomic_ledger.site.view import Site
 ROWS_TO_A_PAGE = 500
 
 
-class Span(NamedTuple):
+@dataclass
+class Span:
     url: str
     first: str  # the times of its oldest and newest rows
     last: str
@@ -45,26 +47,24 @@ class Archive:
         self._latest.append(row)
         self._room -= size
         self.count += 1
-        self.spans[-1] = Span(*self.spans[-1][:2], at)
+        self.spans[-1].last = at
         return full
 
     def close(self, always: bool = False) -> list[Page]:
         """The last page, unless the owner's page shows every row."""
         return [self._page(has_newer=False)] if self._rows and (always or not self.is_whole) else []
 
+    def _latest_that_fit(self) -> list[str]:
+        sizes = accumulate(map(size_of, reversed(self._latest)))
+        return list(reversed(self._latest))[: max(sum(size <= MAX_BLOCK_BYTES for size in sizes), 1)]
+
     @property
-    def latest(self) -> list[Markup]:
-        rows: list[Markup] = []
-        room = MAX_BLOCK_BYTES
-        for row in reversed(self._latest):
-            if (room := room - size_of(row)) < 0 and rows:
-                break
-            rows.append(Markup(row))
-        return rows
+    def latest(self) -> Markup:
+        return Markup("".join(self._latest_that_fit()))
 
     @property
     def is_whole(self) -> bool:
-        return len(self.latest) == self.count
+        return len(self._latest_that_fit()) == self.count
 
     def _page(self, has_newer: bool) -> Page:
         number = len(self.spans)
@@ -73,7 +73,7 @@ class Archive:
             f"{self.url}{number}/",
             f"{self.title}, page {number}",
             archive=self,
-            rows=[Markup(row) for row in reversed(self._rows)],
+            rows=Markup("".join(reversed(self._rows))),
             number=number,
             has_newer=has_newer,
         )

@@ -10,7 +10,7 @@ import pygal  # type: ignore[import-untyped]
 from markupsafe import Markup
 from pygal.style import Style  # type: ignore[import-untyped]
 
-from nomic_ledger.game.times import DAY, moment_of
+from nomic_ledger.game.times import DAY, later, moment_of, seconds_between
 from nomic_ledger.moves.characters import reveal
 from nomic_ledger.site.trends import Point
 
@@ -50,12 +50,13 @@ def _svg(chart: Any) -> Markup:
 
 def _steps(points: Sequence[Point], end: str) -> list[tuple[float, float | None]]:
     """The corners of a line that holds each value until the next; for a long history, even samples."""
-    points = list(dict([*points, (end, points[-1][1])]).items())
-    timed = [(moment_of(at).timestamp(), value) for at, value in points]
-    if len(timed) > MAX_POINTS:
-        times = [time for time, _ in timed]
-        samples = (times[0] + (times[-1] - times[0]) * at / MAX_POINTS for at in range(MAX_POINTS + 1))
-        return [(time, timed[bisect_right(times, time) - 1][1]) for time in samples]
+    values = dict([*points, (end, points[-1][1])])
+    times = list(values)
+    if len(times) > MAX_POINTS:
+        span = seconds_between(times[0], end)
+        samples = [later(times[0], span * at // MAX_POINTS) for at in range(MAX_POINTS + 1)]
+        return [(moment_of(at).timestamp(), values[times[bisect_right(times, at) - 1]]) for at in samples]
+    timed = [(moment_of(at).timestamp(), value) for at, value in values.items()]
     corners = timed[:1]
     for time, value in timed[1:]:
         corners += [(time, corners[-1][1]), (time, value)]

@@ -7,11 +7,10 @@ from collections.abc import Iterator
 from markupsafe import Markup
 
 from nomic_ledger.game.steps import Entry
-from nomic_ledger.game.words import Line, headline
+from nomic_ledger.game.words import headline
 from nomic_ledger.pages.histories import steps_of
 from nomic_ledger.site.archive import Archive
-from nomic_ledger.site.page import Page, within
-from nomic_ledger.site.text import CUT
+from nomic_ledger.site.page import Page
 from nomic_ledger.site.view import Site
 
 NEWS = 50
@@ -24,11 +23,10 @@ def kind_of(entry: Entry) -> str:
     return "void" if entry.get("void") else entry.get("move", {}).get("kind") or entry["kind"]
 
 
-def step_list(site: Site, lines: list[Line]) -> Markup:
-    """Each line with the rule behind it, as the items of a list."""
-    linked, cite = site.text.linked, site.text.rule
-    items = (f"<li>{linked(line.text)} {cite(line.rule)}</li>" for line in lines)
-    return within(items, f"<li>{CUT}</li>")
+def is_only_a_vote(entry: Entry) -> bool:
+    """Most entries are: one line says it all, and nothing else in the game moves."""
+    paths = [effect[1] for effect in entry["effects"] if effect[1][:1] != ["_draws"]]
+    return len(paths) == 1 and kind_of(entry) == "vote" and entry["effects"][-1][1][2:3] == ["votes"]
 
 
 class Chronicle:
@@ -44,7 +42,8 @@ class Chronicle:
         return Markup(f"{self.all.spans[bisect_right(self._firsts, entry) - 1].url}#e{entry}")
 
     def add(self, entry: Entry) -> Iterator[Page]:
-        row, kind = self._row(entry), kind_of(entry)
+        kind = kind_of(entry)
+        row = self._row(entry, kind)
         yield from self.all.add(row, entry["at"])
         if len(self._firsts) < len(self.all.spans):
             self._firsts.append(entry["n"])
@@ -55,21 +54,16 @@ class Chronicle:
         if kind not in (*VOTES, "void"):
             self.news.append(entry)
 
-    def _row(self, entry: Entry) -> Markup:
-        site, kind = self.site, kind_of(entry)
-        words, lines = headline(entry, site.state), steps_of(entry, site.state)
-        if kind == "vote" and len(lines) == 1 and entry["effects"][-1][1][2:3] == ["votes"]:
-            # Most entries are votes, and one line says it all.
-            words, lines = words.replace(" votes on ", f" votes {entry['effects'][-1][2]} on ", 1), []
-        problems = (site.rows.problem(problem) for problem in entry.get("problems", ()))
-        row: Markup = site.rows.entry(
-            entry,
-            kind,
-            site.text.headline(words, entry.get("proposal")),
-            step_list(site, lines) + within(problems, f"<li>{CUT}</li>", 100_000),
-            "" if kind in BODIES_LEFT_OUT else entry.get("body", ""),
+    def _row(self, entry: Entry, kind: str) -> str:
+        site = self.site
+        words = headline(entry, site.state)
+        if is_only_a_vote(entry):
+            words = words.replace(" votes on ", f" votes {entry['effects'][-1][2]} on ", 1)
+            return site.rows.entry(entry, kind, words, [], "")
+        lines = steps_of(entry, site.state)
+        return site.rows.entry(
+            entry, kind, words, lines, "" if kind in BODIES_LEFT_OUT else entry.get("body", "")
         )
-        return row
 
     def pages(self) -> Iterator[Page]:
         yield from self.all.close(always=True) + self.repairs.close() + self.void.close()

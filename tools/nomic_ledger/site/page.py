@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from nomic_ledger.moves.characters import has_invisible, reveal
+from nomic_ledger.moves.characters import reveal
 
 # Stand-ins that `finished` resolves. They are control characters, which `Text` takes out of players' text.
 ROOT = "\x01"  # the way from a page to the top of the site, so that a row is the same HTML on any page
@@ -50,7 +50,8 @@ def finished(page: Page) -> Iterator[Page]:
     """The page with its links resolved, and any overflow on further pages."""
     parts: list[list[str]] = [[]]
     room = MAX_PAGE_BYTES
-    for block in page.html.split(BREAK):
+    blocks = page.html.split(BREAK)
+    for block in blocks if size_of(page.html) > room else ["".join(blocks)]:
         size = size_of(block)
         if size > room and parts[-1]:
             parts.append([])
@@ -58,8 +59,8 @@ def finished(page: Page) -> Iterator[Page]:
         parts[-1].append(block)
         room -= size
     title = reveal(page.title)
-    for number, blocks in enumerate(parts, 1):
-        url, html = page.url, "".join(blocks)
+    for number, part in enumerate(parts, 1):
+        url, html = page.url, "".join(part)
         if number > 1:
             url += f"~{number}/"  # no handle or slug has a tilde
             back = Markup('<h1>{}, part {}</h1><p><a href="../">Back to the start</a></p>')
@@ -68,5 +69,4 @@ def finished(page: Page) -> Iterator[Page]:
             onward = f'<a href="{"../" if number > 1 else ""}~{number + 1}/">Go on to part {number + 1}</a>'
             html += f'<p class="notice warning">This page is too long to show at once. {onward}.</p>'
         html = html.replace(ROOT, "../" * url.count("/") or "./")
-        html = reveal(html) if has_invisible(html) else html
         yield replace(page, url=url, title=title, html=html, words=page.words if number == 1 else None)

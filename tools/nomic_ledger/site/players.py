@@ -2,15 +2,11 @@
 
 from collections.abc import Iterator
 
-from markupsafe import Markup
-
 from nomic_ledger.game.steps import Entry
-from nomic_ledger.game.values import as_number, shown
-from nomic_ledger.pages.histories import StatementLine, statement_lines
+from nomic_ledger.pages.histories import statement_lines
 from nomic_ledger.site.archive import Archive
 from nomic_ledger.site.charts import over_time
 from nomic_ledger.site.page import Page
-from nomic_ledger.site.text import label, plain
 from nomic_ledger.site.trends import Trends
 from nomic_ledger.site.view import Site
 
@@ -25,27 +21,12 @@ class Players:
             for handle in site.state["players"]
         }
 
-    def add(self, entry: Entry, entry_url: Markup) -> Iterator[Page]:
-        step = None
+    def add(self, entry: Entry, entry_url: str) -> Iterator[Page]:
+        rows, cause = self.site.rows, ""
         for handle, line in statement_lines([entry], self.site.state):
-            if line.before is None and line.after in ("", None):
-                continue
-            step = step or self.site.rows.step(line.cause)
-            row = self.site.rows.statement(line, entry_url, *self._change_and_balance(line), step)
-            yield from self.statements[handle].add(row, entry["at"])
-
-    def _change_and_balance(self, line: StatementLine) -> tuple[Markup, Markup]:
-        if line.field == "active":
-            return Markup("Joins" if line.after else "Leaves"), Markup()
-        field, brief = self.site.fields["player"].get(line.field), self.site.text.brief
-        name = plain(field.label if field else label(line.field))
-        before, after = as_number(line.before), as_number(line.after)
-        if before is None or after is None:
-            was = "" if line.before in ("", None) else f' <span class="quiet">was {brief(line.before)}</span>'
-            return Markup(name + was), brief(line.after)
-        gain = after - before
-        sign, tone = ("+", "good") if gain > 0 else ("&minus;", "bad")
-        return Markup(f'{name} <b class="{tone}">{sign}{abs(gain)}</b>'), Markup(shown(line.after))
+            if line.before is not None or line.after not in ("", None):
+                cause = cause or rows.cause(line.cause)
+                yield from self.statements[handle].add(rows.statement(line, entry_url, cause), entry["at"])
 
     def pages(self, trends: Trends) -> Iterator[Page]:
         site = self.site
@@ -71,7 +52,7 @@ class Players:
         for slug in made:
             yield from proposals.add(site.rows.proposal(slug), site.state["proposals"][slug]["made"])
         for slug in voted:
-            yield from votes.add(site.rows.vote(slug, handle), site.state["proposals"][slug]["made"])
+            yield from votes.add(site.rows.past_vote(slug, handle), site.state["proposals"][slug]["made"])
         statement = self.statements.pop(handle)
         for archive in (proposals, votes, statement):
             yield from archive.close()

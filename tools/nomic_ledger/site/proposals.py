@@ -6,6 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from markupsafe import Markup
+
 from nomic_ledger.game.changes import Change, verb_of
 from nomic_ledger.game.errors import Refusal
 from nomic_ledger.game.preview import (
@@ -21,8 +23,8 @@ from nomic_ledger.pages.histories import cause_of, steps_of, story_of
 from nomic_ledger.pages.wording import ChangeInWords, Version, change_in_words
 from nomic_ledger.playtest.review import review
 from nomic_ledger.site.archive import Archive
-from nomic_ledger.site.chronicle import Chronicle, step_list
-from nomic_ledger.site.page import Page
+from nomic_ledger.site.chronicle import Chronicle
+from nomic_ledger.site.page import BREAK, Page
 from nomic_ledger.site.rules import Rules
 from nomic_ledger.site.view import Site
 
@@ -124,7 +126,11 @@ class Proposals:
                 )
                 for entry in entries
             ],
-            step_list=lambda lines: step_list(site, lines),
+            votes=Markup(
+                BREAK.join(
+                    site.rows.vote(record, handle, story.votes.get(handle)) for handle in record["votes"]
+                )
+            ),
             discussion=site.repository and site.repository.discussion(story.receipt),
         )
 

@@ -10,7 +10,6 @@ from nomic_ledger.game.values import as_number, shown
 from nomic_ledger.game.words import describe
 from nomic_ledger.pages.histories import cause_of
 from nomic_ledger.site.archive import Archive
-from nomic_ledger.site.chronicle import step_list
 from nomic_ledger.site.page import Page
 from nomic_ledger.site.view import Site
 
@@ -43,7 +42,7 @@ class Records:
         for name in dict.fromkeys(effect[1][1] for effect in effects):
             lines = describe((effect for effect in effects if effect[1][1] == name), site.state)
             if lines and name in self.histories:
-                row = site.rows.change(cause_of(entry, site.state), entry_url, step_list(site, lines))
+                row = site.items.change(cause_of(entry, site.state), entry_url, lines)
                 yield from self.histories[name].add(row, entry["at"])
 
     def pages(self) -> Iterator[Page]:
@@ -56,7 +55,7 @@ class Records:
             as_cards = len(items) > 100 or any(_is_group(item) for _, item in items)
             cards = Archive(site, url, "", field.label, "cards", 100)
             for key, item in items if as_cards else ():
-                yield from cards.add(site.rows.card(key, item), "")
+                yield from cards.add(site.items.card(key, item), "")
             yield from cards.close() + self.histories[name].close()
             yield site.page(
                 "record.html",

@@ -34,7 +34,7 @@ class Rules:
         repealed = {
             number: versions[-1] for number, versions in self.versions.items() if not versions[-1].after
         }
-        texts = [site.rows.rule(number, site.state["rules"][number]) for number in in_force]
+        texts = [site.items.rule(number, site.state["rules"][number]) for number in in_force]
         yield site.page(
             "rules.html",
             "rules/",
@@ -54,7 +54,7 @@ class Rules:
         site, versions = self.site, self.versions[number]
         history = Archive(site, f"rules/{number}/", "history", f"History of Rule {number}", "entries", 20)
         for version in versions:
-            row = site.rows.version(version, self.chronicle.url_of(version.cause.entry))
+            row = site.items.version(version, self.chronicle.url_of(version.cause.entry))
             yield from history.add(row, version.cause.at)
         yield from history.close()
         rule: Any = site.state["rules"].get(number) or versions[-1].before
@@ -84,7 +84,7 @@ class Rules:
         for number, version in changes:
             place = None
             if version.after:
-                html = str(site.rows.rule(number, version.after)).replace(ROOT, "../../")
+                html = str(site.items.rule(number, version.after)).replace(ROOT, "../../")
                 if (room := room - size_of(html)) < 0:
                     files.append([])
                     room = MAX_BLOCK_BYTES - size_of(html)
@@ -92,7 +92,7 @@ class Rules:
                 files[-1].append(html)
             index.append([version.cause.at, int(number), place])
             if version.cause.entry > 1:
-                yield from log.add(site.rows.rule_change(version), version.cause.at)
+                yield from log.add(site.items.rule_change(version), version.cause.at)
         yield from log.close()
         yield Attachment(f"{PAST}versions.json", orjson.dumps(index))
         for at, texts in enumerate(files):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from html import escape
 from typing import Any
 from urllib.parse import quote
@@ -29,14 +29,19 @@ MENTION = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 CUT = '<span class="cut">[Too long to show whole. The rest is in the ledger.]</span>'
+NOTHING = Markup()
 MAX_PROSE_SHOWN = 100_000
 LEXER, FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
 
 
 def plain(text: object) -> str:
     """Any text as itself, in an element or an attribute."""
-    line = str(text)
-    return escape(reveal(line) if has_invisible(line) else line)
+    return _escaped(str(text))
+
+
+@lru_cache(maxsize=4096)
+def _escaped(text: str) -> str:
+    return escape(reveal(text) if has_invisible(text) else text)
 
 
 def capped(html: str, text: str) -> Markup:
@@ -69,7 +74,6 @@ def rule_url(number: object) -> str:
     return f"{ROOT}rules/{number}/"
 
 
-@lru_cache(maxsize=4096)
 def player_url(handle: str) -> str:
     return f"{ROOT}players/{quote(handle)}/"
 
@@ -89,20 +93,22 @@ class Text:
         spelled = "|".join(r"\s+".join(map(re.escape, term.split(" "))) for term in longest_first)
         # Links, tags and entities are matched too, so that no term is found inside one.
         self._term = re.compile(rf"<a .*?</a>|<[^>]*>|&[^;]*;|\b({spelled})\b", re.IGNORECASE | re.DOTALL)
-        self.rule_numbers = frozenset(rule_numbers)
         self.linked = lru_cache(maxsize=4096)(self._linked)
+        self.player = cache(self._player)
+        self.proposal = cache(self._proposal)
+        self._citations = {
+            n: Markup(f'<a class="cite" href="{rule_url(n)}">Rule {n}</a>') for n in rule_numbers
+        }
 
     def rule(self, number: object) -> Markup:
-        if str(number) not in self.rule_numbers:
-            return Markup()
-        return Markup(f'<a class="cite" href="{rule_url(number)}">Rule {number}</a>')
+        return self._citations.get(str(number), NOTHING)
 
-    def player(self, handle: str) -> Markup:
+    def _player(self, handle: str) -> Markup:
         if handle not in self.state["players"]:
             return Markup(plain(handle))
         return Markup(f'<a href="{player_url(handle)}">{plain(handle)}</a>')
 
-    def proposal(self, slug: str) -> Markup:
+    def _proposal(self, slug: str) -> Markup:
         return Markup(f'<a href="{proposal_url(slug)}">{plain(self.state["proposals"][slug]["title"])}</a>')
 
     def headline(self, words: str, slug: str | None) -> Markup:
@@ -127,7 +133,7 @@ class Text:
 
     def _link(self, kind: str, number: str, words: str) -> str:
         if kind.lower() == "rule":
-            url = rule_url(number) if number in self.rule_numbers else None
+            url = rule_url(number) if number in self._citations else None
         else:
             slug = self.state["_aliases"].get(number)
             url = slug and proposal_url(slug)

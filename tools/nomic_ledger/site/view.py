@@ -1,5 +1,6 @@
 """One build of the site: the game, and the templates that show it."""
 
+from collections import Counter
 from functools import cached_property
 from typing import Any
 
@@ -19,6 +20,7 @@ from nomic_ledger.site import text
 from nomic_ledger.site.diffs import rule_differences
 from nomic_ledger.site.page import BREAK, ROOT, Page
 from nomic_ledger.site.repository import repository_of
+from nomic_ledger.site.rows import Rows, is_awaiting
 
 SECTIONS = ("rules", "proposals", "players", "chronicle", "records", "statistics", "play")
 
@@ -40,8 +42,9 @@ class Site:
         self.text = text.Text(self.state, list(ledger.index.rules), self._terms())
         self.standings = standings(self.game)
         self.officers = officers(self.game)
+        self.rows = Rows(self.text, self.repository, self.game.book.sides)
         self.templates = self._templates()
-        self.rows: Any = self.templates.get_template("rows.html").module
+        self.items: Any = self.templates.get_template("items.html").module
 
     @cached_property
     def forms(self) -> dict[str, Form]:
@@ -50,15 +53,12 @@ class Site:
     @cached_property
     def awaiting(self) -> dict[str, None]:
         """The adopted proposals that were only prose, and that nobody has carried out."""
-        return dict.fromkeys(
-            slug
-            for slug, record in self.state["proposals"].items()
-            if record.get("applied") and not record["changes"] and "_carried_out" not in record
-        )
+        return dict.fromkeys(slug for slug, record in self.state["proposals"].items() if is_awaiting(record))
 
-    def tone(self, vote: str) -> str:
-        """How a vote is coloured, by the side that the rules count it on."""
-        return dict(zip(self.game.book.sides, ("good", "bad"), strict=False)).get(vote, "other")
+    def count_votes(self, proposal: dict[str, Any]) -> list[tuple[str, int]]:
+        """The votes as cast, in the order in which the rules offer them."""
+        counts = Counter(proposal["votes"].values())
+        return [(vote, counts[vote]) for vote in {**self.game.book.vote_options, **counts} if vote in counts]
 
     def page(self, template: str, url: str, title: str, **values: Any) -> Page:
         scripts, words = values.pop("scripts", ()), values.pop("words", None)
@@ -75,10 +75,12 @@ class Site:
         }
 
     def _terms(self) -> dict[str, int]:
-        """The words that the rules in force declare, each with its rule. "Name" and the like are too common."""
+        """The words that the rules declare, each with its rule. A text field's is too common a word."""
         fields = (field for fields in self.fields.values() for field in fields.values())
         terms = {field.label: field.rule for field in fields if field.kind.type != "text"}
-        terms |= {office.title: rule for rule, module in self.game.book.modules.items() for office in module.offices}
+        terms |= {
+            office.title: rule for rule, module in self.game.book.modules.items() for office in module.offices
+        }
         return {term: rule for term, rule in terms.items() if str(rule) in self.state["rules"]}
 
     def _templates(self) -> Environment:
@@ -91,12 +93,28 @@ class Site:
             lstrip_blocks=True,
             auto_reload=False,
         )
-        for name in ("linked", "prose", "law", "rule", "player", "proposal", "headline", "brief", "value", "key"):
+        for name in (
+            "linked",
+            "prose",
+            "law",
+            "rule",
+            "player",
+            "proposal",
+            "headline",
+            "brief",
+            "value",
+            "key",
+        ):
             environment.filters[name] = getattr(self.text, name)
         for function in (text.when, text.code, text.label, shown):
             environment.filters[function.__name__] = function
         environment.filters["proposal_url"] = text.proposal_url
-        environment.filters.update(tone=self.tone, thousands="{:,}".format, counted=_counted)
+        environment.filters.update(
+            status=lambda slug: Markup(self.rows.status(slug)),
+            steps=lambda lines: Markup(self.rows.steps(lines)),
+            cause=lambda cause: Markup(self.rows.cause(cause)),
+        )
+        environment.filters.update(tone=self.rows.tone, thousands="{:,}".format, counted=_counted)
         environment.globals.update(
             site=self,
             state=self.state,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from nomic_ledger.pages.histories import cause_of
-from nomic_ledger.site.chronicle import Chronicle
+from nomic_ledger.site.chronicle import Chronicle, is_only_a_vote
 from nomic_ledger.site.feeds import feeds
 from nomic_ledger.site.figures import statistics_page
 from nomic_ledger.site.page import Attachment, Page, finished
@@ -39,10 +39,11 @@ def _drafts(site: Site) -> Iterator[Page | Attachment]:
     chronicle, players, records, trends = Chronicle(site), Players(site), Records(site), Trends(site)
     for entry in site.ledger.entries():
         yield from chronicle.add(entry)
-        url = chronicle.url_of(entry["n"])
-        yield from players.add(entry, url)
-        yield from records.add(entry, url)
-        trends.add(entry)
+        if not is_only_a_vote(entry):
+            url = chronicle.url_of(entry["n"])
+            yield from players.add(entry, url)
+            yield from records.add(entry, url)
+            trends.add(entry)
     rules, live = Rules(site, chronicle), prospects(site)
     yield _home(site, chronicle, live)
     yield from rules.pages()

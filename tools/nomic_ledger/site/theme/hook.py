@@ -1,15 +1,19 @@
 """Hands the site's pages to MkDocs, which frames each in the theme and writes it."""
 
 import os
+import re
 import zlib
+from copy import copy
+from functools import partial
 from pathlib import Path
 
+from jinja2 import Environment, pass_context
+from jinja2.runtime import Context
 from markupsafe import escape
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page as MkDocsPage
-from mkdocs.utils.templates import TemplateContext
 
 from nomic_ledger.ledger.disk import Unusable
 from nomic_ledger.ledger.ledger import Ledger
@@ -18,6 +22,7 @@ from nomic_ledger.site.view import Site
 from nomic_ledger.site.writer import write_site
 
 OVERRIDES = Path(__file__).parent / "overrides"
+TITLE, ADDRESS, CONTENT = "\x03", "\x04", "\x05"  # their places in a frame
 
 
 class WrittenPage(MkDocsPage):
@@ -26,7 +31,11 @@ class WrittenPage(MkDocsPage):
     def __init__(self, page: Page, config: MkDocsConfig) -> None:
         file = File.generated(config, f"{page.url}index.md", content="", inclusion=InclusionLevel.NOT_IN_NAV)
         super().__init__(escape(page.title), file, config)  # the theme escapes nothing
-        self.meta = {"section": page.url.partition("/")[0], "scripts": page.scripts}
+        self.meta = {
+            "template": "framed.html",
+            "section": page.url.partition("/")[0],
+            "scripts": page.scripts,
+        }
         # MkDocs holds every page at once, and an old game has hundreds of megabytes of them.
         self.packed = zlib.compress(page.html.encode(), 1)
 
@@ -59,6 +68,19 @@ def on_files(files: Files, config: MkDocsConfig) -> Files:
     return Files(kept)
 
 
-def on_page_context(context: TemplateContext, page: MkDocsPage, **_: object) -> None:
-    if isinstance(page, WrittenPage):
-        context["html"] = zlib.decompress(page.packed).decode()  # type: ignore[typeddict-unknown-key]
+def on_env(env: Environment, **_: object) -> None:
+    env.globals["framed"] = pass_context(partial(_framed, {}))
+
+
+def _framed(frames: dict[object, str], context: Context, page: WrittenPage) -> str:
+    """The theme's frame takes longer to draw than most pages, so those that can share one do."""
+    key = (context["base_url"], page.meta["section"], page.meta["scripts"])
+    if key not in frames:
+        blank = copy(page)
+        blank.title, blank.canonical_url = TITLE, page.canonical_url and ADDRESS
+        frame = context.environment.get_template("main.html").render(
+            context.get_all(), page=blank, html=CONTENT
+        )
+        frames[key] = re.sub(r"\n\s+", "\n", frame).lstrip()
+    frame = frames[key].replace(ADDRESS, page.canonical_url or "").replace(TITLE, page.title or "")
+    return frame.replace(CONTENT, zlib.decompress(page.packed).decode())

@@ -26,6 +26,7 @@ class Report:
     entries: list[Entry] = field(default_factory=list)
     notices: list[Problem] = field(default_factory=list)
     pages: list[str] = field(default_factory=list)
+    is_preview: bool = False
     _ordinary: int = 0
 
     def add(self, entry: Entry) -> None:
@@ -46,7 +47,7 @@ def _went_wrong(entry: Entry) -> bool:
 
 
 def _take_in(ledger: Ledger, listing: Listing, now: str, progress: Progress[Any]) -> Report:
-    report = Report(ledger)
+    report = Report(ledger, is_preview=not ledger.writable)
     ledger.on_entry = report.add
     notices = take_in(ledger, listing.moves, now, progress)
     report.notices = [*listing.notices, *notices, *false_rules(ledger, listing.pages)]
@@ -62,7 +63,10 @@ def save(ledger: Ledger, listing: Listing, progress: Progress[Any] = no_progress
 
 
 def tally(root: Path, now: str, progress: Progress[Any] = no_progress) -> Report:
+    """Once a game is attached to a forge, only its referee records anything, and this is a preview."""
     with Ledger.writing(root) as ledger:
+        if ledger.state["_forge"]:
+            return check(root, now, progress)
         listing = scan(root)
         report = _take_in(ledger, listing, now, progress)
         report.pages = save(ledger, listing, progress)

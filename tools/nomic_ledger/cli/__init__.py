@@ -1,5 +1,6 @@
 """The `nomic` command."""
 
+import gc
 import io
 import os
 import sys
@@ -28,6 +29,9 @@ COMMANDS = {
     "move": "writing",
     "demo": "demo",
     "upgrade": "upgrade",
+    "attach": "doctor",
+    "doctor": "doctor",
+    "referee": "referee",
 }
 
 
@@ -69,4 +73,5 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    gc.set_threshold(200_000, 50)  # a long game is millions of small objects, and next to no cycles
     on_roomy_stack(lambda: nomic(prog_name="nomic"))

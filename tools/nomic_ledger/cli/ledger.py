@@ -24,7 +24,10 @@ ENTRIES_BETWEEN_REPORTS = 10_000
 @now_option
 def tally(now: str) -> None:
     """Record new moves, run due deadlines, and rewrite the pages."""
-    print_report(work.tally(Path.cwd(), now, progress), is_preview=False)
+    report = work.tally(Path.cwd(), now, progress)
+    if report.is_preview:
+        say(f"This is a preview: the game is played at {report.ledger.state['_forge']['web']}.", dim=True)
+    print_report(report, report.is_preview)
 
 
 @click.command()
@@ -75,10 +78,13 @@ def _report_progress(entry: Entry) -> None:
 
 
 @click.command()
-def verify() -> None:
+@click.option("--forge", "with_forge", is_flag=True, help="Check the receipts against the forge too.")
+def verify(with_forge: bool) -> None:
     """Replay the whole ledger. Exit 1 if it or a page was tampered with."""
+    from nomic_ledger.forge.verifying import verify_with_receipts  # only this command here needs a forge
+
     try:
-        result = work.verify(Path.cwd(), progress, _report_progress)
+        result, receipts = verify_with_receipts(Path.cwd(), with_forge, progress, _report_progress)
     except Tampered as error:
         say(error, fg="red")
         sys.exit(1)
@@ -93,3 +99,5 @@ def verify() -> None:
         sys.exit(1)
     entries = counted(result.replay.ledger.journal.count, "entry", "entries")
     say(f"Verified {entries}: the chain holds, the rules agree, and every page matches.", bold=True)
+    if receipts:
+        say(receipts)

@@ -29,6 +29,8 @@ class Index:
         elif entry["kind"] == "rename":
             for old, new in entry["details"]["paths"].items():
                 self.files[new] = self.files.pop(old)
+        elif entry["kind"] == "forge" and (file := entry["details"].get("file")):
+            self.files[file["path"]] = [file["digest"], None, file["player"]]
         if "proposal" in entry and not entry.get("void"):
             _note(self.proposals, entry["proposal"], number)
         for effect in entry["effects"]:

@@ -13,6 +13,7 @@ from nomic_ledger.moves import Move, Problem, read_move
 Item = TypeVar("Item")
 Progress = Callable[[list[Item], str], Iterable[Item]]
 FIRST_KINDS = {"join": 0, "propose": 1}
+SETTINGS_MOVE = "referee-settings"
 
 
 def no_progress(items: list[Item], description: str) -> Iterable[Item]:
@@ -31,7 +32,9 @@ def compare(index: Index, digests: Mapping[str, str]) -> Difference:
     gone: dict[str, list[str]] = {}
     for path in sorted(index.files.keys() - digests.keys()):
         gone.setdefault(index.files[path][DIGEST], []).append(path)
-    for path in sorted(path for path, digest in digests.items() if not index.knows(path, digest)):
+    files = index.files
+    differing = [path for path, digest in digests.items() if path not in files or files[path][DIGEST] != digest]
+    for path in sorted(path for path in differing if not index.knows(path, digests[path])):
         candidates = (
             gone.get(digests[path], []) if path not in index.files or not index.files[path][OWNER] else []
         )
@@ -69,6 +72,10 @@ def missing_file(path: str) -> Problem:
     )
 
 
+def dated_on_forge(move: Move) -> Problem:
+    return move.problem("at", "In a pull request, a move's time is its merge.", "Take out the `at` line.")
+
+
 def record_renames(ledger: Ledger, renamed: dict[str, str]) -> None:
     if renamed:
         old, new = next(iter(renamed.items()))
@@ -89,6 +96,12 @@ def take_in(
     now = max(now, last)
     for path in difference.changed:
         move = read_move(path, read_file(ledger.root, path) or b"")
+        if ledger.state["_forge"] and move.kind == SETTINGS_MOVE:
+            notices.append(move.problem("move", "The referee judges this move, in its pull request.", ""))
+            continue
+        if ledger.state["_forge"] and move.at:
+            move.problems.append(dated_on_forge(move))
+            move.at = None
         record = ledger.index.files.get(path)
         at = now if move.at is None or (record and record[DATED] == move.at) else move.at
         if at > now:

@@ -12,6 +12,7 @@ from nomic_ledger.game.store import fold, without_wording
 from nomic_ledger.ledger.checkpoint import Checkpoint
 from nomic_ledger.ledger.journal import Journal, Tampered
 from nomic_ledger.ledger.ledger import Ledger, fold_entry, open_journal
+from nomic_ledger.ledger.receipts import receipt_fault
 
 # Entries that no rule makes, and the parts of the state that each may change.
 BOOKKEEPING = {"rename": (), "upgrade": ("_about",), "forge": ("_forge", "_accounts")}
@@ -23,8 +24,11 @@ class Replay:
     chain_only: int  # entries made under other semantics, which this engine cannot run again
 
 
-def replay(root: Path, on_entry: Callable[[Entry], None] = lambda entry: None) -> Replay:
-    """Raises Tampered at the first entry that is wrong. No cache is read."""
+def replay(root: Path, on_entry: Callable[[Entry], None] = lambda entry: None, trusted: int = 0) -> Replay:
+    """Raises Tampered at the first entry that is wrong. No cache is read.
+
+    The rules are not run again for the first `trusted` entries.
+    """
     journal, folded = open_journal(root), Checkpoint()
     game: Game | None = None
     bodiless, chain_only = [], 0
@@ -36,7 +40,7 @@ def replay(root: Path, on_entry: Callable[[Entry], None] = lambda entry: None) -
             else:
                 chain_only += entry["kind"] in ("move", "deadline")
                 fold_entry(journal, folded.state, entry)
-                if entry["kind"] in ("found", "upgrade"):
+                if entry["n"] == trusted or (entry["n"] > trusted and entry["kind"] in ("found", "upgrade")):
                     is_ours = folded.state["_about"]["semantics"] == SEMANTICS
                     game = open_game(folded.state, entry["at"]) if is_ours else None
             folded.index.add(entry)
@@ -62,6 +66,8 @@ def _require_shape(journal: Journal, folded: Checkpoint, entry: Entry) -> None:
         kind not in BOOKKEEPING or any(effect[1][0] not in BOOKKEEPING[kind] for effect in entry["effects"])
     ):
         cause = "This entry changes the game, but is neither a move nor a deadline."
+    elif kind == "forge" or "receipt" in entry or folded.state["_forge"]:
+        cause = receipt_fault(folded.state, folded.index.at, entry)
     if cause:
         raise Tampered(*journal.place_of(entry["n"]), cause)
 

@@ -1,0 +1,52 @@
+# Builds the site and publishes it to Pages. The tally starts it, once its commit is pushed.
+name: Publish
+
+on:
+  workflow_dispatch:
+    inputs:
+      tallied_at:
+        description: The time of the last tally. By default, that of the ledger's last entry.
+        type: string
+      site_url:
+        description: The site's address, for its feed.
+        type: string
+
+permissions: {}
+
+concurrency:
+  group: publish
+
+jobs:
+  build:
+    name: Build the site
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/engine
+      - run: nomic build
+        env:
+          NOMIC_SITE_URL: ${{ inputs.site_url }}
+          NOMIC_TALLIED_AT: ${{ inputs.tallied_at }}
+      - uses: actions/upload-pages-artifact@fc324d3547104276b827a68afc52ff2a11cc49c9 # v5.0.0
+        with:
+          path: site
+
+  deploy:
+    name: Deploy to Pages
+    needs: build
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    permissions:
+      id-token: write # Shows Pages which run the site came from.
+      pages: write # The deployment.
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
+    steps:
+      - id: deploy
+        uses: actions/deploy-pages@cd2ce8fcbc39b97be8ca5fce6e763baed58fa128 # v5.0.0

@@ -1,0 +1,32 @@
+"""Players' text in a comment, where it must also mention nobody and refer to no other thread."""
+
+import re
+
+from nomic_ledger.moves.characters import reveal
+from nomic_ledger.pages.markdown import inline
+
+# A forge finds these after it has undone Markdown's escapes. Only a character in between stops it.
+LIVE = re.compile(r"@|[#!](?=\d)|(?i:\bgh-(?=\d)|\bwww(?=\.))|:(?=//)")
+BREAK = "\N{ZERO WIDTH SPACE}"
+CODE_SPAN = re.compile(r"(`[^`<]+`)")
+
+
+def text(words: object) -> str:
+    return LIVE.sub(lambda match: match[0] + BREAK, inline(words))
+
+
+def message(words: str) -> str:
+    """One of the engine's messages. Its code spans stay as they are: nothing in one can act."""
+    line = " ".join(reveal(words).split())
+    if "``" in line:
+        return text(line)
+    parts = CODE_SPAN.split(line)
+    return "".join(part if index % 2 else _spaced(part) for index, part in enumerate(parts))
+
+
+def _spaced(part: str) -> str:
+    return " " * part.startswith(" ") + text(part.strip()) + " " * (part.endswith(" ") and part != " ")
+
+
+def code(words: str) -> str:
+    return message(f"`{words}`")

@@ -1,0 +1,24 @@
+name: Install the engine
+description: Installs the game's own copy of the engine, with the dependencies that it pins.
+
+inputs:
+  save-cache:
+    description: Whether later jobs may reuse what this one downloads.
+    default: "false"
+
+runs:
+  using: composite
+  steps:
+    - uses: astral-sh/setup-uv@20cfd1bf945f4377ade1205e4dbc17946fc9a30d # v10.0.1
+      with:
+        version: "0.13.15"
+        python-version: "3.11"
+        activate-environment: true
+        enable-cache: true
+        save-cache: ${{ inputs.save-cache }}
+        prune-cache: false
+        cache-dependency-glob: tools/requirements.txt
+    - shell: bash
+      run: |
+        uv pip install --no-deps --requirement tools/requirements.txt
+        uv pip install --no-deps --no-build-isolation .

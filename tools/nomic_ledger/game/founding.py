@@ -1,27 +1,37 @@
 """Read a ruleset's files, and found a game on them."""
 
+import ast
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from hashlib import sha256
 from typing import Any
 
 from nomic_ledger.game.amending import bring_into_force
-from nomic_ledger.game.changes import Change, read_changes
+from nomic_ledger.game.changes import PARTS, Change, read_changes, rule_fields
 from nomic_ledger.game.closing import as_fault
 from nomic_ledger.game.core import Game
-from nomic_ledger.game.errors import Refusal, Unfit, suggestion
+from nomic_ledger.game.errors import Refusal, Unfit, nearest, quoted, suggestion
 from nomic_ledger.game.limits import MAX_RULES, SEMANTICS
 from nomic_ledger.game.loading import compiled, declare_fields, load_module, rule_label
+from nomic_ledger.game.prose import PLACEHOLDER
 from nomic_ledger.game.rulebook import Rulebook
 from nomic_ledger.game.steps import Entry, open_game
 from nomic_ledger.game.store import empty_state
-from nomic_ledger.game.versions import blank_rule, field_values, next_version
+from nomic_ledger.game.versions import Version, blank_rule, next_version, parse_field
 from nomic_ledger.language import Fault, Misuse
 from nomic_ledger.moves import Move, Problem, Raw, read_front_matter
 
 RULE_FILE = re.compile(r"([0-9]{1,8})(?:[-_ ].*)?\.md", re.IGNORECASE)
 SECTION = re.compile(r"^## +(Readings|Code)[ \t]*$", re.IGNORECASE | re.MULTILINE)
 FENCED = re.compile(r"(\s*?)^(`{3,})[a-z]*[ \t]*\n(.*?)^\2[ \t]*\s*", re.DOTALL | re.MULTILINE)
+NOT_KEYS = (*PARTS, "text", "code", "readings")
+REWORDINGS = {
+    "enact is empty": "title is missing",
+    "enact takes one": "title takes one",
+    "enact takes": "A rule takes",
+    "text is empty": "The rule has no prose",
+}
 
 
 class BadRuleset(Exception):
@@ -38,14 +48,19 @@ class RuleFile:
         self.source = Move(path, "rule", lines=document.lines)
         self.problems = list(document.problems)
         self.code_line = 0  # the line before the code's first
-        self.change: Change = {}
-        parts: dict[str, Raw] = {"enact": document.fields.get("title", "")}
-        parts |= {key: value for key, value in document.fields.items() if key != "title"}
-        parts |= self._sections(document.body, document.body_line)
+        self.change: Change = {}  # its sound parts, so that one fault hides no other
+        self.text = data.decode(errors="replace")
         if self.problems:
             return
-        changes, refusals = read_changes([parts])
-        self.change = changes[0]
+        parts: dict[str, Raw] = {"enact": document.fields.get("title", "")}
+        for key, value in document.fields.items():
+            if key in NOT_KEYS:
+                remedy = "Prose, readings and code go below the front matter. Take this key out."
+                self.problems.append(self.source.problem(key, f"A rule takes no {quoted(key)}.", remedy))
+            elif key != "title":
+                parts[key] = value
+        changes, refusals = read_changes([{**parts, **self._sections(document.body, document.body_line)}])
+        self.change = {"enact": "", **changes[0]}
         for refusal in refusals:
             self.refuse(refusal)
 
@@ -56,6 +71,10 @@ class RuleFile:
         sections = {"text": body[: starts[0]]}
         for heading, end in zip(headings, starts[1:], strict=True):
             name, line = heading[1].lower(), first_line + body.count("\n", 0, heading.start())
+            if name in sections:
+                cause = f"The rule has the section {heading[1]} twice."
+                self.problems.append(Problem(self.source.path, line, cause, "Join the two."))
+                continue
             sections[name], self.source.lines[name] = body[heading.end() : end], line
             if name != "code":
                 continue
@@ -65,15 +84,16 @@ class RuleFile:
             else:
                 cause, remedy = "The Code section must be one fenced block.", "Put it between ``` lines."
                 self.problems.append(self.source.problem(name, cause, remedy))
+                sections[name] = ""
         return sections
 
     def refuse(self, refusal: Refusal | Unfit) -> None:
         key, offset = (refusal.key, refusal.line) if isinstance(refusal, Refusal) else ("", 0)
         key = key.removeprefix("changes.0.").replace("enact", "title") or refusal.cause.partition(":")[0]
         key = f"settings.{key}" if f"settings.{key}" in self.source.lines else key
-        cause = refusal.cause.replace("enact is empty", "title is missing").replace(
-            "enact takes", "A rule takes"
-        )
+        cause = refusal.cause
+        for of_a_change, of_a_file in REWORDINGS.items():
+            cause = cause.replace(of_a_change, of_a_file)
         line = self.source.problem(key, "", "").line + offset
         self.problems.append(Problem(self.source.path, line, cause, refusal.remedy))
 
@@ -145,38 +165,79 @@ def _install(game: Game, rules: dict[int, RuleFile]) -> None:
     """Put the rules in the state. Their own fields come last, as any of them may declare one."""
     modules = {}
     for number, rule in rules.items():
-        if rule.problems:
-            continue
         game.begin(game.now, None)
         game.store.rule = number
-        try:
-            version = next_version(game, blank_rule(rule.change["enact"]), rule.change)
+        if version := _version_of(game, rule):
             game.store.set(["rules", str(number)], version)
             modules[number] = load_module(game, number, version)[0]
-            if fault := modules[number].fault:
-                rule.fault(fault.line, fault.message)
-            for unknown, line in () if fault else unknown_names(game, version["code"]).items():
-                rule.fault(line, f'"{unknown}" is not defined.', suggestion(unknown, game.names))
-        except (Refusal, Unfit) as refusal:
-            rule.refuse(refusal)
-    whole = not any(rule.problems for rule in rules.values())
+            _check_names(game, rule, version, modules[number].fault)
     for number, module in modules.items():
         game.store.rule = number
-        try:
-            declare_fields(game, module)
-        except Refusal as refusal:
-            rules[number].refuse(refusal)
+        declare_fields(game, replace(module, fields={}))
+        for (owner, name), field in module.fields.items():  # one at a time, so that each fault is listed
+            try:
+                declare_fields(game, replace(module, fields={(owner, name): field}))
+            except Refusal as refusal:
+                code = rules[number].change.get("code", "")
+                place = re.search(rf"""["']{name}["']""", code)
+                refusal.key = "code" if place else f"keeps.{name}"
+                refusal.line = code.count("\n", 0, place.start()) + 1 if place else 0
+                rules[number].refuse(refusal)
     game.book = game.acting = Rulebook(game.state, modules)
-    for number in modules:
+    broken = [rule for rule in rules.values() if rule.problems]
+    for number, rule in rules.items():
         game.store.rule = number
-        try:
-            for name, value in field_values(game, rules[number].change).items():
-                game.store.set(["rules", str(number), name], value)
-        except Refusal as refusal:
-            rules[number].refuse(refusal)
-        except Unfit as unknown_field:
-            if whole:  # otherwise the rule that declares it may be the broken one
-                rules[number].refuse(unknown_field)
+        for name, raw in rule_fields(rule.change).items() if rule.change else ():
+            try:
+                value = parse_field(game, "rule", name, raw)
+                if number in modules:
+                    game.store.set(["rules", str(number), name], value)
+            except Refusal as refusal:
+                rule.refuse(Refusal(refusal.cause, refusal.remedy, name))
+            except Unfit as unknown:
+                # The rule that declares the field may be a broken one.
+                if not any(re.search(rf"""["']{re.escape(name)}["']""", other.text) for other in broken):
+                    rule.refuse(Refusal(unknown.cause, unknown.remedy, name))
+
+
+def _version_of(game: Game, rule: RuleFile) -> Version | None:
+    """The rule as the state holds it, if its settings are sound."""
+    faults = len(rule.problems)
+    for part in ("settings", "keeps"):
+        for name, raw in rule.change.get(part, {}).items():
+            try:
+                next_version(game, blank_rule(""), {"enact": "", part: {name: raw}})
+            except (Refusal, Unfit) as error:
+                rule.refuse(Refusal(error.cause, error.remedy, f"{part}.{name}"))
+    has_settings = "settings" in rule.change or "settings" not in rule.source.lines
+    if not rule.change or not has_settings or len(rule.problems) > faults:
+        return None
+    try:
+        return next_version(game, blank_rule(rule.change["enact"]), rule.change)
+    except (Refusal, Unfit) as refusal:
+        rule.refuse(refusal)
+        return None
+
+
+def _check_names(game: Game, rule: RuleFile, version: Version, fault: Fault | None) -> None:
+    """Report the fault of the code's top level, and the misspelt names that would only show in play."""
+    if fault:
+        rule.fault(fault.line, fault.message)
+    unknown = [(line, name, game.names) for name, line in unknown_names(game, version["code"]).items()]
+    for node in ast.walk(ast.parse(version["code"])):
+        match node:
+            case ast.Attribute(ast.Name("settings"), name) if name not in version["settings"]:
+                unknown.append((node.lineno, name, version["settings"]))
+    for line, name, known in unknown:
+        if not fault or line != fault.line:
+            rule.fault(line, f'"{name}" is not defined.', suggestion(name, known))
+    for match in PLACEHOLDER.finditer(version["_template"]):
+        if match[1] not in version["settings"] and (meant := nearest(match[1], version["settings"])):
+            refusal = Refusal(
+                f"The rule has no setting {quoted(match[1])}.", f'Did you mean "{meant}"?', "text"
+            )
+            refusal.line = version["_template"].count("\n", 0, match.start())
+            rule.refuse(refusal)
 
 
 def unknown_names(game: Game, code: str) -> dict[str, int]:

@@ -53,6 +53,7 @@ class Game:
         self.closing: str | None = None
         self.in_trial = False
         self.previewing = False  # draws are made up, so that no preview reveals one
+        self.draws_made = 0  # even those that were rolled back
         self.coverage: set[tuple[str, int]] | None = None
         self._settling = False
         self._nesting = 0

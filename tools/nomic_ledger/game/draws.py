@@ -6,6 +6,7 @@ from nomic_ledger.game.core import Game
 
 
 def draw_index(game: Game, options: int) -> int:
+    game.draws_made += 1
     draws = game.state["_draws"]
     count = draws["count"] + 1
     game.store.set(["_draws", "count"], count)

@@ -44,7 +44,6 @@ def openings(table: Table, subject: Subject | None) -> list[Opening]:
     fields = subject.fields if record is None else _as_written(table, str(subject.slug))
     assert fields is not None
     author = record["author"] if record else subject.author
-    repair: dict[str, Raw] = {"reason": "A playtest", "changes": fields.get("changes", "")}
     is_live = record is not None and table.is_live(str(subject.slug))
     # Votes already cast may doom it, in which case the same text is proposed afresh.
     for is_fresh in (False, True) if is_live else (True,):
@@ -63,17 +62,27 @@ def openings(table: Table, subject: Subject | None) -> list[Opening]:
                     return [opening]
                 note = f"Adopted, its changes do not apply. {outcome['reason']}"
                 adopted = Opening(opening.steps, opening.until, note)
-                if not table.move("maintainer", "repair", repair):
+                if not _force(table, fields):
                     return [adopted]
                 return [adopted, Opening(tuple(table.log), table.now, is_forced=True)]
     with table.branch():
-        if table.move("maintainer", "repair", repair):
+        if _force(table, fields):
             return [
                 Opening(tuple(table.log), table.now, "No vote could adopt it, so a repair made its changes.")
             ]
     return [
         Opening((), table.now, f"No vote could adopt it, and its changes cannot be made. {table.refusal}")
     ]
+
+
+def _force(table: Table, fields: dict[str, Raw]) -> bool:
+    """Make the changes by a repair. Nothing that this shows is a finding, as no player could do it."""
+    sighted = dict(table.shortest)
+    is_made = table.move(
+        "maintainer", "repair", {"reason": "A playtest", "changes": fields.get("changes", "")}
+    )
+    table.shortest = sighted
+    return is_made
 
 
 def _turnouts(players: int) -> Iterator[tuple[int, int, int]]:

@@ -17,7 +17,7 @@ NEWCOMERS = 8
 AUTHORS = 4
 RULES_TRIED = 6
 FREE_GAMES = 30
-MAX_WORK = 4_000_000
+WORK = 4_000_000  # for each of the three stages
 NEW_RULE: Raw = {"enact": "A test of amendment", "text": "This rule does nothing."}
 
 
@@ -32,27 +32,26 @@ class Plan:
     days: int = 0  # to wait first
 
 
-def find_deadlock(table: Table, free_games: int = FREE_GAMES, quick: bool = False) -> Sighting | None:
+def find_deadlock(table: Table, work: int = WORK, quick: bool = False) -> Sighting | None:
     """The plainest attempt to amend the rules and why it failed, if every attempt fails."""
     obstacles: dict[int, None] = {}
-    first = _attempt(table, Plan(NEW_RULE), Random(0), obstacles)
+    first = None
+    with table.within(work):
+        first = _attempt(table, Plan(NEW_RULE), Random(0), obstacles)
     if first is None:
         return None
-    limit = table.work + MAX_WORK
-    for plan in islice(_plans(table, obstacles), 2 if quick else None):
-        if _attempt(table, plan, Random(0), obstacles) is None:
-            return None
-        if table.work > limit:
-            break
-    # The rules may ask for something else first, such as earning the price of a proposal.
-    rules, limit = dict(table.state["rules"]), table.work + MAX_WORK
-    for seed in range(0 if quick else free_games):
-        with table.branch():
-            Company(table, Random(seed)).play(rounds=3)
-            if table.state["rules"] != rules or not _attempt(table, Plan(NEW_RULE), Random(seed), {}):
+    with table.within(work):
+        for plan in islice(_plans(table, obstacles), 2 if quick else None):
+            if _attempt(table, plan, Random(0), obstacles) is None:
                 return None
-        if table.work > limit:
-            break
+    # The rules may ask for something else first, such as earning the price of a proposal.
+    rules = dict(table.state["rules"])
+    with table.within(work):
+        for seed in range(0 if quick else FREE_GAMES):
+            with table.branch():
+                Company(table, Random(seed)).play(rounds=3)
+                if table.changed_since(rules) or not _attempt(table, Plan(NEW_RULE), Random(seed), {}):
+                    return None
     return first
 
 

@@ -18,7 +18,7 @@ from nomic_ledger.playtest.table import Key, Sighting, Table
 from nomic_ledger.playtest.unused import unreached_lines
 
 KINDS = ("fault", "deadlock", "win", "unopposed", "unused")
-WORK = 36_000_000  # in steps of rule code, so that every machine plays the same games
+WORK = 42_000_000  # in steps of rule code, so that every machine plays the same games
 GAMES_BETWEEN_PROBES = 4
 MAX_OF_A_KIND = 12
 ON_A_DRAW = " This rests on a draw. A playtest makes its draws up, so the real ones may need more tries."
@@ -82,6 +82,7 @@ class _Run:
         early = dict(table.shortest)  # from the opening, or from an earlier run
         table.replay(opening.steps, opening.until)
         table.shortest, table.game.coverage = {}, set()
+        table.focus = set(table.changed_since(self.present["rules"]))
         table.tried.clear()
         table.accepted.clear()
         load_rules(table.game)  # again, so that their top levels count as run
@@ -141,12 +142,7 @@ class _Run:
                     return
 
     def _add_deadlock(self, deadlock: Sighting) -> None:
-        book, rules = self.table.game.book, self.table.state["rules"]
-        changed = [
-            int(number)
-            for number in self.present["rules"] | rules
-            if self.present["rules"].get(number) != rules.get(number)
-        ]
+        book, changed = self.table.game.book, self.table.changed_since(self.present["rules"])
         procedure = (*book.move.get("propose", ()), *book.move.get("vote", ()), *book.answer.get("adopt", ()))
         blamed = (*changed, *deadlock.rules) or tuple(handler.rule for handler in procedure)
         summary = "The rules can no longer be changed. "

@@ -8,6 +8,7 @@ CORE_MOVES = ("join", "propose", "revise", "vote")
 TRIES = 6
 STAGES = 8
 HELPERS = 12
+WAITS = 5
 
 
 class Lobby:
@@ -60,7 +61,9 @@ class Lobby:
         if (deadline := table.deadline_of(slug)) is None and self._prompt(slug):
             return True
         if deadline := deadline or table.deadline_of(None):
-            table.wait(deadline)
+            for _ in range(WAITS):
+                if table.wait(deadline):
+                    break
         return deadline is not None
 
     def _prompt(self, slug: str) -> bool:

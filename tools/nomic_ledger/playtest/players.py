@@ -1,5 +1,6 @@
 """One short game among simulated players, each with a temper that decides what they propose and vote."""
 
+from math import isqrt
 from random import Random
 
 from nomic_ledger.game.kinds import Kind
@@ -18,12 +19,12 @@ SCALARS = ("whole", "number", "flag", "choice", "player", "text")
 class Company:
     """The few players who are active in one game. Any others are absent, or all vote alike."""
 
-    def __init__(self, table: Table, random: Random, may_amend: bool = True) -> None:
+    def __init__(self, table: Table, random: Random) -> None:
         self.table = table
         self.random = random
         self.chooser = Chooser(table, random)
         self.lobby = Lobby(table, self.chooser)
-        self.may_amend = may_amend and random.random() < 0.35  # settings, that is
+        self.changes_settings = random.random() < 0.25
         self.proposals: list[str] = []
         self.moods = random.choice(
             (
@@ -38,12 +39,20 @@ class Company:
         self.tempers: dict[str, str] = {}
         self.others_vote = random.random() < 0.3
 
-    def play(self, rounds: int) -> None:
+    def play(self, rounds: int, agreed: Raw = "") -> None:
+        """If a change is agreed, the company first votes it through."""
         players, size = self.table.players, self.random.randint(1, MAX_CAST)
         for handle in self.random.sample(players, min(size, len(players))):
             self._seat(handle)
         for _ in range(size - len(self.tempers)):
             self._join(self.table.unused_name("players", "sim"))
+        if agreed and (present := self._present()):
+            slug = self.table.unused_name("proposals", "playtest")
+            if self.lobby.insist(present[0], "propose", {"title": "A playtest", "changes": [agreed]}, slug):
+                voters = self.table.players if self.others_vote else present
+                self.lobby.carry(
+                    slug, {voter: vote for vote in self.lobby.votes_in_favour()[:1] for voter in voters}
+                )
         for _ in range(rounds):
             self._round()
 
@@ -102,13 +111,13 @@ class Company:
         """Never a repeal or new code: any game can be broken by voting to break it."""
         if self.tempers.get(author) == "self-serving" or self._chance(0.15):
             return self._set_a_field(author, greedy=True)
-        if self.may_amend and self._chance(0.6):
+        if self.changes_settings and self._chance(0.6):
             return self._change_a_setting(author)
         if self._chance(0.5):
             return self._set_a_field(author, greedy=False)
         rules = list(self.table.state["rules"])
         enact: Raw = {"enact": "A playtest", "text": "This rule does nothing."}
-        amend: Raw = {"amend": self.random.choice(rules), "title": "Amended in a playtest"}
+        amend: Raw = {"amend": self.random.choice(rules or ["0"]), "title": "Amended in a playtest"}
         return self.random.choice([[], [enact], [amend]])
 
     def _set_a_field(self, author: str, greedy: bool) -> list[Raw]:
@@ -161,8 +170,7 @@ class Company:
             names = [name for name in table.forms if name not in ("propose", "vote")]
             if not names:
                 return
-            # The seldom made are tried most, as their code is the least explored.
-            name = self.random.choices(names, [(1 + table.accepted[name]) ** -0.5 for name in names])[0]
+            name = self.random.choices(names, list(map(self._interest, names)))[0]
             if name == "join":
                 gone = [handle for handle in self.tempers if handle not in self._present()]
                 self._join(self.random.choice([*gone, table.unused_name("players", "sim")]))
@@ -173,6 +181,11 @@ class Company:
             else:
                 self._make(name)
 
+    def _interest(self, name: str) -> int:
+        """New moves and the seldom made are tried most, as their code is the least explored."""
+        is_new = not self.table.focus.isdisjoint(self.table.rules_behind(self.table.forms[name]))
+        return 1 + (8_000 if is_new else 1_000) // isqrt(1 + self.table.accepted[name])
+
     def _make(self, name: str) -> None:
         """Look for someone who may make the move. Now and then they keep on, to reach a count or a limit."""
         table, players = self.table, self.table.players
@@ -180,7 +193,7 @@ class Company:
         for _ in range(6 if movers else 0):
             mover, form = self.random.choice(movers), table.forms.get(name)
             if form and table.move(mover, name, fields := self.chooser.inputs(form, mover)):
-                repeats = self.random.choice((1, 2, 3, 6, 15)) if self._chance(0.15) else 0
+                repeats = self.random.choice((1, 2, 3, 6, 15, 25)) if self._chance(0.15) else 0
                 alike = self._chance(0.5)
                 for _ in range(repeats):
                     if not table.move(mover, name, fields if alike else self.chooser.inputs(form, mover)):

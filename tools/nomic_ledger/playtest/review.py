@@ -15,8 +15,7 @@ from nomic_ledger.playtest.search import Search
 from nomic_ledger.playtest.table import Sighting, Table
 from nomic_ledger.playtest.wiring import loose_ends
 
-WORK = 700_000
-FREE_GAMES = 6
+WORK = 1_200_000
 MAX_FAULTS = 5
 WORDING = {"amend", "enact", "title", "text", "replace", "with", "readings"}
 
@@ -30,7 +29,7 @@ def review(game: Game, slug: str) -> list[str]:
     try:
         with _position(game, slug, changed=True, forced=not preview.applies) as table:
             ends = loose_ends(game)
-            deadlock = find_deadlock(table, FREE_GAMES) if preview.applies else None
+            deadlock = find_deadlock(table, WORK) if preview.applies else None
             faults = _faults(table)
     except (Refusal, Fault, Misuse):
         return preview.warnings  # they say why the changes cannot be made
@@ -45,7 +44,7 @@ def review(game: Game, slug: str) -> list[str]:
             f"{once}, rule code can fault. {fault.detail}" for fault in faults if _gist(fault) not in known
         ]
         warnings += new[:MAX_FAULTS]
-        if deadlock and not find_deadlock(table, FREE_GAMES):
+        if deadlock and not find_deadlock(table, WORK):
             warnings.append(
                 f"{once}, the game is in deadlock: the rules can no longer be changed. {deadlock.detail}"
             )
@@ -58,6 +57,7 @@ def _position(game: Game, slug: str, changed: bool, forced: bool = False) -> Ite
     coverage, game.coverage = game.coverage, set()
     try:
         with game.sandbox():
+            table, rules = Table(game), dict(game.state["rules"])
             if changed:
                 before = game.book.modules
                 apply_all(game, game.state["proposals"][slug]["changes"], None if forced else slug)
@@ -65,14 +65,15 @@ def _position(game: Game, slug: str, changed: bool, forced: bool = False) -> Ite
                     bring_into_force(game, [number for number in game.book.modules if number not in before])
             for undecided in list(game.state["_undecided"]):
                 decide(game, undecided, "rejected")
-            yield Table(game)
+            table.focus = set(table.changed_since(rules))
+            yield table
     finally:
         game.coverage = coverage
 
 
 def _faults(table: Table, again: list[Sighting] | None = None) -> list[Sighting]:
     for fault in again or ():
-        with table.branch(fault.luck):
+        with table.within(WORK), table.branch(fault.luck):
             table.replay(fault.steps, fault.until)
     Search(table, seed=0).run(WORK)
     return [sighting for key, sighting in table.shortest.items() if key[0] == "fault"]

@@ -1,14 +1,18 @@
 """Many short games from one position, for a fixed amount of work."""
 
 from collections.abc import Callable
+from itertools import cycle
 from random import Random
 from typing import Any
 
 from nomic_ledger.playtest.deadlock import find_deadlock
 from nomic_ledger.playtest.players import Company
 from nomic_ledger.playtest.table import Sighting, Table
+from nomic_ledger.playtest.values import extreme_settings
 
+MAX_GAME_WORK = 2_500_000
 MAX_RESUMED_MOVES = 80
+GAMES_BETWEEN_EXTREMES = 3
 
 
 class Search:
@@ -25,15 +29,23 @@ class Search:
         """Every so many games, also test whether the rules can still be changed at the end."""
         table, start = self.table, len(self.table.log)
         limit, settings = table.work + work, _settings(table)
+        extremes = extreme_settings(table.state["rules"])
+        self.random.shuffle(extremes)
+        extremes.sort(key=lambda change: int(str(change["amend"])) not in table.focus)
+        agenda = cycle(extremes)
         while (before := table.work) < limit:
             self.games += 1
-            resumes = self._promising and self.random.random() < 0.3
+            agreed = next(agenda, "") if self.games % GAMES_BETWEEN_EXTREMES == 0 else ""
+            resumes = self._promising and not agreed and self.random.random() < 0.3
             earlier = self.random.choice(self._promising) if resumes else None
             reached = self._reach()
-            with table.branch(earlier.luck if earlier else self.games):
+            with (
+                table.within(min(work, MAX_GAME_WORK)),
+                table.branch(earlier.luck if earlier else self.games),
+            ):
                 if earlier:
                     table.replay(earlier.steps[start:], earlier.until)
-                Company(table, self.random).play(rounds=self.random.choice((1, 2, 3, 4, 6)))
+                Company(table, self.random).play(self.random.choice((1, 2, 3, 4, 6)), agreed)
                 position = table.here(("deadlock",), (), "")
                 if self._reach() > reached and len(table.log) - start <= MAX_RESUMED_MOVES:
                     self._promising.append(position)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -51,6 +51,10 @@ class Sighting:
     drew: bool
 
 
+class _Spent(Exception):
+    """The work that was allowed has been done."""
+
+
 def rule_in(text: str) -> tuple[int, ...]:
     """The rule that a fault's label or a refusal begins with, if any."""
     match = RULE_NAMED.match(text)
@@ -68,10 +72,12 @@ class Table:
         self.shortest: dict[Key, Sighting] = {}  # on any
         self.tried: Counter[str] = Counter()
         self.accepted: Counter[str] = Counter()
+        self.focus: set[int] = set()  # the rules that are new, whose moves deserve more tries
         self.work = 0
         self.refusal = ""  # why the last void move was void
         self.luck = 0
         self.drew = False
+        self._limit: int | None = None
         self._start = game.now
         self._forms: WeakKeyDictionary[Rulebook, dict[str, Form]] = WeakKeyDictionary()
 
@@ -92,6 +98,26 @@ class Table:
                 name: form for name, form in forms(self.game).items() if name not in ENGINE_FORMS
             }
         return self._forms[book]
+
+    def rules_behind(self, form: Form) -> list[int]:
+        """The rules whose code a move calls."""
+        book = self.game.book
+        listeners = (*book.on.get(form.name, ()), *book.check.get(form.name, ()))
+        return [handler.rule for handler in listeners] + ([] if form.rule is None else [form.rule])
+
+    def changed_since(self, rules: dict[str, Any]) -> list[int]:
+        now = self.state["rules"]
+        return [int(number) for number in rules | now if rules.get(number) != now.get(number)]
+
+    @contextmanager
+    def within(self, work: int) -> Iterator[None]:
+        """Break off between steps after so much work, which a runaway rule can spend in a few."""
+        outer, self._limit = self._limit, self.work + work
+        try:
+            with suppress(_Spent):
+                yield
+        finally:
+            self._limit = outer
 
     @contextmanager
     def branch(self, luck: int | None = None) -> Iterator[None]:
@@ -180,20 +206,22 @@ class Table:
         return Sighting(key, rules, detail, tuple(self.log), self.now, self.luck, self.drew)
 
     def _begin(self, at: str) -> int:
+        if self._limit is not None and self.work > self._limit:
+            raise _Spent
         self.game.begin(at, None)
         self.game.store.touched.clear()
         self.game.store.rule = None
+        self.game.draws_made = 0
         return len(self.game.store.effects)
 
     def _end(self, first: int, fault: Fault | None, suspects: tuple[int, ...]) -> None:
         self.work += STEP_WORK + STEPS - max(self.game.meter.left, 0)
+        self.drew |= self.game.draws_made > 0
         adopter: tuple[int, ...] = ()
         means = ""
         for _, path, value, rule, *_ in self.game.store.effects[first:]:
             cause = () if rule is None else (rule,)
-            if path == ["_draws", "count"]:
-                self.drew = True
-            elif value == "adopted" and path[::2] == ["proposals", "status"]:
+            if value == "adopted" and path[::2] == ["proposals", "status"]:
                 record = self.state["proposals"][path[1]]
                 adoption = f"{rule_label(rule)} adopts a proposal{self._terms(record)}"
                 adopter, means = cause, f", when {adoption}"

@@ -39,6 +39,30 @@ def own_inputs(form: Form) -> dict[str, Kind]:
     return {name: kind for name, kind in form.inputs.items() if name not in ENGINE_INPUTS.get(form.name, ())}
 
 
+def extreme_settings(rules: dict[str, Any]) -> list[dict[str, Raw]]:
+    """An amendment for each end of each setting's range, for zero, and for each other choice."""
+    amendments: list[dict[str, Raw]] = []
+    for number, rule in rules.items():
+        for name, value in rule["settings"].items():
+            kind = Kind.from_json(rule["_kinds"][name])
+            ends: list[str] = ["true", "false"] if kind.type == "flag" else list(kind.choices)
+            if kind.type in ("whole", "number"):
+                ends = [
+                    _within(kind, end)
+                    for end in (0, -LARGEST if kind.min else -1, LARGEST if kind.max else LARGE)
+                ]
+            others = [end for end in dict.fromkeys(ends) if end != to_raw(value)]
+            amendments += [{"amend": number, "settings": {name: end}} for end in others]
+    return amendments
+
+
+def _within(kind: Kind, number: Any) -> str:
+    number = max(-LARGEST, min(number if kind.type == "number" else int(number), LARGEST))
+    low, high = as_number(kind.min), as_number(kind.max)
+    number = number if low is None else max(number, low)
+    return str(number if high is None else min(number, high))
+
+
 class Chooser:
     def __init__(self, table: Table, random: Random) -> None:
         self.table = table
@@ -56,9 +80,7 @@ class Chooser:
         return self.value(kind, mover, [])
 
     def inputs(self, form: Form, mover: str) -> dict[str, Raw]:
-        book = self.table.game.book
-        listeners = (*book.on.get(form.name, ()), *book.check.get(form.name, ()))
-        rules = [handler.rule for handler in listeners] + ([] if form.rule is None else [form.rule])
+        book, rules = self.table.game.book, self.table.rules_behind(form)
         fields = {
             name: self.value(kind, mover, rules)
             for name, kind in own_inputs(form).items()
@@ -87,7 +109,7 @@ class Chooser:
             recent = list(islice(reversed(state["proposals"]), RECENT)) or ["none"]
             return str(choice(choice((recent, recent[:1]))))
         if kind.type == "rule":
-            return str(choice(list(state["rules"])))
+            return str(choice(list(state["rules"]) or [0]))
         if kind.type == "time":
             times = [later(self.table.now, seconds) for seconds in (-DAY, 0, 3600, 2 * DAY, 30 * DAY)]
             return choice(choice((times, kind.choices or times)))
@@ -97,7 +119,7 @@ class Chooser:
     def greatest(self, kind: Kind, mover: str) -> Raw:
         """What a self-serving player would like to hold."""
         if kind.type in ("whole", "number"):
-            return self._within(kind, LARGE)
+            return _within(kind, LARGE)
         if kind.type == "choice":
             return kind.choices[-1]
         return {"flag": "true", "player": mover}.get(kind.type) or self.value(kind, mover, [])
@@ -116,13 +138,7 @@ class Chooser:
         number = choice(choice([pool for pool in pools if pool])) + choice((0, 0, 0, 0, 1, -1))
         if kind.type == "number" and self.random.random() < 0.2:
             number = as_number({"numerator": 2 * int(number) + 1, "denominator": 2})
-        return self._within(kind, number)
-
-    def _within(self, kind: Kind, number: Any) -> str:
-        number = max(-LARGEST, min(number if kind.type == "number" else int(number), LARGEST))
-        low, high = as_number(kind.min), as_number(kind.max)
-        number = number if low is None else max(number, low)
-        return str(number if high is None else min(number, high))
+        return _within(kind, number)
 
     def _rule(self, likeliest: list[int]) -> dict[str, Any]:
         rules = self.table.state["rules"]

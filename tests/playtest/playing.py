@@ -1,0 +1,42 @@
+"""Run a playtest, and replay a finding as real move files."""
+
+import json
+import shutil
+
+from nomic_ledger.founding import RULESETS
+from support import run
+
+
+def playtest(table, *words, effort=10):
+    return json.loads(table.run("playtest", *words, "--effort", effort, "--json"))
+
+
+def of_kind(report, *kinds):
+    return [finding for finding in report["findings"] if finding["kind"] in kinds]
+
+
+def files_of(finding):
+    return [move for move in finding["moves"] if "path" in move]
+
+
+def reproduce(table, finding):
+    """Make the finding's moves in a copy of the game. Returns what the tallies printed, and the state."""
+    copy = table.root.with_name("reproduction")
+    shutil.rmtree(copy, ignore_errors=True)
+    shutil.copytree(table.root, copy)
+    output = ""
+    for move in finding["moves"]:
+        if move.get("tally"):
+            output += run(copy, "tally", "--now", move["at"])
+        else:
+            (copy / move["path"]).parent.mkdir(parents=True, exist_ok=True)
+            (copy / move["path"]).write_bytes(move["text"].encode())
+    return output, json.loads(run(copy, "state", "--json"))
+
+
+def ruleset_with(folder, base, code, settings="{}"):
+    """A shipped ruleset with one more rule, numbered 250."""
+    shutil.copytree(RULESETS / base, folder)
+    front = f"title: Planted\nsettings: {settings}" if settings != "{}" else "title: Planted"
+    (folder / "250.md").write_text(f"---\n{front}\n---\nA rule.\n\n## Code\n\n```python\n{code}\n```\n")
+    return folder

@@ -1,0 +1,56 @@
+"""`nomic new --with`."""
+
+import json
+
+import pytest
+
+from nomic_ledger.cookbook import all_recipes
+from support import FOUNDED, run
+
+NAMES = list(dict.fromkeys(recipe.name for recipe in all_recipes()))
+
+
+def found(folder, ruleset, *words, code=0):
+    return run(folder, "new", "game", "--ruleset", ruleset, "--now", FOUNDED, *words, code=code)
+
+
+def rules_of(folder):
+    return json.loads(run(folder / "game", "state", "--json"))["rules"]
+
+
+def test_house_rules_are_on_the_record(tmp_path):
+    found(tmp_path, "paranoia", "--with", "Dice, quorum", "--with", "judgements", "--with", "dice")
+    rules = rules_of(tmp_path)
+    assert [(rules[n]["title"], rules[n]["clearance"]) for n in ("301", "302")] == [
+        ("Quorum", "Indigo"),
+        ("The die", "Red"),
+    ]
+    assert len(rules) == 32 and rules["212"]["amendment"] == 1
+    pages = {n: (tmp_path / f"game/rules/{n}.md").read_text(encoding="utf-8") for n in (203, 212, 301)}
+    assert "is enacted as a house rule" in pages[301] and "is amended as a house rule" in pages[212]
+    assert "house rule" not in pages[203] and "repair" not in pages[301]
+    assert "Verified 1 entry" in run(tmp_path / "game", "verify")
+
+
+def test_a_later_amendment_is_not_called_a_house_rule(tmp_path):
+    found(tmp_path, "macronomic", "--with", "quorum")
+    (tmp_path / "game/players/ada").mkdir()
+    repair = "---\nmove: repair\nreason: Fewer\nchanges: [{amend: 7, settings: {quorum: 2}}]\n---\n"
+    (tmp_path / "game/players/ada/repair.md").write_text(repair)
+    assert "Rule 7 is amended: quorum 3 → 2." in run(tmp_path / "game", "tally", "--now", FOUNDED)
+    run(tmp_path / "game", "verify")
+
+
+@pytest.mark.parametrize("ruleset", ["macronomic", "paranoia"])
+def test_a_game_with_every_recipe_has_no_fault_and_no_deadlock(tmp_path, ruleset):
+    found(tmp_path, ruleset, "--with", ",".join(n for n in NAMES if (n, ruleset) != ("leaving", "paranoia")))
+    report = json.loads(run(tmp_path / "game", "playtest", "--effort", 40, "--json"))
+    assert [each for each in report["findings"] if each["kind"] in ("fault", "deadlock")] == []
+
+
+@pytest.mark.parametrize(
+    ("recipe", "complaint"), [("qourum", 'Did you mean "quorum"?'), ("leaving", "does not fit this ruleset")]
+)
+def test_a_wrong_recipe_founds_nothing(tmp_path, recipe, complaint):
+    assert complaint in found(tmp_path, "paranoia", "--with", recipe, code=2)
+    assert list(tmp_path.iterdir()) == []

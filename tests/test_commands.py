@@ -140,8 +140,8 @@ def test_an_engine_with_other_semantics_writes_only_after_an_upgrade(table, monk
 
 
 def test_the_engine_names_no_games_words():
-    words = "loyal|party|secretar|internomic|macronomic|paranoia|clearance|plasticred|citizen|clones|treason|brevet"
-    pattern = re.compile(rf"(?<!third.)({words}|ultraviolet|nickname|paradox)", re.IGNORECASE)
+    words = "loyal|party|secretar|internomic|macronomic|paranoia|clearance|plasticred|citizen|clones"
+    pattern = re.compile(rf"(?<!third.)({words}|treason|brevet|ultraviolet|nickname|paradox)", re.IGNORECASE)
     sources = list(Path(nomic_ledger.__file__).parent.rglob("*.py"))
     assert len(sources) > 50
     assert not [(path.name, word) for path in sources for word in pattern.findall(path.read_text("utf-8"))]

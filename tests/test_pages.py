@@ -15,7 +15,10 @@ from support import snapshot, stamp
 # As GitHub reads Markdown, with HTML on, and with no link held back.
 GITHUB = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 GITHUB.validateLink = lambda url: True
-HOSTILE = "<script>alert(1)</script> <img src=x onerror=alert(1)> ![i](http://x/i.png) [j](javascript:alert(1)) | ``` #"
+HOSTILE = (
+    "<script>alert(1)</script> <img src=x onerror=alert(1)> "
+    "![i](http://x/i.png) [j](javascript:alert(1)) | ``` #"
+)
 
 
 class Elements(HTMLParser):

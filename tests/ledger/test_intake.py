@@ -107,7 +107,8 @@ def test_a_bad_move_is_void_with_line_cause_and_remedy(idea, text, message):
 
 
 def test_a_fault_in_code_is_reported_at_its_line_in_the_file(table):
-    text = "---\nplayer: di\ntitle: Code\nchanges:\n  - repeal: 6\n  - run: |\n      x = 1\n      import os\n---\n"
+    changes = "  - repeal: 6\n  - run: |\n      x = 1\n      import os\n"
+    text = f"---\nplayer: di\ntitle: Code\nchanges:\n{changes}---\n"
     table.write_raw("proposals/code/proposal.md", text)
     assert "proposal.md:8: Line 2 of the code" in table.check(code=1)
 

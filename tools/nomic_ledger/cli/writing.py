@@ -149,7 +149,7 @@ def _write(
     now: str,
     slug: str | None = None,
 ) -> None:
-    """Judge the move on a preview of the game, files that are waiting included, and save it if it is legal."""
+    """Judge the move on a preview of the game, waiting files included, and save it if it is legal."""
     ledger = Ledger.open(Path.cwd())
     is_local, recorded = not ledger.state["_forge"], ledger.journal.count
     take_in(ledger, scan(ledger.root).moves, now)

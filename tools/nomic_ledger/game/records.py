@@ -129,15 +129,15 @@ class Player(Record):
     table = "players"
 
     def get(self, name: str) -> Any:
-        data = self.data
-        value = data.get(name)
-        if (type(value) is bool or type(value) is int) and name not in self.game.book.rule_valued:
-            return value
-        if name == "handle":
-            return self.key
-        if name == "joined":
-            return value
-        return _read_field(self.game, "player", data, name, ["players", self.key])
+        game = self.game
+        try:  # the commonest thing that rule code does, so plain values take a short cut
+            value = game.state["players"][self.key][name]
+            if name in game.book.plain_player_fields:
+                return value
+        except KeyError:
+            if name == "handle":
+                return self.key
+        return _read_field(game, "player", self.data, name, ["players", self.key])
 
 
 class Proposal(Record):

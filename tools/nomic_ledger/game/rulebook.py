@@ -23,6 +23,8 @@ EVENTS = {
 QUESTIONS = {"weight": ("voter", "proposal"), "adopt": COUNT, "precedence": ("a", "b")}
 CHECKS = {"rule change": ("proposal", "before", "after"), "changes": ("proposal",)}
 
+PLAIN_TYPES = ("text", "whole", "flag", "choice", "time")  # the same in the state and in rule code
+
 
 @dataclass(frozen=True, eq=False)
 class Handler:
@@ -70,7 +72,9 @@ class Rulebook:
             owner: {name: Field.from_json(stored) for name, stored in fields.items()}
             for owner, fields in state["_fields"].items()
         }
-        self.rule_valued = {name for name, kept in self.fields["player"].items() if kept.kind.type == "rule"}
+        self.plain_player_fields = {"active", "joined"} | {
+            name for name, kept in self.fields["player"].items() if kept.kind.type in PLAIN_TYPES
+        }
         self.on: dict[str, list[Handler]] = {}
         self.answer: dict[str, list[Handler]] = {}
         self.check: dict[str, list[Handler]] = {}

@@ -63,7 +63,8 @@ def fold(state: State, effects: Iterable[Effect]) -> None:
         elif op == "add":
             holder.insert(path[-1], clone(effect[2]))
         else:
-            holder[path[-1]] = clone(effect[2])
+            value = effect[2]
+            holder[path[-1]] = clone(value) if type(value) is dict or type(value) is list else value
 
 
 def without_wording(effects: Iterable[Effect]) -> list[Effect]:

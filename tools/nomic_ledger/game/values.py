@@ -54,6 +54,8 @@ def to_stored(value: Any, meter: Meter, depth: int = 0) -> Any:
     meter.charge(10)
     if value is None or type(value) is bool:
         return value
+    if type(value) is int:
+        return checked_whole(value)
     if isinstance(value, str):
         meter.charge(len(value))
         return checked_text(value)

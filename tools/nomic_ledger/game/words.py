@@ -58,6 +58,8 @@ def describe(effects: Iterable[Effect], state: State, preview: bool = False) -> 
 
 
 def value_in_words(value: Any) -> str:
+    if type(value) is int:
+        return str(value)
     text = readable(value) if isinstance(value, str) and TIME.fullmatch(value) else shown(value)
     return (text if len(text) <= 300 else text[:300] + "…") or "nothing"
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
 from nomic_ledger.game.store import State, empty_state
 from nomic_ledger.ledger.disk import read_cache, signature, write_cache
@@ -11,6 +12,8 @@ from nomic_ledger.ledger.index import Index
 from nomic_ledger.ledger.journal import Journal, segment_path
 
 NAME = "checkpoint"
+# Catching up on a few entries is quicker than writing a large checkpoint after each.
+WORTH_SAVING = 1000
 
 
 @dataclass
@@ -18,7 +21,9 @@ class Checkpoint:
     state: State = field(default_factory=empty_state)
     index: Index = field(default_factory=Index)
     pages: dict[str, list[str]] = field(default_factory=dict)  # a page -> what it was made from, its digest
-    segments: dict[str, list[str]] = field(default_factory=dict)  # a file -> its signature, its hash
+    segments: dict[str, list[Any]] = field(default_factory=dict)  # a file -> its signature, its hash
+    saved_count: int = 0  # how many entries the copy on disk covers
+    unsaved_work: int = 0  # pages written and files hashed, which the next run would have to do again
 
 
 @cache
@@ -46,17 +51,22 @@ def restore(journal: Journal) -> Checkpoint:
     firsts = [first for first in journal.firsts if first <= saved["count"]]
     if [segment_path(first) for first in firsts] != list(saved["segments"]):
         return Checkpoint()
+    hashed = 0
     for first, (path, known) in zip(firsts, saved["segments"].items(), strict=True):
         if known[0] != signature((journal.root / path).stat()):
             lines = _covered(journal, first, saved["count"]) if first == firsts[-1] else journal.lines(first)
+            hashed += 1
             if known[1] != _hash(lines):
                 return Checkpoint()
     journal.count, journal.head = saved["count"], saved["head"]
-    return Checkpoint(saved["state"], Index(**saved["index"]), saved["pages"], saved["segments"])
+    index = Index(**saved["index"])
+    return Checkpoint(saved["state"], index, saved["pages"], saved["segments"], saved["count"], hashed)
 
 
 def save(journal: Journal, checkpoint: Checkpoint) -> None:
     """The caller holds the lock, and the journal has been flushed."""
+    if journal.count - checkpoint.saved_count + checkpoint.unsaved_work <= journal.count // WORTH_SAVING:
+        return
     segments = {}
     for first in journal.firsts:
         path = segment_path(first)
@@ -64,6 +74,6 @@ def save(journal: Journal, checkpoint: Checkpoint) -> None:
         segments[path] = (
             known if known and known[0] == now else [now, _hash(_covered(journal, first, journal.count))]
         )
-    checkpoint.segments = segments
+    checkpoint.segments, checkpoint.saved_count, checkpoint.unsaved_work = segments, journal.count, 0
     place = {"engine": engine_fingerprint(), "count": journal.count, "head": journal.head}
     write_cache(journal.root, NAME, {**place, **vars(checkpoint), "index": vars(checkpoint.index)})

@@ -34,9 +34,9 @@ def write_whole(root: Path, path: str, data: bytes, durable: bool = False) -> No
     temporary.replace(root / path)
 
 
-def signature(status: os.stat_result) -> str:
+def signature(status: os.stat_result) -> int:
     """Changes whenever the file does: no program can set the last of these back."""
-    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+    return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns))
 
 
 def read_cache(root: Path, name: str) -> Any:
@@ -49,6 +49,7 @@ def read_cache(root: Path, name: str) -> Any:
 
 
 def write_cache(root: Path, name: str, value: Any) -> None:
-    data = orjson.dumps(value)
-    with suppress(OSError):  # a game on a read-only disk can still be read
+    # A game can be played without its caches: on a read-only disk, or with a name that JSON cannot hold.
+    with suppress(OSError, orjson.JSONEncodeError):
+        data = orjson.dumps(value)
         write_whole(root, f"{CACHE}/{name}", sha256(data).digest() + data)

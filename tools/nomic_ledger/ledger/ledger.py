@@ -1,7 +1,7 @@
 """A game on disk: its journal, and the game that the journal folds to."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
@@ -16,6 +16,7 @@ from nomic_ledger.ledger.journal import FOLDER, Journal, Tampered
 from nomic_ledger.ledger.redaction import blank_files, redaction_of, unknown_target
 
 SEGMENTS_BEFORE_FLUSH = 4
+LONG_FOLD = 5_000
 TALLIED = "tallied"
 
 
@@ -66,6 +67,10 @@ class Ledger:
         for entry in journal.unread():
             fold_entry(journal, folded.state, entry)
             folded.index.add(entry)
+        if not writable and journal.count - folded.saved_count > LONG_FOLD:
+            # Spare the next reader, unless a writer is at work, and will.
+            with suppress(OSError), FileLock(cache_folder(root) / "lock", timeout=0):
+                checkpoint.save(journal, folded)
         return cls(journal, folded, writable)
 
     @classmethod

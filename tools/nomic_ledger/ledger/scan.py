@@ -5,14 +5,17 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from nomic_ledger.ledger.disk import read_cache, signature, write_cache
 from nomic_ledger.moves import MAX_FILE_BYTES, Problem, classify, digest, stray_problem
 
 NAME = "files"
+READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 FOLDERS = ("players", "proposals", "rules")
 # A file written this recently could be written again within the same tick of a coarse clock.
 SETTLING_NS = 2_000_000_000
+WORTH_SAVING = 500  # the cache is written again once one folder in this many is new to it
 
 
 @dataclass
@@ -25,47 +28,72 @@ class Listing:
 def read_file(root: Path, path: str) -> bytes | None:
     """As much of a file as a move may have, and one byte more; None if it is not there."""
     try:
-        with open(os.path.join(root, path), "rb") as file:
-            return file.read(min(os.fstat(file.fileno()).st_size, MAX_FILE_BYTES) + 1)
+        file = os.open(f"{root}/{path}", READING)  # twice as quick as open(), on so many small files
+        try:
+            return os.read(file, min(os.fstat(file).st_size, MAX_FILE_BYTES) + 1)
+        finally:
+            os.close(file)
     except (FileNotFoundError, IsADirectoryError, NotADirectoryError):
         return None
 
 
-def _walk(root: Path) -> Iterator[tuple[str, os.DirEntry[str]]]:
+def _folders(root: Path) -> Iterator[tuple[str, list[os.DirEntry[str]]]]:
+    """Each folder that may hold moves or pages, with its files."""
     folders = [name for name in FOLDERS if (root / name).is_dir()]
     while folders:
-        folder = folders.pop()
-        with os.scandir(os.path.join(root, folder)) as entries:
+        folder, files = folders.pop(), []
+        with os.scandir(f"{root}/{folder}") as entries:
             for entry in entries:
                 if not entry.is_dir(follow_symlinks=False):
-                    yield f"{folder}/{entry.name}", entry
+                    files.append(entry)
                 elif not entry.name.startswith("."):
                     folders.append(f"{folder}/{entry.name}")
+        yield folder, files
 
 
 def scan(root: Path, cached: bool = True) -> Listing:
-    known: dict[str, str] = (read_cache(root, NAME) if cached else None) or {}  # path -> signature + digest
-    seen: dict[str, str] = {}
+    # A folder -> the signature of its files, and the digests of its moves and of its pages.
+    known: dict[str, list[Any]] = (read_cache(root, NAME) if cached else None) or {}
+    seen: dict[str, list[Any]] = {}
     settled = time.time_ns() - SETTLING_NS
     listing = Listing()
-    for path, entry in _walk(root):
+    for folder, files in _folders(root):
+        statuses = [entry.stat(follow_symlinks=False) for entry in files] if cached else []
+        stamp = [ascii([entry.name for entry in files]), *map(signature, statuses)]
+        record = known.get(folder)
+        if record and record[0] == stamp:
+            seen[folder] = record
+        else:
+            found = _read_folder(root, folder, files)
+            record = [stamp, found.moves, found.pages]
+            listing.notices += found.notices
+            if (
+                cached
+                and files
+                and not found.notices
+                and all(status.st_ctime_ns < settled for status in statuses)
+            ):
+                seen[folder] = record
+        listing.moves.update(record[1])
+        listing.pages.update(record[2])
+    if sum(known.get(folder) is not record for folder, record in seen.items()) > len(seen) // WORTH_SAVING:
+        write_cache(root, NAME, seen)
+    listing.notices.sort(key=str)
+    return listing
+
+
+def _read_folder(root: Path, folder: str, files: list[os.DirEntry[str]]) -> Listing:
+    listing = Listing()
+    for entry in files:
+        path = f"{folder}/{entry.name}"
         is_page = entry.name == "README.md" or path.startswith("rules/")
         kind = "page" if is_page else classify(path)
         if kind == "ignored":
             continue
         if notice := _unreadable(path, entry, kind):
             listing.notices.append(notice)
-            continue
-        status = entry.stat(follow_symlinks=False)
-        stamp, _, file_digest = known.get(path, "").partition(" ")
-        if stamp != (now := signature(status)):
-            file_digest = digest(read_file(root, path) or b"")
-        if status.st_ctime_ns < settled:
-            seen[path] = f"{now} {file_digest}"
-        (listing.pages if is_page else listing.moves)[path] = file_digest
-    if cached and seen != known:
-        write_cache(root, NAME, seen)
-    listing.notices.sort(key=str)
+        else:
+            (listing.pages if is_page else listing.moves)[path] = digest(read_file(root, path) or b"")
     return listing
 
 

@@ -1,7 +1,7 @@
 """Players' text as Markdown that cannot act: no HTML, no images, and no link but to the web or mail."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 SPECIAL = re.compile(r"[\\`*_\[\]<>&|~$#!{}]")
 ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 BLOCK_START = re.compile(r"^(\d*)((?<=\d)[.)]|(?<!\d)[-+=:])")
-PLAIN = re.compile(r"[A-Za-z][A-Za-z0-9 ,.;:'\"?()%-]*")
+PLAIN = re.compile(r"[A-Za-z][A-Za-z0-9 ,.;:'\"?()%→“”-]*(?<! )")
+# Without any of these, Markdown can make only paragraphs, lists and emphasis, and needs no parsing.
+ACTIVE = re.compile(r"[\\`\[<>&|~$#{\r]|[-=][ \t]*$", re.MULTILINE)
 SAFE_LINK = re.compile(r"(https?://|mailto:)", re.IGNORECASE)
 
 
@@ -35,6 +37,7 @@ def fenced(text: str, language: str = "") -> str:
     return f"{fence}{language}\n{reveal(text).rstrip()}\n{fence}"
 
 
+@lru_cache(maxsize=1024)
 def link_path(path: str) -> str:
     return quote(path)
 
@@ -53,8 +56,8 @@ def parser() -> "MarkdownIt":
 def prose(text: str) -> str:
     """A player's Markdown, parsed and written again with only what is safe. Headings become bold lines."""
     text = text.strip("\n").rstrip()
-    if not text or PLAIN.fullmatch(text):
-        return text
+    if not ACTIVE.search(text):
+        return reveal(text)
     from markdown_it.tree import SyntaxTreeNode
 
     return _blocks(SyntaxTreeNode(parser().parse(reveal(text))))

@@ -11,7 +11,7 @@ from nomic_ledger.game.export import officer_for, officers, standings
 from nomic_ledger.game.kinds import Kind
 from nomic_ledger.game.preview import preview_changes, preview_close, rule_changes, yet_to_vote
 from nomic_ledger.game.times import readable
-from nomic_ledger.game.words import value_in_words
+from nomic_ledger.game.words import Line, value_in_words
 from nomic_ledger.ledger.disk import write_whole
 from nomic_ledger.ledger.intake import Progress, no_progress
 from nomic_ledger.ledger.ledger import Ledger
@@ -31,9 +31,24 @@ class Page(NamedTuple):
     render: Callable[[], str]
 
 
+class _KeysFirst(Environment):
+    """The state is made of dicts, and Jinja's own lookup reaches a key only by way of an exception."""
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        return obj[attribute] if type(obj) is dict and attribute in obj else super().getattr(obj, attribute)
+
+
+def _numbered(lines: list[Line]) -> str:
+    """Steps on a proposal's page, each with its rule."""
+    cited = (
+        (text, "" if rule is None else f" ([Rule {rule}](../../rules/{rule}.md))") for text, rule in lines
+    )
+    return "".join([f"1. {markdown.inline(text)}{citation}\n" for text, citation in cited])
+
+
 @cache
 def _templates() -> Environment:
-    environment = Environment(
+    environment = _KeysFirst(
         loader=PackageLoader("nomic_ledger.pages"),
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -47,6 +62,7 @@ def _templates() -> Environment:
         fenced=markdown.fenced,
         path=markdown.link_path,
         time=readable,
+        numbered=_numbered,
         value=lambda value: markdown.inline(value_in_words(value)),
     )
     environment.globals.update(
@@ -153,6 +169,7 @@ def write_pages(
         for page in pages_of(ledger)
         if page.made_from is None or known.get(page.path) != [page.made_from, digests.get(page.path)]
     ]
+    ledger.folded.unsaved_work += sum(page.made_from is not None for page in stale)
     for page in progress(stale, "Writing pages"):
         data = page.render().encode()
         known[page.path] = [page.made_from or "", digest(data)]

@@ -1,4 +1,5 @@
 PYTHON ?= python3
+PORT ?= 8000
 BIN := .venv/bin
 
 .PHONY: site serve verify
@@ -9,7 +10,7 @@ site: .venv/installed
 
 serve: .venv/installed
 	$(BIN)/nomic tally
-	$(BIN)/nomic serve
+	$(BIN)/nomic serve --port $(PORT)
 
 verify: .venv/installed
 	$(BIN)/nomic verify

@@ -16,7 +16,6 @@ jobs:
   checks:
     name: Lint, test and install
     runs-on: ubuntu-latest
-    container: python:3.11-bookworm # zizmor: ignore[unpinned-images] It holds no secret, and can only read.
     timeout-minutes: 60
     permissions:
       contents: read
@@ -25,12 +24,7 @@ jobs:
         with:
           persist-credentials: false
           fetch-depth: 0 # The install test clones this repository.
-      - name: Install npm and micromamba
-        run: |
-          git config --global --add safe.directory '*'
-          apt-get update --quiet
-          apt-get install --quiet --yes --no-install-recommends npm
-          curl --fail --silent --show-error --location --output /usr/local/bin/micromamba \
-            https://github.com/mamba-org/micromamba-releases/releases/latest/download/micromamba-linux-64
-          chmod +x /usr/local/bin/micromamba
+      - uses: mamba-org/setup-micromamba@f457c30a868e4760d3a6fcea5f25dc655b8edf39 # v3
+        with:
+          init-shell: none
       - run: bash .ci/run

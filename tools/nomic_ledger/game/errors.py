@@ -11,8 +11,8 @@ class Refusal(Exception):
 
     def __init__(self, cause: str, remedy: str = "", key: str = "", rule: int | None = None) -> None:
         super().__init__(cause)
-        self.cause = cause
-        self.remedy = remedy
+        self.cause = with_full_stop(cause)
+        self.remedy = with_full_stop(remedy)
         self.key = key  # the front matter key at fault, such as "changes.0.amend"
         self.rule = rule
         self.line = 0  # within the code at `key`, where that is at fault
@@ -28,6 +28,10 @@ class Unfit(Misuse):
         super().__init__(f"{cause} {remedy}".rstrip())
         self.cause = cause
         self.remedy = remedy
+
+
+def with_full_stop(sentence: str) -> str:
+    return sentence if not sentence or sentence.rstrip('")')[-1:] in ".?!…" else f"{sentence}."
 
 
 def quoted(text: object) -> str:

@@ -13,12 +13,12 @@ from nomic_ledger.game.declarations import DECLARATIONS, text_argument, whole_ar
 from nomic_ledger.game.draws import draw_index
 from nomic_ledger.game.errors import Refusal, Unfit, listed, quoted
 from nomic_ledger.game.kinds import Kind, slug_of
-from nomic_ledger.game.limits import MAX_NOTE, MAX_TIMERS, MIN_TIMER_HOURS
+from nomic_ledger.game.limits import MAX_NOTE, MAX_TIMERS, MIN_TIMER_HOURS, PARSE_STEPS
 from nomic_ledger.game.records import Player, Proposal, Record, Rule, field_of
 from nomic_ledger.game.rulebook import EVENTS
 from nomic_ledger.game.times import DAY, later, moment_of, seconds_between
 from nomic_ledger.game.trials import TRIALS
-from nomic_ledger.game.values import shown, stored_key, to_raw, to_stored
+from nomic_ledger.game.values import shown, stored_key, stored_size, to_raw, to_stored
 from nomic_ledger.language import HostFunction, Meter, Misuse, text_of
 from nomic_ledger.moves import hidden_character
 
@@ -85,7 +85,7 @@ def _rules(game: Game, /) -> list[Rule]:
     return [Rule(game, int(number), version) for number, version in game.state["rules"].items()]
 
 
-@_offered(5)
+@_offered(15)
 def _rule(game: Game, /, number: Any) -> Rule:
     key = Kind("rule").parse(stored_key(number), game.state)
     return Rule(game, key, game.state["rules"][str(key)])
@@ -211,6 +211,7 @@ def _change(game: Game, /, **parts: Any) -> None:
     if not (game.amending and game.amending.running):
         raise Misuse("change works only in the code of a run.")
     raw = to_raw(to_stored({name.removesuffix("_"): part for name, part in parts.items()}, game.meter))
+    game.meter.charge(PARSE_STEPS * stored_size(raw))
     changes, refusals = read_changes([raw], repairing=game.amending.proposal is None)
     if refusals:
         raise Unfit(refusals[0].cause, refusals[0].remedy)

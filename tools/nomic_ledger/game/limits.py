@@ -22,6 +22,7 @@ MIN_TIMER_HOURS = 1
 MAX_SETTLE_ROUNDS = 100
 MAX_NESTED_CALLS = 12
 TOP_LEVEL_STEPS = 50_000
+PARSE_STEPS = 10  # for each character of changes that rule code makes up
 
 # What a void move may leave in the ledger.
 MAX_VOID_FIELDS_SIZE = 2_000

@@ -9,14 +9,16 @@ from nomic_ledger.game.deadlines import decide, next_deadline
 from nomic_ledger.game.declarations import text_argument
 from nomic_ledger.game.errors import Refusal
 from nomic_ledger.game.judging import judge
+from nomic_ledger.game.limits import PARSE_STEPS
 from nomic_ledger.game.records import Player, Proposal
 from nomic_ledger.game.times import moment_of
-from nomic_ledger.game.values import stored_key, to_raw, to_stored
+from nomic_ledger.game.values import stored_key, stored_size, to_raw, to_stored
 from nomic_ledger.game.views import view_of
 from nomic_ledger.language import Fault, Function, Meter, Misuse
 from nomic_ledger.moves import Move, clean_handle
 
 STEP_STEPS = 300
+BLUNDER_STEPS = 5_000  # for wording an error, which no meter sees
 
 
 def _trial(meter: Meter, /, function: Any) -> Any:
@@ -37,8 +39,9 @@ def _trial(meter: Meter, /, function: Any) -> Any:
             result = to_stored(function.call(inner, []), inner)
     except (Fault, Refusal, Misuse):
         result = None
+        inner.left -= BLUNDER_STEPS
     game.roll_back(point)
-    meter.charge(STEP_STEPS + budget - max(inner.left, 0))
+    meter.charge(STEP_STEPS + budget - inner.left)
     return view_of(game, result, None)
 
 
@@ -60,7 +63,10 @@ def _play(meter: Meter, mover: Any, name: Any, /, **inputs: Any) -> Any:
     fields = {key: to_raw(to_stored(value, meter)) for key, value in inputs.items()}
     # No folder can have this name, so it is never taken.
     slug = f"trial/{game.state['_counters']['proposal'] + 1}" if kind == "propose" else None
-    if not judge(game, Move("trial", kind, handle, slug, fields=fields)).accepted:
+    meter.charge(PARSE_STEPS * stored_size(fields.get("changes", "")))
+    verdict = judge(game, Move("trial", kind, handle, slug, fields=fields))
+    if not verdict.accepted:
+        meter.charge(BLUNDER_STEPS * (1 + len(fields)) if verdict.fields is None or verdict.fault else 0)
         return None
     return Proposal(game, slug) if slug else Player(game, handle) if kind == "join" else True
 

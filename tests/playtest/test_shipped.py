@@ -188,3 +188,11 @@ def test_a_bad_proposal_is_a_wrong_call(paranoia, text, complaint):
     if text:
         paranoia.write_raw("draft.md", text)
     assert complaint in paranoia.run("playtest", "draft.md", code=2)
+
+
+def test_rule_114s_trial_has_the_steps_for_two_hundred_citizens(tmp_path):
+    table = Table(tmp_path / "game", "paranoia", [f"citizen{number}" for number in range(200)])
+    table.propose("thrift", "citizen0", [{"repeal": 208}])
+    table.vote("thrift", citizen0="FOR")
+    table.tally(8)
+    assert table.state()["proposals"]["thrift"]["applied"]

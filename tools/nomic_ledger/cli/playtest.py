@@ -18,6 +18,7 @@ from nomic_ledger.playtest import findings
 from nomic_ledger.playtest.adoption import Subject, VoidProposal
 from nomic_ledger.playtest.findings import WORK, Result
 
+MOVES_SHOWN = 20
 HEADINGS = {
     "fault": ("Rule code that faults", "red"),
     "deadlock": ("Deadlock", "red"),
@@ -88,8 +89,11 @@ def _print(result: Result, seed: int) -> None:
         for finding in found:
             rules = f"Rule{'s' if len(finding.rules) > 1 else ''} {listed(finding.rules, 'and')}"
             say(f"  {finding.summary}" + (f"  [{rules}]" if finding.rules else ""))
-            for move in finding.moves:
-                say(f"      {readable(move['at'])}  {move['words']}", dim=True)
+            lines = [f"{readable(move['at'])}  {move['words']}" for move in finding.moves]
+            if len(lines) > MOVES_SHOWN + 2:
+                lines[MOVES_SHOWN:-1] = [f"… and {len(lines) - MOVES_SHOWN - 1} more, which --json gives."]
+            for line in lines:
+                say(f"      {line}", dim=True)
         say()
     tried = result.tried
     say(

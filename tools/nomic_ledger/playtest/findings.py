@@ -21,6 +21,7 @@ KINDS = ("fault", "deadlock", "win", "unopposed", "unused")
 WORK = 42_000_000  # in steps of rule code, so that every machine plays the same games
 GAMES_BETWEEN_PROBES = 4
 MAX_OF_A_KIND = 12
+RIVALS = 4
 ON_A_DRAW = " This rests on a draw. A playtest makes its draws up, so the real ones may need more tries."
 
 
@@ -117,7 +118,15 @@ class _Run:
             self.result.notes.append(
                 f"Of {len(sightings)} findings of the kind {kind}, {MAX_OF_A_KIND} are shown."
             )
-        return [self._shrink(Shrinker(self.table, sighting)) for sighting in sightings[:MAX_OF_A_KIND]]
+        return [self._shortest(sighting) for sighting in sightings[:MAX_OF_A_KIND]]
+
+    def _shortest(self, sighting: Sighting) -> Sighting:
+        """A longer play may shrink further than a short one, so a few are tried."""
+        plays = [sighting]
+        while sighting.key[0] != "fault" and len(plays) < RIVALS and (earlier := plays[-1].bettered):
+            plays.append(earlier)
+        shrunk = [self._shrink(Shrinker(self.table, play)) for play in plays]
+        return min(shrunk, key=lambda each: (ON_A_DRAW in each.detail, len(each.steps)))
 
     def _shrink(self, shrinker: Shrinker) -> Sighting:
         best = shrinker.shrink()
@@ -170,6 +179,11 @@ class _Run:
     def _finding(self, sighting: Sighting, preface: str = "") -> Finding:
         moves = script_of(sighting.steps, sighting.until)
         if sighting.key[0] == "win":
-            proposals = len({step.slug for step in sighting.steps if step.slug})
-            preface = f"With {counted(len(sighting.steps), 'move')} and {counted(proposals, 'proposal')}, "
+            proposals = len({step.slug for step in sighting.steps if step.kind == "propose"})
+            among = f", {counted(proposals, 'proposal')} among them" if proposals else ""
+            preface = (
+                f"With {counted(len(sighting.steps), 'move')}{among}, "
+                if sighting.steps
+                else "If nobody moves, "
+            )
         return Finding(sighting.key[0], list(dict.fromkeys(sighting.rules)), preface + sighting.detail, moves)

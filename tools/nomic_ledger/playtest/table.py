@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -49,6 +49,7 @@ class Sighting:
     until: str
     luck: int
     drew: bool
+    bettered: "Sighting | None" = field(default=None, compare=False)  # the shortest before this one
 
 
 class _Spent(Exception):
@@ -253,4 +254,4 @@ class Table:
         self.seen.append(sighting)
         best = self.shortest.get(key)
         if best is None or (sighting.drew, len(sighting.steps)) < (best.drew, len(best.steps)):
-            self.shortest[key] = sighting
+            self.shortest[key] = replace(sighting, bettered=best)

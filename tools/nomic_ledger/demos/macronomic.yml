@@ -45,7 +45,7 @@ steps:
     changes:
       - enact: Tea
         text: The author of an adopted proposal receives {cups} cups of tea. A player may pour a cup for another player, who gains {warmth} loyalty.
-        settings: {cups: 3, warmth: 2}
+        settings: {cups: {value: 3, min: 0, max: 10}, warmth: {value: 2, min: 0, max: 10}}
         code: |
           field("player", "tea", Whole("Cups of tea in hand", min=0))
 

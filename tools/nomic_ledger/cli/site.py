@@ -28,7 +28,7 @@ def _mkdocs(root: Path) -> Iterator[dict[str, Any]]:
     options: dict[str, Any] = {"config_file": str(root / "mkdocs.yml")}
     if not (root / "mkdocs.yml").exists():
         options = {"config_file": str(THEME / "base.yml"), "hooks": [str(THEME / "hook.py")]}
-        options["config_file_path"] = str(root / "mkdocs.yml")
+        options |= {"docs_dir": str(root / "ledger"), "site_dir": str(root / "site")}
     log, handler = logging.getLogger("mkdocs"), logging.StreamHandler()
     handler.setLevel(logging.WARNING)
     log.addHandler(handler)
@@ -62,6 +62,7 @@ def serve_site(root: Path, port: int) -> None:
 
         say(f"Serving the site at http://127.0.0.1:{port}/ once it is built. Ctrl-C stops it.", bold=True)
         try:
+            options.pop("site_dir", None)  # it builds in a temporary folder
             serve_forever(dev_addr=f"127.0.0.1:{port}", **options)
         except OSError as error:
             if error.filename:

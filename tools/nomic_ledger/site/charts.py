@@ -33,7 +33,7 @@ OPTIONS = {
     "style": Style(label_font_size=17, major_label_font_size=17),
 }
 # What pygal adds for its own script and stylesheet, which the site does not use.
-UNUSED = re.compile(r'<(defs|title|desc)\b.*?</\1>|<!--.*?-->| id="chart-[^"]*"', re.DOTALL)
+UNUSED = re.compile(r'<(defs|title|desc)\b.*?</\1>|<!--.*?-->| id="[\w-]*"(?=[^<]*>)', re.DOTALL)
 LONG_DECIMAL = re.compile(r"(?<=[0-9]\.[0-9])[0-9]{3,}")
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
+from nomic_ledger.game.deadlines import CLOSES
 from nomic_ledger.game.steps import Entry
 from nomic_ledger.game.words import headline
 from nomic_ledger.pages.histories import steps_of
@@ -36,10 +37,16 @@ class Chronicle:
         self.repairs = Archive(site, "chronicle/repairs/", "", "Repairs", "entries")
         self.void = Archive(site, "chronicle/void/", "", "Void moves", "entries", shown=100)
         self.news: deque[Entry] = deque(maxlen=NEWS)  # the latest entries, votes aside
+        self._tallies: dict[int, bytes] = {}
         self._firsts: list[int] = []  # each page's first entry
 
     def url_of(self, entry: int) -> Markup:
         return Markup(f"{self.all.spans[bisect_right(self._firsts, entry) - 1].url}#e{entry}")
+
+    def take_steps(self, entry: Entry) -> Markup:
+        """What an entry did, step by step. A tally's steps were kept for its proposal's page."""
+        kept = self._tallies.pop(entry["n"], None)
+        return Markup(kept.decode() if kept else self.site.rows.steps(steps_of(entry, self.site.state)))
 
     def add(self, entry: Entry) -> Iterator[Page]:
         kind = kind_of(entry)
@@ -59,10 +66,12 @@ class Chronicle:
         words = headline(entry, site.state)
         if is_only_a_vote(entry):
             words = words.replace(" votes on ", f" votes {entry['effects'][-1][2]} on ", 1)
-            return site.rows.entry(entry, kind, words, [], "")
-        lines = steps_of(entry, site.state)
+            return site.rows.entry(entry, kind, words)
+        steps = site.rows.steps(steps_of(entry, site.state))
+        if entry.get("deadline", {}).get("event") == CLOSES:
+            self._tallies[entry["n"]] = steps.encode()
         return site.rows.entry(
-            entry, kind, words, lines, "" if kind in BODIES_LEFT_OUT else entry.get("body", "")
+            entry, kind, words, steps, "" if kind in BODIES_LEFT_OUT else entry.get("body", "")
         )
 
     def pages(self) -> Iterator[Page]:

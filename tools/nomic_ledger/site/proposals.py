@@ -19,7 +19,7 @@ from nomic_ledger.game.preview import (
     yet_to_vote,
 )
 from nomic_ledger.game.versions import blank_rule, next_version
-from nomic_ledger.pages.histories import cause_of, steps_of, story_of
+from nomic_ledger.pages.histories import cause_of, story_of
 from nomic_ledger.pages.wording import ChangeInWords, Version, change_in_words
 from nomic_ledger.playtest.review import review
 from nomic_ledger.site.archive import Archive
@@ -122,7 +122,7 @@ class Proposals:
                     entry,
                     cause_of(entry, site.state),
                     self.chronicle.url_of(entry["n"]),
-                    steps_of(entry, site.state),
+                    self.chronicle.take_steps(entry),
                 )
                 for entry in entries
             ],

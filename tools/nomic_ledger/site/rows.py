@@ -10,7 +10,7 @@ from nomic_ledger.game.steps import Entry
 from nomic_ledger.game.values import as_number
 from nomic_ledger.game.words import Line
 from nomic_ledger.pages.histories import CastVote, Cause, StatementLine
-from nomic_ledger.site.page import within
+from nomic_ledger.site.page import MAX_BLOCK_BYTES, size_of, within
 from nomic_ledger.site.repository import Repository
 from nomic_ledger.site.text import CUT, Text, label, plain, when
 
@@ -46,7 +46,9 @@ class Rows:
 
     def steps(self, lines: list[Line]) -> str:
         """Each line with the rule behind it, as the items of a list."""
-        return within(map(self._line, lines), CUT_ITEM) if lines else ""
+        items = list(map(self._line, lines))
+        html = "".join(items)
+        return html if size_of(html) <= MAX_BLOCK_BYTES else str(within(items, CUT_ITEM))
 
     def _new_line(self, line: Line) -> str:
         return f"<li>{self.text.linked(line.text)} {self.text.rule(line.rule)}</li>"
@@ -54,12 +56,13 @@ class Rows:
     def cause(self, cause: Cause) -> str:
         return f"{REPAIR if cause.is_repair else ''}{self.text.headline(cause.words, cause.proposal)}"
 
-    def entry(self, entry: Entry, kind: str, words: str, lines: list[Line], body: str) -> str:
-        text, number, items = self.text, entry["n"], self.steps(lines)
+    def entry(self, entry: Entry, kind: str, words: str, items: str = "", body: str = "") -> str:
+        text, number = self.text, entry["n"]
         if "problems" in entry:
             problems = (
                 f'<li><b class="bad">Refused</b> at line {plain(problem["line"])}: '
-                f'{text.linked(problem["cause"])} <span class="quiet">{text.linked(problem["remedy"])}</span></li>'
+                f"{text.linked(problem['cause'])} "
+                f'<span class="quiet">{text.linked(problem["remedy"])}</span></li>'
                 for problem in entry["problems"]
             )
             items = f"{items}{within(problems, CUT_ITEM, 100_000)}"

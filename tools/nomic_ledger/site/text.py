@@ -30,7 +30,7 @@ MENTION = re.compile(
 )
 CUT = '<span class="cut">[Too long to show whole. The rest is in the ledger.]</span>'
 NOTHING = Markup()
-MAX_PROSE_SHOWN = 100_000
+MAX_PROSE_SHOWN = 60_000  # more than a rule may hold
 LEXER, FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
 
 

@@ -2,7 +2,6 @@
 
 import os
 import re
-import zlib
 from copy import copy
 from functools import partial
 from pathlib import Path
@@ -22,6 +21,7 @@ from nomic_ledger.site.view import Site
 from nomic_ledger.site.writer import write_site
 
 OVERRIDES = Path(__file__).parent / "overrides"
+UNUSED = re.compile(r"/lunr/|\.map$")  # the theme's search in other languages, and its source maps
 TITLE, ADDRESS, CONTENT = "\x03", "\x04", "\x05"  # their places in a frame
 
 
@@ -36,8 +36,8 @@ class WrittenPage(MkDocsPage):
             "section": page.url.partition("/")[0],
             "scripts": page.scripts,
         }
-        # MkDocs holds every page at once, and an old game has hundreds of megabytes of them.
-        self.packed = zlib.compress(page.html.encode(), 1)
+        # MkDocs holds every page at once, and as text one curly quote would double a page's size.
+        self.html = page.html.encode()
 
     def read_source(self, config: MkDocsConfig) -> None:
         self.markdown = ""
@@ -52,9 +52,9 @@ def on_config(config: MkDocsConfig) -> None:
 
 
 def on_files(files: Files, config: MkDocsConfig) -> Files:
-    kept = [file for file in files if file.src_dir != config.docs_dir and "/lunr/" not in file.src_uri]
+    kept = [file for file in files if file.src_dir != config.docs_dir and not UNUSED.search(file.src_uri)]
     try:
-        ledger = Ledger.open(Path(config.config_file_path).parent)
+        ledger = Ledger.open(Path(config.docs_dir).parent)
         site = Site(ledger, config.site_url or "", config.repo_url, os.environ.get("NOMIC_TALLIED_AT"))
         for item in write_site(site):
             if isinstance(item, Page):
@@ -83,4 +83,4 @@ def _framed(frames: dict[object, str], context: Context, page: WrittenPage) -> s
         )
         frames[key] = re.sub(r"\n\s+", "\n", frame).lstrip()
     frame = frames[key].replace(ADDRESS, page.canonical_url or "").replace(TITLE, page.title or "")
-    return frame.replace(CONTENT, zlib.decompress(page.packed).decode())
+    return frame.replace(CONTENT, page.html.decode())

@@ -1,0 +1,144 @@
+"""Reading the site in a browser."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from support import run
+from support.sites import urls_of
+
+GAMES = ["macronomic", "paranoia", "empty"]
+SPILL = "document.documentElement.scrollWidth - innerWidth"
+# The theme hides what spills over, so the page's own width would not show it.
+CLIPPED = """[...document.querySelectorAll('#content *, .sections a')]
+    .filter(each => !each.closest('.scroll *, svg *') && each.getBoundingClientRect().right > innerWidth + 1)
+    .map(each => each.outerHTML.slice(0, 80))"""
+BRIGHTNESS = "Number(getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0])"
+
+
+def one_of_each_kind(root):
+    proposals = json.loads(run(root, "state", "--json"))["proposals"]
+
+    def kind(url):
+        section, name, *_ = [*url.split("/"), ""]
+        if section == "proposals" and name in proposals:
+            return proposals[name]["status"], proposals[name].get("applied")
+        if section == "play" and name not in ("", "join", "propose", "ballot", "repair"):
+            return "move"
+        return re.sub(r"(?<=^players/)[^/]+|[0-9]+", "*", url)
+
+    return sorted({kind(url): url for url in urls_of(root / "site")}.values())
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_every_kind_of_page_can_be_read_on_a_phone_without_javascript(game, visit, name):
+    page = visit(game(name), java_script_enabled=False, color_scheme="dark")
+    for url in one_of_each_kind(game(name)):
+        page.goto(url or "./")
+        heading, spill, clipped, brightness = page.evaluate(
+            f"[document.querySelector('h1').innerText, {SPILL}, {CLIPPED}, {BRIGHTNESS}]"
+        )
+        assert heading and spill <= 0 and not clipped and brightness < 60, url
+
+
+@pytest.mark.parametrize("name", ["macronomic", "paranoia"])
+def test_every_page_loads_with_no_error_and_no_third_party(game, visit, name):
+    page = visit(game(name))
+    for url in urls_of(game(name) / "site"):
+        assert page.goto(url or "./").ok
+        assert page.evaluate(f"[Boolean(Site), {CLIPPED}]") == [True, []], url
+
+
+@pytest.mark.parametrize(
+    ("name", "scheme", "width"),
+    [("macronomic", "light", 360), ("macronomic", "dark", 1280), ("paranoia", "dark", 360)],
+)
+def test_axe_finds_nothing_serious(game, visit, axe, name, scheme, width):
+    page, findings = visit(game(name), width=width, color_scheme=scheme), []
+    for url in [*one_of_each_kind(game(name)), "play/propose/?amend=3&recipe=quorum"]:
+        page.goto(url or "./")
+        assert (page.evaluate(BRIGHTNESS) > 200) == (scheme == "light")
+        page.evaluate(axe)
+        for found in page.evaluate("axe.run({resultTypes: ['violations']}).then(all => all.violations)"):
+            if found["impact"] in ("serious", "critical"):
+                findings.append((url, found["id"], found["nodes"][0]["html"][:120]))
+    assert not findings
+
+
+def test_deadlines_are_in_the_readers_zone(game, visit):
+    page = visit(game("macronomic"), timezone_id="Asia/Tokyo")
+    closes = page.locator(".live time").first
+    expect(closes).to_have_attribute("datetime", "2025-06-03T12:00:00Z")
+    expect(closes).to_contain_text("3 Jun 2025, 21:00 GMT+9")
+
+
+def test_the_reader_can_overrule_the_systems_colours(game, visit):
+    page = visit(game("empty"), color_scheme="dark")
+    page.get_by_title("Switch to light colours").click()
+    page.goto("rules/")
+    assert page.evaluate(BRIGHTNESS) > 200
+
+
+@pytest.mark.parametrize("name", ["macronomic", "paranoia"])
+def test_a_picked_day_shows_the_rules_as_they_stood(game, visit, name):
+    page, seen = visit(game(name), "rules/as-of/"), set()
+    for day in ("2025-04-06", "2025-04-15", "2025-04-25", "2025-05-10", "2025-05-31"):
+        rules = json.loads(run(game(name), "state", "--json", "--at", f"{day}T23:59:59Z"))["rules"]
+        page.get_by_label("Day").fill(day)
+        expect(page.get_by_role("status")).to_contain_text(f"in force at {int(day[8:])} ")
+        headings = [f"Rule {number} {rule['title']}" for number, rule in rules.items()]
+        expect(page.locator("#past-rules h2")).to_have_text(headings)
+        for shown, rule in zip(
+            page.locator("#past-rules .law").all_inner_texts(), rules.values(), strict=True
+        ):
+            unnumbered = re.sub(r"(?m)^ *\d+\. ", "", rule["text"])
+            assert re.findall(r"\w+", shown) == re.findall(r"\w+", unnumbered)
+        seen.add(json.dumps(rules))
+    assert len(seen) >= 3
+    page.get_by_label("Day").fill("2020-01-01")
+    expect(page.get_by_role("status")).to_contain_text("not founded until")
+    page.get_by_role("button", name="Later change").click()
+    page.reload()
+    expect(page.locator("#past-rules h2").first).to_be_visible()
+    expect(page.get_by_role("button", name="Earlier change")).to_be_disabled()
+
+
+def test_proposals_can_be_filtered_and_sorted(game, visit):
+    proposals = json.loads(run(game("macronomic"), "state", "--json"))["proposals"].values()
+    page = visit(game("macronomic"), "proposals/")
+    titles = page.locator("#all td:nth-child(2)")
+    page.get_by_role("combobox", name="Status").select_option("adopted")
+    page.get_by_label("Sort by").select_option("oldest")
+    adopted = [each for each in proposals if each["status"] == "adopted"]
+    expect(titles).to_have_text([each["title"] for each in adopted])
+    page.get_by_role("combobox", name="Author").select_option("di")
+    page.reload()
+    expect(titles).to_have_text([each["title"] for each in adopted if each["author"] == "di"])
+    page.goto("proposals/?status=waiting")
+    expect(titles).to_have_text(["We should have a flag"])
+    page.goto("proposals/?words=TEA&order=title")
+    expect(titles).to_have_text(["Tea for good ideas", "Weaker tea"])
+
+
+@pytest.mark.parametrize(
+    ("words", "heading"),
+    [("anthem", "A national anthem"), ("biscuit tariffs", "Internomic"), ("Marchetti", "di")],
+)
+def test_search_leads_to_the_page(game, visit, words, heading):
+    page = visit(game("macronomic"), "rules/3/")
+    page.locator(".md-header__button[for=__search]").click()
+    page.get_by_role("textbox", name="Search").press_sequentially(words)
+    page.locator(".md-search-result__link").first.click()
+    expect(page.locator("#content h1")).to_have_text(heading)
+
+
+def test_the_printed_ruleset_has_every_rule_and_no_navigation(game, visit):
+    page = visit(game("paranoia"), "rules/", color_scheme="dark")
+    page.emulate_media(media="print")
+    assert page.locator(".rule:visible").count() == len(
+        json.loads(run(game("paranoia"), "state", "--json"))["rules"]
+    )
+    assert page.locator("nav:visible").count() == 0
+    assert page.evaluate("getComputedStyle(document.body).colorScheme") == "light"

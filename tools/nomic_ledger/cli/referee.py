@@ -11,6 +11,7 @@ import click
 from nomic_ledger.cli.common import Failure, counted, say
 from nomic_ledger.forge.announcing import Crier
 from nomic_ledger.forge.checking import VERDICTS, check_pull
+from nomic_ledger.forge.git import GitError
 from nomic_ledger.forge.merging import merge_ready
 from nomic_ledger.forge.port import Pull
 from nomic_ledger.forge.recording import record as record_merges
@@ -40,12 +41,20 @@ def _output(name: str, is_so: bool) -> None:
 
 
 def _check(current: Referee, pulls: list[Pull], afresh: bool = False) -> None:
+    unread = 0
     for pull in pulls:
-        verdict = check_pull(current, pull, afresh)
+        try:
+            verdict = check_pull(current, pull, afresh)
+        except GitError as error:
+            say(f"Pull request {pull.number}: not checked. {error}", fg="red")
+            unread += 1
+            continue
         heading = VERDICTS[verdict][1] if verdict in VERDICTS else "Its head has just moved"
         say(f"Pull request {pull.number}: {heading}.")
         _output("ready", verdict == "ready")
-    say(f"Checked {counted(len(pulls), 'open pull request')}.")
+    say(f"Checked {counted(len(pulls) - unread, 'open pull request')}.")
+    if unread and afresh:
+        raise click.exceptions.Exit(2)
 
 
 def _named_by(current: Referee, event: Path) -> list[Pull]:

@@ -168,7 +168,8 @@ class Crier:
 
     def _reminder(self, slug: str, absent: list[str], text: previews.Text) -> None:
         closes = readable(self.state["proposals"][slug]["closes"])
-        text.add(f"### Voting on {self._name(slug)} closes at {closes}")
+        text.add(f"### Last day to vote on {self._name(slug)}")
+        text.add(f"A vote counts if it is merged before **{closes}**.")
         text.add(f"Yet to vote: {self._call(absent)}.\n\n{self._how_to_vote(slug)}")
         text.add(self._speaker("proposals"))
 

@@ -26,6 +26,10 @@ ENVIRONMENT = {
 }
 
 
+class GitError(ForgeError):
+    """Git failed, which may be the fault of one pull request alone."""
+
+
 class Change(NamedTuple):
     """A path as a commit left it."""
 
@@ -68,7 +72,7 @@ class Git:
             ["git", *words], cwd=folder, env=environment, input=feed.encode(), capture_output=True
         )
         if done.returncode not in allow:
-            raise ForgeError(f"git {words[0]} failed: {complaint(done)}")
+            raise GitError(f"git {words[0]} failed: {complaint(done)}")
         return done
 
     def text(self, *words: str, extra: Mapping[str, str] = {}, feed: str = "") -> str:
@@ -100,9 +104,9 @@ class Git:
             if done.returncode == 0:
                 return
             if b"couldn't find remote ref" in done.stderr:
-                raise ForgeError(f"{self.address} has no {' or '.join(refs)}. Push it first.", 404)
+                raise GitError(f"{self.address} has no {' or '.join(refs)}. Is it pushed?", 404)
             transport.pause(2**attempt)
-        raise ForgeError(f"git fetch failed: {complaint(done)}")
+        raise GitError(f"git fetch failed: {complaint(done)}")
 
     def fetch_tip(self, branch: str) -> str:
         self.fetch(f"heads/{branch}")
@@ -169,7 +173,7 @@ class Git:
         reader.stdin.flush()
         header = reader.stdout.readline().split()
         if len(header) != 3:
-            raise ForgeError(f"The clone lacks the object {change.blob}. Clone the game again.")
+            raise GitError(f"The clone lacks the object {change.blob}. Clone the game again.")
         data = reader.stdout.read(min(int(header[2]), most))
         left = int(header[2]) - len(data) + 1
         while left and (skipped := len(reader.stdout.read(min(left, 1 << 20)))):

@@ -1,8 +1,10 @@
 """What has reached the branch since the ledger's cursor, in order, and by which pull request."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import takewhile
 
 from nomic_ledger.forge.git import Change, Commit, Git
 from nomic_ledger.forge.port import Forge, ForgeError, Pull
@@ -84,14 +86,20 @@ def landings(
             return False
         if owner := pull_at(place):
             return owner.number == pull.number
-        fork_point = fetch_head(git, pull, branch, commit.parents[0])
-        originals = git.labels(f"{fork_point}..{pull.head}") if fork_point else []
-        return len(originals) > 1 and git.labels("-1", commit.sha)[0] in originals
+        # Of a rebase, some forges name only the last commit. They do say where the branch began.
+        if pull.fork_point is None or git.is_ancestor(commit.sha, pull.fork_point):
+            return False
+        if not fetch_head(git, pull, branch, pull.fork_point):
+            return False
+        originals = git.labels(f"{pull.fork_point}..{pull.head}")
+        copies = git.labels(f"{commit.parents[0]}..{pull.merge}")
+        return Counter(copies) <= Counter(originals)
 
     def pull_for(place: int) -> Pull | None:
         if pull := pull_at(place):
             return pull
-        later = next(filter(None, map(pull_at, range(place + 1, len(commits)))), None)
+        untallied = takewhile(lambda each: not _writes_ledger(commits[each]), range(place + 1, len(commits)))
+        later = next(filter(None, map(pull_at, untallied)), None)
         if later and len(commits[last := places[later.merge or ""]].parents) == 1:
             return later if all(is_part_of(each, later) for each in range(place, last)) else None
         return None

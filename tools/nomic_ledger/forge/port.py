@@ -52,6 +52,7 @@ class Pull:
     created_at: str
     merged_at: str | None
     merge: str | None  # the last commit that the merge put on the branch
+    fork_point: str | None  # where its own commits begin, if the forge says
 
 
 @dataclass(frozen=True)

@@ -159,5 +159,5 @@ def votes_cast(record: dict[str, Any]) -> str:
     sides: dict[str, list[str]] = {}
     for handle, vote in record["votes"].items():
         sides.setdefault(vote, []).append(handle)
-    said = " ".join(f"{vote}: {', '.join(handles)}." for vote, handles in sides.items())
-    return inert.text(said or "Nobody voted.")
+    said = "; ".join(f"{vote} from {', '.join(handles)}" for vote, handles in sides.items())
+    return inert.text(f"The votes are {said}." if said else "There are no votes.")

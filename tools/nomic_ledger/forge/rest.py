@@ -46,6 +46,7 @@ def pull_of(data: dict[str, Any]) -> Pull:
         created_at=time_of(data["created_at"]),
         merged_at=time_of(merged_at) if merged_at else None,
         merge=data["merge_commit_sha"] if merged_at else None,  # until then it names a trial merge
+        fork_point=data.get("merge_base") or None,
     )
 
 

@@ -45,7 +45,7 @@ def _check_receipts(root: Path, ledger: Ledger, audit: Audit, with_forge: bool) 
             audit.check_forge(forge, journal, about["branch"], now)
         return "The receipts match git history and the forge."
     git = Git(root)
-    if not (git.is_top_of_clone and shutil.which("git")) or (git.is_shallow and not git.has(audit.start)):
+    if not (git.is_top_of_clone and shutil.which("git")) or git.is_shallow:
         return "The receipts were not checked against git history, which takes a full clone."
     try:
         _check_history(git, ledger, audit, "HEAD", journal.count)

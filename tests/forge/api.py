@@ -1,0 +1,326 @@
+"""The stand-in's HTTP: GitHub's REST interface and git's, with the rights of each token enforced."""
+
+import json
+import re
+import threading
+import traceback
+from base64 import b64decode
+from dataclasses import dataclass
+from email.utils import format_datetime
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+from forge.description import description
+from forge.standin import BRANCH, OWNER, REPOSITORY_ID, WORKFLOW_USER
+from forge.tools import git
+from nomic_ledger.game.times import moment_of
+
+REPO = "/repos/{owner}/{repo}"
+ROUTES = []
+NOT_FOUND = 404, {"message": "Not Found"}
+FORBIDDEN = 403, {"message": "Resource not accessible by integration"}
+ADMIN = "admin-token"
+
+
+@dataclass
+class Request:
+    method: str
+    path: str
+    query: dict
+    body: object
+    user: dict
+
+    def __str__(self):
+        return f"{self.method} {self.path}"
+
+
+def route(method, template, needs=None):
+    def register(function):
+        pattern = re.compile(re.sub(r"\{(\w+)\}", r"(?P<\1>[^/]+)", template))
+        ROUTES.append((method, template, pattern, needs, function))
+        return function
+
+    return register
+
+
+def repository_json(hub):
+    return {"id": REPOSITORY_ID, "full_name": hub.name, "owner": hub.user(OWNER), "default_branch": BRANCH}
+
+
+def pull_json(hub, pull):
+    fork = {"id": REPOSITORY_ID + pull.fork_owner["id"], "owner": pull.fork_owner}
+    if pull.fork_owner is hub.user(OWNER):
+        fork = repository_json(hub)
+    return {
+        "number": pull.number,
+        "user": pull.user,
+        "state": "open" if pull.is_open else "closed",
+        "draft": pull.draft,
+        "head": {"sha": pull.head, "user": pull.fork_owner, "repo": fork if pull.has_fork else None},
+        "base": {"ref": pull.base, "repo": repository_json(hub)},
+        "created_at": pull.created_at,
+        "updated_at": pull.updated_at,
+        "merged_at": pull.merged_at,
+        "merge_commit_sha": pull.merge or "f" * 40,
+    }
+
+
+@route("GET", REPO)
+def repository(hub, request):
+    allowed = {
+        f"allow_{name}": method in hub.merge_methods
+        for method, name in {
+            "merge": "merge_commit",
+            "squash": "squash_merge",
+            "rebase": "rebase_merge",
+        }.items()
+    }
+    return 200, repository_json(hub) | allowed | {"has_pages": bool(hub.pages), "private": False}
+
+
+@route("GET", "/user")
+def own_user(hub, request):
+    return FORBIDDEN if request.user is WORKFLOW_USER else (200, request.user)
+
+
+@route("GET", "/users/{username}")
+def user_by_login(hub, request, username):
+    return (200, hub.users[username.lower()]) if username.lower() in hub.users else NOT_FOUND
+
+
+@route("GET", "/user/{account_id}")
+def user_by_id(hub, request, account_id):
+    return next(((200, user) for user in hub.users.values() if user["id"] == int(account_id)), NOT_FOUND)
+
+
+@route("GET", REPO + "/pulls", "pull-requests:read")
+def pulls(hub, request):
+    found = [
+        pull for pull in reversed(hub.pulls.values()) if pull.is_open == (request.query["state"] == "open")
+    ]
+    if request.query.get("sort") == "updated":
+        found.sort(key=lambda pull: pull.updated_at, reverse=request.query.get("direction") == "desc")
+    return 200, [pull_json(hub, pull) for pull in found]
+
+
+@route("GET", REPO + "/pulls/{pull_number}", "pull-requests:read")
+def one_pull(hub, request, pull_number):
+    return (200, pull_json(hub, hub.pulls[int(pull_number)])) if int(pull_number) in hub.pulls else NOT_FOUND
+
+
+@route("GET", REPO + "/commits/{commit_sha}/pulls", "pull-requests:read")
+def pulls_of_commit(hub, request, commit_sha):
+    found = [pull for pull in hub.pulls.values() if commit_sha in pull.landed and hub.now >= hub.lookups_from]
+    return 200, [pull_json(hub, pull) for pull in found]
+
+
+@route("GET", REPO + "/activity", "contents:read")
+def activity(hub, request):
+    return 200, hub.activity
+
+
+@route("GET", REPO + "/pulls/{pull_number}/reviews", "pull-requests:read")
+def reviews(hub, request, pull_number):
+    return 200, hub.pulls[int(pull_number)].reviews
+
+
+@route("PUT", REPO + "/pulls/{pull_number}/merge", "contents:write")
+def merge(hub, request, pull_number):
+    pull, body = hub.pulls[int(pull_number)], request.body
+    if body.get("sha", pull.head) != pull.head:
+        return 409, {"message": "Head branch was modified. Review and try the merge again."}
+    is_allowed = pull.is_open and not pull.draft and body["merge_method"] in hub.merge_methods
+    if is_allowed and hub.merge(
+        pull.number, body["merge_method"], request.user["login"], body["commit_title"]
+    ):
+        return 200, {"merged": True, "sha": pull.merge}
+    return 405, {"message": "Pull Request is not mergeable"}
+
+
+@route("GET", REPO + "/issues/{issue_number}/comments", "pull-requests:read")
+def comments(hub, request, issue_number):
+    return 200, hub.pulls[int(issue_number)].comments
+
+
+@route("POST", REPO + "/issues/{issue_number}/comments", "pull-requests:write")
+def add_comment(hub, request, issue_number):
+    assert len(request.body["body"]) <= 65_536
+    if hub.pulls[int(issue_number)].is_locked:
+        return 403, {"message": "Unable to create comment because issue is locked."}
+    return 201, hub.comment(int(issue_number), request.user, request.body["body"])
+
+
+@route("PATCH", REPO + "/issues/comments/{comment_id}", "pull-requests:write")
+def edit_comment(hub, request, comment_id):
+    assert len(request.body["body"]) <= 65_536
+    [comment] = [
+        each for pull in hub.pulls.values() for each in pull.comments if each["id"] == int(comment_id)
+    ]
+    comment["body"] = request.body["body"]
+    return 200, comment
+
+
+@route("DELETE", REPO + "/issues/comments/{comment_id}", "pull-requests:write")
+def delete_comment(hub, request, comment_id):
+    for pull in hub.pulls.values():
+        pull.comments = [each for each in pull.comments if each["id"] != int(comment_id)]
+    return 204, None
+
+
+@route("POST", REPO + "/statuses/{sha}", "statuses:write")
+def set_status(hub, request, sha):
+    assert len(request.body["description"]) <= 140
+    hub.statuses.setdefault(sha, []).append(request.body)
+    return 201, request.body
+
+
+@route("GET", REPO + "/pages", "pages:read")
+def pages(hub, request):
+    return (200, hub.pages) if hub.pages else NOT_FOUND
+
+
+@route("POST", REPO + "/actions/workflows/{workflow_id}/dispatches", "actions:write")
+def dispatch(hub, request, workflow_id):
+    assert request.body["ref"] == BRANCH
+    hub.events.append(("workflow_dispatch", {"workflow": workflow_id, "inputs": request.body["inputs"]}))
+    if workflow_id == "publish.yml":
+        hub.publications.insert(0, {"head_sha": hub.tip, "created_at": hub.now, "conclusion": "success"})
+    return 204, None
+
+
+@route("GET", REPO + "/actions/workflows/{workflow_id}/runs", "actions:read")
+def runs(hub, request, workflow_id):
+    found = [run for run in hub.publications if run["head_sha"] == request.query["head_sha"]]
+    return 200, {"total_count": len(found), "workflow_runs": found}
+
+
+@route("GET", REPO + "/actions/workflows", "actions:read")
+def workflows(hub, request):
+    paths = git(hub.bare, "ls-tree", "--name-only", BRANCH, ".github/workflows/").split()
+    found = [{"path": path, "state": hub.workflows.get(path.split("/")[-1], "active")} for path in paths]
+    return 200, {"total_count": len(found), "workflows": found}
+
+
+@route("GET", REPO + "/actions/permissions", "administration:read")
+def actions_settings(hub, request):
+    return 200, {"enabled": hub.settings["enabled"], "allowed_actions": "all"}
+
+
+@route("GET", REPO + "/actions/permissions/fork-pr-contributor-approval", "administration:read")
+def approval_policy(hub, request):
+    return 200, {"approval_policy": hub.settings["approval"]}
+
+
+@route("GET", REPO + "/rules/branches/{branch}")
+def rules(hub, request, branch):
+    return 200, [{"type": rule} for rule in hub.rules]
+
+
+@route("GET", REPO + "/branches/{branch}/protection", "administration:read")
+def protection(hub, request, branch):
+    return (200, hub.settings["protection"]) if "protection" in hub.settings else NOT_FOUND
+
+
+class Server(ThreadingHTTPServer):
+    """`before` may answer a request in the server's place; `after` may, once it has been carried out."""
+
+    daemon_threads = True
+
+    def __init__(self, hub):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.hub, self.lock = hub, threading.RLock()
+        self.site = f"http://127.0.0.1:{self.server_port}"
+        self.tokens = {ADMIN: None}  # a workflow's token -> its permissions
+        self.requests, self.faults, self.page_size = [], [], 100
+        self.before = self.after = lambda request: None
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+
+    def handle_error(self, request, client_address):
+        """A client that was killed leaves a broken pipe."""
+
+    def allows(self, token, needs):
+        if needs is None or token == ADMIN:
+            return True
+        scope, level = needs.split(":")
+        if token is None:  # anyone may read a public repository
+            return level == "read" and scope not in ("administration", "pages")
+        return self.tokens[token].get(scope) in (level, "write")
+
+
+class Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def log_message(self, *details):
+        pass
+
+    def answer(self):
+        server, url = self.server, urlsplit(self.path)
+        data = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        scheme, _, secret = self.headers.get("Authorization", "").partition(" ")
+        token = (b64decode(secret).decode().partition(":")[2] if scheme == "Basic" else secret) or None
+        user = server.hub.user(OWNER) if token == ADMIN else WORKFLOW_USER
+        request = Request(
+            self.command, url.path.removeprefix("/api/v3"), dict(parse_qsl(url.query)), None, user
+        )
+        with server.lock:
+            try:
+                serve = self.serve_api if url.path.startswith("/api/v3/") else self.serve_git
+                status, body, *headers = server.before(request) or serve(request, token, data)
+                status, body, *headers = server.after(request) or (status, body, *headers)
+            except Exception:
+                server.faults.append(f"{request}\n{traceback.format_exc()[-3000:]}")
+                status, body, headers = 400, {"message": "The stand-in found a fault"}, []
+        content = body if isinstance(body, bytes) else b"" if body is None else json.dumps(body).encode()
+        self.send_response_only(status)
+        date = format_datetime(moment_of(server.hub.now), usegmt=True)
+        for name, value in {"Date": date, "Content-Length": len(content), **dict(*headers)}.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(content)
+
+    do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = answer
+
+    def serve_git(self, request, token, data):
+        hub, is_push = self.server.hub, "git-receive-pack" in self.path
+        if is_push and not self.server.allows(token, "contents:write"):
+            return 403, b"Write access to repository not granted."
+        if is_push and "pull_request" in hub.rules:
+            return 403, b"Changes must be made through a pull request."
+        before = git(hub.bare, "rev-parse", "--verify", BRANCH, check=False) if is_push else None
+        path, query = request.path.partition(".git")[2], urlsplit(self.path).query
+        headers, content = hub.serve_git(self.command, path, query, self.headers, data)
+        if is_push and data and hub.tip != before:
+            hub.moved(before or "0" * 40, hub.tip, "push", request.user["login"])
+        return int(headers.pop("Status", "200")[:3]), content, headers
+
+    def serve_api(self, request, token, data):
+        server = self.server
+        server.requests.append(str(request))
+        assert self.headers["X-GitHub-Api-Version"] == "2022-11-28"
+        if token and token not in server.tokens:
+            return 401, {"message": "Bad credentials"}
+        [(template, match, needs, function)] = [
+            (template, match, needs, function)
+            for method, template, pattern, needs, function in ROUTES
+            if method == request.method and (match := pattern.fullmatch(request.path))
+        ]
+        given = {name: unquote(value) for name, value in match.groupdict().items()}
+        request.body = json.loads(data) if data else None
+        if description():
+            description().check_request(request.method, template, given | request.query, request.body)
+        if "owner" in given and f"{given.pop('owner')}/{given.pop('repo')}" != server.hub.name:
+            return NOT_FOUND
+        if not server.allows(token, needs):
+            return FORBIDDEN
+        status, body = function(server.hub, request, **given)
+        headers = {"Content-Type": "application/json"}
+        if isinstance(body, list):
+            size, page = int(request.query.get("per_page", 30)), int(request.query.get("page", 1))
+            size = size if function is activity else min(size, server.page_size)
+            if len(body) > page * size:
+                headers["Link"] = f'<{server.site}/api/v3{request.path}?page={page + 1}>; rel="next"'
+            body = body[(page - 1) * size : page * size]
+        if description():
+            body = description().reply(request.method, template, status, body)
+        return status, body, headers

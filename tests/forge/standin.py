@@ -1,0 +1,203 @@
+"""A stand-in for GitHub on loopback: a real git repository, pull requests, and a clock that tests set."""
+
+import os
+import subprocess
+from dataclasses import dataclass, field
+from itertools import count
+
+from forge.tools import git
+from nomic_ledger.game.times import later, moment_of
+
+OWNER, NAME, REPOSITORY_ID, BRANCH = "keeper", "game", 7000, "main"
+WORKFLOW_USER = {"id": 41898282, "login": "github-actions[bot]", "type": "Bot"}
+
+
+@dataclass
+class Link:
+    """In place of a file's text."""
+
+    target: str
+    mode: str = "120000"
+
+
+@dataclass
+class PullRequest:
+    number: int
+    user: dict
+    fork_owner: dict
+    head: str
+    created_at: str
+    updated_at: str
+    draft: bool = False
+    base: str = BRANCH
+    is_open: bool = True
+    has_fork: bool = True
+    is_locked: bool = False
+    merged_at: str | None = None
+    merge: str | None = None
+    merged_by: str | None = None
+    landed: list = field(default_factory=list)
+    comments: list = field(default_factory=list)
+    reviews: list = field(default_factory=list)
+
+
+class Hub:
+    """What people do on the site. `api.py` is what programs see of it."""
+
+    def __init__(self, folder, now):
+        self.bare, self.now = folder / OWNER / f"{NAME}.git", now
+        self.bare.mkdir(parents=True)
+        git(self.bare, "init", "--quiet", "--bare", "--template=", f"--initial-branch={BRANCH}")
+        self.users, self.pulls, self.statuses = {}, {}, {}
+        self.activity, self.events, self.publications = [], [], []
+        self.ids = count(100)
+        self.name = f"{OWNER}/{NAME}"
+        self.pages = {"build_type": "workflow", "html_url": "https://keeper.example.org/game/"}
+        self.settings = {"enabled": True, "approval": "first_time_contributors_new_to_github"}
+        self.rules, self.workflows, self.merge_methods = (
+            ["non_fast_forward"],
+            {},
+            ["merge", "squash", "rebase"],
+        )
+        self.lookups_from = now  # until then, no commit is known to have a pull request
+
+    def wait(self, seconds):
+        self.now = later(self.now, round(seconds))
+
+    def user(self, login, kind="User"):
+        return self.users.setdefault(login.lower(), {"id": next(self.ids), "login": login, "type": kind})
+
+    def rename(self, old, new):
+        self.users[new.lower()] = self.users.pop(old.lower())
+        self.users[new.lower()]["login"] = new
+
+    @property
+    def tip(self):
+        return git(self.bare, "rev-parse", BRANCH)
+
+    def read(self, path):
+        return git(self.bare, "show", f"{BRANCH}:{path}", check=False)
+
+    def commit(self, parent, files, date=None):
+        """A file whose text is None is deleted."""
+        seconds, message = int(moment_of(date or self.now).timestamp()), f"Change {next(self.ids)}"
+        lines = [f"commit refs/scratch\ncommitter Anyone <anyone@example.org> {seconds} +0000"]
+        lines += [f"data {len(message)}\n{message}\nfrom {parent}"]
+        for path, text in files.items():
+            if text is None:
+                lines.append(f"D {path}")
+            elif isinstance(text, Link) and text.mode == "160000":
+                lines.append(f"M 160000 {text.target} {path}")
+            else:
+                mode, text = (text.mode, text.target) if isinstance(text, Link) else ("100644", text)
+                lines.append(f"M {mode} inline {path}\ndata {len(text.encode())}\n{text}")
+        git(self.bare, "fast-import", "--quiet", "--force", feed="\n".join([*lines, ""]).encode())
+        return git(self.bare, "rev-parse", "refs/scratch")
+
+    def send(self, login, *commits, start=None, date=None, fork=None, **options):
+        """Open a pull request with a commit for each dict of files."""
+        number, user = len(self.pulls) + 1, self.user(login)
+        self.pulls[number] = PullRequest(
+            number, user, self.user(fork or login), start or self.tip, self.now, self.now, **options
+        )
+        self.amend(number, *commits, date=date)
+        return number
+
+    def amend(self, number, *commits, date=None):
+        pull = self.pulls[number]
+        for files in commits:
+            pull.head = self.commit(pull.head, files, date)
+        git(self.bare, "update-ref", f"refs/pull/{number}/head", pull.head)
+        pull.updated_at = self.now
+        self.events.append(("pull_request", {"pull_request": {"number": number, "head": {"sha": pull.head}}}))
+
+    def merge(self, number, method="merge", by=OWNER, message=None):
+        """Returns the commit that the branch is left at, or None for a conflict."""
+        pull, before = self.pulls[number], self.tip
+        after, message = before, message or f"Merge pull request #{number}"
+        steps = [pull.head]
+        if method in ("rebase", "fast-forward"):
+            steps = git(self.bare, "rev-list", "--reverse", f"{before}..{pull.head}").split()
+        for step in steps:
+            tree = git(self.bare, "merge-tree", "--write-tree", before, step, check=False)
+            if tree is None:
+                return None
+            parents = ["-p", after] + ["-p", pull.head] * (method == "merge")
+            dates = {"GIT_AUTHOR_DATE": self.now, "GIT_COMMITTER_DATE": self.now}
+            is_kept = method == "fast-forward"
+            after = step if is_kept else git(self.bare, "commit-tree", *parents, "-m", message, tree, **dates)
+            pull.landed.append(after)
+        git(self.bare, "update-ref", f"refs/heads/{BRANCH}", after, before)
+        pull.is_open, pull.merge, pull.merged_by = False, after, by
+        pull.merged_at = pull.updated_at = self.now
+        self.moved(before, after, "pr_merge", by)
+        return after
+
+    def push(self, files):
+        """A maintainer commits straight to the branch."""
+        before = self.tip
+        after = self.commit(before, files)
+        git(self.bare, "update-ref", f"refs/heads/{BRANCH}", after, before)
+        self.moved(before, after, "push", OWNER)
+        return after
+
+    def push_back(self, commit):
+        git(self.bare, "update-ref", f"refs/heads/{BRANCH}", commit)
+
+    def moved(self, before, after, kind, by):
+        self.activity.insert(
+            0, {"before": before, "after": after, "timestamp": self.now, "activity_type": kind}
+        )
+        if by != WORKFLOW_USER["login"]:  # what a workflow does starts no other
+            self.events.append(("push", {"before": before, "after": after}))
+
+    def close(self, number):
+        self.pulls[number].is_open, self.pulls[number].updated_at = False, self.now
+
+    def delete_fork(self, number):
+        self.pulls[number].has_fork = False
+
+    def comment(self, number, user, body):
+        user = self.user(user) if isinstance(user, str) else user
+        comment = {"id": next(self.ids), "user": user, "body": body}
+        self.pulls[number].comments.append(comment)
+        self.pulls[number].updated_at = self.now
+        if user is not WORKFLOW_USER:
+            issue = {"number": number, "pull_request": {"url": ""}}
+            self.events.append(("issue_comment", {"issue": issue, "comment": comment}))
+        return comment
+
+    def review(self, number, login, state="APPROVED"):
+        pull = self.pulls[number]
+        review = {"user": self.user(login), "state": state, "commit_id": pull.head, "submitted_at": self.now}
+        pull.reviews.append(review)
+        self.events.append(
+            ("pull_request_review", {"pull_request": {"number": number, "head": {"sha": pull.head}}})
+        )
+
+    def comments(self, number):
+        return [each["body"] for each in self.pulls[number].comments if each["user"] is WORKFLOW_USER]
+
+    def status(self, number):
+        return self.statuses.get(self.pulls[number].head, [{}])[-1].get("state")
+
+    def is_merged(self, number):
+        return self.pulls[number].merge is not None
+
+    def serve_git(self, method, path, query, headers, body):
+        """Git's own server answers. Returns its headers and its body."""
+        request = {
+            "GIT_PROJECT_ROOT": str(self.bare),
+            "GIT_HTTP_EXPORT_ALL": "1",
+            "REMOTE_USER": "someone",
+            "REQUEST_METHOD": method,
+            "PATH_INFO": path,
+            "QUERY_STRING": query,
+            "CONTENT_TYPE": headers.get("Content-Type", ""),
+            "HTTP_CONTENT_ENCODING": headers.get("Content-Encoding", ""),
+            "GIT_PROTOCOL": headers.get("Git-Protocol", ""),
+            "PATH": os.environ["PATH"],
+        }
+        output = subprocess.run(["git", "http-backend"], env=request, input=body, capture_output=True).stdout
+        head, _, content = output.partition(b"\r\n\r\n")
+        return dict(line.split(": ", 1) for line in head.decode().splitlines()), content

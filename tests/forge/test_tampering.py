@@ -1,0 +1,166 @@
+"""Entries slipped into an attached ledger by hand, with the hash chain and the pages made good."""
+
+import pytest
+
+from forge.games import commit_all, move, vote
+from forge.tools import git
+from nomic_ledger.game.steps import Submission
+from nomic_ledger.ledger.ledger import Ledger
+from nomic_ledger.ledger.scan import scan
+from nomic_ledger.moves import read_move
+from nomic_ledger.tally import save
+from support import stamp
+
+
+def slip_in(game, forgery):
+    game.pull()
+    with Ledger.writing(game.root) as ledger:
+        forgery(ledger)
+        save(ledger, scan(game.root))
+    commit_all(game.root)
+    game.push()
+
+
+def submit(ledger, files, receipt, player=None, **flags):
+    [(path, text)] = files.items()
+    (ledger.root / path).parent.mkdir(exist_ok=True)
+    (ledger.root / path).write_text(text)
+    made = read_move(path, text.encode())
+    made.player = player or made.player
+    ledger.submit(Submission(made, (receipt or {}).get("at", ledger.index.at), receipt=receipt, **flags))
+
+
+@pytest.fixture
+def receipt(voting, hub):
+    """A true one, for a vote of bo's that no tally has recorded yet."""
+    base = hub.tip
+    pull = hub.pulls[voting.land("bo", vote("reward", "bo", "FOR"))]
+    facts = {"pull": pull.number, "account": pull.user["id"], "login": "bo", "head": pull.head}
+    return facts | {"base": base, "merge": pull.merge, "at": pull.merged_at}
+
+
+def no_receipt(ledger, receipt, hub):
+    submit(ledger, vote("reward", "cy", "FOR"), None, "cy")
+
+
+def another_mover(ledger, receipt, hub):
+    submit(ledger, vote("reward", "bo", "FOR"), receipt, "cy")
+
+
+def a_false_maintainer(ledger, receipt, hub):
+    submit(ledger, move("bo", "repair", reason="Mine"), receipt, is_maintainer=True)
+
+
+def a_new_maintainer(ledger, receipt, hub):
+    ledger.game.store.set(["_forge", "maintainers", "5"], "mallory")
+    entry = {"at": ledger.index.at, "kind": "forge", "details": {"summary": "Routine"}}
+    ledger.record(entry | {"effects": ledger.game.store.commit()})
+
+
+def other_effects(ledger, receipt, hub):
+    ledger.game.store.set(["players", "bo", "loyalty"], 99)
+    submit(ledger, vote("reward", "bo", "FOR"), receipt, "bo")
+
+
+def another_text(ledger, receipt, hub):
+    submit(ledger, vote("reward", "bo", "AGAINST"), receipt, "bo")
+
+
+def other_fields(ledger, receipt, hub):
+    made = read_move(
+        "proposals/reward/votes/bo.md", (ledger.root / "proposals/reward/votes/bo.md").read_bytes()
+    )
+    made.player, made.fields["vote"] = "bo", "AGAINST"
+    ledger.submit(Submission(made, receipt["at"], receipt=receipt))
+
+
+def a_move_passed_over(ledger, receipt, hub):
+    ledger.record(
+        {
+            "at": receipt["at"],
+            "kind": "forge",
+            "details": {"summary": "No move"},
+            "receipt": receipt,
+            "effects": [],
+        }
+    )
+
+
+def a_made_up_commit(ledger, receipt, hub):
+    submit(ledger, vote("reward", "bo", "FOR"), receipt | {"merge": "1" * 40}, "bo")
+
+
+def another_account(ledger, receipt, hub):
+    submit(ledger, vote("reward", "bo", "FOR"), receipt | {"account": hub.user("cy")["id"]}, "cy")
+
+
+def another_time(ledger, receipt, hub):
+    submit(ledger, vote("reward", "bo", "FOR"), receipt | {"at": ledger.index.at}, "bo")
+
+
+def a_vote_closed_early(ledger, receipt, hub):
+    ledger.advance(stamp(9))
+
+
+@pytest.mark.parametrize(
+    ("forgery", "needs_forge", "words"),
+    [
+        (no_receipt, False, "has no receipt"),
+        (another_mover, False, "not the player whose account sent it"),
+        (a_false_maintainer, False, "their account was not one"),
+        (a_new_maintainer, False, "has no receipt"),
+        (other_effects, False, "not those that the rules give"),
+        (another_text, False, "passes over proposals/reward/votes/bo.md"),
+        (other_fields, False, "is not what its merge left"),
+        (a_move_passed_over, False, "passes over proposals/reward/votes/bo.md"),
+        (a_made_up_commit, False, "not in"),
+        (another_account, True, "does not match pull request 2"),
+        (another_time, True, "does not match pull request 2"),
+        (a_vote_closed_early, True, "dated in the future"),
+    ],
+)
+def test_verify_and_the_tally_job_both_catch(voting, hub, receipt, forgery, needs_forge, words):
+    slip_in(voting, lambda ledger: forgery(ledger, receipt, hub))
+    tip = hub.tip
+    printed = voting.run("verify", *["--forge"] * needs_forge, code=1)
+    assert words in printed and "ledger/000000001.jsonl:" in printed
+    assert words in voting.referee("record", code=2) and hub.tip == tip
+
+
+def test_a_rewritten_past_is_caught_though_its_chain_holds(voting, hub):
+    def found_again(ledger):
+        submit(ledger, vote("reward", "bo", "FOR"), receipt, "bo")
+
+    base = hub.tip
+    pull = hub.pulls[voting.land("bo", vote("reward", "bo", "FOR"))]
+    receipt = {"pull": 2, "account": pull.user["id"], "head": pull.head, "base": base, "merge": pull.merge}
+    receipt["at"] = pull.merged_at
+    voting.pull()
+    journal = voting.root / "ledger/000000001.jsonl"
+    journal.write_bytes(b"".join(journal.read_bytes().splitlines(keepends=True)[:-1]))  # the proposal
+    commit_all(voting.root)
+    voting.push()
+    slip_in(voting, found_again)
+    assert "does not carry on from" in voting.referee("record", code=2)
+    assert "passes over proposals/reward/proposal.md" in voting.run("verify", code=1)
+
+
+def test_the_game_goes_on_once_a_merged_edit_to_the_ledger_is_undone(voting, hub):
+    path = "ledger/000000001.jsonl"
+    true = hub.read(path) + "\n"
+    voting.land("bo", vote("reward", "bo", "FOR") | {path: true + '{"n": 99, "hash": "0"}\n'})
+    assert "does not match its hash" in voting.referee("record", code=2)
+    hub.push({path: true})
+    assert "Only the referee writes" in voting.record()["void"][0]["reason"]
+    voting.land("cy", vote("reward", "cy", "FOR"))
+    assert voting.record()["proposals"]["reward"]["votes"] == {"cy": "FOR"}
+    voting.verify()
+
+
+def test_verify_says_what_it_could_not_check(voting, hub, tmp_path):
+    voting.pull()
+    assert "Add --forge" in voting.run("verify")
+    git(tmp_path, "clone", "--quiet", "--depth=1", hub.bare.as_uri(), "shallow")
+    voting.root = tmp_path / "shallow"
+    assert "not checked against git history" in voting.run("verify")
+    assert "match git history and the forge" in voting.run("verify", "--forge")

@@ -1,0 +1,66 @@
+"""The workflow files themselves, and what they install."""
+
+import re
+import subprocess
+import tomllib
+from importlib.metadata import distributions
+
+import pytest
+import yaml
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from forge import tools
+from nomic_ledger.forge.github_settings import WORKFLOWS
+from nomic_ledger.scaffold import FILES
+from support import REPOSITORY
+
+SHIPPED = FILES / "dot-github"
+JOBS = [
+    pytest.param(job, id=f"{name}:{key}")
+    for name in WORKFLOWS
+    for key, job in yaml.safe_load((SHIPPED / "workflows" / name).read_text())["jobs"].items()
+    if "steps" in job
+]
+
+
+@pytest.mark.parametrize(
+    ("tool", "options"), [("actionlint", []), ("zizmor", ["--offline", "--strict-collection", ".github"])]
+)
+def test_the_linters_pass(tool, options):
+    done = subprocess.run([tools.require(tool), *options], cwd=REPOSITORY, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_the_doctor_knows_every_workflow_and_every_action_is_pinned_by_commit():
+    assert sorted(path.name for path in (SHIPPED / "workflows").iterdir()) == sorted(WORKFLOWS)
+    used = [
+        name for path in SHIPPED.rglob("*.yml") for name in re.findall(r"\buses: (\S+)", path.read_text())
+    ]
+    assert used and all(re.fullmatch(r"\./.*|[\w/-]+@[0-9a-f]{40}", name) for name in used)
+
+
+@pytest.mark.parametrize("job", JOBS)
+def test_a_job_that_previews_strangers_code_can_write_neither_contents_nor_the_cache(job):
+    commands = " ".join(step.get("run", "") for step in job["steps"])
+    options = [step.get("with", {}) for step in job["steps"]]
+    assert "${{" not in commands and not any({"ref", "repository"} & option.keys() for option in options)
+    if re.search("referee (check|sweep|run)", commands):
+        assert job["permissions"] == {"contents": "read", "pull-requests": "write", "statuses": "write"}
+        assert not any(option.get("save-cache") for option in options)
+
+
+def test_the_pinned_list_covers_the_project_and_all_that_it_needs():
+    lines = [line for line in (FILES / "tools/requirements.txt").read_text().splitlines() if line[0] != "#"]
+    assert all(re.fullmatch(r"[a-z0-9-]+==[\w.]+", line) for line in lines)
+    pinned = dict(line.split("==") for line in lines)
+    project = tomllib.loads((REPOSITORY / "pyproject.toml").read_text())
+    for wanted in map(Requirement, project["project"]["dependencies"] + project["build-system"]["requires"]):
+        assert pinned.get(canonicalize_name(wanted.name), "0") in wanted.specifier, f"Pin {wanted}"
+        assert canonicalize_name(wanted.name) in pinned, f"Pin {wanted}"
+    # Only an installed package of the pinned version can say what that version needs.
+    installed = {canonicalize_name(each.name): each for each in distributions()}
+    for name in (name for name in pinned if name in installed and installed[name].version == pinned[name]):
+        for wanted in map(Requirement, installed[name].requires or ()):
+            if not wanted.marker or wanted.marker.evaluate({"extra": "", "sys_platform": "linux"}):
+                assert canonicalize_name(wanted.name) in pinned, f"Pin {wanted}, which {name} needs"

@@ -85,6 +85,7 @@ MOVES = {
         ("call", {"player": "ada", "statement": LINES, "paradox": "true"}),
         ("judge", {"player": "di", "case": "2", "verdict": "false", "_body": LINES}),
         ("report", {"player": "ada", "citizen": "bo", "rule": "101"}),
+        ("redact", {"player": "keeper", "path": "proposals/stipend/proposal.md", "reason": LINE}),
         ("leave", {"player": "cy", "_body": LINE}),
     ],
 }
@@ -248,6 +249,9 @@ def test_a_pending_proposal_is_revised_and_opened(game, copy_of, visit):
     build(root)
     page = visit(root, f"proposals/{slug}/", timezone_id="Asia/Tokyo")
     page.get_by_role("link", name="Revise").click()
+    expect(page.get_by_role("combobox", name="Your proposal").locator("option")).to_have_text(
+        ["Choose…", "310: Later"]
+    )
     fill(page, {"player": "ada", "title": LINE})
     expect(page.get_by_role("link", name="Open in GitHub")).to_have_attribute(
         "href", f"{REPOSITORY_URL}/edit/main/proposals/{slug}/proposal.md"

@@ -124,7 +124,12 @@ def test_proposals_can_be_filtered_and_sorted(game, visit):
 
 @pytest.mark.parametrize(
     ("words", "heading"),
-    [("anthem", "A national anthem"), ("biscuit tariffs", "Internomic"), ("Marchetti", "di")],
+    [
+        ("anthem", "A national anthem"),
+        ("biscuit tariffs", "Internomic"),
+        ("Marchetti", "di"),
+        ("revolutionary party", "The Revolutionary Party"),
+    ],
 )
 def test_search_leads_to_the_page(game, visit, words, heading):
     page = visit(game("macronomic"), "rules/3/")
@@ -142,3 +147,18 @@ def test_the_printed_ruleset_has_every_rule_and_no_navigation(game, visit):
     )
     assert page.locator("nav:visible").count() == 0
     assert page.evaluate("getComputedStyle(document.body).colorScheme") == "light"
+
+
+def test_a_page_fetches_no_large_file_but_the_search_index(game, visit):
+    page, fetched = visit(game("macronomic")), []
+    page.on("request", lambda request: fetched.append(request.url.rpartition("/")[2]))
+    page.goto("proposals/", wait_until="networkidle")
+    assert [name for name in fetched if name.endswith((".json", ".xml"))] == ["search_index.json"]
+
+
+def test_the_built_folder_can_be_read_with_no_server(game, browser):
+    with browser.new_context(offline=True) as context:
+        page = context.new_page()
+        page.goto((game("macronomic") / "site/index.html").as_uri())
+        page.get_by_role("link", name="AGAINST").first.click()
+        expect(page.locator("[data-part=text]")).to_have_value(re.compile("vote: AGAINST"))

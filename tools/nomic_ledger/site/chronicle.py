@@ -58,7 +58,8 @@ class Chronicle:
             yield from self.repairs.add(row, entry["at"])
         if "problems" in entry:
             yield from self.void.add(row, entry["at"])
-        if kind not in (*VOTES, "void"):
+        is_bookkeeping = kind in ("forge", "rename") and not entry["effects"]
+        if kind not in (*VOTES, "void") and not is_bookkeeping:
             self.news.append(entry)
 
     def _row(self, entry: Entry, kind: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
@@ -10,7 +11,7 @@ from markupsafe import Markup
 from nomic_ledger.game.kinds import Kind
 from nomic_ledger.game.values import shown
 from nomic_ledger.pages.wording import OWN_PARTS, Version
-from nomic_ledger.site.page import within
+from nomic_ledger.site.page import size_of, within
 from nomic_ledger.site.text import CUT, Text, label, plain
 
 # "Rule 3" is one word, so that it is still a link on either side of a change.
@@ -18,6 +19,7 @@ PROSE_WORD = re.compile(r"((?:[Rr]ule )?\w+|\S)(\s*)")
 CODE_WORD = re.compile(r"(\w+|\n| +|.)()")
 SOFT_WRAP = re.compile(r"(?<!\n)\n(?!\n| *(?:[-*+]|[0-9]+[.)]) ) *")
 MAX_COMPARISONS = 1_000_000  # matching is quadratic at worst; past this, a passage is replaced whole
+MAX_DIFF_BYTES = 500_000
 CONTEXT_WORDS = 24
 CONTEXT_LINES = 3
 
@@ -124,7 +126,9 @@ def rule_differences(before: Version, after: Version, text: Text) -> list[Differ
         if was != now:
             html = code_diff(was, now) if part == "code" else prose_diff(was, now, text)
             found.append(Difference(label(part), html, "code" if part == "code" else "prose"))
-    return found
+    sizes = accumulate(size_of(part.html) for part in found)
+    fitting = found[: sum(size <= MAX_DIFF_BYTES for size in sizes)]
+    return fitting + [Difference(part.label, Markup(CUT), "value") for part in found[len(fitting) :]]
 
 
 def _replaced(old: str | None, new: str | None, text: Text) -> Markup:

@@ -1,10 +1,13 @@
 """What the site is made of: pages, other files, and the limit on a page's size."""
 
+import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
+from urllib.parse import quote
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from nomic_ledger.moves.characters import reveal
 
@@ -14,6 +17,8 @@ BREAK = "\x02"  # a place between blocks where a page may be cut
 
 MAX_PAGE_BYTES = 900_000
 MAX_BLOCK_BYTES = 300_000
+ANCHOR = re.compile(r' id="([^"]+)"')
+JUMP = re.compile(r' href="#([^"]+)"')
 
 
 @dataclass(frozen=True)
@@ -48,25 +53,36 @@ def within(blocks: Iterable[str], rest: str, limit: int = MAX_BLOCK_BYTES) -> Ma
 
 def finished(page: Page) -> Iterator[Page]:
     """The page with its links resolved, and any overflow on further pages."""
-    parts: list[list[str]] = [[]]
-    room = MAX_PAGE_BYTES
-    blocks = page.html.split(BREAK)
-    for block in blocks if size_of(page.html) > room else ["".join(blocks)]:
-        size = size_of(block)
-        if size > room and parts[-1]:
-            parts.append([])
-            room = MAX_PAGE_BYTES
-        parts[-1].append(block)
-        room -= size
     title = reveal(page.title)
-    for number, part in enumerate(parts, 1):
-        url, html = page.url, "".join(part)
-        if number > 1:
-            url += f"~{number}/"  # no handle or slug has a tilde
-            back = Markup('<h1>{}, part {}</h1><p><a href="../">Back to the start</a></p>')
-            html = str(back.format(title, number)) + html
-        if number < len(parts):
-            onward = f'<a href="{"../" if number > 1 else ""}~{number + 1}/">Go on to part {number + 1}</a>'
-            html += f'<p class="notice warning">This page is too long to show at once. {onward}.</p>'
-        html = html.replace(ROOT, "../" * url.count("/") or "./")
-        yield replace(page, url=url, title=title, html=html, words=page.words if number == 1 else None)
+    fits = size_of(page.html) <= MAX_PAGE_BYTES
+    parts = {page.url: page.html.replace(BREAK, "")} if fits else _parts(page.url, title, page.html)
+    for url, html in parts.items():
+        resolved = html.replace(ROOT, "../" * url.count("/") or "./")
+        yield Page(url, title, resolved, page.scripts, page.words if url == page.url else None)
+
+
+def _parts(url: str, title: str, html: str) -> dict[str, str]:
+    groups: list[list[str]] = []
+    room = 0
+    for block in html.split(BREAK):
+        if (room := room - size_of(block)) < 0:
+            groups.append([])
+            room = MAX_PAGE_BYTES - size_of(block)
+        groups[-1].append(block)
+    urls = [
+        url,
+        *(f"{url}~{number}/" for number in range(2, len(groups) + 1)),
+    ]  # no handle or slug has a tilde
+    parts = dict(zip(urls, map("".join, groups), strict=True))
+    homes = {
+        anchor: f"{ROOT}{quote(home)}" for home, part in parts.items() for anchor in ANCHOR.findall(part)
+    }
+    for number, (before, after) in enumerate(pairwise(urls), 2):
+        onward = f'<a href="{ROOT}{quote(after)}">Go on to part {number}</a>'
+        parts[before] += f'<p class="notice warning">This page is too long to show at once. {onward}.</p>'
+        back = f'<p><a href="{ROOT}{quote(url)}">Back to the start</a></p>'
+        parts[after] = f"<h1>{escape(title)}, part {number}</h1>{back}{parts[after]}"
+    return {
+        home: JUMP.sub(lambda jump: f' href="{homes.get(jump[1], "")}#{jump[1]}"', part)
+        for home, part in parts.items()
+    }

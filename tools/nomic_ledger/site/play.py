@@ -8,7 +8,7 @@ import orjson
 from nomic_ledger.cookbook import recipes_for
 from nomic_ledger.game.forms import Form
 from nomic_ledger.game.values import to_raw
-from nomic_ledger.moves import read_front_matter
+from nomic_ledger.moves import Raw, read_front_matter
 from nomic_ledger.pages.histories import story_of
 from nomic_ledger.site.page import Attachment, Page
 from nomic_ledger.site.proposals import Prospect
@@ -31,11 +31,15 @@ def play_pages(site: Site, live: dict[str, Prospect]) -> Iterator[Page | Attachm
     titles = {name: TITLES.get(name, label(name)) for name in forms}
     votable = [slug for slug, prospect in live.items() if prospect.takes_votes]
     recipes = _recipes(site)
+    revisable = {slug: _draft(site, slug, each.revisable) for slug, each in live.items() if each.revisable}
     yield site.page(
         "play.html", "play/", "How to play", forms=forms, titles=titles, votable=votable, words=""
     )
     yield Attachment(
-        "play/choices.js", b"const CHOICES = " + orjson.dumps(_choices(site, live, recipes)) + b";\n"
+        "play/choices.js",
+        b"const CHOICES = "
+        + orjson.dumps(_choices(site) | {"recipes": recipes, "drafts": revisable})
+        + b";\n",
     )
     for name, form in forms.items():
         has_changes = any(kind.type == "changes" for kind in form.inputs.values())
@@ -47,7 +51,7 @@ def play_pages(site: Site, live: dict[str, Prospect]) -> Iterator[Page | Attachm
             words=form.help,
             form=form,
             example=_example(form),
-            live=live,
+            revisable=revisable,
             votable=votable,
             recipes=recipes,
         )
@@ -73,8 +77,8 @@ def _recipes(site: Site) -> dict[str, dict[str, Any]]:
     return found
 
 
-def _choices(site: Site, live: dict[str, Prospect], recipes: dict[str, dict[str, Any]]) -> dict[str, Any]:
-    """What the editor of changes offers: rules, players, fields, and drafts to start from."""
+def _choices(site: Site) -> dict[str, Any]:
+    """What the editor of changes offers: the rules, the fields and the players."""
     fields = {
         owner: {name: {**field.kind.to_json(), "label": field.label} for name, field in fields.items()}
         for owner, fields in site.fields.items()
@@ -95,18 +99,13 @@ def _choices(site: Site, live: dict[str, Prospect], recipes: dict[str, dict[str,
         "rules": rules,
         "fields": fields,
         "players": sorted(handle for handle, player in site.state["players"].items() if player["active"]),
-        "drafts": {slug: _as_written(site, slug) for slug in live} if "revise" in site.forms else {},
-        "recipes": recipes,
     }
 
 
-def _as_written(site: Site, slug: str) -> dict[str, Any]:
+def _draft(site: Site, slug: str, written: dict[str, Raw]) -> dict[str, Any]:
     """A proposal as its file last gave it, since a revision replaces every field."""
-    record = site.state["proposals"][slug]
-    entries = map(site.ledger.read, reversed(site.ledger.index.proposals[slug]))
-    move = next(entry["move"] for entry in entries if entry.get("move", {}).get("path") == record["_path"])
-    inputs = site.forms["revise"].inputs
-    fields = {key: raw for key, raw in move["fields"].items() if key in inputs and not inputs[key].private}
+    record, inputs = site.state["proposals"][slug], site.forms["revise"].inputs
+    fields = {key: raw for key, raw in written.items() if not inputs[key].private}
     return {
         "fields": fields | {"changes": to_raw(record["changes"])},
         "body": story_of(site.ledger, slug).body,

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from nomic_ledger.game.changes import Change, verb_of
+from nomic_ledger.game.changes import Change, rule_fields, verb_of
 from nomic_ledger.game.errors import Refusal
 from nomic_ledger.game.preview import (
     ChangesPreview,
@@ -16,9 +16,11 @@ from nomic_ledger.game.preview import (
     preview_changes,
     preview_close,
     rule_changes,
+    would_accept,
     yet_to_vote,
 )
 from nomic_ledger.game.versions import blank_rule, next_version
+from nomic_ledger.moves import Move, Raw
 from nomic_ledger.pages.histories import cause_of, story_of
 from nomic_ledger.pages.wording import ChangeInWords, Version, change_in_words
 from nomic_ledger.playtest.review import review
@@ -39,6 +41,7 @@ class Prospect:
     takes_votes: bool
     outlook: ClosePreview | None
     today: ChangesPreview
+    revisable: dict[str, Raw] | None  # its file's fields, if the rules would take a revision now
 
 
 class ShownChange(NamedTuple):
@@ -58,8 +61,20 @@ def prospects(site: Site) -> dict[str, Prospect]:
                 "vote" in site.forms and bool(status == "open" or absent or records[slug]["votes"]),
                 preview_close(site.game, slug) if status == "open" else None,
                 preview_changes(site.game, slug),
+                _revisable(site, slug) if "revise" in site.forms else None,
             )
     return found
+
+
+def _revisable(site: Site, slug: str) -> dict[str, Raw] | None:
+    record, inputs = site.state["proposals"][slug], site.forms["revise"].inputs
+    moves = (
+        site.ledger.read(number).get("move", {}) for number in reversed(site.ledger.index.proposals[slug])
+    )
+    written = next(move for move in moves if move.get("kind") == "propose" and move["proposal"] == slug)
+    fields = {key: raw for key, raw in written["fields"].items() if key in inputs}
+    revision = Move(record["_path"], "propose", record["author"], slug, fields=fields)
+    return fields if would_accept(site.game, revision) else None
 
 
 class Proposals:
@@ -97,9 +112,9 @@ class Proposals:
             own = (entry for entry in entries if entry.get("proposal") == slug)
             made = [change for entry in own for change in rule_changes(entry["effects"])]
         decided_in = entries[0]["n"] if entries and not prospect else site.ledger.journal.count + 1
+        listed = record.get("_carried_out", record["changes"])
         changes = [
-            ShownChange(change_in_words(change), _take(made, change) or self._drafted(change, decided_in))
-            for change in record.get("_carried_out", record["changes"])
+            _shown(change, _take(made, change) or self._drafted(change, decided_in)) for change in listed
         ]
         passages = [
             passage.text for change in changes for passage in change.words.passages if not passage.is_code
@@ -109,7 +124,7 @@ class Proposals:
             f"proposals/{slug}/",
             f"Proposal {record['number']}: {record['title']}",
             scripts=("assets/move-file.js", "assets/forms.js") if prospect and prospect.takes_votes else (),
-            words=" ".join([story.body, *(change.words.summary for change in changes), *passages]),
+            words="\n\n".join([story.body, *(change.words.summary for change in changes), *passages]),
             slug=slug,
             proposal=record,
             story=story,
@@ -144,6 +159,13 @@ class Proposals:
             if before:
                 return before, next_version(self.site.game, before, change) if verb == "amend" else None
         return None
+
+
+def _shown(change: Change, versions: tuple[Version, Version] | None) -> ShownChange:
+    words, verb = change_in_words(change), verb_of(change)
+    if versions:  # the diff says the rest
+        words = words._replace(summary=change_in_words({verb: change[verb], **rule_fields(change)}).summary)
+    return ShownChange(words, versions)
 
 
 def _take(made: list[RuleChange], change: Change) -> tuple[Version, Version] | None:

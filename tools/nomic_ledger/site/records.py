@@ -61,7 +61,9 @@ class Records:
                 "record.html",
                 url,
                 field.label,
-                words=" ".join([field.kind.help, *(f"{key}: {shown(item)}." for key, item in items[::-1])]),
+                words="\n\n".join(
+                    [field.kind.help, *(f"{key}: {shown(item)}." for key, item in items[::-1])]
+                ),
                 name=name,
                 field=field,
                 stored=stored,

@@ -43,7 +43,6 @@ class Rules:
             numbers=in_force,
             texts=texts,
             repealed=repealed,
-            is_one_page=sum(map(size_of, texts)) < MAX_BLOCK_BYTES,
         )
         yield site.page("rules-full.html", "rules/full/", "The full ruleset", numbers=in_force, texts=texts)
         for at, number in enumerate(numbers):
@@ -63,7 +62,7 @@ class Rules:
             "rule.html",
             f"rules/{number}/",
             f"Rule {number}: {rule['title']}{' (repealed)' if is_repealed else ''}",
-            words=f"{rule['text']} {rule['readings']}",
+            words=f"{rule['text']}\n\n{rule['readings']}".replace("\n- ", "\n\n"),
             number=number,
             rule=rule,
             last=versions[-1],

@@ -13,8 +13,8 @@ MAX_PROPOSAL_WORDS = 2_000  # characters
 MAX_OTHER_WORDS = 20_000
 CONFIG = {
     "lang": ["en"],
-    "separator": r"[\s\-,:;.!?()\[\]“”·/]+|&(?:lt|gt|amp|quot|#x27);",
-    "pipeline": ["stemmer"],
+    "separator": r"[\s\-_*,:;.!?()\[\]“”·/]+|&(?:lt|gt|amp|quot|#x27);",
+    "pipeline": ["stopWordFilter"],
     "fields": {"title": {"boost": 1000}, "text": {"boost": 1}},
 }
 
@@ -42,7 +42,9 @@ class SearchIndex:
             if (title_room := title_room - len(orjson.dumps(document))) < 0:
                 break
             if text_room > 0:
-                document["text"] = plain(" ".join(words.split()))
+                # A result quotes only the paragraphs that match.
+                paragraphs = (" ".join(paragraph.split()) for paragraph in words.split("\n\n"))
+                document["text"] = "".join(f"<p>{plain(each)}</p>" for each in paragraphs if each)
                 text_room -= len(orjson.dumps(document["text"]))
             documents.append(document)
         return Attachment("search/search_index.json", orjson.dumps({"config": CONFIG, "docs": documents}))

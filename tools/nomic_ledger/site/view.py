@@ -36,7 +36,7 @@ class Site:
         except ValueError as error:
             raise Unusable(f"NOMIC_TALLIED_AT: {error}") from None
         self.fields: dict[str, dict[str, Field]] = {
-            owner: {name: field for name, field in fields.items() if not field.hidden}
+            owner: dict(sorted((item for item in fields.items() if not item[1].hidden), key=_column_order))
             for owner, fields in self.game.book.fields.items()
         }
         self.text = text.Text(self.state, list(ledger.index.rules), self._terms())
@@ -125,6 +125,11 @@ class Site:
             differences=lambda before, after: rule_differences(before, after, self.text),
         )
         return environment
+
+
+def _column_order(item: tuple[str, Field]) -> tuple[bool, bool]:
+    """Scores first and words last, which is what a narrow screen can best spare."""
+    return not item[1].score, item[1].kind.type == "text"
 
 
 def _escaped(value: object) -> object:

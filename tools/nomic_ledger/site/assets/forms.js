@@ -5,10 +5,10 @@
   const form = document.querySelector("form.move");
   if (!form) return;
   const MAX_ADDRESS = 7000; // a forge refuses an address of about 8 KB
-  const { move, proposal: slug } = form.dataset;
+  // A control that the rules named "dataset" would hide the form's own property of that name.
+  const [move, slug, newFile, editFile] = ["move", "proposal", "new", "edit"].map((name) => form.getAttribute(`data-${name}`));
   const draftName = `draft.${move}.${slug}`;
   const part = (name) => form.querySelector(`[data-part="${name}"]`);
-  // Looked up afresh: a control that rules named "action" or "reset" would hide the form's own property.
   const controls = [...form.querySelectorAll(".inputs [name]")];
   const named = (name) => controls.find((control) => control.name === name);
   const handle = named("player");
@@ -59,8 +59,8 @@
   }
 
   function editorAddress() {
-    if (move === "revise") return `${form.dataset.edit}/${file.path.split("/").map(encodeURIComponent).join("/")}`;
-    const empty = `${form.dataset.new}?filename=${encodeURIComponent(file.path)}`;
+    if (move === "revise") return `${editFile}/${file.path.split("/").map(encodeURIComponent).join("/")}`;
+    const empty = `${newFile}?filename=${encodeURIComponent(file.path)}`;
     const filled = `${empty}&value=${encodeURIComponent(file.text.toWellFormed())}`;
     return filled.length <= MAX_ADDRESS ? filled : empty;
   }
@@ -127,8 +127,11 @@
   function followLink() {
     const asked = new URLSearchParams(location.search);
     if (!asked.size) return;
+    // The menu of a long game leaves out old proposals.
+    const [menu, wanted] = [named("proposal"), asked.get("proposal")];
+    if (wanted && menu?.options && menu !== starter && ![...menu.options].some((option) => option.value === wanted)) menu.add(new Option(wanted));
     fill(Object.fromEntries(["vote", "proposal", "recipe"].filter((name) => asked.has(name)).map((name) => [name, asked.get(name)])));
-    if (starter && asked.has(starter.name)) start();
+    if (starter?.value && starter.value === asked.get(starter.name)) start();
     if (asked.has("amend")) editors[0]?.amend(asked.get("amend"));
     history.replaceState(null, "", location.pathname + location.hash);
   }
@@ -181,6 +184,9 @@
   if (draft) {
     fill(draft.values);
     editors.forEach((editor, at) => editor.load(draft.changes[at] ?? []));
+    // It may have been sent already, so the way to clear it comes first.
+    const isStarted = Object.values(draft.values).some(Boolean) || editors.some((editor) => editor.written.length);
+    if (isStarted) form.querySelector(".inputs").prepend(form.querySelector(".draft"));
   }
   followLink();
   update();

@@ -58,6 +58,9 @@ const Site = (() => {
     });
   }
 
+  // Material would take the feed for a translation of the site, and fetch the whole sitemap on every page.
+  document.querySelector("link[rel=alternate]")?.relList.add("feed");
+
   localise(document);
   const unloaded = "That could not be loaded. Check your connection, or on your own machine use `nomic serve`.";
   return { localise, recall, remember, load, unloaded, moments };

@@ -30,3 +30,31 @@ steps:
   - {day: 27, votes: upside-down, ada: FOR}
   - {day: 34, file: proposals/restored/proposal.md, player: ada, title: Restored, clearance: Violet}
   - {tally: 41, says: ["takes precedence.  [Rule 301]"], expect: {rules: {301: {clearance: Violet}}, proposals: {restored: {status: adopted}}}}
+
+  # A new Red rule cannot take away what an older or higher one grants, nor move its close.
+  - day: 42
+    file: proposals/tyranny/proposal.md
+    player: ada
+    title: Tyranny
+    changes:
+      - enact: Tyranny
+        text: Nobody leaves, joins or votes, and voting lasts a day.
+        code: |
+          @check("leave")
+          @check("join")
+          @check("vote")
+          def never():
+              refuse("Never.")
+
+          @on("voting opens")
+          def hurry(proposal):
+              close_voting(proposal, at=after(days=1))
+  - {day: 43, votes: tyranny, ada: FOR}
+  - {day: 50, file: proposals/after/proposal.md, player: ada, title: After}
+  - {day: 52, votes: after, ada: FOR}
+  - {day: 53, file: players/bo/leave.md, move: leave}
+  - {day: 53, file: players/cy/join.md, move: join}
+  - tally: 54
+    expect:
+      proposals: {tyranny: {applied: true}, after: {status: open, votes: {ada: FOR}}}
+      players: {bo: {active: false}, cy: {active: true}}

@@ -32,6 +32,13 @@ def next_deadline(game: Game) -> tuple[str, Deadline] | None:
     return first
 
 
+def close_of(game: Game, slug: str) -> Deadline | None:
+    deadlines = game.state["_deadlines"].values()
+    return next(
+        (each for each in deadlines if each.get("proposal") == slug and each["event"] == CLOSES), None
+    )
+
+
 def cancel_deadlines(game: Game, slug: str) -> None:
     for key, deadline in list(game.state["_deadlines"].items()):
         if deadline.get("proposal") == slug:

@@ -187,7 +187,18 @@ def _open_voting(game: Game, /, proposal: Any, at: Any = None, by: Any = None) -
 
 @_offered(200)
 def _close_voting(game: Game, /, proposal: Any, at: Any = None) -> None:
-    deadlines.close_voting(game, _slug(game, proposal), _time(game, at))
+    slug, time = _slug(game, proposal), _time(game, at)
+    standing, rule = deadlines.close_of(game, slug), game.store.rule
+    if (
+        standing
+        and standing["rule"] != rule
+        and all(str(each) in game.acting.rules for each in (standing["rule"], rule))
+    ):
+        # Two rules that set one close at different times disagree, as much as two answers do.
+        assert rule is not None
+        if standing["at"] != time and not game.prevailing([(standing["rule"], False), (rule, True)])[1]:
+            return
+    deadlines.close_voting(game, slug, time)
 
 
 @_offered(200)

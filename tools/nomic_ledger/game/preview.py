@@ -7,7 +7,7 @@ from nomic_ledger.game.amending import apply_all
 from nomic_ledger.game.changes import Change, verb_of
 from nomic_ledger.game.closing import as_fault, close, why_not
 from nomic_ledger.game.core import Game
-from nomic_ledger.game.deadlines import CLOSES
+from nomic_ledger.game.deadlines import close_of
 from nomic_ledger.game.errors import Refusal
 from nomic_ledger.game.founding import unknown_names
 from nomic_ledger.game.judging import judge
@@ -88,7 +88,9 @@ def _wording_warnings(game: Game, change: Change) -> list[str]:
         warnings.append(
             f"{name}'s wording changes but not its code or settings, so the tally stays the same."
         )
-    if new_code and not new_prose:
+    if new_code and not change["code"]:
+        warnings.append(f"An empty `code` removes all of {name}'s code. To keep it, leave that line out.")
+    elif new_code and not new_prose:
         warnings.append(f"{name}'s code changes but not its wording, so the two may no longer agree.")
     for setting in rule["settings"] if "text" in change else ():
         if f"{{{setting}}}" in rule["_template"] and f"{{{setting}}}" not in change["text"]:
@@ -100,11 +102,7 @@ def _wording_warnings(game: Game, change: Change) -> list[str]:
 
 def preview_close(game: Game, slug: str) -> ClosePreview:
     with game.sandbox() as effects:
-        deadlines = game.state["_deadlines"].values()
-        causes = (
-            each["rule"] for each in deadlines if each.get("proposal") == slug and each["event"] == CLOSES
-        )
-        game.store.rule = next(causes, None)
+        game.store.rule = (close_of(game, slug) or {}).get("rule")
         try:
             close(game, slug)
         except (Fault, Refusal, Misuse) as error:

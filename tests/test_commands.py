@@ -84,7 +84,8 @@ def test_the_list_of_moves_follows_the_rules(table):
     ("change", "warning"),
     [
         ({"amend": 6, "text": "New words."}, "wording changes but not its code or settings"),
-        ({"amend": 6, "code": ""}, "code changes but not its wording"),
+        ({"amend": 6, "code": "pass"}, "code changes but not its wording"),
+        ({"amend": 6, "title": "Abroad", "code": ""}, "removes all of Rule 6's code"),
         ({"amend": 2, "text": "The floor is 5.", "settings": {"floor": 5}}, "no longer shows floor"),
         ({"run": "plyers()"}, '"plyers", which is not defined'),
         (None, "changes nothing"),
@@ -157,3 +158,25 @@ def test_this_repository_has_the_files_that_a_new_game_gets():
     differ = ("README.md", "Makefile", "mkdocs.yml", "dot-gitignore")
     for name in scaffold.keys() - differ:
         assert (REPOSITORY / name.replace("dot-", ".")).read_bytes() == scaffold[name], name
+
+
+def test_the_last_vote_written_is_the_one_that_counts(table):
+    table.run("propose", "Idea", "--as", "di", *NOW)
+    for day, votes in enumerate([["FOR", "AGAINST"], ["NONE", "LOYAL", "FOR"]], start=1):
+        for vote in votes:
+            table.run("vote", "idea", vote, "--as", "ed", "--now", stamp(day))
+        table.tally(day)
+        assert table.state()["proposals"]["idea"]["votes"] == {"ed": votes[-1]}
+
+
+def test_a_move_is_judged_where_the_tally_will_put_it(paranoia):
+    paranoia.run("move", "leave", "--as", "ada", *NOW)
+    assert "run `nomic tally` first" in paranoia.run("join", "ada", *NOW, code=1)
+    paranoia.tally(1)
+    paranoia.run("join", "ada", *NOW)
+    paranoia.tally(1)
+    assert (paranoia.state()["players"]["ada"]["active"], paranoia.state()["void"]) == (True, [])
+
+
+def test_an_argument_that_is_not_text_is_refused(table):
+    assert "not valid UTF-8" in table.run("propose", "Idea", "--as", "di", "-m", "caf\udce9", code=2)

@@ -155,3 +155,54 @@ def test_redaction_blanks_a_body_everywhere_and_breaks_nothing(idea):
     assert "Nothing to record" in idea.tally()
     assert "Waiting" not in idea.run("verify")
     assert votes(idea) == {"ada": "FOR"}
+
+
+def test_a_void_file_that_was_deleted_can_be_sent_again(idea):
+    vote = "---\nplayer: flo\nvote: FOR\n---\n"
+    idea.write_raw("proposals/idea/votes/flo.md", vote)
+    idea.tally(2)
+    (idea.root / "proposals/idea/votes/flo.md").unlink()
+    assert "Nothing to record" in idea.tally(2)
+    idea.join("flo")
+    idea.tally(3)
+    idea.write_raw("proposals/idea/votes/flo.md", vote)
+    idea.tally(4)
+    assert votes(idea) == {"flo": "FOR"}
+    idea.run("verify")
+
+
+def test_the_same_text_for_another_proposal_or_player_is_no_rename(paranoia):
+    paranoia.propose("one", "ada")
+    paranoia.propose("two", "ada")
+    moves = {
+        "proposals/one/votes/ada.md": VOTE.format("FOR", ""),
+        "players/cy/x.md": "---\nmove: leave\n---\n",
+    }
+    for path, text in moves.items():
+        paranoia.write_raw(path, text)
+    paranoia.tally(1)
+    for path, text in moves.items():
+        (paranoia.root / path).unlink()
+        paranoia.write_raw(path.replace("one", "two").replace("cy", "bo"), text)
+    paranoia.tally(2)
+    state = paranoia.state()
+    assert (state["proposals"]["two"]["votes"], state["players"]["bo"]["active"]) == ({"ada": "FOR"}, False)
+    assert "players/cy/x.md" in paranoia.run("verify", code=1)
+
+
+@pytest.mark.parametrize("path", ["ada.md", "votes/ada.md", "proposal/idea/votes/ada.md", "Player/ada/x.md"])
+def test_a_move_outside_the_games_folders_is_not_ignored(idea, path):
+    idea.write_raw(path, VOTE.format("FOR", ""))
+    assert f"{path}:1: A file in this place makes no move" in idea.tally()
+
+
+def test_a_folder_in_the_place_of_a_page_does_not_stop_the_game(idea):
+    idea.write_raw("players/flo/README.md/.keep", "")
+    idea.join("flo")
+    assert "players/flo/README.md:1: This folder is in the way" in idea.tally()
+    assert "flo" in idea.state()["players"]
+
+
+def test_text_is_not_cut_at_a_lone_hash(paranoia):
+    paranoia.write_raw("players/ada/call.md", "---\nmove: call\nstatement: Rule # 3 is unclear\n---\n")
+    assert 'statement: "Rule # 3 is unclear"' in paranoia.check(code=1)

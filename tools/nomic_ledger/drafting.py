@@ -5,10 +5,11 @@ from itertools import count
 from pathlib import Path
 from unicodedata import normalize
 
-from nomic_ledger.game.errors import Unfit
 from nomic_ledger.game.kinds import slug_of
+from nomic_ledger.game.steps import Entry
+from nomic_ledger.ledger.intake import take_in
 from nomic_ledger.ledger.ledger import Ledger
-from nomic_ledger.moves import Raw
+from nomic_ledger.moves import Move, Raw
 
 MAX_SLUG_WORDS = 6
 
@@ -19,34 +20,35 @@ def slug_from(title: str) -> str:
     return slug if slug and not slug.isdigit() else f"proposal-{slug}".rstrip("-")
 
 
-def fresh_path(
-    ledger: Ledger, handle: str, kind: str, fields: dict[str, Raw], slug: str | None = None
+def path_for(
+    preview: Ledger, waiting: set[str], handle: str, kind: str, fields: dict[str, Raw], slug: str | None
 ) -> str:
-    """Where the move's file goes. For a vote, this takes `proposal` out of the fields."""
+    """Where the move's file goes. For a vote, this takes `proposal` out of the fields.
+
+    One tally takes undated files in order of path. So numbers are padded, and a vote takes the place
+    of the player's vote that is still waiting.
+    """
     if kind == "propose":
         stem = slug or slug_from(str(fields.get("title", "")))
         names = (f"proposals/{stem}{f'-{n}' if n > 1 else ''}/proposal.md" for n in count(1))
-        return next(name for name in names if slug or _is_free(ledger, name))
+        return next(name for name in names if slug or _is_free(preview, name))
     if kind == "vote":
-        folder = f"proposals/{_folder_of(ledger, str(fields.pop('proposal', '')))}/votes"
+        folder = f"proposals/{slug_of(preview.state, str(fields.pop('proposal', '')))}/votes"
         names = (f"{folder}/{handle}{f'--{n}' if n > 1 else ''}.md" for n in count(1))
-    else:
-        names = (f"players/{handle}/{kind}{f'-{n}' if n > 1 else ''}.md" for n in count(1))
-    return next(name for name in names if _is_free(ledger, name))
+        return next(name for name in names if name in waiting or _is_free(preview, name))
+    names = (f"players/{handle}/{kind}{'' if (kind, n) == ('join', 1) else f'-{n:03}'}.md" for n in count(1))
+    return next(name for name in names if _is_free(preview, name))
 
 
 def _is_free(ledger: Ledger, path: str) -> bool:
     return path not in ledger.index.files and not (ledger.root / path).exists()
 
 
-def _folder_of(ledger: Ledger, proposal: str) -> str:
-    try:
-        return slug_of(ledger.state, proposal)
-    except Unfit:
-        return slug_from(proposal) if not proposal.isdigit() else proposal  # judging it says what is wrong
-
-
-def save_new(root: Path, path: str, text: str) -> None:
-    (root / path).parent.mkdir(parents=True, exist_ok=True)
-    with (root / path).open("xb") as file:
-        file.write(text.encode())
+def judge_draft(root: Path, digests: dict[str, str], draft: Move, now: str) -> tuple[Ledger, Entry]:
+    """A preview of the next tally with the draft among its files, and the draft's entry in it."""
+    preview = Ledger.open(root)
+    entries: list[Entry] = []
+    preview.on_entry = entries.append
+    others = {path: digest for path, digest in digests.items() if path != draft.path}
+    take_in(preview, others, now, drafts=[draft])
+    return preview, next(entry for entry in entries if entry.get("move", {}).get("path") == draft.path)

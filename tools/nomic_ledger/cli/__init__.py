@@ -45,6 +45,11 @@ class Commands(click.Group):
         command: click.Command = getattr(import_module(f"{__name__}.{COMMANDS[cmd_name]}"), cmd_name)
         return command
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if any(word.encode(errors="replace").decode() != word for word in args):
+            raise Failure("An argument is not valid UTF-8. Set your terminal to UTF-8, and type it again.")
+        return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
@@ -55,7 +60,8 @@ class Commands(click.Group):
         except BrokenPipeError:
             raise
         except OSError as error:
-            where = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+            file = error.filename2 or error.filename
+            where = f"{os.fsdecode(file)}: " if file else ""
             raise Failure(
                 f"{where}{error.strerror or error}. Mend that, and run the command again."
             ) from None

@@ -3,18 +3,19 @@
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
 from nomic_ledger.cli.common import Failure, now_option, say
 from nomic_ledger.cli.report import print_changes, print_entry
-from nomic_ledger.drafting import fresh_path, save_new
-from nomic_ledger.game.errors import quoted, suggestion
+from nomic_ledger.drafting import judge_draft, path_for
+from nomic_ledger.game.errors import Unfit, quoted, suggestion
 from nomic_ledger.game.forms import Form, forms
 from nomic_ledger.game.kinds import name_of
-from nomic_ledger.game.steps import Submission, problems_of
-from nomic_ledger.ledger.intake import take_in
+from nomic_ledger.game.steps import problems_of
+from nomic_ledger.ledger.disk import write_whole
+from nomic_ledger.ledger.intake import compare, take_in
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.ledger.scan import scan
 from nomic_ledger.moves import Raw, clean_handle, read_front_matter, read_move, write_move
@@ -127,9 +128,9 @@ def _fill_in(form: Form, fields: dict[str, Raw], pairs: tuple[str, ...]) -> None
     given = {}
     for pair in pairs:
         key, is_pair, value = pair.partition("=")
-        if not is_pair:
+        if not is_pair or name_of(key) in ("at", "player", "move"):
             raise click.UsageError(
-                f"{quoted(pair)} is not KEY=VALUE. Keys here: {', '.join(form.inputs) or 'none'}."
+                f"{quoted(pair)} is no KEY=VALUE of this move. Keys here: {', '.join(form.inputs) or 'none'}."
             )
         given[name_of(key)] = value
     for key, kind in form.inputs.items():
@@ -149,31 +150,38 @@ def _write(
     now: str,
     slug: str | None = None,
 ) -> None:
-    """Judge the move on a preview of the game, waiting files included, and save it if it is legal."""
+    """Judge the move on a preview of the next tally, and save it if it is legal."""
     ledger = Ledger.open(Path.cwd())
-    is_local, recorded = not ledger.state["_forge"], ledger.journal.count
-    take_in(ledger, scan(ledger.root).moves, now)
+    digests = scan(ledger.root).moves
+    waiting = set(compare(ledger.index, digests).changed)
+    unrecorded = waiting - ledger.index.files.keys()
+    take_in(ledger, digests, now)
     offered = forms(ledger.game)
     if kind not in offered:
         raise Failure(f"The rules offer no move {quoted(kind)}. {suggestion(kind, offered)}")
     _fill_in(offered[kind], fields, pairs)
-    path = fresh_path(ledger, handle, kind, fields, slug)
-    if (ledger.root / path).exists():
+    try:
+        path = path_for(ledger, unrecorded, handle, kind, fields, slug)
+    except Unfit as unfit:
+        _refuse([str(unfit)])
+    if kind == "propose" and (ledger.root / path).exists():
         raise Failure(f"{path} already exists. Choose another --slug, or edit that file to revise it.")
     head = {"player": handle} if kind in ("propose", "vote") else {"move": kind}
-    # One tally orders undated files by path, not as they were written.
-    if is_local and ledger.journal.count > recorded:
-        say("Other moves are waiting too. Run `nomic tally` between moves whose order matters.", dim=True)
-    text = write_move({**head, **fields}, body)
-    entry = ledger.submit(Submission(read_move(path, text.encode(errors="replace")), now))
+    data = write_move({**head, **fields}, body).encode()
+    ledger, entry = judge_draft(ledger.root, digests, read_move(path, data), now)
     if "problems" in entry:
-        say("Nothing was written, because the move would be void:", fg="red", bold=True)
-        for problem in problems_of(entry):
-            say(f"  {problem.cause} {problem.remedy}", fg="red")
-        sys.exit(1)
-    save_new(ledger.root, path, text)
+        advice = ["Other moves are waiting. If this one should follow them, run `nomic tally` first."]
+        _refuse([f"{each.cause} {each.remedy}" for each in problems_of(entry)] + (advice if waiting else []))
+    write_whole(ledger.root, path, data)
     print_entry(ledger.game, entry, is_preview=True)
     if kind == "propose" and entry["proposal"] in ledger.state["_undecided"]:
         print_changes(ledger.game, entry["proposal"], in_full=True)
-    then = "`nomic tally` records it" if is_local else "its pull request is merged"
-    say(f"Wrote {path}. It counts once {then}.", bold=True)
+    then = "its pull request is merged" if ledger.state["_forge"] else "`nomic tally` records it"
+    say(f"{'Replaced' if path in waiting else 'Wrote'} {path}. It counts once {then}.", bold=True)
+
+
+def _refuse(reasons: list[str]) -> NoReturn:
+    say("Nothing was written, because the move would be void:", fg="red", bold=True)
+    for reason in reasons:
+        say(f"  {reason}", fg="red")
+    sys.exit(1)

@@ -28,7 +28,9 @@ class Index:
             self._add_move(entry)
         elif entry["kind"] == "rename":
             for old, new in entry["details"]["paths"].items():
-                self.files[new] = self.files.pop(old)
+                record = self.files.pop(old)
+                if new is not None:  # else it was void, and is deleted
+                    self.files[new] = record
         elif entry["kind"] == "forge" and (file := entry["details"].get("file")):
             self.files[file["path"]] = [file["digest"], None, file["player"]]
         if "proposal" in entry and not entry.get("void"):

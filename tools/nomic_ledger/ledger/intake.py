@@ -1,7 +1,8 @@
 """Compare the move files with the ledger, and record what is new, in order."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import TypeVar
 
 from nomic_ledger.game.steps import Submission
@@ -25,40 +26,47 @@ class Difference:
     changed: list[str] = field(default_factory=list)  # new and edited files
     renamed: dict[str, str] = field(default_factory=dict)  # old path -> new path
     missing: list[str] = field(default_factory=list)  # files of accepted moves
+    discarded: list[str] = field(default_factory=list)  # void files that were deleted
 
 
 def compare(index: Index, digests: Mapping[str, str]) -> Difference:
-    difference = Difference()
+    difference, files = Difference(), index.files
     gone: dict[str, list[str]] = {}
-    for path in sorted(index.files.keys() - digests.keys()):
-        gone.setdefault(index.files[path][DIGEST], []).append(path)
-    files = index.files
-    differing = [path for path, digest in digests.items() if path not in files or files[path][DIGEST] != digest]
+    for path in sorted(files.keys() - digests.keys()):
+        gone.setdefault(files[path][DIGEST], []).append(path)
+    emptied = {_home(path) for paths in gone.values() for path in paths if _is_proposal(path)}
+    differing = [
+        path for path, digest in digests.items() if path not in files or files[path][DIGEST] != digest
+    ]
     for path in sorted(path for path in differing if not index.knows(path, digests[path])):
-        candidates = (
-            gone.get(digests[path], []) if path not in index.files or not index.files[path][OWNER] else []
-        )
-        if old := _renamed_from(index, path, candidates):
+        candidates = [] if path in files and files[path][OWNER] else gone.get(digests[path], [])
+        if possible := [old for old in candidates if _is_rename(old, path, bool(files[old][OWNER]), emptied)]:
+            name = f"/{path.rpartition('/')[2]}"
+            old = min(possible, key=lambda old: (_home(old) != _home(path), not old.endswith(name)))
             candidates.remove(old)
             difference.renamed[old] = path
         else:
             difference.changed.append(path)
-    difference.missing = sorted(path for paths in gone.values() for path in paths if index.files[path][OWNER])
+    for path in sorted(path for paths in gone.values() for path in paths):
+        (difference.missing if files[path][OWNER] else difference.discarded).append(path)
     return difference
 
 
-def _renamed_from(index: Index, path: str, candidates: list[str]) -> str | None:
-    folder, _, name = path.rpartition("/")
+def _is_rename(old: str, new: str, was_accepted: bool, emptied: set[str]) -> bool:
+    """The same text for another player or another proposal is another move, unless its whole folder moved."""
+    if was_accepted:
+        by_number = any(_home(path).removeprefix("proposals/").isdigit() for path in (old, new))
+        return _home(old) == _home(new) or _home(old) in emptied or by_number
     # Putting a void file in the right place is the remedy for it, so that is a new move.
-    mended = name.lower().startswith("proposal.")
-    possible = [
-        old for old in candidates if index.files[old][OWNER] or (_folder(old) == folder and not mended)
-    ]
-    return min(possible, key=lambda old: (_folder(old) != folder, not old.endswith(f"/{name}")), default=None)
+    return old.rpartition("/")[0] == new.rpartition("/")[0] and not _is_proposal(new)
 
 
-def _folder(path: str) -> str:
-    return path.rpartition("/")[0]
+def _home(path: str) -> str:
+    return "/".join(path.lower().split("/")[:2])
+
+
+def _is_proposal(path: str) -> bool:
+    return path.startswith("proposals/") and path.lower().rpartition("/")[2].startswith("proposal.")
 
 
 def move_order(move: Move) -> tuple[int, str]:
@@ -80,29 +88,38 @@ def record_renames(ledger: Ledger, renamed: dict[str, str]) -> None:
     if renamed:
         old, new = next(iter(renamed.items()))
         summary = f"{old} is renamed to {new}" if len(renamed) == 1 else f"{len(renamed)} files are renamed"
-        details = {"summary": f"{summary}, which makes no move", "paths": renamed}
+        advice = "" if ledger.index.files[old][OWNER] else " (to send a void move again, edit it)"
+        details = {"summary": f"{summary}, which makes no move{advice}", "paths": renamed}
         ledger.record({"at": ledger.index.at, "kind": "rename", "details": details, "effects": []})
 
 
 def take_in(
-    ledger: Ledger, digests: Mapping[str, str], now: str, progress: Progress[Submission] = no_progress
+    ledger: Ledger,
+    digests: Mapping[str, str],
+    now: str,
+    progress: Progress[Submission] = no_progress,
+    drafts: Sequence[Move] = (),
 ) -> list[Problem]:
-    """Record every new move and due deadline up to now. Returns notices about files that made no move."""
+    """Record every new move and due deadline up to now. Returns notices about files that made no move.
+
+    Drafts are judged as if they were new files.
+    """
     ledger.require_same_semantics()
     difference = compare(ledger.index, digests)
     notices = [missing_file(path) for path in difference.missing]
     record_renames(ledger, difference.renamed)
     last, submissions = ledger.index.at, []
     now = max(now, last)
-    for path in difference.changed:
-        move = read_move(path, read_file(ledger.root, path) or b"")
+    for move in chain(
+        drafts, (read_move(path, read_file(ledger.root, path) or b"") for path in difference.changed)
+    ):
         if ledger.state["_forge"] and move.kind == SETTINGS_MOVE:
             notices.append(move.problem("move", "The referee judges this move, in its pull request.", ""))
             continue
         if ledger.state["_forge"] and move.at:
             move.problems.append(dated_on_forge(move))
             move.at = None
-        record = ledger.index.files.get(path)
+        record = ledger.index.files.get(move.path)
         at = now if move.at is None or (record and record[DATED] == move.at) else move.at
         if at > now:
             notices.append(move.problem("at", f"This move waits until {at}.", ""))
@@ -111,6 +128,10 @@ def take_in(
             cause = f"The move is dated {at}, before the ledger's last entry at {last}."
             move.problems.append(move.problem("at", cause, 'Give a later time, or take out the "at" line.'))
         submissions.append(Submission(move, at))
+    if submissions and difference.discarded:  # never worth an entry in a tally that has no other
+        summary = "Void files that were deleted are forgotten, so that they can be sent again"
+        details = {"summary": summary, "paths": dict.fromkeys(difference.discarded)}
+        ledger.record({"at": last, "kind": "rename", "details": details, "effects": []})
     submissions.sort(key=lambda submission: (submission.at, move_order(submission.move)))
     for submission in progress(submissions, "Judging moves"):
         ledger.submit(submission)

@@ -1,6 +1,7 @@
 """List a game's files with their digests, reading only those whose times have changed."""
 
 import os
+import re
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -8,11 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from nomic_ledger.ledger.disk import read_cache, signature, write_cache
-from nomic_ledger.moves import MAX_FILE_BYTES, Problem, classify, digest, stray_problem
+from nomic_ledger.moves import MAX_FILE_BYTES, Problem, classify, digest, read_front_matter, stray_problem
 
 NAME = "files"
 READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 FOLDERS = ("players", "proposals", "rules")
+NEAR_MISS = re.compile("(player|proposal|vote|move)s?", re.IGNORECASE)
 # A file written this recently could be written again within the same tick of a coarse clock.
 SETTLING_NS = 2_000_000_000
 WORTH_SAVING = 500  # the cache is written again once one folder in this many is new to it
@@ -56,8 +58,10 @@ def scan(root: Path, cached: bool = True) -> Listing:
     known: dict[str, list[Any]] = (read_cache(root, NAME) if cached else None) or {}
     seen: dict[str, list[Any]] = {}
     settled = time.time_ns() - SETTLING_NS
-    listing = Listing()
+    listing = Listing(notices=list(_astray(root)))
     for folder, files in _folders(root):
+        if folder.endswith("/README.md"):
+            listing.notices.append(Problem(folder, 1, "This folder is in the way of a page.", "Rename it."))
         statuses = [entry.stat(follow_symlinks=False) for entry in files] if cached else []
         stamp = [ascii([entry.name for entry in files]), *map(signature, statuses)]
         record = known.get(folder)
@@ -80,6 +84,28 @@ def scan(root: Path, cached: bool = True) -> Listing:
         write_cache(root, NAME, seen)
     listing.notices.sort(key=str)
     return listing
+
+
+def _astray(root: Path) -> Iterator[Problem]:
+    """Files that look like moves, at the top of the game or in a folder that is nearly the right one."""
+    folders = [path for path in root.iterdir() if NEAR_MISS.fullmatch(path.name) and path.name not in FOLDERS]
+    # Where file names ignore case, Proposals/ is proposals/.
+    folders = [
+        path
+        for path in folders
+        if not any((root / name).exists() and path.samefile(root / name) for name in FOLDERS)
+    ]
+    for file in [*root.iterdir(), *(file for folder in folders for file in folder.rglob("*"))]:
+        if file.suffix.lower() == ".md" and file.is_file():
+            path = file.relative_to(root).as_posix()
+            if read_front_matter(path, read_file(root, path) or b"").fields.keys() & {
+                "move",
+                "vote",
+                "changes",
+                "player",
+            }:
+                remedy = "If it is meant as one, move it under players/ or proposals/, in lower case."
+                yield Problem(path, 1, "A file in this place makes no move.", remedy)
 
 
 def _read_folder(root: Path, folder: str, files: list[os.DirEntry[str]]) -> Listing:

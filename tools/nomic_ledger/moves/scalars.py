@@ -22,6 +22,7 @@ TAG = re.compile(r"!!(str|int|float|bool|null|timestamp)\s+")
 BLOCK_HEADER = re.compile(r"([|>])(?:([1-9])([-+]?)|([-+]?)([1-9])?)(?:[ \t]+#.*|[ \t]*)")
 LINE_END = re.compile(r"[ \t\xa0]*+(?:(?<=\s)#[^\n]*)?(?=\n|\Z)")
 _YAML_FEATURE = re.compile(r"\*[\w-]+$|&[\w-]+(?:\s|$)|!![a-z]")
+_PLAIN_VALUE = re.compile(r"[-+0-9./]*|true|false|yes|no", re.IGNORECASE)
 _HASH = re.compile(r"(?<![ \t])([ \t]++)#")
 _LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
 
@@ -66,6 +67,8 @@ def without_comment(source: Source, row: int, trail: Trail, text: str) -> str:
             continue
         value = text[start : match.start()]
         is_text = key not in TOKEN_KEYS and (key in PROSE_KEYS or " " in value)
+        # After one word, `Rule # 3 is unclear` or `Agent # 7` is as likely text as a comment.
+        is_text = is_text or (key not in TOKEN_KEYS and not set_apart and not _PLAIN_VALUE.fullmatch(value))
         if is_text and (following.isdecimal() or not set_apart):
             whole = text.strip(" \t")
             source.fault(

@@ -1,6 +1,7 @@
 """The generated pages in a game's repository: which there are, and which need writing."""
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -174,8 +175,9 @@ def write_pages(
         data = page.render().encode()
         known[page.path] = [page.made_from or "", digest(data)]
         if known[page.path][1] != _on_disk(ledger.root, digests, page.path):
-            write_whole(ledger.root, page.path, data)
-            written.append(page.path)
+            with suppress(IsADirectoryError, NotADirectoryError, FileExistsError):  # the scan reports it
+                write_whole(ledger.root, page.path, data)
+                written.append(page.path)
     return written
 
 
@@ -190,7 +192,10 @@ def wrong_pages(
             cause = (
                 "This generated page is missing." if found is None else "This page differs from the ledger."
             )
-            problems.append(Problem(page.path, 1, cause, "Run `nomic tally` to restore it."))
+            remedy = "Run `nomic tally` to restore it."
+            if page.path == LEDGER_PAGE:
+                remedy = f"If git history shows no entry cut from the ledger's end: {remedy}"
+            problems.append(Problem(page.path, 1, cause, remedy))
     return problems + false_rules(ledger, digests)
 
 

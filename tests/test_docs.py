@@ -59,6 +59,7 @@ def test_a_wrong_result_is_put_right_and_abuse_is_taken_down(table):
     )
     assert (state["rules"]["7"]["title"], state["players"]["di"]["loyalty"]) == ("The anthem", 4)
     assert "I merged it late" in table.read("proposals/anthem/README.md")
+    assert "not applied" not in table.read("proposals/anthem/README.md")
     assert "An insult" not in table.read("proposals/anthem/README.md")
     table.run("verify")
 

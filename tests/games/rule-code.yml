@@ -43,3 +43,16 @@ steps:
     expect:
       game: {paydays: ["2025-01-23T00:00:00Z", "2025-01-30T00:00:00Z"]}
       proposals: {test: {status: rejected, tally: {FOR: {numerator: 9, denominator: 4}, AGAINST: {numerator: 9, denominator: 2}}}}
+
+  # A table that is stored again in another order takes that order.
+  - day: 31
+    file: players/keeper/sort.md
+    move: repair
+    reason: Sorting
+    changes:
+      - run: |
+          game.paydays = [{"b": 1, "a": 2}]
+          game.paydays = [dict(sorted(game.paydays[0].items()))]
+          game.paydays = list(game.paydays[0])
+  - {day: 32, file: players/keeper/twice.md, move: repair, reason: Twice, changes: [{amend: 3, settings: {voting_days: 3, Voting Days: 4}}]}
+  - {tally: 32, void: [players/keeper/twice.md], expect: {game: {paydays: [a, b]}}}

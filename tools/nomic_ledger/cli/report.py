@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from nomic_ledger.cli.common import counted, say
 from nomic_ledger.game.core import Game
+from nomic_ledger.game.deadlines import CLOSES
 from nomic_ledger.game.preview import ChangesPreview, preview_changes
 from nomic_ledger.game.steps import Entry, problems_of
 from nomic_ledger.game.times import readable
@@ -44,8 +45,9 @@ def print_entry(game: Game, entry: Entry, is_preview: bool) -> None:
     colour = "red" if entry.get("void") or "fault" in entry else None
     say(f"{readable(entry['at'])}  {headline(entry, game.state)}", bold=True, fg=colour)
     if entry["kind"] == "deadline" and (fault := entry.get("fault")):
-        say(f"  Rolled back. {fault['where']}, line {fault['line']}: {fault['message']}", fg="red")
-        say("  It will be tried again after a maintainer's repair.", fg="red")
+        say("  Rule code faulted, so this was taken back. A maintainer's repair tries it again.", fg="red")
+        if entry["deadline"]["event"] != CLOSES:  # a close gives its fault as the proposal's reason
+            say(f"  {fault['where']}, line {fault['line']}: {fault['message']}", fg="red")
     for line in describe(entry["effects"], game.state, is_preview):
         _print_line(line, "  ")
     for problem in problems_of(entry):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from nomic_ledger.game import deadlines
-from nomic_ledger.game.changes import Change, verb_of
+from nomic_ledger.game.changes import Change, read_title, verb_of
 from nomic_ledger.game.core import Amending, Game
 from nomic_ledger.game.errors import Refusal, Unfit
 from nomic_ledger.game.kinds import Kind, active_player, slug_of
@@ -156,29 +156,35 @@ REPAIRABLE = {
 
 def _proposal(game: Game, change: Change) -> None:
     slug = slug_of(game.state, change["proposal"])
-    for name, raw in change["set"].items():
-        path = ["proposals", slug, name]
-        if name not in REPAIRABLE:
-            write_field(game, "proposal", path, parse_field(game, "proposal", name, raw))
-        elif name == "status":
-            _overrule(game, slug, REPAIRABLE[name].parse(raw, game.state))
-        elif name == "closes":
-            deadlines.close_voting(game, slug, REPAIRABLE[name].parse(raw, game.state))
-        else:
-            game.store.set(path, REPAIRABLE[name].parse(raw, game.state))
-    if game.state["proposals"][slug].get("applied") and game.state["proposals"][slug].get("reason"):
-        game.store.tell(["proposals", slug, "reason"], None)
+    given = {
+        name: REPAIRABLE[name].parse(raw, game.state)
+        for name, raw in change["set"].items()
+        if name in REPAIRABLE
+    }
+    if "closes" in given:
+        deadlines.close_voting(game, slug, given["closes"])
+    if "title" in given:
+        game.store.set(["proposals", slug, "title"], read_title(given["title"]))
+    for name in [name for name in change["set"] if name not in given]:
+        value = parse_field(game, "proposal", name, change["set"][name])
+        write_field(game, "proposal", ["proposals", slug, name], value)
+    if "status" in given:
+        deadlines.decide(game, slug, given["status"])
+    if "status" in given or "applied" in given:
+        _overrule(game, slug, given.get("applied"))
 
 
-def _overrule(game: Game, slug: str, status: str) -> None:
-    proposal = game.state["proposals"][slug]
-    deadlines.decide(game, slug, status)
-    if status == "adopted" and "applied" not in proposal:
-        game.store.set(["proposals", slug, "applied"], False)
-    elif status == "rejected" and "applied" in proposal:
-        game.store.delete(["proposals", slug, "applied"])
-    if not proposal.get("applied"):
-        game.store.tell(["proposals", slug, "reason"], "A maintainer's repair decided this proposal.")
+def _overrule(game: Game, slug: str, applied: bool | None) -> None:
+    proposal, path = game.state["proposals"][slug], ["proposals", slug]
+    if proposal["status"] == "adopted":
+        game.store.set([*path, "applied"], proposal.get("applied", False) if applied is None else applied)
+    elif applied is not None:
+        raise Refusal("Only an adopted proposal is applied or not.", "Leave out applied.")
+    elif "applied" in proposal:
+        game.store.delete([*path, "applied"])
+    if applied and not proposal["changes"] and "_carried_out" not in proposal:
+        game.store.set([*path, "_carried_out"], [])  # by the repair's other changes
+    game.store.tell([*path, "reason"], "A maintainer's repair decided this proposal.")
 
 
 VERBS: dict[str, Callable[[Game, Change], None]] = {

@@ -128,8 +128,20 @@ def _read_table(name: str, raw: Raw) -> dict[str, Raw]:
         raise Refusal(f"{name} needs names with values.", f'Write it as in "{name}: {{name: 5}}".')
     for key, amount in raw.items() if name == "add" else ():
         if not isinstance(amount, str) or not NUMBER.fullmatch(amount.strip()):
-            raise Refusal(f"What is added to {quoted(key)} must be a number.", "Use set for other values.")
-    return {name_of(key): value for key, value in raw.items()}
+            raise Refusal(
+                f"What is added to {quoted(key)} must be a number of at most 18 digits.",
+                "Use set for other values.",
+            )
+    return _by_name(raw)
+
+
+def _by_name(raw: dict[str, Raw]) -> dict[str, Raw]:
+    named: dict[str, Raw] = {}
+    for key, value in raw.items():
+        if name_of(key) in named:
+            raise Refusal(f"{quoted(name_of(key))} is given twice.", "Keep one of them.")
+        named[name_of(key)] = value
+    return named
 
 
 def _read_code(source: str) -> str:

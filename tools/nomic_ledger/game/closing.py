@@ -9,7 +9,7 @@ from nomic_ledger.game.deadlines import CLOSES, OPENS, Deadline, decide, open_vo
 from nomic_ledger.game.errors import Refusal
 from nomic_ledger.game.loading import rule_label
 from nomic_ledger.game.records import Player, Proposal
-from nomic_ledger.game.values import to_stored
+from nomic_ledger.game.values import shown, to_stored
 from nomic_ledger.game.views import view_of
 from nomic_ledger.language import Fault, Misuse
 
@@ -96,9 +96,9 @@ def _weight(game: Game, slug: str, handle: str) -> int | Fraction:
     if type(weight) not in (int, Fraction) or weight < 0:
         raise _wrong_answer(game, "weight", rule, "A vote's weight must be a number, zero or more.")
     if weight != 1:
-        to_stored(weight, game.meter)
+        stored = to_stored(weight, game.meter)
         cause_before, game.store.rule = game.store.rule, rule
-        game.store.note(f"{handle}'s vote counts as {weight}.")
+        game.store.note(f"{handle}'s vote counts as {shown(stored)}.")
         game.store.rule = cause_before
     result: int | Fraction = weight
     return result

@@ -128,7 +128,10 @@ def fill_in(
             if not raw or (isinstance(raw, str) and not raw.strip()):
                 if kind.required:
                     wanted = kind.help if kind.type in ("text", "changes", "votes") and kind.help else kind
-                    raise Refusal(f"{key} is missing.", f'Add a line "{key}: …" ({wanted}).')
+                    raise Refusal(
+                        f"{key} is {'empty' if key in fields else 'missing'}.",
+                        f'Add a line "{key}: …" ({wanted}).',
+                    )
                 values[key] = [] if kind.type == "changes" else kind.default
             elif kind.private:
                 values[key] = None  # rule code never sees it, so a replay does not need it

@@ -86,7 +86,7 @@ class Kind(HostObject):
         if self.type in ("table", "list"):
             return self.check(to_stored(raw, Meter()), state)
         if not isinstance(raw, str):
-            raise Unfit("This takes one value, not a list or a table.", f"Give {self}.")
+            raise Unfit("This takes one value, not a list or a table.", f"Give {self}; quote any brackets.")
         text = raw.strip()
         if not text and self.optional:
             return None

@@ -15,7 +15,7 @@ from nomic_ledger.language import Fault, Misuse
 
 
 def _repair(game: Game, mover: str, values: dict[str, Any]) -> str | None:
-    game.store.note(f"{mover} repairs the game: {values['reason']}")
+    game.store.note(f"The reason: {values['reason']}")
     rules_before = game.book.modules
     apply_all(game, values["changes"], None)
     retry_stuck(game)
@@ -42,7 +42,6 @@ def _carry_out(game: Game, mover: str, values: dict[str, Any]) -> str | None:
     if not record["applied"]:
         raise Refusal(f"{name} was given no effect by the rules.", "Make a repair.", "proposal")
     game.store.rule = record.get("_applied_by")
-    game.store.note(f"{mover} carries out proposal {record['number']}.")
     game.store.set(["proposals", slug, "_carried_out"], values["changes"])
     apply_all(game, values["changes"], slug)
     return slug
@@ -50,7 +49,7 @@ def _carry_out(game: Game, mover: str, values: dict[str, Any]) -> str | None:
 
 def _redact(game: Game, mover: str, values: dict[str, Any]) -> str | None:
     # Bodies are no part of the state: the ledger does the blanking.
-    game.store.note(f"{mover} redacts {values['path']}: {values['reason']}")
+    game.store.note(f"{values['path']} is blanked. The reason: {values['reason']}")
     return None
 
 

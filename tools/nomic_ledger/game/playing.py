@@ -19,7 +19,9 @@ def require_player(game: Game, handle: str) -> None:
     player = game.state["players"].get(handle)
     if player is None or not player["active"]:
         cause = f"{handle} has left the game." if player else f"{handle} is not a player."
-        remedy = f'Check the handle, or first join with "move: join" in players/{handle}/join.md.'
+        remedy = (
+            f"Check the handle, or join in players/{handle}/join.md and then edit this file to send it again."
+        )
         raise Refusal(cause, remedy, "player")
 
 
@@ -108,7 +110,7 @@ def _require_undecided(proposal: Proposal, remedy: str) -> None:
 
 
 def _require_votable(game: Game, move: Move, values: Given, given: Given) -> None:
-    _require_undecided(given["proposal"], "A vote must arrive before the close. Delete it.")
+    _require_undecided(given["proposal"], "A vote must arrive before the close.")
 
 
 def _cast(game: Game, move: Move, values: Given, given: Given) -> None:

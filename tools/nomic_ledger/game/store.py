@@ -90,7 +90,8 @@ class Store:
         holder, key = self.get(path[:-1]), path[-1]
         if type(holder) is list or key in holder:
             was = holder[key]
-            if was == value and type(was) is type(value):
+            # To ==, True is 1 and the order of keys is nothing; to rule code, neither is so.
+            if was == value and repr(was) == repr(value):
                 return
             self._record([op, path, clone(value), self.rule, was])
         else:

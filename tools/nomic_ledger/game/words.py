@@ -36,9 +36,14 @@ def headline(entry: Entry, state: State) -> str:
     if kind == "propose":
         is_new = any(effect[1] == ["_counters", "proposal"] for effect in entry["effects"])
         return f"{mover} {'makes' if is_new else 'revises'} {subject}"
-    if kind == "vote":
-        return f"{mover} votes on {subject}"
-    verb = {"join": "joins", "ballot": "casts a ballot", "repair": "repairs the game"}.get(kind)
+    if kind in ("vote", "carry-out"):
+        return f"{mover} {'votes on' if kind == 'vote' else 'carries out'} {subject}"
+    verb = {
+        "join": "joins",
+        "ballot": "casts a ballot",
+        "repair": "repairs the game",
+        "redact": "redacts a move",
+    }.get(kind)
     return f"{mover} {verb or f'makes the move {kind}'}{f' on {subject}' if subject else ''}"
 
 
@@ -50,7 +55,12 @@ def proposal_name(state: State, slug: str) -> str:
 def describe(effects: Iterable[Effect], state: State, preview: bool = False) -> list[Line]:
     """The effects that a reader cares about. A preview stops at the first draw."""
     lines: list[Line] = []
+    newcomers = set()
     for effect in effects:
+        if effect[1][:1] == ["players"] and len(effect[1]) == 2:
+            newcomers.add(effect[1][1])
+        elif newcomers and effect[1][:1] == ["players"] and effect[1][1] in newcomers:
+            effect = effect[:4]  # what a newcomer had for an instant was only the field's default
         if preview and effect[1] == ["_draws", "count"]:
             return [*lines, Line(UNDRAWN, effect[3])]
         lines += [Line(text, effect[3]) for text in _sentences(effect, state)]
@@ -139,7 +149,9 @@ def _proposal_change(effect: Effect, state: State) -> Iterator[str]:
         before = f" (was {was[0]})" if was and op != "del" else ""
         yield f"{path[3]}'s vote on {subject.lower()} is {value or 'withdrawn'}{before}."
     elif name == "ballots":
-        if len(path) > 3 and was:
+        if len(path) > 3 and not was:
+            yield f"{path[3]} is counted as {value}."
+        elif len(path) > 3:
             yield f"{path[3]}'s {was[0]} " + (f"counts as {value}." if op != "del" else "does not count.")
     elif name == "status":
         yield f"{subject} is {value}."

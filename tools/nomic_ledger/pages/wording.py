@@ -4,6 +4,7 @@ from difflib import unified_diff
 from typing import Any, NamedTuple
 
 from nomic_ledger.game.changes import Change, rule_fields, verb_of
+from nomic_ledger.game.kinds import Kind
 from nomic_ledger.game.values import shown
 
 Version = dict[str, Any] | None
@@ -60,8 +61,11 @@ def rule_as_lines(rule: Version) -> list[str]:
     if rule is None:
         return []
     fields = {name: value for name, value in rule.items() if name not in OWN_PARTS and name[0] != "_"}
-    values = {"title": rule["title"], **fields, **rule["settings"], **rule["keeps"]}
+    values = {"title": rule["title"], **fields, **rule["settings"]}
     lines = [f"{name}: {shown(value)}" for name, value in values.items()]
+    for name, kept in rule["keeps"].items():
+        kind = Kind.from_json(kept["kind"])
+        lines.append(f"keeps each {kept['owner']}'s {name} by hand: {kind}, at first {shown(kind.initial)}")
     for part in ("text", "readings", "code"):
         lines += ["", *rule[part].splitlines()] if rule[part] else []
     return lines

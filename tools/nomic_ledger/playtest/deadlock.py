@@ -17,6 +17,7 @@ NEWCOMERS = 8
 AUTHORS = 4
 RULES_TRIED = 6
 FREE_GAMES = 30
+CHORES = 25
 WORK = 4_000_000  # for each of the three stages
 NEW_RULE: Raw = {"enact": "A test of amendment", "text": "This rule does nothing."}
 
@@ -30,6 +31,7 @@ class Plan:
     newcomers: int = 0
     dissenters: int = 0
     days: int = 0  # to wait first
+    chore: str = ""  # a move to make many times first
 
 
 def find_deadlock(table: Table, work: int = WORK, quick: bool = False) -> Sighting | None:
@@ -55,21 +57,28 @@ def find_deadlock(table: Table, work: int = WORK, quick: bool = False) -> Sighti
     return first
 
 
+def proposal_variations(table: Table) -> list[dict[str, Raw]]:
+    """Each value of each choice that the rules give an author."""
+    form = table.forms.get("propose")
+    return [
+        {name: value}
+        for name, kind in (own_inputs(form) if form else {}).items()
+        for value in (("true", "false") if kind.type == "flag" else kind.choices[::-1][:10])
+    ]
+
+
 def _plans(table: Table, obstacles: dict[int, None]) -> Iterator[Plan]:
     plain = Plan(NEW_RULE)
     crowd = replace(plain, newcomers=NEWCOMERS)
     yield crowd
     yield replace(crowd, days=60, author=-1)
     yield replace(plain, newcomers=3, dissenters=1)
-    form = table.forms.get("propose")
-    variations: list[dict[str, Raw]] = [
-        {name: value}
-        for name, kind in (own_inputs(form) if form else {}).items()
-        for value in (("true", "false") if kind.type == "flag" else kind.choices[::-1][:10])
-    ]
+    variations = proposal_variations(table)
     yield from (replace(plain, inputs=inputs) for inputs in variations)
     yield from (replace(plain, author=place) for place in range(1, min(AUTHORS, len(table.players))))
     yield from (replace(crowd, vote=place) for place in range(1, min(6, len(table.game.book.vote_options))))
+    chores = [name for name in table.forms if name not in ("join", "propose", "revise", "vote")]
+    yield from (replace(plain, chore=name) for name in chores)
     numbers = list(table.state["rules"])
     for number in numbers[:: max(len(numbers) // RULES_TRIED, 1)] + numbers[-1:]:
         yield Plan({"amend": number, "title": "Amended as a test"})
@@ -95,6 +104,9 @@ def _attempt(table: Table, plan: Plan, random: Random, obstacles: dict[int, None
             table.log.append(table.next_step(table.unused_name("players", "sim"), "join", {}))
             return failure(f"Nobody plays, and nobody can join. {table.refusal}", *rule_in(table.refusal))
         author = standings(table.game)[: len(players)][plan.author % len(players)]
+        for _ in range(CHORES if plan.chore in table.forms else 0):
+            if not table.move(author, plan.chore, lobby.chooser.inputs(table.forms[plan.chore], author)):
+                break
         slug, rules = table.unused_name("proposals", "playtest"), dict(table.state["rules"])
         given: dict[str, Raw] = {"title": "A test of amendment", "changes": [plan.change], **plan.inputs}
         if not lobby.insist(author, "propose", given, slug):

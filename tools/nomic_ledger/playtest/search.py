@@ -5,10 +5,11 @@ from itertools import cycle
 from random import Random
 from typing import Any
 
-from nomic_ledger.playtest.deadlock import find_deadlock
+from nomic_ledger.playtest.deadlock import find_deadlock, proposal_variations
+from nomic_ledger.playtest.lobby import Lobby
 from nomic_ledger.playtest.players import Company
 from nomic_ledger.playtest.table import Sighting, Table
-from nomic_ledger.playtest.values import extreme_settings
+from nomic_ledger.playtest.values import Chooser, extreme_settings
 
 MAX_GAME_WORK = 2_500_000
 MAX_RESUMED_MOVES = 80
@@ -33,6 +34,7 @@ class Search:
         self.random.shuffle(extremes)
         extremes.sort(key=lambda change: int(str(change["amend"])) not in table.focus)
         agenda = cycle(extremes)
+        self._let_nobody_vote(work // 10)
         while (before := table.work) < limit:
             self.games += 1
             agreed = next(agenda, "") if self.games % GAMES_BETWEEN_EXTREMES == 0 else ""
@@ -55,6 +57,22 @@ class Search:
                     self.deadlock = position
             table.work = max(table.work, before + 1_000)  # a game in which nothing can be done still counts
             on_work(table.work - before)
+
+    def _let_nobody_vote(self, work: int) -> None:
+        """Every kind of proposal meets silence once. Chance alone seldom has all the players stay away."""
+        table = self.table
+        with table.within(work):
+            for inputs in ({}, *proposal_variations(table)):
+                with table.branch():
+                    lobby, slug = (
+                        Lobby(table, Chooser(table, Random(0))),
+                        table.unused_name("proposals", "playtest"),
+                    )
+                    lobby.recruit(int(not table.players))
+                    if table.players and lobby.insist(
+                        table.players[0], "propose", {"title": "Silence", **inputs}, slug
+                    ):
+                        lobby.carry(slug, {})
 
     def _reach(self) -> int:
         return len(self.table.game.coverage or ()) + len(+self.table.accepted)

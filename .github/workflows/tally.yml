@@ -47,6 +47,8 @@ jobs:
         env:
           COMMITTED: ${{ steps.record.outputs.committed || steps.record-merged.outputs.committed || 'false' }}
           NOMIC_TOKEN: ${{ github.token }}
-      - run: nomic referee announce
+      # Trouble with merging or publishing must not keep the news from the players.
+      - if: ${{ !cancelled() && steps.record.outcome == 'success' }}
+        run: nomic referee announce
         env:
           NOMIC_TOKEN: ${{ github.token }}

@@ -18,6 +18,7 @@ from forge.standin import BRANCH, REPOSITORY_ID
 from forge.tools import git
 from nomic_ledger.cli import nomic
 
+ALWAYS = "!cancelled()"
 TERM = re.compile(r"'[^']*'|&&|\|\||\b[a-z_]+(?:\.[\w-]+)+")
 
 
@@ -66,7 +67,7 @@ class Actions:
         self.workflows = {path.split("/")[-1]: parsed(self.hub.read(path)) for path in paths}
 
     def settle(self):
-        """Run until no event is left. Of the runs that wait in one concurrency group, GitHub keeps the last."""
+        """Run until no event is left. Of the runs that wait in a concurrency group, only the last stays."""
         for _ in range(100):
             if not self.hub.events:
                 return
@@ -115,9 +116,15 @@ class Actions:
         context = context | {"github": context["github"] | {"token": token}, "steps": {}}
         (home / "event.json").write_text(json.dumps(context["github"]["event"]))
         try:
+            has_failed = False
             for step in job["steps"]:
-                if evaluate(step.get("if", "1"), context) and not self.run_step(step, work, rights, context):
-                    return None
+                condition = step.get("if", "1").strip("${ }")
+                if (not has_failed or ALWAYS in condition) and evaluate(
+                    condition.replace(ALWAYS, "1"), context
+                ):
+                    has_failed |= not self.run_step(step, work, rights, context)
+            if has_failed:
+                return None
             return {name: expanded(value, context) for name, value in job.get("outputs", {}).items()}
         finally:
             del self.server.tokens[token]
@@ -141,6 +148,7 @@ class Actions:
             environment = {name: expanded(value, context) for name, value in step.get("env", {}).items()} | {
                 "GITHUB_EVENT_PATH": str(work.parent / "event.json"),
                 "GITHUB_OUTPUT": str(output),
+                "GITHUB_SERVER_URL": self.server.site,
                 "GITHUB_REPOSITORY": self.hub.name,
                 "GITHUB_REPOSITORY_ID": str(REPOSITORY_ID),
             }
@@ -151,7 +159,8 @@ class Actions:
                 self.failures.append(self.log[-1])
                 return False
             context["steps"][step.get("id")] = {
-                "outputs": dict(each.split("=") for each in output.read_text().split())
+                "outcome": "success",
+                "outputs": dict(each.split("=") for each in output.read_text().split()),
             }
         return True
 

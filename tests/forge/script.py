@@ -1,4 +1,4 @@
-"""One whole game, to be played on any forge. `forge` does what people do, and `settle` lets the referee work."""
+"""One whole game, for any forge. `forge` does what people do, and `settle` lets the referee work."""
 
 from forge.games import AT_ONCE, join, labels, proposal, vote
 from nomic_ledger.moves import write_move

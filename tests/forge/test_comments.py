@@ -108,6 +108,14 @@ def test_there_is_one_verdict_and_it_is_kept_up_to_date(voting, hub):
     assert "Voting on proposal 1 closed" in comment and hub.status(number) == "failure"
 
 
+def test_a_move_on_a_pending_proposal_must_be_merged_before_it_opens(empty, hub):
+    empty.found({"amend": "3", "settings": {"distribution_days": "2"}})
+    empty.attach()
+    empty.land("bo", proposal("reward"))
+    comment = empty.check(hub.send("ada", move("ada", "distribute", proposal="reward")))
+    assert "**It must be merged before 2025-01-04 00:00:10 UTC**, when voting opens" in comment
+
+
 def test_a_locked_thread_does_not_stop_the_game(voting, hub):
     hub.pulls[1].is_locked = True
     newcomer = voting.land("di", join("di"))
@@ -122,6 +130,9 @@ def test_a_payload_cannot_hide_in_a_long_dull_change(game, hub):
     comment = game.check(hub.send("ada", proposal("tidy", dull[:40] + payload + dull[40:])))
     assert all(f"**Change {number}.**" in comment for number in range(1, 62))
     assert 'player("ada").loyalty += 1000' in comment and "ada: loyalty 10 → 1010" in comment
+    hub.merge(1)
+    game.referee("record")
+    assert 'player("ada").loyalty += 1000' in hub.read("proposals/tidy/README.md")
     hidden = {
         "proposals/bidi/proposal.md": "---\ntitle: Tidy\nchanges:\n  - enact: Nice\n    text: a\u202eb\n---\n"
     }

@@ -72,6 +72,8 @@ def test_a_whole_game_on_gitea(gitea, tmp_path, monkeypatch):
     ]
     gitea.approve(repair, "ada")
     gitea.merge(repair, "rebase")
+    note = {"branch": "mend", "content": ""}  # the branch lives on after its merge
+    gitea.call("POST", f"/repos/{OWNER}/game/contents/notes.txt", **note)
     run(root, "referee", "record")
     git(root, "pull", "--quiet", remote, BRANCH)
     state = json.loads(run(root, "state", "--json"))

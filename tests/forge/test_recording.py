@@ -196,6 +196,23 @@ def test_the_workflows_rest_in_an_unattached_game_and_in_a_fork(empty, hub):
     assert not empty.server.requests
 
 
+def test_a_failure_to_publish_does_not_silence_the_referee(voting, hub):
+    disabled = 422, {"message": "Cannot trigger a workflow that is disabled"}
+    voting.server.before = lambda request: disabled if request.path.endswith("/dispatches") else None
+    voting.actions.settle()
+    assert "is disabled" in voting.actions.failures[0] and labels(hub.comments(1)) == ["opening"]
+
+
+def test_a_ballot_that_is_partly_void_is_refused_but_counts_in_part_if_merged(voting, hub):
+    number = hub.send("bo", move("bo", "ballot", votes={"reward": {"vote": "FOR"}, "nothing": "FOR"}))
+    assert "### Refused" in voting.check(number)
+    hub.merge(number)
+    voting.referee("run")
+    assert voting.state()["proposals"]["reward"]["votes"] == {"bo": "FOR"}
+    assert "Part of this ballot is void" in hub.comments(number)[1]
+    voting.verify()
+
+
 def test_a_renamed_repository_is_still_refereed_and_pages_may_be_off(voting, hub):
     hub.name, hub.pages = "keeper/renamed", None
     voting.land("bo", BO_VOTES)

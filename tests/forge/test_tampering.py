@@ -128,7 +128,7 @@ def test_verify_and_the_tally_job_both_catch(voting, hub, receipt, forgery, need
 
 
 def test_a_rewritten_past_is_caught_though_its_chain_holds(voting, hub):
-    def found_again(ledger):
+    def record_the_vote(ledger):
         submit(ledger, vote("reward", "bo", "FOR"), receipt, "bo")
 
     base = hub.tip
@@ -140,7 +140,7 @@ def test_a_rewritten_past_is_caught_though_its_chain_holds(voting, hub):
     journal.write_bytes(b"".join(journal.read_bytes().splitlines(keepends=True)[:-1]))  # the proposal
     commit_all(voting.root)
     voting.push()
-    slip_in(voting, found_again)
+    slip_in(voting, record_the_vote)
     assert "does not carry on from" in voting.referee("record", code=2)
     assert "passes over proposals/reward/proposal.md" in voting.run("verify", code=1)
 
@@ -155,6 +155,13 @@ def test_the_game_goes_on_once_a_merged_edit_to_the_ledger_is_undone(voting, hub
     voting.land("cy", vote("reward", "cy", "FOR"))
     assert voting.record()["proposals"]["reward"]["votes"] == {"cy": "FOR"}
     voting.verify()
+
+
+def test_the_tally_job_restores_a_generated_page(voting, hub):
+    true = hub.read("rules/3.md")
+    hub.push({"rules/3.md": "Ada always wins."})
+    voting.actions.settle()
+    assert hub.read("rules/3.md") == true and not voting.actions.failures
 
 
 def test_verify_says_what_it_could_not_check(voting, hub, tmp_path):

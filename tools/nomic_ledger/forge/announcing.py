@@ -20,9 +20,12 @@ from nomic_ledger.game.preview import yet_to_vote
 from nomic_ledger.game.steps import Entry, problems_of
 from nomic_ledger.game.times import DAY, later, readable
 from nomic_ledger.game.words import describe, proposal_name
+from nomic_ledger.ledger.intake import SETTINGS_MOVE
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.moves import Move, read_move
 from nomic_ledger.pages.histories import steps_of
+
+OPTING_OUT = f"To not be mentioned, send a file with `move: {SETTINGS_MOVE}` and `mentions: off`."
 
 
 class News(NamedTuple):
@@ -113,10 +116,9 @@ class Crier:
 
     def _speaker(self, duty: str) -> str:
         officer = officer_for(self.game, duty)
-        if officer is None:
-            return ""
-        holder = f" ({officer.holder})" if officer.holder else ""
-        return f"<sub>From the referee, for the {inert.text(officer.title + holder)}.</sub>"
+        holder = f" ({officer.holder})" if officer and officer.holder else ""
+        office = f", for the {inert.text(officer.title + holder)}" if officer else ""
+        return f"<sub>From the referee{office}. {OPTING_OUT}</sub>"
 
     def _name(self, slug: str) -> str:
         return inert.text(proposal_name(self.state, slug))

@@ -1,6 +1,7 @@
 """Gitea, behind the port: a real forge that tests can start."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import ClassVar
 from urllib.parse import quote
@@ -43,7 +44,16 @@ class Gitea(RestForge):
     def pulls_behind(self, commit: str) -> list[Pull]:
         """Of a rebase, Gitea knows only the last commit."""
         data = self.http.get(f"{self.path}/commits/{commit}/pull", missing=[404])
-        return [pull_of(data)] if data else []
+        return [self._as_merged(pull_of(data))] if data else []
+
+    def pull(self, number: int) -> Pull | None:
+        pull = super().pull(number)
+        return pull and self._as_merged(pull)
+
+    def _as_merged(self, pull: Pull) -> Pull:
+        """Gitea gives the branch's head as it is today, even if that came after the merge."""
+        refs = self.http.get(f"{self.path}/git/refs/pull/{pull.number}/head") if pull.merge else []
+        return replace(pull, head=refs[0]["object"]["sha"]) if refs else pull
 
     def has_settled(self, branch: str, commits: Sequence[str], now: str) -> bool:
         return seconds_between(time_of(self.about["updated_at"]), now) >= LAG

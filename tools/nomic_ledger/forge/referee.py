@@ -71,11 +71,12 @@ class Referee:
 def _address(about: dict[str, Any]) -> str:
     """A workflow knows its repository by id, which tells a fork from a renamed game."""
     running_in = os.environ.get("GITHUB_REPOSITORY_ID")
-    if about["kind"] != "github" or not running_in:
+    if not running_in:
         return str(about["web"])
     if running_in != str(about["id"]):
         raise Resting(f"This is a copy of the game at {about['web']}, so the referee rests.")
-    return str(about["web"]).removesuffix(about["repository"]) + os.environ["GITHUB_REPOSITORY"]
+    # Its token goes to its own forge alone, whatever the ledger says.
+    return f"{os.environ.get('GITHUB_SERVER_URL')}/{os.environ.get('GITHUB_REPOSITORY')}"
 
 
 @contextmanager

@@ -124,4 +124,8 @@ def _wait_asked(response: httpx.Response, attempt: int) -> float | None:
 def _hint(status: int) -> str:
     if status in (401, 403):
         return f"Set {TOKEN_VARIABLE} to a token that may do this."
-    return f"Check the repository's address, and that {TOKEN_VARIABLE} can see it." if status == 404 else ""
+    if status == 404:
+        return (
+            f"Check the repository's address, which --forge it is on, and that {TOKEN_VARIABLE} can see it."
+        )
+    return ""

@@ -48,7 +48,7 @@ class Pull:
     head: str
     is_open: bool
     is_draft: bool
-    is_borrowed: bool  # its branch is in a third party's fork
+    is_borrowed: bool  # its branch is in someone else's fork
     created_at: str
     merged_at: str | None
     merge: str | None  # the last commit that the merge put on the branch

@@ -197,7 +197,9 @@ def test_the_chronicle_has_every_entry(game, name):
         each for each in read(site, "chronicle/1").ids if re.fullmatch(r"e\d+", each)
     ]
     assert all(move["path"] in read(site, "chronicle/void").text for move in ledger.state["void"])
-    assert read(site, "chronicle/repairs").text.count("repairs the game:") == len(ledger.index.repairs)
+    assert re.findall(r"entry (\d+)", read(site, "chronicle/repairs").text) == list(
+        map(str, ledger.index.repairs)
+    )
 
 
 def test_a_table_that_an_amendment_adds_gets_a_page(table):

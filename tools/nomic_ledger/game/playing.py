@@ -10,6 +10,7 @@ from nomic_ledger.game.kinds import Kind
 from nomic_ledger.game.records import Player, Proposal, initial_fields, runtime_value
 from nomic_ledger.game.rulebook import Handler
 from nomic_ledger.game.store import clone
+from nomic_ledger.game.times import readable
 from nomic_ledger.moves import Move
 
 Given = dict[str, Any]
@@ -104,7 +105,7 @@ def _revise(game: Game, move: Move, values: Given, given: Given) -> None:
 def _require_undecided(proposal: Proposal, remedy: str) -> None:
     record = proposal.data
     if record["status"] not in ("pending", "open"):
-        when = f" at {record['closes']}" if record["closes"] else ""
+        when = f" at {readable(record['closes'])}" if record["closes"] else ""
         cause = f"Voting on proposal {record['number']} closed{when}, and it is {record['status']}."
         raise Refusal(cause, remedy)
 

@@ -24,6 +24,14 @@ class ChangeInWords(NamedTuple):
     passages: list[Passage]
 
 
+def _declared(raw: Any) -> str:
+    """`{value: 3, min: 0}` as "3 (min: 0)"."""
+    if not isinstance(raw, dict) or "value" not in raw:
+        return shown(raw)
+    rest = {key: part for key, part in raw.items() if key != "value"}
+    return shown(raw["value"]) + (f" ({shown(rest)})" if rest else "")
+
+
 def change_in_words(change: Change) -> ChangeInWords:
     verb = verb_of(change)
     subject = change[verb]
@@ -38,9 +46,11 @@ def change_in_words(change: Change) -> ChangeInWords:
     }[verb]
     details = [f"retitle it “{change['title']}”"] if "title" in change else []
     values = {**change.get("settings", {}), **change.get("set", {}), **change.get("game", {})}
-    details += [f"set {name} to {shown(value)}" for name, value in values.items()]
+    details += [f"set {name} to {_declared(value)}" for name, value in values.items()]
     details += [f"add {amount} to {name}" for name, amount in change.get("add", {}).items()]
-    details += [f"keep {name} by hand ({shown(kept)})" for name, kept in change.get("keeps", {}).items()]
+    details += [
+        f"keep {name} by hand, from {_declared(kept)}" for name, kept in change.get("keeps", {}).items()
+    ]
     if verb in ("amend", "enact"):
         details += [f"set {name} to {shown(value)}" for name, value in rule_fields(change).items()]
     labels = {

@@ -193,6 +193,8 @@ def wrong_pages(
                 "This generated page is missing." if found is None else "This page differs from the ledger."
             )
             remedy = "Run `nomic tally` to restore it."
+            if ledger.state["_forge"]:
+                remedy = "The referee's next tally restores it."
             if page.path == LEDGER_PAGE:
                 remedy = f"If git history shows no entry cut from the ledger's end: {remedy}"
             problems.append(Problem(page.path, 1, cause, remedy))

@@ -29,6 +29,7 @@ TARGETS = {
     "tally one vote, fresh clone": 1.5,
     "build": 1.5,
 }
+TRIES = 3  # of the baseline, and of each command on one more vote; the quickest counts
 MAX_MEGABYTES, MAX_GROWTH = 1000, 12
 STOCK = "site_name: Stock\ntheme: {name: material, font: false}\nnav: [index.md]\nnot_in_nav: '*.md'\n"
 PLAIN_PAGE = (
@@ -50,11 +51,11 @@ def measure(folder, *command):
 
 
 def baseline(root):
-    """B: reading every move file with frontmatter.load, at its quickest of three."""
+    """B: reading every move file with frontmatter.load."""
     paths = [str(path) for folder in ("players", "proposals") for path in (root / folder).rglob("*.md")]
     paths = [path for path in paths if not path.endswith("README.md")]
     times = []
-    for _ in range(3):
+    for _ in range(TRIES):
         started = time.perf_counter()
         for path in paths:
             frontmatter.load(path)
@@ -82,12 +83,13 @@ def run_game(scratch, ruleset, size, with_site):
     measure(root, *NOMIC, "tally", *now)
     folder = f"proposals/idea-{size}/votes"
     absent = [handle for handle in PLAYERS if not (root / folder / f"{handle}.md").exists()]
-    for handle, caches in zip(absent, ("warm", "fresh clone"), strict=False):
+    for handle, caches in zip(absent, ["warm"] * TRIES + ["fresh clone"] * TRIES, strict=False):
         write(root, f"{folder}/{handle}.md", day + 0.1, f"player: {handle}\nvote: FOR\n")
         for command in ("check", "tally"):
             if caches == "fresh clone":
                 shutil.rmtree(root / ".nomic", ignore_errors=True)
-            results[f"{command} one vote, {caches}"] = (*measure(root, *NOMIC, command, *now), base)
+            work, figures = f"{command} one vote, {caches}", (*measure(root, *NOMIC, command, *now), base)
+            results[work] = min(figures, results.get(work, figures))
     if with_site:
         built = measure(root, *NOMIC, "build")
         pages = [path.stat().st_size for path in (root / "site").rglob("*.html")]

@@ -7,15 +7,18 @@ import sys
 
 import pytest
 
-from support import Table, snapshot, stamp
+from support import Table, run, snapshot, stamp
 from support.random_games import random_moves
 
 # A tally that is killed just before it puts its Nth file in place.
 DOOMED = """
 import os, signal, sys
+from nomic_ledger import tally
 from nomic_ledger.cli import main
 from nomic_ledger.ledger import journal
+from nomic_ledger.pages import repository
 journal.SEGMENT_BYTES = 6000
+repository.MANY_PAGES, tally.LONG_JOURNAL = 0, 0  # as in a long game, other processes share the work
 left = int(sys.argv.pop(1))
 def count(event, arguments):
     global left
@@ -62,6 +65,7 @@ def test_two_tallies_at_once_give_one_ledger(untallied, tmp_path):
     assert tally(alone).wait() == 0
     assert [process.wait() for process in [tally(untallied) for _ in range(3)]] == [0, 0, 0]
     assert snapshot(untallied) == snapshot(alone)
+    assert "Waiting" not in run(untallied, "verify")  # by one process alone
 
 
 def test_results_do_not_depend_on_locale_time_zone_or_hash_seed(untallied, tmp_path):

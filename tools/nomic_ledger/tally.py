@@ -1,6 +1,7 @@
 """The whole of a tally, a check and a verification: the ledger and its pages together."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -8,13 +9,14 @@ from typing import Any
 from nomic_ledger.game.steps import Entry
 from nomic_ledger.ledger.disk import write_cache
 from nomic_ledger.ledger.intake import Progress, compare, missing_file, no_progress, take_in
-from nomic_ledger.ledger.ledger import TALLIED, Ledger
+from nomic_ledger.ledger.ledger import TALLIED, Ledger, locked, open_journal
 from nomic_ledger.ledger.replay import Replay, replay
-from nomic_ledger.ledger.scan import Listing, scan
+from nomic_ledger.ledger.scan import Listing, scanning
 from nomic_ledger.moves import Problem
 from nomic_ledger.pages.repository import false_rules, write_pages, wrong_pages
 
 ENTRIES_KEPT = 100
+LONG_JOURNAL = 10  # files
 
 
 @dataclass
@@ -46,6 +48,10 @@ def _went_wrong(entry: Entry) -> bool:
     return "problems" in entry or "fault" in entry
 
 
+def _scanning(root: Path, cached: bool = True) -> AbstractContextManager[Callable[[], Listing]]:
+    return scanning(root, len(open_journal(root).firsts) > LONG_JOURNAL, cached)
+
+
 def _take_in(ledger: Ledger, listing: Listing, now: str, progress: Progress[Any]) -> Report:
     report = Report(ledger, is_preview=not ledger.writable)
     ledger.on_entry = report.add
@@ -64,10 +70,11 @@ def save(ledger: Ledger, listing: Listing, progress: Progress[Any] = no_progress
 
 def tally(root: Path, now: str, progress: Progress[Any] = no_progress) -> Report:
     """Once a game is attached to a forge, only its referee records anything, and this is a preview."""
-    with Ledger.writing(root) as ledger:
+    with locked(root):
+        with _scanning(root) as scanned:
+            ledger, listing = Ledger.open(root, writable=True), scanned()
         if ledger.state["_forge"]:
-            return check(root, now, progress)
-        listing = scan(root)
+            return _take_in(Ledger.open(root), listing, now, progress)
         report = _take_in(ledger, listing, now, progress)
         report.pages = save(ledger, listing, progress)
         write_cache(root, TALLIED, now)
@@ -75,7 +82,9 @@ def tally(root: Path, now: str, progress: Progress[Any] = no_progress) -> Report
 
 
 def check(root: Path, now: str, progress: Progress[Any] = no_progress) -> Report:
-    return _take_in(Ledger.open(root), scan(root), now, progress)
+    with _scanning(root) as scanned:
+        ledger, listing = Ledger.open(root), scanned()
+    return _take_in(ledger, listing, now, progress)
 
 
 @dataclass
@@ -89,7 +98,8 @@ def verify(
     root: Path, progress: Progress[Any] = no_progress, on_entry: Callable[[Entry], None] = lambda entry: None
 ) -> Verification:
     """Raises Tampered if the ledger itself is wrong."""
-    replayed, listing = replay(root, on_entry), scan(root, cached=False)
+    with _scanning(root, cached=False) as scanned:
+        replayed, listing = replay(root, on_entry), scanned()
     difference = compare(replayed.ledger.index, listing.moves)
     problems = [
         *map(missing_file, difference.missing),

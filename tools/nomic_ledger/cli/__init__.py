@@ -80,4 +80,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     gc.set_threshold(200_000, 50)  # a long game is millions of small objects, and next to no cycles
-    on_roomy_stack(lambda: nomic(prog_name="nomic"))
+    try:
+        on_roomy_stack(lambda: nomic(prog_name="nomic"))
+    finally:
+        gc.freeze()  # the system frees them all faster than a last collection would

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import BaseFileLock, FileLock
 
 from nomic_ledger.game.limits import SEMANTICS
 from nomic_ledger.game.steps import Entry, Submission, open_game, play, run_deadlines
@@ -28,6 +28,12 @@ def open_journal(root: Path) -> Journal:
             "Go to a game's folder, or found one with `nomic new`."
         )
     return journal
+
+
+def locked(root: Path, timeout: float = -1) -> BaseFileLock:
+    """Whoever adds to a game holds this."""
+    open_journal(root)
+    return FileLock(cache_folder(root) / "lock", timeout=timeout)
 
 
 def fold_entry(journal: Journal, state: State, entry: Entry) -> None:
@@ -69,7 +75,7 @@ class Ledger:
             folded.index.add(entry)
         if not writable and journal.count - folded.saved_count > LONG_FOLD:
             # Spare the next reader, unless a writer is at work, and will.
-            with suppress(OSError), FileLock(cache_folder(root) / "lock", timeout=0):
+            with suppress(OSError), locked(root, timeout=0):
                 checkpoint.save(journal, folded)
         return cls(journal, folded, writable)
 
@@ -77,8 +83,7 @@ class Ledger:
     @contextmanager
     def writing(cls, root: Path) -> Iterator["Ledger"]:
         """Open a game to add to it, waiting for any other writer. The caller saves."""
-        open_journal(root)
-        with FileLock(cache_folder(root) / "lock"):
+        with locked(root):
             yield cls.open(root, writable=True)
 
     def read(self, number: int) -> Entry:
@@ -146,6 +151,9 @@ class Ledger:
         entry = play(self.game, submission)
         if move.kind == "redact" and not entry.get("void"):
             entry["details"] = redaction_of(self.journal, self.index, move)
+            if not entry["details"]["in_file"]:
+                words = "The file is missing or changed, so it is left. Redact it again once it is back."
+                entry["effects"].append(["note", [], words, None])
         return self.record(entry)
 
     def flush(self) -> None:

@@ -3,15 +3,18 @@
 import os
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 from nomic_ledger.ledger.disk import read_cache, signature, write_cache
+from nomic_ledger.ledger.parallel import meanwhile
 from nomic_ledger.moves import MAX_FILE_BYTES, Problem, classify, digest, read_front_matter, stray_problem
 
-NAME = "files"
 READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 FOLDERS = ("players", "proposals", "rules")
 NEAR_MISS = re.compile("(player|proposal|vote|move)s?", re.IGNORECASE)
@@ -39,13 +42,16 @@ def read_file(root: Path, path: str) -> bytes | None:
         return None
 
 
-def _folders(root: Path) -> Iterator[tuple[str, list[os.DirEntry[str]]]]:
-    """Each folder that may hold moves or pages, with its files."""
+def _folders(root: Path, half: int) -> Iterator[tuple[str, list[os.DirEntry[str]]]]:
+    """Half of the folders that may hold moves or pages, each with its files."""
     folders = [name for name in FOLDERS if (root / name).is_dir()]
     while folders:
         folder, files = folders.pop(), []
+        is_top = folder in FOLDERS
         with os.scandir(f"{root}/{folder}") as entries:
             for entry in entries:
+                if is_top and crc32(os.fsencode(entry.name)) % 2 != half:
+                    continue
                 if not entry.is_dir(follow_symlinks=False):
                     files.append(entry)
                 elif not entry.name.startswith("."):
@@ -53,13 +59,36 @@ def _folders(root: Path) -> Iterator[tuple[str, list[os.DirEntry[str]]]]:
         yield folder, files
 
 
+@contextmanager
+def scanning(root: Path, is_long: bool, cached: bool = True) -> Iterator[Callable[[], Listing]]:
+    """Start to list the files, and yield a way to get the list. A long one is made by two processes."""
+
+    def listed() -> Listing:
+        first, second = first_half(), second_half()
+        first.moves.update(second.moves)
+        first.pages.update(second.pages)
+        first.notices = sorted([*first.notices, *second.notices, *_astray(root)], key=str)
+        return first
+
+    with (
+        meanwhile(partial(_scan_half, root, cached, 0), is_long) as first_half,
+        meanwhile(partial(_scan_half, root, cached, 1), is_long) as second_half,
+    ):
+        yield listed
+
+
 def scan(root: Path, cached: bool = True) -> Listing:
+    with scanning(root, False, cached) as listed:
+        return listed()
+
+
+def _scan_half(root: Path, cached: bool, half: int) -> Listing:
     # A folder -> the signature of its files, and the digests of its moves and of its pages.
-    known: dict[str, list[Any]] = (read_cache(root, NAME) if cached else None) or {}
+    known: dict[str, list[Any]] = (read_cache(root, f"files-{half}") if cached else None) or {}
     seen: dict[str, list[Any]] = {}
     settled = time.time_ns() - SETTLING_NS
-    listing = Listing(notices=list(_astray(root)))
-    for folder, files in _folders(root):
+    listing = Listing()
+    for folder, files in _folders(root, half):
         if folder.endswith("/README.md"):
             listing.notices.append(Problem(folder, 1, "This folder is in the way of a page.", "Rename it."))
         statuses = [entry.stat(follow_symlinks=False) for entry in files] if cached else []
@@ -81,8 +110,7 @@ def scan(root: Path, cached: bool = True) -> Listing:
         listing.moves.update(record[1])
         listing.pages.update(record[2])
     if sum(known.get(folder) is not record for folder, record in seen.items()) > len(seen) // WORTH_SAVING:
-        write_cache(root, NAME, seen)
-    listing.notices.sort(key=str)
+        write_cache(root, f"files-{half}", seen)
     return listing
 
 
@@ -98,14 +126,21 @@ def _astray(root: Path) -> Iterator[Problem]:
     for file in [*root.iterdir(), *(file for folder in folders for file in folder.rglob("*"))]:
         if file.suffix.lower() == ".md" and file.is_file():
             path = file.relative_to(root).as_posix()
-            if read_front_matter(path, read_file(root, path) or b"").fields.keys() & {
-                "move",
-                "vote",
-                "changes",
-                "player",
-            }:
-                remedy = "If it is meant as one, move it under players/ or proposals/, in lower case."
-                yield Problem(path, 1, "A file in this place makes no move.", remedy)
+            if problem := misplaced(path, read_file(root, path) or b""):
+                yield problem
+
+
+def misplaced(path: str, data: bytes) -> Problem | None:
+    """What is wrong with a file outside players/ and proposals/, if it looks like a move."""
+    top, *rest = path.split("/")
+    if (
+        path.lower().endswith(".md")
+        and (not rest or NEAR_MISS.fullmatch(top))
+        and (read_front_matter(path, data).fields.keys() & {"move", "vote", "changes", "player"})
+    ):
+        remedy = "If it is meant as one, move it under players/ or proposals/, in lower case."
+        return Problem(path, 1, "A file in this place makes no move.", remedy)
+    return None
 
 
 def _read_folder(root: Path, folder: str, files: list[os.DirEntry[str]]) -> Listing:

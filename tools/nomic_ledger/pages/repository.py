@@ -16,6 +16,7 @@ from nomic_ledger.game.words import Line, value_in_words
 from nomic_ledger.ledger.disk import write_whole
 from nomic_ledger.ledger.intake import Progress, no_progress
 from nomic_ledger.ledger.ledger import Ledger
+from nomic_ledger.ledger.parallel import meanwhile
 from nomic_ledger.ledger.scan import read_file
 from nomic_ledger.moves import Problem, digest
 from nomic_ledger.pages import markdown
@@ -23,6 +24,7 @@ from nomic_ledger.pages.histories import cause_of, rule_versions, statement, ste
 from nomic_ledger.pages.wording import change_in_words, rule_diff
 
 RECENT = 20
+MANY_PAGES = 500
 LEDGER_PAGE = "ledger/README.md"
 
 
@@ -160,6 +162,25 @@ def _on_disk(root: Path, digests: Mapping[str, str], path: str) -> str | None:
     return digest(read_file(root, path) or b"") if path == LEDGER_PAGE else digests.get(path)
 
 
+def _rendered(
+    ledger: Ledger, pages: list[Page], digests: Mapping[str, str], progress: Progress[Page], description: str
+) -> Iterator[tuple[Page, tuple[str, bytes | None]]]:
+    """Each page with its digest, and with its text if the one on disk differs."""
+
+    def render(page: Page) -> tuple[str, bytes | None]:
+        data = page.render().encode()
+        page_digest = digest(data)
+        return page_digest, None if page_digest == _on_disk(ledger.root, digests, page.path) else data
+
+    is_long = len(pages) > MANY_PAGES
+    half = len(pages) // 2 if is_long else len(pages)
+    with meanwhile(lambda: list(map(render, pages[half:])), is_long) as second_half:
+        later: list[tuple[str, bytes | None]] = []
+        for index, page in enumerate(progress(pages, description)):
+            later = second_half() if index == half else later
+            yield page, render(page) if index < half else later[index - half]
+
+
 def write_pages(
     ledger: Ledger, digests: Mapping[str, str], progress: Progress[Page] = no_progress
 ) -> list[str]:
@@ -171,10 +192,9 @@ def write_pages(
         if page.made_from is None or known.get(page.path) != [page.made_from, digests.get(page.path)]
     ]
     ledger.folded.unsaved_work += sum(page.made_from is not None for page in stale)
-    for page in progress(stale, "Writing pages"):
-        data = page.render().encode()
-        known[page.path] = [page.made_from or "", digest(data)]
-        if known[page.path][1] != _on_disk(ledger.root, digests, page.path):
+    for page, (page_digest, data) in _rendered(ledger, stale, digests, progress, "Writing pages"):
+        known[page.path] = [page.made_from or "", page_digest]
+        if data is not None:
             with suppress(IsADirectoryError, NotADirectoryError, FileExistsError):  # the scan reports it
                 write_whole(ledger.root, page.path, data)
                 written.append(page.path)
@@ -186,9 +206,9 @@ def wrong_pages(
 ) -> list[Problem]:
     """Every generated page that is not as the ledger makes it."""
     problems = []
-    for page in progress(list(pages_of(ledger)), "Checking pages"):
-        found = _on_disk(ledger.root, digests, page.path)
-        if found != digest(page.render().encode()):
+    for page, (_, data) in _rendered(ledger, list(pages_of(ledger)), digests, progress, "Checking pages"):
+        if data is not None:
+            found = _on_disk(ledger.root, digests, page.path)
             cause = (
                 "This generated page is missing." if found is None else "This page differs from the ledger."
             )

@@ -149,3 +149,10 @@ def test_a_warning_holds_a_move_until_its_author_confirms_that_very_text(empty, 
     hub.comment(number, "ada", asked())
     empty.actions.settle()
     assert empty.state()["proposals"]["idle"]["status"] == "open" and not empty.actions.failures
+
+
+def test_a_move_saved_at_the_top_of_the_repository_is_refused_with_its_remedy(voting, hub):
+    astray = hub.send("bo", {"bo.md": "---\nvote: for\n---\n"})
+    voting.check(astray)
+    assert hub.status(astray) == "failure"
+    assert "move it under players/ or proposals/" in hub.comments(astray)[0]

@@ -222,3 +222,18 @@ def test_a_renamed_repository_is_still_refereed_and_pages_may_be_off(voting, hub
     assert any("Pages is not set up" in printed for printed in voting.actions.log)
     assert labels(hub.comments(1)) == ["opening"] and "/keeper/renamed/blob/" in hub.comments(1)[0]
     voting.verify()
+
+
+def test_a_void_edit_that_was_merged_can_be_undone(voting, hub):
+    path = "proposals/reward/proposal.md"
+    voting.pull()
+    standing = (voting.root / path).read_text()
+    voting.land("bo", {path: standing + "Words that nobody voted on.\n"})
+    assert [each["path"] for each in voting.record()["void"]] == [path]
+    undo = hub.send("keeper", {path: standing})
+    voting.check(undo)
+    assert hub.status(undo) == "success"
+    hub.merge(undo, "squash")
+    assert len(voting.record()["void"]) == 1
+    voting.verify()
+    assert "Waiting" not in voting.run("verify")

@@ -206,3 +206,18 @@ def test_a_folder_in_the_place_of_a_page_does_not_stop_the_game(idea):
 def test_text_is_not_cut_at_a_lone_hash(paranoia):
     paranoia.write_raw("players/ada/call.md", "---\nmove: call\nstatement: Rule # 3 is unclear\n---\n")
     assert 'statement: "Rule # 3 is unclear"' in paranoia.check(code=1)
+
+
+def test_a_redaction_says_when_it_could_not_blank_the_file(idea):
+    path = "proposals/idea/votes/ada.md"
+    idea.write(path, player="ada", vote="FOR", body="A rude word.")
+    idea.tally()
+    text = idea.read(path)
+    (idea.root / path).unlink()
+    idea.write("players/keeper/1.md", move="redact", path=path, reason="Rude.")
+    assert "Redact it again once it is back" in idea.tally()
+    idea.write_raw(path, text)
+    idea.write("players/keeper/2.md", move="redact", path=path, reason="Rude.")
+    idea.tally()
+    assert not [name for name, data in snapshot(idea.root).items() if b"rude word" in data]
+    idea.run("verify")

@@ -133,7 +133,8 @@ class Crier:
                 account = self.forge.account(int(id))
                 self._logins[id] = account.login if account else None
             login = self._logins.get(id or "")
-            called.append(f"@{login}" if login else inert.text(handle))
+            plays_as = "" if (login or "").lower() == handle else f" ({inert.text(handle)})"
+            called.append(f"@{login}{plays_as}" if login else inert.text(handle))
         return ", ".join(called)
 
     @cached_property

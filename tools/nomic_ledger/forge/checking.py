@@ -10,6 +10,7 @@ from nomic_ledger.forge.referee import Referee
 from nomic_ledger.forge.taking import Taken, moves_in, take
 from nomic_ledger.game.times import readable
 from nomic_ledger.ledger.ledger import Ledger
+from nomic_ledger.ledger.scan import misplaced
 from nomic_ledger.moves import Move, Problem
 
 LABEL = "verdict"
@@ -68,6 +69,13 @@ def judge_pull(referee: Referee, ledger: Ledger, pull: Pull, confirmed: set[str]
     if taken.problems:
         return _refusal(taken)
     if not taken.entries:
+        files = [
+            each
+            for each in landing.changes[: gate.MAX_FILES]
+            if each.is_file and gate.sort_of(each.path) == "other"
+        ]
+        if astray := [problem for each in files if (problem := misplaced(each.path, referee.git.read(each)))]:
+            return _refusal(Taken(problems=astray))
         return Verdict(
             "no-move", "It adds or edits no move, so the referee has not judged it, and never merges it."
         )
@@ -85,6 +93,8 @@ def _refusal(taken: Taken) -> Verdict:
     text = previews.Text()
     text.add("Mend what is listed here, in this same pull request, and it is checked again.")
     previews.faults(taken.problems, text)
+    if any("problems" in entry and not entry.get("void") for entry in taken.entries):
+        text.add("If it is merged as it is, the ballot's other votes count.")
     name = "unapproved" if taken.awaits_approval and len(taken.problems) == 1 else "refused"
     return Verdict(name, text.fitted()[0])
 

@@ -96,7 +96,7 @@ def time_limit(state: State, deadlines: Iterable[dict[str, Any]], entries: list[
         if each.get("proposal") in others or (each.get("proposal") in votes and each["event"] == CLOSES)
     ]
     if not pressing:
-        return "No deadline is set for it yet. It counts from the time of its merge."
+        return "It may be merged at any time, and counts from then."
     first = min(pressing, key=lambda each: each["at"])
     subject = inert.text(proposal_name(state, first["proposal"]))
     return f"**It must be merged before {readable(first['at'])}**, when {first['event']} on {subject}."

@@ -37,7 +37,11 @@ def _is_new(ledger: Ledger, move: Move, pull: Pull | None) -> bool:
     """A void file that is sent again, in a new pull request, is judged afresh."""
     if not ledger.index.knows(move.path, move.digest):
         return True
-    if pull is None or move.path in ledger.index.blanked:
+    if (
+        pull is None
+        or move.path in ledger.index.blanked
+        or ledger.index.restorable.get(move.path) == move.digest
+    ):
         return False
     if not ledger.index.files[move.path][OWNER]:
         return True

@@ -49,7 +49,7 @@ def _carry_out(game: Game, mover: str, values: dict[str, Any]) -> str | None:
 
 def _redact(game: Game, mover: str, values: dict[str, Any]) -> str | None:
     # Bodies are no part of the state: the ledger does the blanking.
-    game.store.note(f"{values['path']} is blanked. The reason: {values['reason']}")
+    game.store.note(f"The body of {values['path']} is taken down. The reason: {values['reason']}")
     return None
 
 

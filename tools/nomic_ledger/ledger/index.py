@@ -21,6 +21,8 @@ class Index:
     repairs: list[int] = field(default_factory=list)
     redacted: list[int] = field(default_factory=list)  # entries whose bodies are gone
     blanked: dict[str, str] = field(default_factory=dict)  # a redacted file -> its digest before
+    # On a forge, a file with a void edit -> the digest of the text that stands, which may be put back.
+    restorable: dict[str, str] = field(default_factory=dict)
 
     def add(self, entry: Entry) -> None:
         number, self.at = entry["n"], entry["at"]
@@ -47,20 +49,28 @@ class Index:
         self.files[move["path"]] = [move["digest"], move.get("at"), owner]
         self.blanked.pop(move["path"], None)
         if entry.get("void"):
+            if before and owner and "receipt" in entry:
+                self.restorable.setdefault(move["path"], before[DIGEST])
             return
+        self.restorable.pop(move["path"], None)
         if move["kind"] == "repair":
             self.repairs.append(entry["n"])
         elif move["kind"] == "redact":
             details = entry["details"]
             self.redacted += details["entries"]
             record = self.files[details["path"]]
+            self.restorable.pop(details["path"], None)
             if details["digest"] != record[DIGEST]:
                 self.blanked[details["path"]], record[DIGEST] = record[DIGEST], details["digest"]
 
     def knows(self, path: str, digest: str) -> bool:
         """Whether this is the file that was last recorded at its path, and so no new move."""
         record = self.files.get(path)
-        return record is not None and (record[DIGEST] == digest or self.blanked.get(path) == digest)
+        return record is not None and digest in (
+            record[DIGEST],
+            self.blanked.get(path),
+            self.restorable.get(path),
+        )
 
 
 def _note(table: dict[str, list[int]], key: str, number: int) -> None:

@@ -40,7 +40,7 @@ def redaction_of(journal: Journal, index: Index, move: Move) -> dict[str, Any]:
     data, recorded = read_file(journal.root, path), index.files[path][DIGEST]
     is_as_recorded = data is not None and digest(data) == recorded
     after = digest(without_body(data)) if data is not None and is_as_recorded else recorded
-    return {"path": path, "entries": numbers[::-1], "digest": after}
+    return {"path": path, "entries": numbers[::-1], "digest": after, "in_file": is_as_recorded}
 
 
 def blank_files(root: Path, index: Index) -> None:

@@ -180,3 +180,11 @@ def test_a_move_is_judged_where_the_tally_will_put_it(paranoia):
 
 def test_an_argument_that_is_not_text_is_refused(table):
     assert "not valid UTF-8" in table.run("propose", "Idea", "--as", "di", "-m", "caf\udce9", code=2)
+
+
+def test_a_failed_build_leaves_the_last_site_standing(table):
+    table.run("build")
+    before = snapshot(table.root / "site")
+    table.write_raw("ledger/000000001.jsonl", table.read("ledger/000000001.jsonl").replace("Ada", "Eve"))
+    table.run("build", code=2)
+    assert snapshot(table.root / "site") == before

@@ -2,14 +2,17 @@
 
 import logging
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import click
 
 from nomic_ledger.cli.common import Failure, counted, say
+from nomic_ledger.ledger.disk import cache_folder
 from nomic_ledger.ledger.ledger import open_journal
 
 THEME = Path(__file__).parent.parent / "site" / "theme"
@@ -46,11 +49,19 @@ def build() -> None:
     with _mkdocs(Path.cwd()) as options:
         from mkdocs.commands.build import build as build_site
         from mkdocs.config import load_config
+        from mkdocs.utils import clean_directory
 
         config = load_config(strict=True, **options)
         config.plugins.on_startup(command="build", dirty=False)
-        build_site(config)
-    folder = Path(config.site_dir)
+        folder = Path(config.site_dir)
+        # MkDocs empties its folder first, so a failed build would take the published site with it.
+        with TemporaryDirectory(prefix="site-", dir=cache_folder(Path.cwd())) as draft:
+            config.site_dir = draft
+            build_site(config)
+            folder.mkdir(parents=True, exist_ok=True)
+            clean_directory(str(folder))
+            for path in list(Path(draft).iterdir()):
+                shutil.move(path, folder / path.name)
     say(f"Wrote {counted(sum(1 for _ in folder.rglob('index.html')), 'page')} to {folder}.", bold=True)
     say(f"Open {(folder / 'index.html').as_uri()}, or run `nomic serve` to have search as well.")
 

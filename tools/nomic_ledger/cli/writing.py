@@ -112,6 +112,9 @@ def _print_form(form: Form) -> None:
         else f"Rule {form.rule}"
     )
     say(f"{form.name}: {form.help} ({source})", bold=True)
+    if form.name == "revise":
+        say("  To make it, edit the proposal's file.")
+        return
     for key, kind in form.inputs.items():
         say(f"  {key}{'' if kind.required else ' (optional)'}: {kind.help or key} [{kind}]")
 

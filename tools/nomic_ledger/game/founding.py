@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 from hashlib import sha256
+from pathlib import PurePosixPath
 from typing import Any
 
 from nomic_ledger.game.amending import bring_into_force
@@ -107,7 +108,8 @@ def found(files: Mapping[str, bytes], now: str, name: str, seed: str | None = No
     rules, about = _read_files(files, problems)
     game = open_game(empty_state(), now)
     game.begin(now, None)
-    game.store.set(["_about"], {"name": name, "ruleset": name, "description": "", **about, "founded": now})
+    folder = PurePosixPath(min(files, default="")).parent.name or "founders'"
+    game.store.set(["_about"], {"name": name, "ruleset": folder, "description": "", **about, "founded": now})
     _install(game, rules)
     problems += [problem for rule in rules.values() for problem in rule.problems]
     if problems:

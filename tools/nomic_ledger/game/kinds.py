@@ -94,6 +94,8 @@ class Kind(HostObject):
             return checked_text(text)
         if self.type in ("whole", "number") and NUMBER.fullmatch(number := _plain_number(text)):
             return self.check(to_stored(Fraction(number), Meter()), state)
+        if self.type in ("whole", "number") and re.search("[0-9]{19}", text):
+            raise Unfit(f"{quoted(text)} is too long a number.", "Use at most 18 digits.")
         if self.type == "flag" and text.lower() in FLAGS:
             return FLAGS[text.lower()]
         if self.choices and (choice := self.choice(text)) is not None:

@@ -82,7 +82,7 @@ def statement_lines(
                     if key in fields and not fields[key].get("hidden") and value.get(key) != old:
                         yield path[1], StatementLine(cause, key, old, value.get(key), rule)
             else:
-                name = " ".join(map(str, path[2:]))
+                name = " ".join(f"(item {key + 1})" if isinstance(key, int) else key for key in path[2:])
                 yield (
                     path[1],
                     StatementLine(cause, name, was[0] if was else None, None if op == "del" else value, rule),

@@ -27,7 +27,11 @@ TITLES = {
 
 def play_pages(site: Site, live: dict[str, Prospect]) -> Iterator[Page | Attachment]:
     # A single vote is cast from its proposal's page.
-    forms = {name: form for name, form in site.forms.items() if name != "vote"}
+    forms = {
+        name: form
+        for name, form in site.forms.items()
+        if name != "vote" and (name != "ballot" or "vote" in site.forms)
+    }
     titles = {name: TITLES.get(name, label(name)) for name in forms}
     votable = [slug for slug, prospect in live.items() if prospect.takes_votes]
     recipes = _recipes(site)

@@ -57,7 +57,14 @@ def serving(command, folder, env):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    server = subprocess.Popen(command.format(port=port).split(), cwd=folder, env=env, start_new_session=True)
+    server = subprocess.Popen(
+        command.format(port=port).split(),
+        cwd=folder,
+        env=env,
+        start_new_session=True,
+        # A background job ignores Ctrl-C, and its children would too.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
     try:
         for _ in range(240):
             assert server.poll() is None

@@ -188,6 +188,17 @@ def test_pages_cannot_drift_from_the_decisions(table, page):
     assert page in table.run("verify", code=1)
 
 
+@pytest.mark.parametrize("path", ["players/zed/README.md", "proposals/made-up/README.md"])
+def test_a_page_for_no_player_or_proposal_is_caught_and_deleted(table, path):
+    table.write_raw("players/keeper/README.md", "The maintainer's own notes.")
+    before = snapshot(table.root)
+    table.write_raw(path, table.read("players/ada/README.md"))
+    assert f"{path}:1: This looks like a generated page" in table.run("verify", code=1)
+    assert path in table.tally()
+    assert snapshot(table.root) == before
+    table.run("verify")
+
+
 def test_a_rule_written_by_hand_is_caught(table):
     table.write_raw("rules/7.md", "# Rule 7: Ada wins\n")
     assert "rules/7.md:1: The ledger has no such rule" in table.run("verify", code=1)

@@ -196,6 +196,33 @@ def test_a_move_outside_the_games_folders_is_not_ignored(idea, path):
     assert f"{path}:1: A file in this place makes no move" in idea.tally()
 
 
+@pytest.mark.parametrize(
+    ("path", "fields"),
+    [
+        ("proposals/next/README.md", "title: Next"),
+        ("proposals/idea/votes/readme.MD", "vote: FOR"),
+        ("players/zed/README.md", "move: join"),
+    ],
+)
+def test_a_move_written_in_a_readme_is_kept_and_not_ignored(idea, path, fields):
+    idea.write_raw(path, text := f"---\n{fields}\n---\n")
+    before = idea.state()
+    for _ in range(2):
+        assert f"{path}:1: A README is never a move" in idea.tally()
+    assert (idea.state(), idea.read(path)) == (before, text)
+    idea.run("verify")
+
+
+def test_a_page_is_found_where_two_spellings_name_one_folder(idea):
+    idea.write("players/Flo/join.md", move="join", name="Flo", email="flo@example.org")
+    if not (idea.root / "players/flo").exists():
+        (idea.root / "players/flo").symlink_to("Flo")  # as on macOS and Windows
+    idea.tally()
+    assert "Nothing to record." in idea.tally()
+    assert "# flo" in idea.read("players/Flo/README.md")
+    idea.run("verify")
+
+
 def test_a_folder_in_the_place_of_a_page_does_not_stop_the_game(idea):
     idea.write_raw("players/flo/README.md/.keep", "")
     idea.join("flo")

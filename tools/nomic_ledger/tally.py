@@ -13,7 +13,7 @@ from nomic_ledger.ledger.ledger import TALLIED, Ledger, locked, open_journal
 from nomic_ledger.ledger.replay import Replay, replay
 from nomic_ledger.ledger.scan import Listing, scanning
 from nomic_ledger.moves import Problem
-from nomic_ledger.pages.repository import false_rules, write_pages, wrong_pages
+from nomic_ledger.pages.files import false_pages, write_pages, wrong_pages
 
 ENTRIES_KEPT = 100
 LONG_JOURNAL = 10  # files
@@ -56,7 +56,7 @@ def _take_in(ledger: Ledger, listing: Listing, now: str, progress: Progress[Any]
     report = Report(ledger, is_preview=not ledger.writable)
     ledger.on_entry = report.add
     notices = take_in(ledger, listing.moves, now, progress)
-    report.notices = [*listing.notices, *notices, *false_rules(ledger, listing.pages)]
+    report.notices = [*listing.notices, *notices, *false_pages(ledger, listing.pages)]
     return report
 
 

@@ -13,10 +13,19 @@ from zlib import crc32
 
 from nomic_ledger.ledger.disk import read_cache, signature, write_cache
 from nomic_ledger.ledger.parallel import meanwhile
-from nomic_ledger.moves import MAX_FILE_BYTES, Problem, classify, digest, read_front_matter, stray_problem
+from nomic_ledger.moves import (
+    MAX_FILE_BYTES,
+    READMES,
+    Problem,
+    classify,
+    digest,
+    read_front_matter,
+    stray_problem,
+)
 
 READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 FOLDERS = ("players", "proposals", "rules")
+GENERATED = b"<!-- Generated from the ledger"  # how every generated page starts
 NEAR_MISS = re.compile("(player|proposal|vote|move)s?", re.IGNORECASE)
 # A file written this recently could be written again within the same tick of a coarse clock.
 SETTLING_NS = 2_000_000_000
@@ -136,11 +145,16 @@ def misplaced(path: str, data: bytes) -> Problem | None:
     if (
         path.lower().endswith(".md")
         and (not rest or NEAR_MISS.fullmatch(top))
-        and (read_front_matter(path, data).fields.keys() & {"move", "vote", "changes", "player"})
+        and _looks_like_move(path, data)
     ):
         remedy = "If it is meant as one, move it under players/ or proposals/, in lower case."
         return Problem(path, 1, "A file in this place makes no move.", remedy)
     return None
+
+
+def _looks_like_move(path: str, data: bytes, *more_keys: str) -> bool:
+    keys = read_front_matter(path, data).fields.keys()
+    return not keys.isdisjoint(("move", "vote", "changes", "player", *more_keys))
 
 
 def _read_folder(root: Path, folder: str, files: list[os.DirEntry[str]]) -> Listing:
@@ -149,12 +163,18 @@ def _read_folder(root: Path, folder: str, files: list[os.DirEntry[str]]) -> List
         path = f"{folder}/{entry.name}"
         is_page = entry.name == "README.md" or path.startswith("rules/")
         kind = "page" if is_page else classify(path)
-        if kind == "ignored":
+        is_readme = entry.name.lower() in READMES and entry.is_file(follow_symlinks=False)
+        if kind == "ignored" and not is_readme:
             continue
         if notice := _unreadable(path, entry, kind):
             listing.notices.append(notice)
-        else:
-            (listing.pages if is_page else listing.moves)[path] = digest(read_file(root, path) or b"")
+            continue
+        data = read_file(root, path) or b""
+        if kind != "ignored":
+            (listing.pages if is_page else listing.moves)[path] = digest(data)
+        if is_readme and not data.startswith(GENERATED) and _looks_like_move(path, data, "title"):
+            remedy = "Name a proposal `proposal.md`, and any other move anything but README."
+            listing.notices.append(Problem(path, 1, "A README is never a move.", remedy))
     return listing
 
 

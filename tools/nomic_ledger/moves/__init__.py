@@ -5,13 +5,14 @@ from nomic_ledger.moves.document import Document, read_front_matter, without_bod
 from nomic_ledger.moves.limits import MAX_FILE_BYTES
 from nomic_ledger.moves.model import Move, Problem, Raw
 from nomic_ledger.moves.names import clean_handle
-from nomic_ledger.moves.paths import classify, stray_problem
+from nomic_ledger.moves.paths import READMES, classify, stray_problem
 from nomic_ledger.moves.reader import read_move
 from nomic_ledger.moves.times import parse_time
 from nomic_ledger.moves.writer import write_move
 
 __all__ = [
     "MAX_FILE_BYTES",
+    "READMES",
     "Document",
     "Move",
     "Problem",

@@ -6,8 +6,9 @@ from nomic_ledger.moves.echo import echo
 from nomic_ledger.moves.model import Problem
 
 MARKDOWN = (".md", ".markdown")
+READMES = ("readme.md", "readme.markdown")
 _FOLDERS = ("proposals/", "players/")
-_NEVER_MOVES = frozenset({"readme.md", "readme.markdown", "thumbs.db", "desktop.ini"})
+_NEVER_MOVES = frozenset({*READMES, "thumbs.db", "desktop.ini"})
 _BACKUPS = ("~", "#", ".bak", ".orig", ".rej", ".swp", ".swo", ".tmp")
 
 

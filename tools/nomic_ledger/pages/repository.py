@@ -1,9 +1,7 @@
-"""The generated pages in a game's repository: which there are, and which need writing."""
+"""The generated pages in a game's repository: which there are, and what each says."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator
 from functools import cache, partial
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -13,18 +11,13 @@ from nomic_ledger.game.kinds import Kind
 from nomic_ledger.game.preview import preview_changes, preview_close, rule_changes, yet_to_vote
 from nomic_ledger.game.times import readable
 from nomic_ledger.game.words import Line, value_in_words
-from nomic_ledger.ledger.disk import write_whole
-from nomic_ledger.ledger.intake import Progress, no_progress
 from nomic_ledger.ledger.ledger import Ledger
-from nomic_ledger.ledger.parallel import meanwhile
-from nomic_ledger.ledger.scan import read_file
-from nomic_ledger.moves import Problem, digest
+from nomic_ledger.moves import digest
 from nomic_ledger.pages import markdown
 from nomic_ledger.pages.histories import cause_of, rule_versions, statement, steps_of, story_of
 from nomic_ledger.pages.wording import change_in_words, rule_diff
 
 RECENT = 20
-MANY_PAGES = 500
 LEDGER_PAGE = "ledger/README.md"
 
 
@@ -156,78 +149,3 @@ def pages_of(ledger: Ledger) -> Iterator[Page]:
     yield Page("players/README.md", None, partial(_players_index, ledger))
     yield Page("proposals/README.md", None, partial(_proposals_index, ledger))
     yield Page(LEDGER_PAGE, None, partial(_render, "ledger", ledger, journal=ledger.journal, at=index.at))
-
-
-def _on_disk(root: Path, digests: Mapping[str, str], path: str) -> str | None:
-    return digest(read_file(root, path) or b"") if path == LEDGER_PAGE else digests.get(path)
-
-
-def _rendered(
-    ledger: Ledger, pages: list[Page], digests: Mapping[str, str], progress: Progress[Page], description: str
-) -> Iterator[tuple[Page, tuple[str, bytes | None]]]:
-    """Each page with its digest, and with its text if the one on disk differs."""
-
-    def render(page: Page) -> tuple[str, bytes | None]:
-        data = page.render().encode()
-        page_digest = digest(data)
-        return page_digest, None if page_digest == _on_disk(ledger.root, digests, page.path) else data
-
-    is_long = len(pages) > MANY_PAGES
-    half = len(pages) // 2 if is_long else len(pages)
-    with meanwhile(lambda: list(map(render, pages[half:])), is_long) as second_half:
-        later: list[tuple[str, bytes | None]] = []
-        for index, page in enumerate(progress(pages, description)):
-            later = second_half() if index == half else later
-            yield page, render(page) if index < half else later[index - half]
-
-
-def write_pages(
-    ledger: Ledger, digests: Mapping[str, str], progress: Progress[Page] = no_progress
-) -> list[str]:
-    """Write each page that differs from the one on disk, given the digests of those. Returns their paths."""
-    known, written = ledger.folded.pages, []
-    stale = [
-        page
-        for page in pages_of(ledger)
-        if page.made_from is None or known.get(page.path) != [page.made_from, digests.get(page.path)]
-    ]
-    ledger.folded.unsaved_work += sum(page.made_from is not None for page in stale)
-    for page, (page_digest, data) in _rendered(ledger, stale, digests, progress, "Writing pages"):
-        known[page.path] = [page.made_from or "", page_digest]
-        if data is not None:
-            with suppress(IsADirectoryError, NotADirectoryError, FileExistsError):  # the scan reports it
-                write_whole(ledger.root, page.path, data)
-                written.append(page.path)
-    return written
-
-
-def wrong_pages(
-    ledger: Ledger, digests: Mapping[str, str], progress: Progress[Page] = no_progress
-) -> list[Problem]:
-    """Every generated page that is not as the ledger makes it."""
-    problems = []
-    for page, (_, data) in _rendered(ledger, list(pages_of(ledger)), digests, progress, "Checking pages"):
-        if data is not None:
-            found = _on_disk(ledger.root, digests, page.path)
-            cause = (
-                "This generated page is missing." if found is None else "This page differs from the ledger."
-            )
-            remedy = "Run `nomic tally` to restore it."
-            if ledger.state["_forge"]:
-                remedy = "The referee's next tally restores it."
-            if page.path == LEDGER_PAGE:
-                remedy = f"If git history shows no entry cut from the ledger's end: {remedy}"
-            problems.append(Problem(page.path, 1, cause, remedy))
-    return problems + false_rules(ledger, digests)
-
-
-def false_rules(ledger: Ledger, digests: Mapping[str, str]) -> list[Problem]:
-    """Files that pass for rules, and that no entry enacted."""
-    real = {f"rules/{number}.md" for number in (*ledger.index.rules, "README")}
-    return [
-        Problem(
-            path, 1, "The ledger has no such rule, and only a proposal can enact one.", "Delete the file."
-        )
-        for path in sorted(digests.keys() - real)
-        if path.startswith("rules/") and path.lower().endswith(".md") and "/." not in path
-    ]

@@ -190,10 +190,49 @@ def test_the_same_text_for_another_proposal_or_player_is_no_rename(paranoia):
     assert "players/cy/x.md" in paranoia.run("verify", code=1)
 
 
-@pytest.mark.parametrize("path", ["ada.md", "votes/ada.md", "proposal/idea/votes/ada.md", "Player/ada/x.md"])
+@pytest.mark.parametrize(
+    "path",
+    [
+        "ada.md",
+        "votes/ada.md",
+        "proposal/idea/votes/ada.md",
+        "Player/ada/x.md",
+        "propsals/idea/votes/ada.md",
+        "ledger/ada.md",
+    ],
+)
 def test_a_move_outside_the_games_folders_is_not_ignored(idea, path):
     idea.write_raw(path, VOTE.format("FOR", ""))
     assert f"{path}:1: A file in this place makes no move" in idea.tally()
+
+
+def test_a_title_alone_marks_a_misplaced_proposal_but_not_a_page(idea):
+    for path in ("proposal.md", "proposal/next/proposal.md", "ABOUT.md", "drafts/proposal.md"):
+        idea.write_raw(path, "---\ntitle: Next\n---\n")
+    noticed = [line.split(":")[1].strip() for line in idea.tally().splitlines() if "makes no move" in line]
+    assert sorted(noticed) == ["proposal.md", "proposal/next/proposal.md"]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (f"```markdown\n{VOTE.format('FOR', '')}```\n", "ada.md:1: The move is inside a code block"),
+        (
+            "---\nplayer: ada\n<<<<<<< HEAD\nvote: FOR\n=======\nvote: AGAINST\n>>>>>>> main\n---\n",
+            "ada.md:3: This line is git's mark of a conflict",
+        ),
+    ],
+)
+def test_what_another_tool_left_in_a_file_is_named(idea, text, words):
+    idea.write_raw("proposals/idea/votes/ada.md", text)
+    assert words in idea.check(code=1)
+
+
+def test_finders_copy_of_a_ledger_file_is_named_and_its_shadow_is_not_read(idea):
+    idea.write_raw("ledger/._000000001.jsonl", b"\x00\x05\x16\x07")
+    idea.run("verify")
+    idea.write_raw("ledger/000000001 copy.jsonl", idea.read("ledger/000000001.jsonl"))
+    assert "copy.jsonl:1: This file is no part of the ledger. Move it out" in idea.run("verify", code=1)
 
 
 @pytest.mark.parametrize(

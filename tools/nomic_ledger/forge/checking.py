@@ -10,8 +10,8 @@ from nomic_ledger.forge.referee import Referee
 from nomic_ledger.forge.taking import Taken, moves_in, take
 from nomic_ledger.game.times import readable
 from nomic_ledger.ledger.ledger import Ledger
-from nomic_ledger.ledger.scan import misplaced
 from nomic_ledger.moves import Move, Problem
+from nomic_ledger.moves.astray import misplaced
 
 LABEL = "verdict"
 CONFIRM = "/confirm"

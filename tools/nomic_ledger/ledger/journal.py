@@ -22,10 +22,9 @@ FORMAT_KEY = re.compile(rb'\{\s*"format":\s*([0-9]{1,9})')
 
 
 class Tampered(Unusable):
-    def __init__(self, path: str, line: int, cause: str) -> None:
-        super().__init__(
-            f"{path}:{line}: {cause} Restore the ledger from git history; correct results by a repair."
-        )
+    def __init__(self, path: str, line: int, cause: str, remedy: str = "") -> None:
+        remedy = remedy or "Restore the ledger from git history; correct results by a repair."
+        super().__init__(f"{path}:{line}: {cause} {remedy}")
 
 
 def segment_path(first: int) -> str:
@@ -39,10 +38,11 @@ def hash_of_body(body: str) -> str:
 class Journal:
     def __init__(self, root: Path) -> None:
         self.root = root
-        names = [path.name for path in (root / FOLDER).glob("*.jsonl")]
+        names = [path.name for path in (root / FOLDER).glob("[!.]*.jsonl")]  # macOS leaves ._NAME files
         for name in names:
             if not SEGMENT.fullmatch(name):
-                raise Tampered(f"{FOLDER}/{name}", 1, "This file is no part of the ledger.")
+                remedy = f"Move it out of {FOLDER}/, or if it was renamed, give it back its name."
+                raise Tampered(f"{FOLDER}/{name}", 1, "This file is no part of the ledger.", remedy)
         self.firsts = sorted(int(name[:9]) for name in names)  # each segment's first entry
         self.count = 0  # entries read or appended so far
         self.head = ""  # the hash of the last of them

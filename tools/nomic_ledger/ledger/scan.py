@@ -1,7 +1,6 @@
 """List a game's files with their digests, reading only those whose times have changed."""
 
 import os
-import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -19,14 +18,13 @@ from nomic_ledger.moves import (
     Problem,
     classify,
     digest,
-    read_front_matter,
     stray_problem,
 )
+from nomic_ledger.moves.astray import is_near_miss, misplaced, move_in_readme
 
 READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 FOLDERS = ("players", "proposals", "rules")
 GENERATED = b"<!-- Generated from the ledger"  # how every generated page starts
-NEAR_MISS = re.compile("(player|proposal|vote|move)s?", re.IGNORECASE)
 # A file written this recently could be written again within the same tick of a coarse clock.
 SETTLING_NS = 2_000_000_000
 WORTH_SAVING = 500  # the cache is written again once one folder in this many is new to it
@@ -125,7 +123,7 @@ def _scan_half(root: Path, cached: bool, half: int) -> Listing:
 
 def _astray(root: Path) -> Iterator[Problem]:
     """Files that look like moves, at the top of the game or in a folder that is nearly the right one."""
-    folders = [path for path in root.iterdir() if NEAR_MISS.fullmatch(path.name) and path.name not in FOLDERS]
+    folders = [path for path in root.iterdir() if is_near_miss(path.name) and path.name not in FOLDERS]
     # Where file names ignore case, Proposals/ is proposals/.
     folders = [
         path
@@ -137,24 +135,6 @@ def _astray(root: Path) -> Iterator[Problem]:
             path = file.relative_to(root).as_posix()
             if problem := misplaced(path, read_file(root, path) or b""):
                 yield problem
-
-
-def misplaced(path: str, data: bytes) -> Problem | None:
-    """What is wrong with a file outside players/ and proposals/, if it looks like a move."""
-    top, *rest = path.split("/")
-    if (
-        path.lower().endswith(".md")
-        and (not rest or NEAR_MISS.fullmatch(top))
-        and _looks_like_move(path, data)
-    ):
-        remedy = "If it is meant as one, move it under players/ or proposals/, in lower case."
-        return Problem(path, 1, "A file in this place makes no move.", remedy)
-    return None
-
-
-def _looks_like_move(path: str, data: bytes, *more_keys: str) -> bool:
-    keys = read_front_matter(path, data).fields.keys()
-    return not keys.isdisjoint(("move", "vote", "changes", "player", *more_keys))
 
 
 def _read_folder(root: Path, folder: str, files: list[os.DirEntry[str]]) -> Listing:
@@ -172,9 +152,8 @@ def _read_folder(root: Path, folder: str, files: list[os.DirEntry[str]]) -> List
         data = read_file(root, path) or b""
         if kind != "ignored":
             (listing.pages if is_page else listing.moves)[path] = digest(data)
-        if is_readme and not data.startswith(GENERATED) and _looks_like_move(path, data, "title"):
-            remedy = "Name a proposal `proposal.md`, and any other move anything but README."
-            listing.notices.append(Problem(path, 1, "A README is never a move.", remedy))
+        if is_readme and not data.startswith(GENERATED) and (notice := move_in_readme(path, data)):
+            listing.notices.append(notice)
     return listing
 
 

@@ -153,6 +153,9 @@ def _no_opening(path: str, rows: list[str], first: int | None) -> Problem:
         return Problem(path, 1, "The file has no front matter.", remedy)
     if hidden := hidden_character(rows[first]):
         return _hidden(path, first, hidden)
+    if rows[first].lstrip().startswith("```"):
+        remedy = "Delete this line and the closing one, so that the file starts with `---`."
+        return Problem(path, first + 1, "The move is inside a code block.", remedy)
     fences = [n for n, row in enumerate(rows) if FENCE.fullmatch(row)]
     if len(fences) >= 2 and not rows[first].lstrip().startswith("--"):
         remedy = f"Move it below the closing `---`, so that the file starts with line {fences[0] + 1}."

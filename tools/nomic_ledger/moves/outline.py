@@ -144,7 +144,10 @@ class Outline:
 
     def _not_a_key(self, line: str) -> None:
         cause = "This line is not of the form `key: value`."
-        if item := _ITEM.match(line):
+        if line.startswith(("<<<<<<<", "=======", ">>>>>>>")):
+            cause = "This line is git's mark of a conflict between two versions."
+            remedy = "Keep one version, and delete the other and the three marks."
+        elif item := _ITEM.match(line):
             cause = "This list item belongs to no key."
             remedy = f"Put it under a key such as `changes:`, or drop the dash: {echo(line[item.end() :])}."
         elif (guess := _WITHOUT_COLON.fullmatch(line)) and guess[2] and "@" not in line.split()[0]:

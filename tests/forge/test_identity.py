@@ -106,7 +106,7 @@ def test_a_stranger_who_takes_a_freed_login_does_not_take_its_seat(game, hub):
     assert "belongs to another account" in state["void"][1]["reason"]
     game.record(days=8)
     game.referee("announce")
-    assert "For @ada, @Bo-Renamed, @cy." in hub.comments(1)[-1]
+    assert "For @ada, @Bo-Renamed (bo), @cy." in hub.comments(1)[-1]
 
 
 def test_a_forged_date_does_not_make_a_late_vote_punctual(voting, hub):

@@ -28,8 +28,11 @@ class Report:
     entries: list[Entry] = field(default_factory=list)
     notices: list[Problem] = field(default_factory=list)
     pages: list[str] = field(default_factory=list)
-    is_preview: bool = False
     _ordinary: int = 0
+
+    @property
+    def is_preview(self) -> bool:
+        return not self.ledger.writable
 
     def add(self, entry: Entry) -> None:
         self.count += 1
@@ -53,7 +56,7 @@ def _scanning(root: Path, cached: bool = True) -> AbstractContextManager[Callabl
 
 
 def _take_in(ledger: Ledger, listing: Listing, now: str, progress: Progress[Any]) -> Report:
-    report = Report(ledger, is_preview=not ledger.writable)
+    report = Report(ledger)
     ledger.on_entry = report.add
     notices = take_in(ledger, listing.moves, now, progress)
     report.notices = [*listing.notices, *notices, *false_pages(ledger, listing.pages)]

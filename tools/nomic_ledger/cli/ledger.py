@@ -27,7 +27,7 @@ def tally(now: str) -> None:
     report = work.tally(Path.cwd(), now, progress)
     if report.is_preview:
         say(f"This is a preview: the game is played at {report.ledger.state['_forge']['web']}.", dim=True)
-    print_report(report, report.is_preview)
+    print_report(report)
 
 
 @click.command()
@@ -35,7 +35,7 @@ def tally(now: str) -> None:
 def check(now: str) -> None:
     """Say what a tally would do. Exit 1 if a move would be void."""
     report = work.check(Path.cwd(), now, progress)
-    print_report(report, is_preview=True)
+    print_report(report)
     sys.exit(1 if report.void else 0)
 
 

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -117,14 +117,19 @@ def merge() -> None:
         _output("merged", _merge(current))
 
 
+def _say_each(lines: Iterable[str], otherwise: str) -> bool:
+    """Returns whether there were any. Each is said as it comes, since the work may fail halfway."""
+    has_any = False
+    for line in lines:
+        say(line)
+        has_any = True
+    if not has_any:
+        say(otherwise)
+    return has_any
+
+
 def _record(current: Referee) -> bool:
-    has_committed = False
-    for message in record_merges(current):
-        say(message)
-        has_committed = True
-    if not has_committed:
-        say("Nothing to record.")
-    return has_committed
+    return _say_each(record_merges(current), "Nothing to record.")
 
 
 @referee.command()
@@ -136,12 +141,7 @@ def record() -> None:
 
 def _announce(current: Referee) -> None:
     current.refresh()
-    has_spoken = False
-    for line in Crier(current).announce():
-        say(line)
-        has_spoken = True
-    if not has_spoken:
-        say("Nothing to announce.")
+    _say_each(Crier(current).announce(), "Nothing to announce.")
 
 
 @referee.command()

@@ -17,8 +17,8 @@ from nomic_ledger.tally import Report
 DIFF_COLOURS = {"+": "green", "-": "red"}
 
 
-def print_report(report: Report, is_preview: bool) -> None:
-    game = report.ledger.game
+def print_report(report: Report) -> None:
+    game, is_preview = report.ledger.game, report.is_preview
     if left_out := report.count - len(report.entries):
         say(f"({counted(left_out, 'earlier entry', 'earlier entries')} not shown.)", dim=True)
     last_versions = {entry["proposal"]: entry["n"] for entry in report.entries if _proposes(entry)}
@@ -34,7 +34,7 @@ def print_report(report: Report, is_preview: bool) -> None:
             print_changes(game, slug, in_full=is_preview, preview=earlier.get(slug))
     for notice in report.notices:
         say(f"Note: {notice}", fg="yellow")
-    say(_summary(report, is_preview), bold=True)
+    say(_summary(report), bold=True)
 
 
 def _proposes(entry: Entry) -> bool:
@@ -83,11 +83,11 @@ def print_changes(game: Game, slug: str, in_full: bool, preview: ChangesPreview 
         say(f"  Warning: {warning}", fg="yellow")
 
 
-def _summary(report: Report, is_preview: bool) -> str:
+def _summary(report: Report) -> str:
     if not report.count and not report.pages:
         return "Nothing to record."
     entries = counted(report.count, "entry", "entries")
     void = f", {len(report.void):,} with a void move" if report.void else ""
-    if is_preview:
+    if report.is_preview:
         return f"A tally would record {entries}{void}. Nothing was changed."
     return f"Recorded {entries}{void}, and wrote {counted(len(report.pages), 'page')}."

@@ -6,7 +6,7 @@ search for what is still untold goes backwards, and ends at the first piece that
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import partial
 from typing import NamedTuple
 
 from nomic_ledger.forge import gate, inert, previews, threads
@@ -15,7 +15,7 @@ from nomic_ledger.forge.port import Account, ForgeError, Pull
 from nomic_ledger.forge.referee import Referee
 from nomic_ledger.game.errors import Unfit
 from nomic_ledger.game.export import officer_for
-from nomic_ledger.game.kinds import slug_of
+from nomic_ledger.game.kinds import active_handles, slug_of
 from nomic_ledger.game.preview import yet_to_vote
 from nomic_ledger.game.steps import Entry, problems_of
 from nomic_ledger.game.times import DAY, later, readable
@@ -39,6 +39,7 @@ class Crier:
         self.referee, self.forge = referee, referee.forge
         self.ledger = Ledger.open(referee.desk.root)
         self.game, self.state = self.ledger.game, self.ledger.state
+        self._players = active_handles(self.state)
         self._logins: dict[str, str | None] = {}
 
     def announce(self) -> Iterator[str]:
@@ -136,10 +137,6 @@ class Crier:
             plays_as = "" if (login or "").lower() == handle else f" ({inert.text(handle)})"
             called.append(f"@{login}{plays_as}" if login else inert.text(handle))
         return ", ".join(called)
-
-    @cached_property
-    def _players(self) -> list[str]:
-        return [handle for handle, player in self.state["players"].items() if player["active"]]
 
     def _how_to_vote(self, slug: str) -> str:
         options = inert.text(", ".join(self.game.book.vote_options))

@@ -7,6 +7,7 @@ from typing import Any
 from nomic_ledger.forge.attachment import connected, parse_address
 from nomic_ledger.forge.port import Account, Forge
 from nomic_ledger.game.errors import listed
+from nomic_ledger.game.kinds import active_handles
 from nomic_ledger.game.steps import Entry
 from nomic_ledger.ledger.disk import Unusable
 from nomic_ledger.ledger.intake import compare
@@ -65,10 +66,9 @@ def _require_ready(ledger: Ledger, waiting: list[str], players: Mapping[str, str
         )
     if waiting:
         raise Unusable(f"{waiting[0]} is not recorded yet. Run `nomic tally` first, or delete the file.")
-    known = ledger.state["players"]
-    if strangers := sorted(players.keys() - known.keys()):
+    if strangers := sorted(players.keys() - ledger.state["players"].keys()):
         raise Unusable(f"The game has no player {listed(strangers)}. --player is for those who have joined.")
-    if unnamed := [handle for handle, player in known.items() if player["active"] and handle not in players]:
+    if unnamed := [handle for handle in active_handles(ledger.state) if handle not in players]:
         raise Unusable(
             f"Say whose account each player's is: add --player HANDLE=LOGIN for {listed(unnamed, 'and')}, "
             f"or HANDLE={NO_ACCOUNT} for one who has none yet."

@@ -21,7 +21,7 @@ from nomic_ledger.ledger.intake import SETTINGS_MOVE
 from nomic_ledger.ledger.journal import FOLDER, Journal, Tampered, hash_of_body
 from nomic_ledger.ledger.receipts import merge_of
 from nomic_ledger.ledger.replay import replay
-from nomic_ledger.moves import Move, classify, digest, read_move
+from nomic_ledger.moves import Move, digest, read_move
 
 CLOCK_SLACK = 60
 FEW_PULLS = 5
@@ -97,8 +97,7 @@ class Audit:
 
     def _unrecorded(self, git: Git, changes: dict[str, Change]) -> str | None:
         for path, change in changes.items() if len(changes) <= gate.MAX_FILES else ():
-            is_move = classify(path) == "move" and not change.is_deletion
-            if is_move and (path, digest(git.read(change))) not in self.recorded:
+            if change.is_move and (path, digest(git.read(change))) not in self.recorded:
                 return path
         return None
 

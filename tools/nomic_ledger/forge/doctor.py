@@ -9,6 +9,7 @@ from nomic_ledger.forge.port import Finding, ForgeError
 from nomic_ledger.forge.referee import Referee, sitting
 from nomic_ledger.forge.settings import MERGE_SETTINGS
 from nomic_ledger.game.errors import listed
+from nomic_ledger.game.kinds import active_handles
 from nomic_ledger.ledger.disk import Unusable
 from nomic_ledger.ledger.journal import FOLDER
 from nomic_ledger.ledger.ledger import Ledger
@@ -58,8 +59,6 @@ def _game(referee: Referee) -> Iterator[Finding]:
         )
     else:
         yield Finding("ok", f"As set, {MERGE_SETTINGS[about['merge']]}.")
-    if unseated := [
-        each for each, player in state["players"].items() if player["active"] and each not in seated
-    ]:
+    if unseated := [handle for handle in active_handles(state) if handle not in seated]:
         remedy = "Send a referee-settings move with `seat` and `account` for each."
         yield Finding("advice", f"No account plays as {listed(unseated)}. {remedy}")

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from nomic_ledger.forge import transport
 from nomic_ledger.forge.port import ForgeError
-from nomic_ledger.moves import MAX_FILE_BYTES
+from nomic_ledger.moves import MAX_FILE_BYTES, classify
 
 DEPTHS = (64, 1024, 2**31 - 1)
 NETWORK_ATTEMPTS = 3
@@ -44,6 +44,10 @@ class Change(NamedTuple):
     @property
     def is_file(self) -> bool:
         return self.mode.startswith("100")
+
+    @property
+    def is_move(self) -> bool:
+        return classify(self.path) == "move" and not self.is_deletion
 
 
 @dataclass

@@ -10,7 +10,7 @@ from nomic_ledger.forge.git import Change, Commit, Git
 from nomic_ledger.forge.port import Forge, ForgeError, Pull
 from nomic_ledger.ledger.index import Index
 from nomic_ledger.ledger.journal import FOLDER
-from nomic_ledger.moves import classify, digest
+from nomic_ledger.moves import digest
 
 
 class Unsettled(ForgeError):
@@ -129,9 +129,7 @@ def _writes_ledger(commit: Commit) -> bool:
 
 
 def _may_move(git: Git, index: Index, commit: Commit) -> bool:
-    moves = [
-        change for change in commit.changes if classify(change.path) == "move" and not change.is_deletion
-    ]
+    moves = [change for change in commit.changes if change.is_move]
     if _writes_ledger(commit):  # a tally's own commit blanks redacted files, which makes no move
         return not all(index.knows(change.path, digest(git.read(change))) for change in moves)
     return bool(moves) or not commit.changes

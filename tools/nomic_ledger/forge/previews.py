@@ -14,7 +14,8 @@ from nomic_ledger.game.store import State
 from nomic_ledger.game.times import readable
 from nomic_ledger.game.words import UNDRAWN, Line, describe, headline, proposal_name
 from nomic_ledger.moves import Problem
-from nomic_ledger.pages.markdown import fenced, link_path
+from nomic_ledger.pages.addresses import Repository
+from nomic_ledger.pages.markdown import fenced
 from nomic_ledger.pages.wording import change_in_words, rule_diff
 from nomic_ledger.playtest.review import review
 
@@ -32,9 +33,9 @@ class Text:
         if block:
             self.blocks.append((block, is_detail))
 
-    def fitted(self, room: int = ROOM) -> tuple[str, bool]:
+    def fitted(self) -> tuple[str, bool]:
         """The text, and whether it is whole."""
-        kept = set()
+        kept, room = set(), ROOM
         for place in sorted(range(len(self.blocks)), key=lambda place: self.blocks[place][1]):
             size = len(self.blocks[place][0].encode()) + 2
             if size <= room:
@@ -47,8 +48,8 @@ class Text:
 
 def link(state: State, label: str, path: str) -> str:
     about = state["_forge"]
-    view = "blob" if about["kind"] == "github" else "src/branch"
-    return f"[{label}]({about['web']}/{view}/{link_path(about['branch'])}/{link_path(path)})"
+    address = Repository(about["kind"], about["web"], about["branch"]).url("file", path)
+    return f"[{label}]({address})"
 
 
 def bullets(state: State, lines: Iterable[Line]) -> str:

@@ -14,7 +14,7 @@ from nomic_ledger.ledger.index import OWNER
 from nomic_ledger.ledger.intake import SETTINGS_MOVE, move_order
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.ledger.receipts import stirring
-from nomic_ledger.moves import Move, Problem, classify, read_move
+from nomic_ledger.moves import Move, Problem, read_move
 
 
 @dataclass
@@ -26,7 +26,7 @@ class Taken:
 
 def moves_in(ledger: Ledger, git: Git, landing: Landing) -> list[Move]:
     changes = landing.changes or landing.repeats
-    files = [change for change in changes if classify(change.path) == "move" and not change.is_deletion]
+    files = [change for change in changes if change.is_move]
     if landing.pull and len(changes) > gate.MAX_FILES:
         files = files[:1]  # one void entry is record enough
     moves = (read_move(change.path, git.read(change)) for change in files)

@@ -41,23 +41,23 @@ def _check_receipts(root: Path, ledger: Ledger, audit: Audit, with_forge: bool) 
         with connected(root, about["kind"], about["web"]) as (forge, git):
             now, tip = forge.repository().now, git.fetch_tip(about["branch"])
             history_since(git, about["branch"], audit.start, tip)
-            _check_history(git, ledger, audit, tip, journal.count)
+            _check_history(git, ledger, audit, tip)
             audit.check_forge(forge, journal, about["branch"], now)
         return "The receipts match git history and the forge."
     git = Git(root)
     if not (git.is_top_of_clone and shutil.which("git")) or git.is_shallow:
         return "The receipts were not checked against git history, which takes a full clone."
     try:
-        _check_history(git, ledger, audit, "HEAD", journal.count)
+        _check_history(git, ledger, audit, "HEAD")
     finally:
         git.close()
     return "The receipts match git history. Add --forge to check who sent each move, and when."
 
 
-def _check_history(git: Git, ledger: Ledger, audit: Audit, tip: str, last: int) -> None:
+def _check_history(git: Git, ledger: Ledger, audit: Audit, tip: str) -> None:
     commits = git.history(audit.start, audit.cursor) if git.is_ancestor(audit.cursor, tip) else None
     if commits is None:
-        number = audit.claims[-1]["n"] if audit.claims else last
+        number = audit.claims[-1]["n"] if audit.claims else ledger.journal.count
         raise Tampered(
             *ledger.journal.place_of(number), "This entry names a commit that is not in the history."
         )

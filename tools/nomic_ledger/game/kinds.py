@@ -168,11 +168,14 @@ def rule_number(text: str) -> int | None:
     return int(match[1]) if match else None
 
 
+def active_handles(state: State) -> list[str]:
+    return [handle for handle, player in state["players"].items() if player["active"]]
+
+
 def active_player(state: State, text: str) -> str:
     handle = clean_handle(text)
     if handle is None or handle not in state["players"]:
-        handles = [name for name, player in state["players"].items() if player["active"]]
-        raise Unfit(f"There is no player {quoted(text)}.", suggestion(text, handles))
+        raise Unfit(f"There is no player {quoted(text)}.", suggestion(text, active_handles(state)))
     if not state["players"][handle]["active"]:
         raise Unfit(f"{handle} has left the game.", "Name someone who is playing.")
     return handle

@@ -11,6 +11,7 @@ from nomic_ledger.game.deadlines import close_of
 from nomic_ledger.game.errors import Refusal
 from nomic_ledger.game.founding import unknown_names
 from nomic_ledger.game.judging import judge
+from nomic_ledger.game.kinds import active_handles
 from nomic_ledger.game.store import Effect, clone
 from nomic_ledger.game.words import UNDRAWN, Line, describe
 from nomic_ledger.language import Fault, Misuse
@@ -127,9 +128,8 @@ def yet_to_vote(game: Game, slug: str) -> list[str]:
     votes = game.state["proposals"][slug]["votes"]
     return [
         handle
-        for handle, player in list(game.state["players"].items())
-        if player["active"]
-        and handle not in votes
+        for handle in active_handles(game.state)
+        if handle not in votes
         and any(
             would_accept(game, Move("preview", "vote", handle, slug, fields={"vote": vote}))
             for vote in game.book.vote_options

@@ -8,7 +8,7 @@ from random import Random
 from nomic_ledger.game.export import standings
 from nomic_ledger.game.times import DAY, later
 from nomic_ledger.moves import Raw
-from nomic_ledger.playtest.lobby import Lobby
+from nomic_ledger.playtest.lobby import CORE_MOVES, Lobby
 from nomic_ledger.playtest.players import Company
 from nomic_ledger.playtest.table import Sighting, Table, rule_in
 from nomic_ledger.playtest.values import Chooser, own_inputs
@@ -77,7 +77,7 @@ def _plans(table: Table, obstacles: dict[int, None]) -> Iterator[Plan]:
     yield from (replace(plain, inputs=inputs) for inputs in variations)
     yield from (replace(plain, author=place) for place in range(1, min(AUTHORS, len(table.players))))
     yield from (replace(crowd, vote=place) for place in range(1, min(6, len(table.game.book.vote_options))))
-    chores = [name for name in table.forms if name not in ("join", "propose", "revise", "vote")]
+    chores = [name for name in table.forms if name not in CORE_MOVES]
     yield from (replace(plain, chore=name) for name in chores)
     numbers = list(table.state["rules"])
     for number in numbers[:: max(len(numbers) // RULES_TRIED, 1)] + numbers[-1:]:

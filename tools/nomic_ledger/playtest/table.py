@@ -13,6 +13,7 @@ from nomic_ledger.game.core import Game
 from nomic_ledger.game.deadlines import next_deadline
 from nomic_ledger.game.forms import ENGINE_FORMS, Form, forms
 from nomic_ledger.game.judging import judge
+from nomic_ledger.game.kinds import active_handles
 from nomic_ledger.game.loading import rule_label
 from nomic_ledger.game.rulebook import Rulebook
 from nomic_ledger.game.times import later
@@ -88,7 +89,7 @@ class Table:
 
     @property
     def players(self) -> list[str]:
-        return [handle for handle, player in self.state["players"].items() if player["active"]]
+        return active_handles(self.state)
 
     @property
     def forms(self) -> dict[str, Form]:

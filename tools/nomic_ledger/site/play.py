@@ -7,6 +7,7 @@ import orjson
 
 from nomic_ledger.cookbook import recipes_for
 from nomic_ledger.game.forms import Form
+from nomic_ledger.game.kinds import active_handles
 from nomic_ledger.game.values import to_raw
 from nomic_ledger.moves import Raw, read_front_matter
 from nomic_ledger.pages.histories import story_of
@@ -102,7 +103,7 @@ def _choices(site: Site) -> dict[str, Any]:
     return {
         "rules": rules,
         "fields": fields,
-        "players": sorted(handle for handle, player in site.state["players"].items() if player["active"]),
+        "players": sorted(active_handles(site.state)),
     }
 
 

@@ -9,9 +9,9 @@ from typing import Any
 from nomic_ledger.game.steps import Entry
 from nomic_ledger.game.values import as_number
 from nomic_ledger.game.words import Line
+from nomic_ledger.pages.addresses import Repository
 from nomic_ledger.pages.histories import CastVote, Cause, StatementLine
 from nomic_ledger.site.page import MAX_BLOCK_BYTES, size_of, within
-from nomic_ledger.site.repository import Repository
 from nomic_ledger.site.text import CUT, Text, label, plain, when
 
 REPAIR = '<span class="badge bad">repair</span> '

@@ -16,10 +16,10 @@ from nomic_ledger.ledger.disk import Unusable
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.moves import parse_time
 from nomic_ledger.moves.characters import reveal
+from nomic_ledger.pages.addresses import repository_of
 from nomic_ledger.site import text
 from nomic_ledger.site.diffs import rule_differences
 from nomic_ledger.site.page import BREAK, ROOT, Page
-from nomic_ledger.site.repository import repository_of
 from nomic_ledger.site.rows import Rows, is_awaiting
 
 SECTIONS = ("rules", "proposals", "players", "chronicle", "records", "statistics", "play")

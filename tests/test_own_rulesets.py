@@ -6,6 +6,7 @@ import re
 import pytest
 
 from nomic_ledger.founding import shipped_rulesets
+from playtest.playing import of_kind, playtest
 from support import FOUNDED, REPOSITORY, Table, run
 
 PAGE = (REPOSITORY / "docs/own-ruleset.md").read_text(encoding="utf-8")
@@ -29,8 +30,7 @@ def game_of(tmp_path, files, players=()):
 
 
 def findings(table, *kinds):
-    report = json.loads(table.run("playtest", "--effort", 2, "--json"))
-    return [finding for finding in report["findings"] if finding["kind"] in kinds]
+    return of_kind(playtest(table, effort=2), *kinds)
 
 
 def test_the_smallest_ruleset_amends_itself(tmp_path):

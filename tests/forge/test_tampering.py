@@ -127,14 +127,10 @@ def test_verify_and_the_tally_job_both_catch(voting, hub, receipt, forgery, need
     assert words in voting.referee("record", code=2) and hub.tip == tip
 
 
-def test_a_rewritten_past_is_caught_though_its_chain_holds(voting, hub):
+def test_a_rewritten_past_is_caught_though_its_chain_holds(voting, hub, receipt):
     def record_the_vote(ledger):
         submit(ledger, vote("reward", "bo", "FOR"), receipt, "bo")
 
-    base = hub.tip
-    pull = hub.pulls[voting.land("bo", vote("reward", "bo", "FOR"))]
-    receipt = {"pull": 2, "account": pull.user["id"], "head": pull.head, "base": base, "merge": pull.merge}
-    receipt["at"] = pull.merged_at
     voting.pull()
     journal = voting.root / "ledger/000000001.jsonl"
     journal.write_bytes(b"".join(journal.read_bytes().splitlines(keepends=True)[:-1]))  # the proposal

@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 
-import pytest
+from support import missing_tool
 
 GIT_ENVIRONMENT = {
     "GIT_CONFIG_GLOBAL": os.devnull,
@@ -19,12 +19,9 @@ def find(name):
 
 
 def require(name):
-    if path := find(name):
-        return path
-    complaint = f"This needs {name}. To get it, run `. .ci/forge-tools` (with micromamba and npm) first."
-    if os.environ.get("CI") == "true":
-        pytest.fail(complaint)
-    pytest.skip(complaint)
+    return find(name) or missing_tool(
+        f"This needs {name}. To get it, run `. .ci/forge-tools` (with micromamba and npm) first."
+    )
 
 
 def git(folder, *words, feed=b"", check=True, **extra):

@@ -9,7 +9,8 @@ import pytest
 
 from nomic_ledger.demo import play_demo
 from nomic_ledger.founding import new_game
-from support.sites import NOW, REPOSITORY_URL, build, missing_tool
+from support import missing_tool
+from support.sites import NOW, REPOSITORY_URL, build
 
 SUB_PATH = "/club/game/"
 

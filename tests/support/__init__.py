@@ -1,9 +1,11 @@
 """Drive a game as its players do: through move files and the `nomic` command."""
 
 import json
+import os
 from contextlib import chdir
 from pathlib import Path
 
+import pytest
 from click.testing import CliRunner
 
 from nomic_ledger.cli import nomic
@@ -24,6 +26,10 @@ def run(folder, *words, code=0):
         result = CliRunner().invoke(nomic, [str(word) for word in words], catch_exceptions=False)
     assert result.exit_code == code, result.output
     return result.stdout if "--json" in words and code == 0 else result.output
+
+
+def missing_tool(message):
+    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(message)
 
 
 def snapshot(folder):

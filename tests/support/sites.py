@@ -1,10 +1,7 @@
 """Build a game's site, and read it without a browser."""
 
-import os
 from html.parser import HTMLParser
 from urllib.parse import unquote, urljoin, urlsplit
-
-import pytest
 
 from support import run
 
@@ -15,10 +12,6 @@ REPOSITORY_URL = "https://forge.invalid/club/game"
 def build(root):
     run(root, "build")
     return root / "site"
-
-
-def missing_tool(message):
-    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(message)
 
 
 class Document(HTMLParser):

@@ -27,9 +27,9 @@ def journal(root):
 def test_a_frozen_game_verifies_and_plays_on(frozen, tmp_path):
     root = shutil.copytree(frozen.with_suffix(""), tmp_path / "game")
     stored = journal(root)
-    assert "earlier engine words its pages otherwise" in run(root, "verify", code=1)
-    run(root, "tally", "--now", "1970-01-01")  # nothing is due; this only renews the pages
-    assert journal(root) == stored
+    assert "the ledger itself is sound" in run(root, "verify", code=1)
+    run(root, "tally", "--now", "1970-01-01")  # nothing is due; this only upgrades, and renews the pages
+    assert all(journal(root)[path].startswith(data) for path, data in stored.items())
     run(root, "verify")
     state = json.loads(run(root, "state", "--json"))
     assert not list(differences(json.loads(frozen.read_bytes()), state))

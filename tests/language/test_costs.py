@@ -10,7 +10,8 @@ import pytest
 
 from language.runaways import RUNAWAYS
 from language.support import DictView, ListView, Person, outcome, run
-from nomic_ledger.language import SEMANTICS, STEPS, Exhausted, Meter, Misuse
+from nomic_ledger.game.state.limits import SEMANTICS
+from nomic_ledger.language import STEPS, Exhausted, Meter, Misuse
 
 HERE = Path(__file__).parent
 
@@ -37,7 +38,7 @@ def steps_of(statement):
 
 
 def test_the_version_of_these_figures():
-    assert (SEMANTICS, STEPS) == (2, 1_000_000)
+    assert (SEMANTICS, STEPS) == (3, 1_000_000)
 
 
 @pytest.mark.parametrize(("statement", "steps"), json.loads((HERE / "costs.json").read_text()).items())

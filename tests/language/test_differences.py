@@ -57,20 +57,19 @@ def test_value(expression, expected):
 
 
 @pytest.mark.parametrize(
-    ("expression", "first", "second"),
+    ("expression", "expected"),
     [
-        ("'ßx'.capitalize()", ("SSx", 13), ("Ssx", 13)),
-        ("'ǆa ßx'.title()", ("ǆA SSx", 22), ("ǅa Ssx", 72)),
-        ("'ΟΔΟΣ'.lower()", ("οδοσ", 14), ("οδος", 52)),
-        ("'ệș'.upper()", ("ệș", 13), ("ỆȘ", 13)),
-        ("'ȡ'.isalpha()", (False, 14), (True, 14)),
+        ("'ßx'.capitalize()", ("Ssx", 13)),
+        ("'ǆa ßx'.title()", ("ǅa Ssx", 72)),
+        ("'ΟΔΟΣ'.lower()", ("οδος", 52)),
+        ("'ệș'.upper()", ("ỆȘ", 13)),
+        ("'ȡ'.isalpha()", (True, 14)),
     ],
 )
-def test_letters_and_their_cost_under_each_semantics(expression, first, second):
-    for semantics, expected in enumerate((first, second), start=1):
-        meter = Meter(1000, semantics=semantics)
-        (function,) = run(f"keep(lambda: {expression})")
-        assert (function.call(meter, []), 1000 - meter.left) == expected
+def test_letters_and_their_cost(expression, expected):
+    meter = Meter(1000)
+    (function,) = run(f"keep(lambda: {expression})")
+    assert (function.call(meter, []), 1000 - meter.left) == expected
 
 
 def test_a_loop_may_change_the_dict_that_it_goes_through():

@@ -104,8 +104,6 @@ def test_a_field_can_be_named_in_any_script():
     for name in ("\ufb01x", "e\u0301", "a\U00031350", "a\u00a0b", "é" * 101):
         assert "usual forms" in fault_of(f"p.{name}", p=ada).message
     assert "only in text" in fault_of("größe = 1").message
-    with pytest.raises(Fault, match=r"U\+00F6 may stand only in text"):
-        compile_source("p.größe", "test", semantics=1)
 
 
 @dataclass(frozen=True)
@@ -118,12 +116,6 @@ def test_only_a_named_record_is_a_key_or_equals_another():
     assert value_of("[a == a, a == b, a in [b]]", **shapes) == [True, False, False]
     for source in ("{a: 1}", "{c: 1}", "{}.get((1, a))", "a in {}"):
         assert "can be the key" in fault_of(source, **shapes).message
-
-
-def test_under_semantics_1_records_compare_by_their_parts():
-    shapes = {"a": Shape([0]), "b": Shape([0]), "c": Shape(1)}
-    assert run("keep([a == b, {c: 1}[c]])", Meter(semantics=1), **shapes) == [[True, 1]]
-    assert "can be the key" in fault_of("{a: 1}", Meter(semantics=1), **shapes).message
 
 
 def test_the_depth_of_the_hosts_own_stack_makes_no_difference():

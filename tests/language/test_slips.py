@@ -3,7 +3,6 @@
 import pytest
 
 from language.support import fault_of
-from nomic_ledger.language import Fault, compile_source
 
 INVALID = "this is not valid code"
 TOO_DEEP = "nested more than 50 deep"
@@ -43,9 +42,3 @@ def test_a_slip_in_very_long_code_is_placed_within_a_range():
     fault = fault_of("x = 1\n" * 4000 + "x = = 1\n" + "x = 1\n" * 1000)
     last = int(fault.message.rpartition("line ")[2].rstrip(")"))
     assert fault.line <= 4001 <= last < fault.line + 500
-
-
-def test_semantics_1_keeps_the_line_that_python_names():
-    with pytest.raises(Fault) as caught:
-        compile_source("x = (a\n  + + )", "test", semantics=1)
-    assert caught.value.line == 2 and caught.value.message.endswith("in place of ==")

@@ -5,13 +5,11 @@ from random import Random
 import pytest
 
 from nomic_ledger.game.explain.clashes import find_clashes
-from nomic_ledger.game.explain.preview import preview_changes
 from nomic_ledger.game.rules.prose import replaced
-from nomic_ledger.game.steps import open_game
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.pages import previews
 from nomic_ledger.pages.previews import previews_of
-from support import Table, stamp
+from support import Table
 
 RULE = {
     "enact": "Market",
@@ -150,14 +148,6 @@ def pick():
 def test_warnings(market, change, warning):
     warnings = previews_of(with_changes(market, change), cached=False).prospects["one"].warnings
     assert [warning in each for each in warnings] == [True] if warning else warnings == []
-
-
-def test_a_name_that_is_newer_than_the_games_engine_is_said_to_need_an_upgrade(market):
-    state = with_changes(market, {"run": 'because("x")\nheadline("y")\nnonsense()\n'}).state
-    state["_about"]["semantics"] = 1
-    warnings = preview_changes(open_game(state, stamp(1)), "one").warnings
-    assert [each for each in warnings if "upgrade" in each and '"because" and "headline"' in each]
-    assert [each.split('"')[1] for each in warnings[1:] if "which is not defined" in each] == ["nonsense"]
 
 
 @pytest.fixture

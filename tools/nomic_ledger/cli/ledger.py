@@ -115,6 +115,13 @@ def verify(with_forge: bool) -> None:
         sys.exit(1)
     for path in result.waiting:
         say_line(f"Waiting for a tally: {path}")
+    for number, release in result.ledger.judged_otherwise:
+        path, line = result.ledger.journal.place_of(number)
+        say(
+            f"{path}:{line}: The effects of entry {number} are not those that the rules give today. They "
+            f"stand, since release {release} wrote them. If CHANGELOG.md gives no cause, suspect a forgery.",
+            fg="yellow",
+        )
     for problem in result.problems:
         say_line(problem, fg="red")
     for notice in result.notices:
@@ -123,6 +130,7 @@ def verify(with_forge: bool) -> None:
         say("The files above are wrong, though the ledger itself is sound.")
         sys.exit(1)
     entries = counted(result.ledger.journal.count, "entry", "entries")
-    say(f"Verified {entries}: the chain holds, the rules agree, and every page matches.", bold=True)
+    but = " but for those above" if result.ledger.judged_otherwise else ""
+    say(f"Verified {entries}: the chain holds, the rules agree{but}, and every page matches.", bold=True)
     if receipts:
         say(receipts)

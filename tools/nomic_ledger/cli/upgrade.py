@@ -16,7 +16,7 @@ def upgrade() -> None:
     if result.new_semantics:
         when = "The ledger now says so." if result.is_recorded else "The next tally job will record that."
         say(f"This engine may judge moves differently. {when}")
-        say("`nomic verify` still replays every earlier entry, under the semantics that wrote it.")
+        say("`nomic verify` lists any earlier entry that it would judge otherwise. That entry stands.")
     # On a forge, only the referee may write the pages.
     pages = renew_pages(Path.cwd(), progress) if result.is_recorded else None
     for notice in pages.notices if pages else ():

@@ -47,12 +47,7 @@ def _read(file: str, conditions: list[str]) -> Recipe:
 
 def recipes_for(state: State) -> list[Recipe]:
     """Of each recipe, the first variant whose needs the game meets, unless the game has it already."""
-    game = open_game(state, "")
-    if (
-        not game.semantics.has_second_library
-    ):  # the recipes use names that such a game lacks until it upgrades
-        return []
-    book = game.book
+    book = open_game(state, "").book
     has = {f"field {owner}.{name}" for owner, fields in book.fields.items() for name in fields}
     has |= {f"vote {name}" for name in book.vote_options} | {f"move {name}" for name in book.move}
     has |= {f"rule {number}" for number in book.rules}

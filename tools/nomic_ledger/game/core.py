@@ -9,7 +9,7 @@ from nomic_ledger.game.model.effects import Effect, Location
 from nomic_ledger.game.model.state import RuleVersion, State, Stored
 from nomic_ledger.game.rules.rulebook import Declarations, Handler, Rulebook
 from nomic_ledger.game.state.errors import Refusal
-from nomic_ledger.game.state.limits import RELEASED, SEMANTICS
+from nomic_ledger.game.state.limits import MAX_ENTRY_SIZE
 from nomic_ledger.game.state.store import Store
 from nomic_ledger.language import STEPS, Fault, Meter, Misuse
 
@@ -68,7 +68,6 @@ class Game:
     def __init__(self, state: State, now: str, guard: Guard, previewing: bool = False) -> None:
         self.state = state
         self.store = Store(state)
-        self.semantics = RELEASED.get(state["_about"].get("semantics", SEMANTICS), RELEASED[SEMANTICS])
         self.names: Mapping[str, Any] = {}  # what rule code can use
         self.book = Rulebook(state, {})  # the rules in force
         self.previewing = previewing  # draws are made up, so that no preview reveals one
@@ -89,7 +88,7 @@ class Game:
         self.was_redone = False
 
     def new_meter(self, steps: int) -> Meter:
-        meter = Meter(steps, host=self, semantics=self.semantics.number)
+        meter = Meter(steps, host=self)
         meter.lines = self.coverage
         return meter
 
@@ -151,22 +150,9 @@ class Game:
             self.roll_back(point)
             self.previewing, self._in_sandbox, self.draw_seed, self.coverage = former
 
-    def charge_for_size(self, steps: int) -> None:
-        """Charge for work that semantics 1 gave away."""
-        if self.semantics.pays_for_size:
-            self.meter.charge(steps)
-
-    def note(self, text: str, about: Location) -> None:
-        """Explain, saying what kind of note it is. The entries of semantics 1 never said so."""
-        self.store.note(text, about if self.semantics.has_second_library else None)
-
     def require_playing(self, name: str) -> None:
         if self.step.declaring is not None:
             raise Misuse(f"The top level of a rule only declares things. Use {name} inside a function.")
-
-    def require_second_library(self, what: str) -> None:
-        if not self.semantics.has_second_library:
-            raise Misuse(f"{what} is newer than this game's engine. A maintainer can run `nomic upgrade`.")
 
     def require_allowed(self, path: Location, stored: Stored) -> None:
         """Stop a write that a rule guards against."""
@@ -175,7 +161,7 @@ class Game:
 
     def has_room(self, share: float = 1) -> bool:
         """Whether the step's effects still fit one ledger entry, or a share of one."""
-        return self.store.fits(self.step.first_effect, self.semantics.max_entry_size * share)
+        return self.store.fits(self.step.first_effect, MAX_ENTRY_SIZE * share)
 
 
 # Classes, since every move enters several of these and a generator takes three times as long.

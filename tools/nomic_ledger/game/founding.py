@@ -11,7 +11,7 @@ from nomic_ledger.game.api.records import add_player, parse_field
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.effects import Effect, rule_changes_in
 from nomic_ledger.game.model.entries import Entry
-from nomic_ledger.game.model.state import About, Change, RuleVersion, empty_state
+from nomic_ledger.game.model.state import About, Change, RuleVersion, empty_state, fields_of
 from nomic_ledger.game.play.amending import apply_all
 from nomic_ledger.game.play.field_upkeep import declare_field
 from nomic_ledger.game.play.loading import load_module, record_declarations
@@ -45,6 +45,7 @@ class Ruleset:
     about: About
     problems: list[Problem] = field(default_factory=list)  # those that lie in no one rule
     players: dict[str, dict[str, Raw]] = field(default_factory=dict)  # the values of each one's fields
+    inactive: set[str] = field(default_factory=set)  # the players who come in as having left
 
 
 def found_on(ruleset: Ruleset, now: str, name: str, seed: str | None = None) -> tuple[Game, Entry]:
@@ -56,7 +57,8 @@ def found_on(ruleset: Ruleset, now: str, name: str, seed: str | None = None) -> 
     problems = ruleset.problems + [problem for rule in rules.values() for problem in rule.problems]
     if problems:
         raise BadRuleset(sorted(problems, key=lambda problem: (problem.path, problem.line)))
-    game.store.skip_to("rule", max(rules) + 1)
+    numbered = [number for number, rule in rules.items() if "label" not in rule.origin]
+    game.store.skip_to("rule", max(numbered, default=0) + 1)
     game.store.set(["_about", "semantics"], SEMANTICS)
     game.store.set(["_draws", "seed"], seed or sha256(now.encode()).hexdigest()[:32])
     if moved := ruleset.about.get("moved"):
@@ -66,6 +68,7 @@ def found_on(ruleset: Ruleset, now: str, name: str, seed: str | None = None) -> 
         add_player(game, handle)
         for key, raw in values.items():
             game.store.set(["players", handle, key], parse_field(game, "player", key, raw))
+        game.store.set(["players", handle, "active"], handle not in ruleset.inactive)
     try:
         record_declarations(game, game.book.modules, [])  # now that precedence can be asked about
         bring_into_force(game, list(rules))
@@ -131,6 +134,7 @@ def _install(game: Game, rules: dict[int, FoundingRule]) -> None:
         game.begin(game.now, None)
         if version := _version_of(game, rule):
             version["amendment"] = rule.amendment
+            fields_of(version).update(rule.origin)
             with game.caused_by(number):
                 game.store.set(["rules", str(number)], version)
             modules[number] = load_module(game, number, version)[0]
@@ -220,5 +224,5 @@ def _check_names(game: Game, rule: FoundingRule, version: RuleVersion, fault: Fa
 
 def unknown_names(game: Game, code: str) -> dict[str, int]:
     """The names that some code reads and nothing defines, with the line of each."""
-    free = compiled(code, "The code", None, game.semantics.number).free_names if code else {}
+    free = compiled(code, "The code").free_names if code else {}
     return {name: line for name, line in free.items() if name not in game.names and name != "settings"}

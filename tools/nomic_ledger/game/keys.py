@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.model.state import Box
-from nomic_ledger.game.play.deadlines import next_deadline, set_deadline
+from nomic_ledger.game.play.deadlines import due_deadline, set_deadline
 from nomic_ledger.game.state.boxes import boxes_due_at, proposal_of
 from nomic_ledger.sealing import Keyholder, public_key_of
 
@@ -17,7 +17,7 @@ def due_keys(game: Game, keyholder: Keyholder, until: str) -> Iterator[Entry]:
         yield _record_public_key(game, game.now, number, *keyholder.new_key())
     for number in [number for number, box in boxes.items() if "waiting" in box]:
         yield from _unlock(game, keyholder, number, game.now)
-    if boxes and (due := next_deadline(game)) and due[1]["at"] <= until:
+    if boxes and (due := due_deadline(game, until)):
         for number in boxes_due_at(game.state, due[1]):
             yield from _unlock(game, keyholder, number, due[1]["at"])
 
@@ -72,7 +72,7 @@ def record_key_again(game: Game, entry: Entry) -> Entry | None:
     """What a recorded key entry should be. None if its key is wrong, or was published before its time."""
     details, at = entry["details"], entry["at"]
     number, box = details["box"], game.state["_boxes"][details["box"]]
-    due = next_deadline(game)
+    due = due_deadline(game, at)
     if due and due[1]["at"] < at:
         return None
     if "private_key" not in details:

@@ -1,17 +1,17 @@
 """The steps of a game. Each is one transaction, and gives the entry that records it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from nomic_ledger.game.api.records import GameRecord
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.keys import due_keys
-from nomic_ledger.game.library import names_under
+from nomic_ledger.game.library import NAMES
 from nomic_ledger.game.model.effects import Effect
-from nomic_ledger.game.model.entries import Entry, FaultRecord, MoveRecord, ProblemRecord
+from nomic_ledger.game.model.entries import Entry, FaultRecord, Finding, MoveRecord, ProblemRecord
 from nomic_ledger.game.model.forge import Receipt, account_of, salt_of
 from nomic_ledger.game.model.state import State
-from nomic_ledger.game.play.deadlines import next_deadline
+from nomic_ledger.game.play.deadlines import due_deadline
 from nomic_ledger.game.play.draws import mix_salt
 from nomic_ledger.game.play.forms import ENGINE_FORMS
 from nomic_ledger.game.play.guards import guard_write
@@ -22,7 +22,6 @@ from nomic_ledger.game.state.limits import (
     MAX_PROBLEM_TEXT,
     MAX_VOID_FIELDS_SIZE,
     MAX_VOID_PROBLEMS,
-    RELEASED,
 )
 from nomic_ledger.game.state.notes import with_notes_trimmed
 from nomic_ledger.game.state.values import stored_size
@@ -40,28 +39,15 @@ class Submission:
     is_maintainer: bool
     is_bot: bool = False
     receipt: Receipt | None = None  # its salt is mixed into the draws, and its account is bound on joining
+    reading: list[Finding] = field(default_factory=list)
 
 
 def open_game(state: State, now: str, previewing: bool = False) -> Game:
-    """The game that a state holds, ready to play under its own semantics. A preview makes up its draws."""
+    """The game that a state holds, ready to play. A preview makes up its draws."""
     game = Game(state, now, guard_write, previewing)
-    _load(game)
-    return game
-
-
-def _load(game: Game) -> None:
-    game.names = {**names_under(game.semantics), "game": GameRecord(game)}
-    game.begin(game.now, None)
+    game.names = {**NAMES, "game": GameRecord(game)}
     load_rules(game)
-
-
-def adopt_semantics(game: Game, number: int) -> list[Effect]:
-    """Play under other semantics from here on. Gives the effects for the entry that says so."""
-    game.store.set(["_about", "semantics"], number)
-    effects = game.store.commit()
-    game.semantics = RELEASED[number]
-    _load(game)
-    return effects
+    return game
 
 
 def run_deadlines(game: Game, until: str, keyholder: Keyholder | None = None) -> Iterator[Entry]:
@@ -69,8 +55,7 @@ def run_deadlines(game: Game, until: str, keyholder: Keyholder | None = None) ->
     while True:
         if keyholder:
             yield from due_keys(game, keyholder, until)
-        due = next_deadline(game)
-        if due is None or due[1]["at"] > until:
+        if (due := due_deadline(game, until)) is None:
             return
         key, deadline = due
         game.begin(deadline["at"], deadline["move"])
@@ -104,6 +89,8 @@ def play(game: Game, submission: Submission) -> Entry:
         entry["proposal"] = verdict.proposal
     if verdict.fault:
         entry["fault"] = _fault_record(verdict.fault)
+    if submission.reading:
+        entry["reading"] = submission.reading
     if submission.receipt:
         entry["receipt"] = submission.receipt
     entry["effects"] = _finish(game)

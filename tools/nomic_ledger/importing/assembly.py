@@ -8,7 +8,7 @@ from nomic_ledger import letters
 from nomic_ledger.founding import ruleset_files
 from nomic_ledger.game.founding import Ruleset, read_ruleset
 from nomic_ledger.game.model.state import About, Change, Owner, empty_state, fields_of
-from nomic_ledger.game.rules.changes import SECOND_PARTS
+from nomic_ledger.game.rules.changes import PARTS
 from nomic_ledger.game.rules.files import FoundingRule
 from nomic_ledger.game.rules.settings import declared_value
 from nomic_ledger.game.state.errors import Unfit, quoted, suggestion
@@ -82,7 +82,7 @@ def _marks_of(rule: FoundRule) -> dict[str, str]:
 
 def field_names(owner: Owner, headings: Iterable[str]) -> dict[str, str]:
     """A name for each heading's field: the heading in lower case, as far as the engine allows."""
-    taken = {*ENGINE_NAMES[owner], *(SECOND_PARTS if owner == "rule" else ())}
+    taken = {*ENGINE_NAMES[owner], *(PARTS if owner == "rule" else ())}
     names = {}
     for heading in headings:
         lower = letters.nfc(letters.lower(heading))

@@ -2,7 +2,7 @@
 
 from .errors import Exhausted, Fault, Interruption, Misuse
 from .functions import Function, HostFunction
-from .meter import COMPILING, SEMANTICS, STEPS, Meter
+from .meter import COMPILING, STEPS, Meter
 from .program import Program, compile_source
 from .stack import on_roomy_stack
 from .text import text_of
@@ -10,7 +10,6 @@ from .values import HostDict, HostList, HostObject, Named, type_name
 
 __all__ = [
     "COMPILING",
-    "SEMANTICS",
     "STEPS",
     "Exhausted",
     "Fault",

@@ -29,7 +29,7 @@ def equal(left: Any, right: Any, meter: Meter, depth: int = 0) -> bool:
         meter.charge(4)
     elif kind is RECORD or other is RECORD:
         meter.charge(HOST_ACCESS)
-        if kind is other and meter.semantics > 1 and not isinstance(left, Named):
+        if kind is other and not isinstance(left, Named):
             return left is right
     return left == right  # type: ignore[no-any-return]
 

@@ -80,23 +80,13 @@ def _holds_number(key: Any, meter: Meter, depth: int) -> bool:
         meter.charge(1 + len(key) // CHARACTERS_PER_STEP)
     elif kind is RATIO:
         meter.charge(2 * FRACTION)
-    elif kind is RECORD and not _is_key(key, meter):
+    elif kind is RECORD and not isinstance(key, Named):
         raise Misuse("only a record with a name or a number can be the key of a dict")
     elif kind in WHOLE or kind is NONE or kind is RECORD:
         meter.charge(2)
     else:
         raise Misuse(f"{kind} cannot be the key of a dict; use text, a number or a tuple")
     return kind is RATIO or kind in WHOLE
-
-
-def _is_key(record: Any, meter: Meter) -> bool:
-    if isinstance(record, Named) or meter.semantics > 1:
-        return isinstance(record, Named)
-    try:
-        hash(record)
-    except TypeError:
-        return False
-    return True
 
 
 def put(mapping: Any, key: Any, value: Any, meter: Meter) -> None:

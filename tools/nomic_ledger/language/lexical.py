@@ -41,14 +41,14 @@ _UNCLOSED_FIELD = (
 )
 
 
-def checked_text(source: str, label: str, semantics: int) -> str:
+def checked_text(source: str, label: str) -> str:
     """The source with plain line ends, or a Fault."""
     if len(source) > MAX_SOURCE:
         raise Fault(label, 1, f"the code is longer than {MAX_SOURCE:,} characters; split it between rules")
     source = source.replace("\r\n", "\n")
     if hidden := HIDDEN.search(source):
         raise Fault(label, 1 + source.count("\n", 0, hidden.start()), hidden_message(hidden[0]))
-    _Scanner(label, source, 1, semantics).code(0, in_field=False)
+    _Scanner(label, source, 1).code(0, in_field=False)
     return source
 
 
@@ -61,7 +61,6 @@ class _Scanner:
     label: str
     text: str
     first_line: int
-    semantics: int
 
     def line(self, offset: int) -> int:
         return self.first_line + self.text.count("\n", 0, offset)
@@ -119,9 +118,6 @@ class _Scanner:
 
     def _field_name(self, word: str, at: int) -> None:
         """After a dot, a name may be in any script, if every release of Python reads it as it is written."""
-        if self.semantics == 1:
-            foreign = next(character for character in word if not character.isascii())
-            raise self.fault(at, f"the character U+{ord(foreign):04X} may stand only in text or a comment")
         if len(word) > MAX_TOKEN or not letters.is_identifier(word) or normalize("NFKC", word) != word:
             raise self.fault(
                 at, "a field's name is a short word of letters, digits and _, in their usual forms"
@@ -145,7 +141,7 @@ class _Scanner:
                 if not escape[1]:
                     raise self.fault(escape.start(), r"this escape is not known; for a backslash, write \\")
         if "f" in prefix:
-            _Scanner(self.label, token[group], self.line(token.start()), self.semantics).fields()
+            _Scanner(self.label, token[group], self.line(token.start())).fields()
 
     def fields(self) -> None:
         """Check the inside of an f-string."""

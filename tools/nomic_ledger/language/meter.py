@@ -1,15 +1,13 @@
 """The budget of a run, the limits and the weights of the cost table.
 
 Where a program runs out of steps is part of a game's record, so any change to what is charged,
-here or at a call of `charge`, needs a new SEMANTICS, and must leave runs under older ones as they were.
+here or at a call of `charge`, changes what a game does: see docs/architecture.md.
 """
 
 from typing import Any
 
 from .errors import Exhausted
 
-# Raised whenever the same ledger would give other effects; see docs/ledger.md.
-SEMANTICS = 2
 STEPS = 1_000_000
 
 MAX_SOURCE = 64_000
@@ -21,7 +19,7 @@ MAX_VALUE_DEPTH = 32
 MAX_BITS = 1024  # 309 digits: below the lowest limit that Python can put on int-to-text
 SMALL = 1 << 60  # whole numbers below this cost nothing extra, and hash to themselves
 
-COMPILING = 10  # for each character, which the host charges before it compiles, from semantics 2 on
+COMPILING = 10  # for each character, which the host charges before it compiles
 CALL = 3
 FUNCTION_ENTRY = 3
 FUNCTION_CREATION = 4
@@ -37,10 +35,9 @@ SHIFTS_PER_STEP = 64
 class Meter:
     """Counts down the steps of one run, across every function that it calls."""
 
-    __slots__ = ("depth", "host", "left", "lines", "made", "semantics")
+    __slots__ = ("depth", "host", "left", "lines", "made")
 
-    def __init__(self, steps: int = STEPS, host: Any = None, semantics: int = SEMANTICS) -> None:
-        self.semantics = semantics
+    def __init__(self, steps: int = STEPS, host: Any = None) -> None:
         self.left = steps
         self.host = host
         self.depth = 0

@@ -8,7 +8,7 @@ from .errors import PASS_THROUGH, Fault, as_fault
 from .freezing import freeze
 from .functions import GLOBALS, UNSET, Execute, Frame, Function, Module
 from .library import BUILT_INS
-from .meter import SEMANTICS, Meter
+from .meter import Meter
 from .scopes import Scope, bound_names
 from .stack import FRAMES_PER_CALL, on_roomy_stack, widen_stack
 from .statements import block
@@ -51,11 +51,11 @@ class Program:
             module.made, meter.made = None, outer_made
 
 
-def compile_source(source: str, label: str, rule: int | None = None, semantics: int = SEMANTICS) -> Program:
+def compile_source(source: str, label: str, rule: int | None = None) -> Program:
     """Compile rule code, or raise a Fault at the first thing that is outside the language."""
     widen_stack(_HEADROOM)
     try:
-        tree = parse(source, label, semantics)
+        tree = parse(source, label)
         context = Context(label, rule, Scope.of(None, bound_names(tree.body)))
         return Program(block(tree.body, context), context)
     except Fault as fault:

@@ -33,7 +33,7 @@ class _Cut(NamedTuple):
     ends_statement: bool
 
 
-def read(text: str, deepest: int = _SAFE_DEPTH) -> ast.Module | SyntaxSlip:
+def read(text: str) -> ast.Module | SyntaxSlip:
     """The tree that Python 3.11 makes of the text, or the running Python's word on why there is none."""
     try:
         tree = ast.parse(text, feature_version=(3, 11))
@@ -42,7 +42,7 @@ def read(text: str, deepest: int = _SAFE_DEPTH) -> ast.Module | SyntaxSlip:
     except (RecursionError, MemoryError):  # how Python's parser reports its own limits on nesting
         return SyntaxSlip(1, TOO_DEEP)
     level: list[ast.AST] = [tree]
-    for _ in range(deepest):
+    for _ in range(_SAFE_DEPTH):
         if newer := next(filter(_is_newer_syntax, level), None):
             return SyntaxSlip(getattr(newer, "lineno", 1), _INVALID)
         if not (level := [child for node in level for child in ast.iter_child_nodes(node)]):

@@ -41,12 +41,11 @@ _REFUSALS = {
 }
 
 
-def parse(source: str, label: str, semantics: int) -> ast.Module:
-    text = checked_text(source, label, semantics)
-    # Games under semantics 1 have recorded the lines that Python's parser named.
-    tree = read(text, deepest=len(text) + 9) if semantics == 1 else read(text)
+def parse(source: str, label: str) -> ast.Module:
+    text = checked_text(source, label)
+    tree = read(text)
     if isinstance(tree, SyntaxSlip):
-        slip = tree if semantics == 1 else first_slip(text)
+        slip = first_slip(text)
         raise Fault(label, slip.line, slip.message)
     _check(tree, label)
     return tree

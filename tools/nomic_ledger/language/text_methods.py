@@ -5,7 +5,6 @@ from typing import Any
 
 from nomic_ledger import letters
 
-from . import first_letters
 from .comparison import charge_search
 from .containers import items_of
 from .errors import Misuse
@@ -31,15 +30,16 @@ def _size(value: Any, role: str) -> int:
     return max(-1, min(_bounded(value, role), _LONGEST))
 
 
+def _charge_recasing(text: str, meter: Meter) -> None:
+    if text.isascii():
+        _charge_copy(len(text), meter)
+    else:
+        meter.charge(1 + (_SLOW_LETTER * len(text) if "Σ" in text else len(text) // 2))
+
+
 def _recasing(recase: Callable[[str], str]) -> Callable[..., str]:
     def method(meter: Meter, text: str, /) -> str:
-        if text.isascii():
-            _charge_copy(len(text), meter)
-        elif meter.semantics == 1:
-            meter.charge(1 + len(text) // 2)
-            return text.translate(first_letters.case_table(recase))
-        else:
-            meter.charge(1 + (_SLOW_LETTER * len(text) if "Σ" in text else len(text) // 2))
+        _charge_recasing(text, meter)
         return recase(text)
 
     return method
@@ -50,14 +50,13 @@ _upper = _recasing(letters.upper)
 
 
 def _capitalize(meter: Meter, text: str, /) -> str:
-    plain = _upper(meter, text[:1]) + _lower(meter, text[1:])
-    return plain if meter.semantics == 1 else letters.capitalize(text)
+    _charge_recasing(text[:1], meter)
+    _charge_recasing(text[1:], meter)
+    return letters.capitalize(text)
 
 
 def _title(meter: Meter, text: str, /) -> str:
     meter.charge(1 + 2 * len(text))
-    if meter.semantics == 1:
-        return first_letters.title(text)
     meter.charge(0 if text.isascii() else _SLOW_LETTER * len(text))
     return letters.title(text)
 
@@ -78,7 +77,7 @@ def _made_of(digits: bool, words: bool) -> Callable[..., bool]:
         rest = "".join(set(text).difference("0123456789" if digits else ""))
         if not rest:
             return bool(text)
-        return words and (first_letters.is_alpha if meter.semantics == 1 else letters.is_alpha)(rest)
+        return words and letters.is_alpha(rest)
 
     return check
 

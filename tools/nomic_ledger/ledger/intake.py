@@ -6,11 +6,13 @@ from itertools import chain
 
 from nomic_ledger import letters
 from nomic_ledger.game.model.entries import Details
+from nomic_ledger.game.state.boxes import awaits_a_key
 from nomic_ledger.game.steps import Submission
 from nomic_ledger.ledger.index import DATED, DIGEST, OWNER, Index
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.ledger.progress import Progress, no_progress
 from nomic_ledger.moves import Move, Problem, read_move
+from nomic_ledger.sealing import SECRET_VARIABLE
 
 FIRST_KINDS = {"join": 0, "propose": 1}
 SETTINGS_MOVE = "referee-settings"
@@ -99,7 +101,7 @@ def take_in(
 
     Drafts are judged as if they were new files.
     """
-    ledger.require_known_semantics()
+    ledger.bring_forward()
     difference = compare(ledger.index, digests)
     notices = [missing_file(path) for path in difference.missing]
     record_renames(ledger, difference.renamed)
@@ -130,6 +132,13 @@ def take_in(
         ledger.record({"at": last, "kind": "rename", "details": details, "effects": []})
     submissions.sort(key=lambda submission: (submission.at, move_order(submission.move)))
     for submission in progress(submissions, "Judging moves"):
+        ledger.advance(submission.at)
+        if ledger.must_wait(submission.move):
+            cause = f"This move waits for an earlier close, which needs a tally that has {SECRET_VARIABLE}."
+            notices.append(submission.move.problem("move", cause, ""))
+            continue
+        if awaits_a_key(ledger.state):  # the clock stands still, so that the moves that wait are not late
+            submission.at = min(submission.at, ledger.index.at)
         ledger.submit(submission)
     ledger.advance(now)
     return notices

@@ -9,17 +9,18 @@ from typing import Any
 import orjson
 from filelock import BaseFileLock, FileLock
 
-from nomic_ledger.game.model.entries import Details, Entry
+from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.model.state import State, empty_state
-from nomic_ledger.game.state.limits import SEMANTICS
+from nomic_ledger.game.state.boxes import awaits_a_key
 from nomic_ledger.game.state.store import fold
-from nomic_ledger.game.steps import Submission, adopt_semantics, open_game, play, run_deadlines
-from nomic_ledger.ledger import checkpoint, secret
+from nomic_ledger.game.steps import Submission, open_game, play, run_deadlines
+from nomic_ledger.ledger import checkpoint, migration, secret
 from nomic_ledger.ledger.disk import Unusable, cache_folder, read_cache, write_cache
 from nomic_ledger.ledger.index import OWNER
 from nomic_ledger.ledger.journal import FOLDER, Journal, Tampered
 from nomic_ledger.ledger.redaction import FileReader, blank_files, redaction_of, target_problems
 from nomic_ledger.ledger.scan import read_file
+from nomic_ledger.moves import Move
 from nomic_ledger.sealing import Keyholder
 
 SEGMENTS_BEFORE_FLUSH = 4
@@ -50,15 +51,6 @@ def fold_entry(journal: Journal, state: State, entry: Entry) -> None:
         raise Tampered(*journal.place_of(entry["n"]), "This entry's effects do not fit the game.") from None
 
 
-def require_known_semantics(state: State) -> None:
-    """This engine plays and replays its own semantics and every earlier one."""
-    if (pinned := state["_about"]["semantics"]) > SEMANTICS:
-        raise Unusable(
-            f"This game is pinned to engine semantics {pinned}, and this engine has {SEMANTICS}, so it could "
-            "judge moves differently. Upgrade nomic-ledger, or run the game's own copy of the engine."
-        )
-
-
 def state_at(root: Path, time: str) -> State:
     """The state after the last entry at or before a time."""
     journal, state = open_journal(root), empty_state()
@@ -82,6 +74,7 @@ class Ledger:
         self.on_entry: Callable[[Entry], None] = lambda entry: None
         # A referee that has only the journal on disk reads the other files from git.
         self.read_file: FileReader = partial(read_file, self.root)
+        self.judged_otherwise: list[tuple[int, str]] = []  # after a replay: entries, and their releases
         self._keyholder: Keyholder | None = None
 
     @classmethod
@@ -131,19 +124,13 @@ class Ledger:
         return entry
 
     def require_known_semantics(self) -> None:
-        require_known_semantics(self.state)
+        migration.require_known_semantics(self.state)
 
-    def adopt_semantics(self) -> None:
-        """Put the game under this engine's semantics, on the record, if it is under earlier ones."""
+    def bring_forward(self) -> None:
+        """Record an upgrade, if an earlier release stored the game."""
         self.require_known_semantics()
-        pinned = self.state["_about"]["semantics"]
-        if pinned < SEMANTICS:
-            effects = adopt_semantics(self.game, SEMANTICS)
-            details: Details = {
-                "summary": f"The engine's semantics go from {pinned} to {SEMANTICS}, "
-                "and may judge moves differently"
-            }
-            self.record({"at": self.index.at, "kind": "upgrade", "details": details, "effects": effects})
+        if migration.is_from_earlier_release(self.state):
+            self.record(migration.upgrade(self.game, self.index.at))
 
     def last_tallied(self) -> str:
         """A tally that finds nothing to do adds no entry, so only this machine knows of it."""
@@ -156,10 +143,17 @@ class Ledger:
 
     def advance(self, until: str) -> None:
         """Run every deadline that is due by then, and record the keys that are due with them."""
-        self.require_known_semantics()
+        self.bring_forward()
         self.game.advance(self.index.at)
         for entry in run_deadlines(self.game, until, self._keyholder):
             self.record(entry)
+
+    def must_wait(self, move: Move) -> bool:
+        """Whether a move cannot be judged yet, because an earlier close waits for its key. Advance first.
+
+        Any close may change the rules, so only a maintainer's remedies go ahead.
+        """
+        return awaits_a_key(self.state) and move.kind not in ("repair", "redact")
 
     def submit(self, submission: Submission) -> Entry:
         """Judge and record a move, after the deadlines before it. It cannot precede the last entry."""

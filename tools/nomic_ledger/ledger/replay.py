@@ -8,31 +8,34 @@ from nomic_ledger.game.keys import record_key_again
 from nomic_ledger.game.model.effects import op_of, path_of, value_of, without_wording
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.model.state import State
-from nomic_ledger.game.play.deadlines import next_deadline
+from nomic_ledger.game.play.deadlines import due_deadline
+from nomic_ledger.game.play.loading import load_rules
+from nomic_ledger.game.state.limits import SEMANTICS
 from nomic_ledger.game.state.store import fold
 from nomic_ledger.game.steps import open_game, play, run_deadlines, submission_of
+from nomic_ledger.ledger import migration
 from nomic_ledger.ledger.checkpoint import Checkpoint
 from nomic_ledger.ledger.journal import Journal, Tampered
-from nomic_ledger.ledger.ledger import Ledger, fold_entry, open_journal, require_known_semantics
+from nomic_ledger.ledger.ledger import Ledger, fold_entry, open_journal
 from nomic_ledger.ledger.parallel import run_forked
 from nomic_ledger.ledger.receipts import receipt_fault
 
 PLAYED = ("move", "deadline", "key")  # the entries that are made again
 # Entries that no rule makes, and the parts of the state that each may change.
-BOOKKEEPING = {"rename": (), "upgrade": ("_about",), "forge": ("_forge", "_accounts")}
+BOOKKEEPING = {"rename": (), "forge": ("_forge", "_accounts")}
 
 
 def replay_all(root: Path, on_entry: Callable[[Entry], None], is_long: bool) -> Ledger:
     """Replay every entry. In a long game, another process runs the first half again meanwhile."""
     firsts = open_journal(root).firsts
     half = firsts[len(firsts) // 2] if is_long else 0
-    with run_forked(lambda: replay(root, last=half).journal.count if half else 0, is_long) as first_half:
+    with run_forked(lambda: replay(root, last=half).judged_otherwise if half else [], is_long) as first_half:
         try:
             ledger = replay(root, on_entry, trusted=half)
         except Tampered:
             first_half()  # if both halves are wrong, the earlier is named
             raise
-        first_half()
+        ledger.judged_otherwise[:0] = first_half()
     return ledger
 
 
@@ -44,23 +47,28 @@ def replay(
 ) -> Ledger:
     """Raises Tampered at the first entry that is wrong. No cache is read.
 
-    Each entry is run again under the semantics that wrote it, except for the first `trusted` entries.
-    With `last`, the replay stops after that entry.
+    Each entry is run again but for the first `trusted`. One that an earlier release wrote stands even if
+    it comes out otherwise, and is listed in `judged_otherwise`. The replay stops after entry `last`.
     """
     journal, folded = open_journal(root), Checkpoint()
     game: Game | None = None
-    bodiless = []
+    bodiless: list[int] = []
+    judged_otherwise: list[tuple[int, str]] = []
     for entry in journal.unread():
         try:
             _require_shape(journal, folded, entry)
-            if entry["n"] > trusted and entry["kind"] in PLAYED:
+            if entry["kind"] == "upgrade":
+                _upgrade_again(journal, folded.state, entry)
+                game = None
+            elif entry["n"] > trusted and entry["kind"] in PLAYED:
                 game = game or open_game(folded.state, folded.index.at)
-                _run_again(journal, game, entry)
+                if not migration.is_from_earlier_release(folded.state):
+                    _run_again(journal, game, entry)
+                elif not _looks_the_same_today(journal, game, entry):
+                    judged_otherwise.append((entry["n"], migration.release_of(folded.state)))
             else:
                 fold_entry(journal, folded.state, entry)
-            if entry["kind"] in ("found", "upgrade"):
-                require_known_semantics(folded.state)
-                game = None  # rules are compiled for one semantics
+            migration.require_known_semantics(folded.state)
             folded.index.add(entry)
         except (LookupError, TypeError, AttributeError, ValueError) as error:
             raise Tampered(*journal.place_of(entry["n"]), "This entry is not well formed.") from error
@@ -68,12 +76,14 @@ def replay(
             bodiless.append(entry["n"])
         on_entry(entry)
         if entry["n"] == last:
-            return Ledger(journal, folded)
-    for number in sorted(set(bodiless) - set(folded.index.redacted)):
-        raise Tampered(
-            *journal.place_of(number), f"Entry {number} has lost its body, and no move redacts it."
-        )
-    return Ledger(journal, folded)
+            break
+    else:  # a later entry may be the redaction, so only a whole replay can tell
+        for number in sorted(set(bodiless) - set(folded.index.redacted)):
+            cause = f"Entry {number} has lost its body, and no move redacts it."
+            raise Tampered(*journal.place_of(number), cause)
+    ledger = Ledger(journal, folded)
+    ledger.judged_otherwise = judged_otherwise
+    return ledger
 
 
 def _require_shape(journal: Journal, folded: Checkpoint, entry: Entry) -> None:
@@ -82,36 +92,44 @@ def _require_shape(journal: Journal, folded: Checkpoint, entry: Entry) -> None:
         cause = "The first entry founds the game, and no other does."
     elif entry["at"] < folded.index.at:
         cause = "This entry is dated before the one that it follows."
-    elif kind not in ("found", *PLAYED) and (
+    elif kind not in ("found", "upgrade", *PLAYED) and (
         kind not in BOOKKEEPING or any(path_of(each)[0] not in BOOKKEEPING[kind] for each in entry["effects"])
     ):
         cause = "This entry changes the game, but is neither a move nor a deadline."
-    elif kind == "upgrade" and not _only_raises_semantics(folded.state, entry):
-        cause = "This entry is an upgrade, but does not take the game to later semantics."
     elif kind == "forge" or "receipt" in entry or folded.state["_forge"]:
         cause = receipt_fault(folded.state, folded.index.at, entry)
     if cause:
         raise Tampered(*journal.place_of(entry["n"]), cause)
 
 
-def _only_raises_semantics(state: State, entry: Entry) -> bool:
-    if [(op_of(each), path_of(each)) for each in entry["effects"]] != [("set", ["_about", "semantics"])]:
-        return False
-    semantics = value_of(entry["effects"][0])
-    return type(semantics) is int and semantics > state["_about"]["semantics"]
+def _upgrade_again(journal: Journal, state: State, entry: Entry) -> None:
+    is_to_later_release = value_of(entry["effects"][0]) > SEMANTICS  # which the replay then refuses
+    if is_to_later_release or migration.is_earlier_upgrade(state, entry):
+        fold_entry(journal, state, entry)
+        return
+    if migration.is_from_earlier_release(state):
+        again = migration.upgrade(open_game(state, entry["at"]), entry["at"])
+        if without_wording(again["effects"]) == without_wording(entry["effects"]):
+            fold(state, [effect for effect in entry["effects"] if op_of(effect) == "tell"])
+            return
+    cause = "This entry is an upgrade, but does not take the game to later semantics."
+    raise Tampered(*journal.place_of(entry["n"]), cause)
 
 
-def _run_again(journal: Journal, game: Game, entry: Entry) -> None:
-    due = next_deadline(game)
-    is_due = due is not None and due[1]["at"] <= entry["at"]
+def _made_again(game: Game, entry: Entry) -> Entry | None:
+    """The entry that the rules make of the same step. None if it has another time or another verdict."""
     again: Entry | None = None
     if entry["kind"] == "deadline":
         again = next(run_deadlines(game, entry["at"]), None)
     elif entry["kind"] == "key":
         again = record_key_again(game, entry)
-    elif not is_due:
+    elif due_deadline(game, entry["at"]) is None:
         again = play(game, submission_of(entry))
-    if again is None or again["at"] != entry["at"] or again.get("void") != entry.get("void"):
+    return again if again and (again["at"], again.get("void")) == (entry["at"], entry.get("void")) else None
+
+
+def _run_again(journal: Journal, game: Game, entry: Entry) -> None:
+    if (again := _made_again(game, entry)) is None:
         cause = f"Entry {entry['n']} is not what the rules make of this step."
     elif again["effects"] == entry["effects"]:
         return
@@ -122,3 +140,19 @@ def _run_again(journal: Journal, game: Game, entry: Entry) -> None:
     else:
         cause = f"The effects of entry {entry['n']} are not those that the rules give."
     raise Tampered(*journal.place_of(entry["n"]), cause)
+
+
+def _looks_the_same_today(journal: Journal, game: Game, entry: Entry) -> bool:
+    """Judge an earlier release's entry again, and compare what players see. Its recorded effects stand."""
+    point, game.store.is_rehearsing = game.savepoint(), True
+    again = _made_again(game, entry)
+    game.store.is_rehearsing = False
+    if again and again["effects"] == entry["effects"]:
+        game.store.commit()
+        return True
+    game.roll_back(point)
+    fold_entry(journal, game.state, entry)
+    if any(path_of(effect)[:1] in (["rules"], ["_fields"], ["_prevailing"]) for effect in entry["effects"]):
+        load_rules(game)
+    seen = migration.seen_by_players
+    return again is not None and seen(again["effects"]) == seen(entry["effects"])

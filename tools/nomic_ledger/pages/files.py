@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from nomic_ledger import nets
-from nomic_ledger.game.state.limits import SEMANTICS
 from nomic_ledger.ledger.disk import write_whole
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.ledger.parallel import run_forked
@@ -136,8 +135,6 @@ def wrong_pages(
 
 def _differs(ledger: Ledger, path: str, is_missing: bool) -> Problem:
     cause = "This generated page is missing." if is_missing else "This page differs from the ledger."
-    if not is_missing and ledger.state["_about"]["semantics"] < SEMANTICS:
-        cause += " The game's earlier engine words its pages otherwise, so this may be no edit."
     remedy = "Run `nomic tally` to restore it."
     if ledger.state["_forge"]:
         remedy = "The referee's next tally restores it."

@@ -11,7 +11,7 @@ def statement_lines(sim: Simulation, number: int) -> frozenset[int]:
     code = sim.state["rules"][str(number)]["code"]
     if not code or sim.game.book.modules[number].fault:
         return frozenset()
-    program = compiled(code, rule_label(number), number, sim.game.semantics.number)
+    program = compiled(code, rule_label(number), number)
     return program.statement_lines - outline_of(code).idle_lines
 
 

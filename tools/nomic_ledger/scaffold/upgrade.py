@@ -38,7 +38,7 @@ def upgrade_game(root: Path) -> Upgrade:
             write_whole(root, path, files[path])
         is_recorded = not ledger.state["_forge"]
         if is_recorded:
-            ledger.adopt_semantics()
+            ledger.bring_forward()
             ledger.flush()
     return Upgrade(written, removed, pinned != SEMANTICS, is_recorded)
 

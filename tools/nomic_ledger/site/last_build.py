@@ -36,7 +36,7 @@ def conditions_of(site: Site, frame: Callable[[Page], str], proposals: int, sett
     state, book = site.state, site.game.book
     conditions = [
         [frame(Page(f"{section}/any/", "", "")) for section in site.sections()],
-        [state["_fields"], state["_retired"], state["_renumbered"], state["_about"].get("semantics")],
+        [state["_fields"], state["_retired"], state["_renumbered"]],
         [book.sides, book.vote_options, site.terms, site.repository],
         site.ledger.index.redacted,
         [proposal["title"] for proposal in islice(state["proposals"].values(), proposals)],

@@ -33,7 +33,7 @@ def _caught_up(referee: Referee, inbox: Inbox) -> tuple[PostReader, Progress]:
     """A preview of the game as it is now, with the merges and posts that no tally has recorded."""
     while True:
         reader, landings = referee.reader(referee.ledger.preview(), inbox), referee.unrecorded()
-        reader.ledger.adopt_semantics()
+        reader.ledger.bring_forward()
         try:
             return reader, take_in_order(
                 reader, referee.git, landings, referee.tip, referee.now, len(landings)

@@ -98,7 +98,7 @@ class Recorder:
             return False
         ledger.on_entry = entries.append
         ledger.use_secret()
-        ledger.adopt_semantics()
+        ledger.bring_forward()
         until = later(referee.now, -referee.forge.grace)
         reader, hold = referee.reader(ledger, inbox), partial(hold_for_check, referee, inbox)
         progress = take_in_order(reader, referee.git, landings, referee.tip, until, LANDINGS_PER_COMMIT, hold)

@@ -133,7 +133,7 @@ class Referee:
     def preview(self) -> Ledger:
         """The game as it is now, with the merges that no tally has recorded. It lives in memory only."""
         ledger = self.ledger.preview()
-        ledger.adopt_semantics()
+        ledger.bring_forward()
         for landing in self.unrecorded():
             take_landing(ledger, self.forge, self.git, landing, self.now)
         ledger.advance(self.now)

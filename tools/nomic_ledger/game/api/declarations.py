@@ -40,8 +40,8 @@ def _declaring(meter: Meter) -> Declarations:
     return declarations
 
 
-def _owner(meter: Meter, owner: Any, name: Any) -> Owner:
-    return check_field_name(owner, text_argument(name, "A field's name"), meter.host.semantics)
+def _owner(owner: Any, name: Any) -> Owner:
+    return check_field_name(owner, text_argument(name, "A field's name"))
 
 
 def _field(
@@ -63,15 +63,13 @@ def _field(
     summary: Any = "",
     labels: Any = None,
 ) -> None:
-    declarations, owner = _declaring(meter), _owner(meter, owner, name)
+    declarations, owner = _declaring(meter), _owner(owner, name)
     if not isinstance(kind, Kind) or kind.like or kind.private:
         raise Misuse("A field needs a kind such as Whole() or Text(), and cannot be Like or private.")
     if (score or unique) and owner != "player":
         raise Misuse("Only a player's field can be a score, or unique.")
     if score and kind.type not in ("whole", "number", "choice"):
         raise Misuse("A score is a Whole, a Number or a Choice.")
-    if own or group or grid or each or summary or labels:
-        meter.host.require_second_library("This option of field")
     if group and (owner != "rule" or kind.type not in ("text", "choice")):
         raise Misuse("Only a rule's Text or Choice can group the rules.")
     if grid and kind.type != "list":
@@ -110,8 +108,8 @@ def _inputs(move: str, inputs: dict[str, Any]) -> dict[str, Kind]:
     return dict(inputs)
 
 
-def _move_name(meter: Meter, name: Any) -> str:
-    return check_move_name(text_argument(name, "A move's name"), meter.host.semantics)
+def _move_name(name: Any) -> str:
+    return check_move_name(text_argument(name, "A move's name"))
 
 
 def _decorator(
@@ -143,37 +141,36 @@ def _answer(meter: Meter, /, question: Any) -> HostFunction:
 
 def _check(meter: Meter, /, action: Any) -> HostFunction:
     name = text_argument(action, "What is checked")
-    is_older = name == "changes" and not meter.host.semantics.has_second_library
-    return _decorator("check", name, ("proposal",) if is_older else CHECKS.get(name))
+    return _decorator("check", name, CHECKS.get(name))
 
 
 def _move(meter: Meter, name: Any, /, **inputs: Any) -> HostFunction:
-    name = _move_name(meter, name)
+    name = _move_name(name)
     if name == "revise" and inputs:
         raise Misuse('A revision has the inputs of "propose". Declare them there.')
     return _decorator("move", name, None, inputs=_inputs(name, inputs))
 
 
 def _takes(meter: Meter, name: Any, /, **inputs: Any) -> None:
-    _declaring(meter).inputs.append((_move_name(meter, name), _inputs(name, inputs)))
+    _declaring(meter).inputs.append((_move_name(name), _inputs(name, inputs)))
 
 
-def offers(meter: Meter, /, move: Any, input: Any) -> HostFunction:
-    return _decorator("offers", f"{_move_name(meter, move)}.{text_argument(input, 'An input')}", ("mover",))
+def _offers(meter: Meter, /, move: Any, input: Any) -> HostFunction:
+    return _decorator("offers", f"{_move_name(move)}.{text_argument(input, 'An input')}", ("mover",))
 
 
 def _standing(meter: Meter, /, *watched: Any, order: Any = 0) -> HostFunction:
     names = words_argument(watched, "What a standing rule watches") or ("",)
-    watches = tuple(_watched(meter.host, name) for name in names)
+    watches = tuple(_watched(name) for name in names)
     return _decorator("standing", "", (), order=whole_argument(order, "order"), watches=watches)
 
 
-def _watched(game: Game, name: str) -> Topic:
-    if name == "game.winners" and game.semantics.has_second_library:
+def _watched(name: str) -> Topic:
+    if name == "game.winners":
         return "winners", WHOLE_RECORD
     owner, _, field = name.partition(".")
     table = next((table for each, table in TABLES.items() if each == owner), None)
-    if table is None or not is_field_name(field, game.semantics):
+    if table is None or not is_field_name(field):
         raise Misuse('Name what the rule watches, as in @standing("player.active", "game.pot").')
     return table, field
 
@@ -195,7 +192,7 @@ def _number_from(meter: Meter, /, proposals: Any = 1, rules: Any = 0) -> None:
 
 
 def _office(meter: Meter, /, title: Any, field: Any, key: Any = None) -> None:
-    _owner(meter, "game", field)
+    _owner("game", field)
     key = None if key is None else text_argument(key, "The key")
     _declaring(meter).offices.append(Office(text_argument(title, "An office's title"), field, key))
 
@@ -211,6 +208,7 @@ DECLARATIONS: dict[str, Callable[..., Any]] = {
     "check": _check,
     "move": _move,
     "takes": _takes,
+    "offers": _offers,
     "standing": _standing,
     "vote_option": _vote_option,
     "count_votes": _count_votes,

@@ -56,7 +56,7 @@ def _container(kind: type[Kind]) -> Maker:
         return _finish(meter, kind(item=item), help, default, optional)
 
     def make(meter: Meter, /, *arguments: Any, **named: Any) -> Kind:
-        item = _item_kind(meter, arguments[0]) if arguments and isinstance(arguments[0], Kind) else None
+        item = _item_kind(arguments[0]) if arguments and isinstance(arguments[0], Kind) else None
         rest = dict(zip(("help", "default", "optional"), arguments[1 if item else 0 :], strict=False))
         options = named | rest
         is_whole = len(options) == len(named) + len(arguments) - (1 if item else 0)
@@ -67,8 +67,7 @@ def _container(kind: type[Kind]) -> Maker:
     return make
 
 
-def _item_kind(meter: Meter, item: Kind) -> Kind:
-    meter.host.require_second_library("A kind for the items of a list or a table")
+def _item_kind(item: Kind) -> Kind:
     depth, innermost = 1, item
     while innermost.item:
         depth, innermost = depth + 1, innermost.item
@@ -98,7 +97,7 @@ def _time(
 
 
 def _like(meter: Meter, /, owner: Any, name: Any, help: Any = "", optional: Any = False) -> Kind:
-    check_field_name(owner, text_argument(name, "A field's name"), meter.host.semantics)
+    check_field_name(owner, text_argument(name, "A field's name"))
     return _finish(meter, kinds.LikeKind(like=(owner, name)), help, None, optional)
 
 

@@ -68,7 +68,7 @@ def _require_unique(game: Game, handle: str, name: str, text: str) -> None:
     for rival, player in game.state["players"].items():
         if rival != handle and player["active"]:  # whoever returns starts afresh
             theirs = shown(fields_of(player).get(name))
-            game.charge_for_size(2 * len(theirs))
+            game.meter.charge(2 * len(theirs))
             if letters.lower(theirs) == wanted:
                 raise Unfit(f"The {name} {quoted(text)} belongs to {rival}.", "Choose another.")
 

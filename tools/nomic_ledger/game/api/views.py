@@ -80,7 +80,7 @@ class _View:
         if self.typed:
             self.typed[0].check(stored, game.state)
         game.require_allowed(place, stored)
-        return in_table(place[-1], stored, game.semantics.number)
+        return in_table(place[-1], stored)
 
     def _size_of(self, key: str | int) -> int:
         size = stored_size(self.data[key]) + (len(key) if isinstance(key, str) else 0)
@@ -141,7 +141,7 @@ class VotesView(TableView):
     def _remove(self, key: str | int) -> None:
         place = self._place(key)
         self.game.require_allowed(place, None)
-        self.game.charge_for_size(len(self.data) // 4)
+        self.game.meter.charge(len(self.data) // 4)
         self.game.store.delete(place)
 
 

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from nomic_ledger.game.core import Game
-from nomic_ledger.game.explain.phrases import joined, one_line
+from nomic_ledger.game.explain.phrases import one_line
 from nomic_ledger.game.founding import unknown_names
-from nomic_ledger.game.library.offering import SECOND_LIBRARY
 from nomic_ledger.game.model.effects import RuleChange
 from nomic_ledger.game.model.state import Change
 from nomic_ledger.game.rules.compiling import compiled
@@ -40,18 +39,11 @@ def _about_code(game: Game, change: Change, hidden: list[str]) -> Iterator[str]:
     code = change.get("code") or change.get("run", "")
     if not code:
         return
-    used = compiled(code, "The code", None, game.semantics.number).free_names
-    if "code" in change and game.semantics.has_second_library and (line := used.get("change")):
+    used = compiled(code, "The code").free_names
+    if "code" in change and (line := used.get("change")):
         yield f"Line {line} of its code can change rules with no further vote."
-    unknown = unknown_names(game, code)
-    if newer := [f'"{name}"' for name in unknown if name in SECOND_LIBRARY]:
-        yield (
-            f"Its code uses {joined(newer)}, which this game's engine is too old to have, so it would fault. "
-            "A maintainer can mend that with `nomic upgrade`."
-        )
-    for name, line in unknown.items():
-        if name not in SECOND_LIBRARY:
-            yield f'Line {line} of its code uses "{name}", which is not defined, so that line would fault.'
+    for name, line in unknown_names(game, code).items():
+        yield f'Line {line} of its code uses "{name}", which is not defined, so that line would fault.'
     for name, line in _draws_into(code, hidden):
         yield (
             f"Line {line} of its code keeps a draw in the hidden field {name}, but that is no secret. "

@@ -41,6 +41,7 @@ from nomic_ledger.game.model.state import Box, Deadline, Expectation, Round, Sta
 from nomic_ledger.game.play.deadlines import CLOSES, OPENS
 from nomic_ledger.game.state.boxes import SEALED_VOTE, proposal_of
 from nomic_ledger.game.state.fields import ENGINE_NAMES
+from nomic_ledger.game.state.lookups import name_of_version
 from nomic_ledger.game.state.times import readable
 from nomic_ledger.game.state.values import shown
 
@@ -206,10 +207,12 @@ def rule_change_in_words(change: RuleChange) -> str:
     recipe = after and after.get("_house_rule")
     is_new_recipe = recipe and not (before and before.get("_house_rule") == recipe)
     how = f" as a house rule (recipe {recipe})" if is_new_recipe else ""
+    number = change.number if change.old_number is None else change.old_number
+    called = name_of_version(before or after, number)
     if before is None or after is None:
         rule = before or after
         assert rule is not None
-        return f"Rule {change.number}, “{rule['title']}”, is {'enacted' if after else 'repealed'}{how}."
+        return f"Rule {called}, “{rule['title']}”, is {'enacted' if after else 'repealed'}{how}."
     old, new = fields_of(before), fields_of(after)
     parts = [
         f"{name} {value_in_words(before['settings'].get(name))} → {value_in_words(value)}"
@@ -221,9 +224,9 @@ def rule_change_in_words(change: RuleChange) -> str:
             parts.append(f"new {LONG_PARTS[name]}")
         else:
             parts.append(f"{name} {value_in_words(old.get(name))} → {value_in_words(new[name])}")
-    subject = f"Rule {change.number} is amended"
+    subject = f"Rule {called} is amended"
     if change.old_number is not None:
-        subject = f"Rule {change.old_number} is amended, and becomes Rule {change.number}"
+        subject += f", and becomes Rule {change.number}"
     return clipped(f"{subject}{how}: {'; '.join(parts) or 'it stays as it was'}.", MAX_LINE)
 
 

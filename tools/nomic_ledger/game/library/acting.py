@@ -35,8 +35,7 @@ def _reject(game: Game, /, proposal: Any) -> None:
         raise Unfit("Only a proposal that is undecided, and not being counted, can be rejected.")
     game.require_allowed(["proposals", slug, "status"], "rejected")
     decide(game, slug, "rejected")
-    if game.semantics.has_second_library:
-        announce(game, CALLED_OFF, {"proposal": Proposal(game, slug)})
+    announce(game, CALLED_OFF, {"proposal": Proposal(game, slug)})
 
 
 @shelf.offer(100)
@@ -48,28 +47,25 @@ def _apply_changes(game: Game, /, proposal: Any) -> bool:
 
 
 @shelf.offer(100)
-def _change(game: Game, /, **parts: Any) -> bool | None:
+def _change(game: Game, /, **parts: Any) -> bool:
     amending = game.step.amending
-    if amending is None and game.calls and game.semantics.has_second_library:
+    if amending is None and game.calls:
         return _change_as_a_rule(game, parts)
     if not (amending and amending.running):
-        where = "a run, or in a function that no other change has set off"
-        raise Misuse(
-            f"change works only in {where if game.semantics.has_second_library else 'the code of a run'}."
-        )
+        raise Misuse("change works only in a run, or in a function that no other change has set off.")
     change = _read(game, parts, amending.is_repair)
     amending.running = "run" in change
     try:
         apply_one(game, change)
     finally:
         amending.running = True
-    return True if game.semantics.has_second_library else None
+    return True
 
 
 def _read(game: Game, parts: dict[str, Any], repairing: bool) -> Change:
     raw = to_raw(to_stored({name.removesuffix("_"): part for name, part in parts.items()}, game.meter))
     game.meter.charge(PARSE_STEPS * stored_size(raw))
-    change, refusals = read_change(raw, repairing, game.semantics)
+    change, refusals = read_change(raw, repairing)
     if refusals:
         raise Unfit(refusals[0].cause, refusals[0].remedy)
     return change
@@ -162,4 +158,4 @@ def _roll(game: Game, /, sides: Any) -> int:
 
 def _note_draw(game: Game, words: str) -> None:
     game.store.words_said += 30 + len(words)
-    game.note(f"Draw {game.state['_draws']['count']}, {words}.", [DRAW])
+    game.store.note(f"Draw {game.state['_draws']['count']}, {words}.", [DRAW])

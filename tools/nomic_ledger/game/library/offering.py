@@ -8,10 +8,6 @@ from nomic_ledger.game.state.limits import MAX_NOTE
 from nomic_ledger.language import Meter, Misuse, text_of
 
 Offered = TypeVar("Offered", bound=Callable[..., Any])
-SECOND_LIBRARY = frozenset(
-    {"headline", "because", "remark", "offers", "expect", "stop_expecting"}
-    | {"this_rule", "start_of", "pause", "cancel", "end_round", "require_amendable", "make_box", "open_box"}
-)
 
 
 class Shelf:

@@ -79,7 +79,7 @@ def _schedule(game: Game, event: Any, at: Any, /, **given: Any) -> None:
 
 def _is_a_coming_midnight(game: Game, time: str) -> bool:
     """Otherwise a daily rule would fault if it were adopted in the last hour of a day."""
-    return game.semantics.has_second_library and time > game.now and time == start_of("day", time)
+    return time > game.now and time == start_of("day", time)
 
 
 @shelf.offer(100)

@@ -35,7 +35,7 @@ def _trial(game: Game, /, function: Any) -> Any:
             meter.left -= BLUNDER_STEPS
     game.meter.charge(STEP_STEPS + budget - meter.left)
     is_checking = game.calls and game.calls[-1].decorator == "check"
-    if ran_out and is_checking and game.semantics.excuses_long_trials and trying.was_outlasted(trial, budget):
+    if ran_out and is_checking and trying.was_outlasted(trial, budget):
         raise Overruled("The game is too big for its trial to finish, so the trial decides nothing.")
     return view_of(game, result, None)
 

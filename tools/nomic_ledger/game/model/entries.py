@@ -57,6 +57,14 @@ class Details(TypedDict, total=False):
     accounts: dict[str, list[int | str]]  # a login as a settings move wrote it -> its id and its spelling
 
 
+class Finding(TypedDict):
+    """What was made of one sentence of a proposal. It holds none of the words, which may be redacted."""
+
+    kind: Literal["change", "unread", "caution", "left"]
+    span: list[int]  # where the sentence starts and ends in the body
+    advice: NotRequired[str]
+
+
 class Entry(TypedDict):
     """One line of the ledger."""
 
@@ -73,6 +81,7 @@ class Entry(TypedDict):
     problems: NotRequired[list[ProblemRecord]]
     fault: NotRequired[FaultRecord]
     details: NotRequired[Details]
+    reading: NotRequired[list[Finding]]  # of a proposal whose changes were read from its body
     body_hash: NotRequired[str]
     hash: NotRequired[str]
     body: NotRequired[str]

@@ -107,7 +107,17 @@ class ProposalState(TypedDict):
     _carried_out: NotRequired[list[Change]]
 
 
-class RuleVersion(TypedDict):
+class Origin(TypedDict, total=False):
+    """What an imported rule had in its group's document. An amendment keeps it."""
+
+    label: str  # such as "4E2", where its number was no plain whole number
+    _place: int  # in the document, from 1
+    _parent: int  # the number of the rule that it is a subrule of
+    _history: str
+    _notes: str
+
+
+class RuleVersion(Origin):
     """A rule as it stands between two amendments."""
 
     title: str

@@ -53,8 +53,6 @@ def apply_as(game: Game, changes: list[Change], amending: Amending) -> None:
 
 
 def _changed(game: Game, amending: Amending) -> dict[str, Any]:
-    if not game.semantics.has_second_library:
-        return {}
     numbers = dict.fromkeys(present_number(game.state, number) for number in amending.changed)
     return {
         "changed": [rule_record(game, number) for number in numbers if str(number) in game.state["rules"]]
@@ -81,7 +79,7 @@ def apply_one(game: Game, change: Change) -> None:
 def _reason_for(game: Game, change: Change) -> str | None:
     """A value that a proposal changes is recorded under the rule that applies it, so say who did."""
     slug = _amending(game).proposal
-    if slug is None or game.is_imagining or not game.semantics.has_second_library:
+    if slug is None or game.is_imagining:
         return None
     is_of_values = verb_of(change) in ("player", "game", "run")
     return f"by proposal {game.state['proposals'][slug]['number']}" if is_of_values else None
@@ -121,8 +119,8 @@ def _check_change(game: Game, given: dict[str, Any]) -> None:
 
 def _next_version(game: Game, before: RuleVersion, change: Change) -> RuleVersion:
     template, searches = change.get("text", before["_template"]), len(passages(change.get("replace", [])))
-    game.charge_for_size((1 + searches) * (len(template) // 16 + 8 * template.count("{")))
-    game.charge_for_size(searches * len(before["text"]))
+    game.meter.charge((1 + searches) * (len(template) // 16 + 8 * template.count("{")))
+    game.meter.charge(searches * len(before["text"]))
     return next_version(game.state, before, change)
 
 
@@ -179,10 +177,10 @@ def _run(game: Game, change: Change) -> None:
         label = f"Proposal {game.state['proposals'][amending.proposal]['number']}'s run"
     else:
         label = f"Rule {amending.rule[0]}'s run" if amending.rule else "The repair's run"
-    game.charge_for_size(COMPILING * len(change["run"]))
+    game.meter.charge(COMPILING * len(change["run"]))
     amending.running = True
     try:
-        compiled(change["run"], label, None, game.semantics.number).run(game.names, game.meter)
+        compiled(change["run"], label).run(game.names, game.meter)
     except Fault as fault:
         # Naming what the game does not have is the same failure here as in any other change.
         if isinstance(fault.__cause__, Unfit):

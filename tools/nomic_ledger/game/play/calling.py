@@ -8,7 +8,7 @@ from nomic_ledger.game.api.records import Rule
 from nomic_ledger.game.core import Game, Step
 from nomic_ledger.game.rules.rulebook import Handler
 from nomic_ledger.game.state.errors import Overruled, Refusal, listed, quoted
-from nomic_ledger.game.state.limits import BLUNDER_STEPS, MAX_NESTED_CALLS, PRECEDENCE_STEPS
+from nomic_ledger.game.state.limits import BLUNDER_STEPS, MAX_ENTRY_SIZE, MAX_NESTED_CALLS, PRECEDENCE_STEPS
 from nomic_ledger.language import Fault, Misuse, Named
 
 CALL_STEPS = 20
@@ -66,8 +66,6 @@ def attempt(game: Game, handler: Handler, given: Given) -> Any:
     One that objects is taken back. One that is overruled on the way is taken back too, and gives None.
     """
     step, meter = game.step, game.step.meter
-    if not game.semantics.settles_every_conflict:
-        return invoke(game, handler, given)
     if step.acting is not game.book and _has_lost_a_field(game, handler):
         return None
     held_back = _steps_held_back(step, handler) if step.is_frugal or handler.topic == "precedence" else 0
@@ -106,7 +104,7 @@ def _has_lost_a_field(game: Game, handler: Handler) -> bool:
 
 def require_room(game: Game, share: float = 1) -> None:
     if not game.has_room(share):
-        limit = f"{int(game.semantics.max_entry_size * share):,} characters"
+        limit = f"{int(MAX_ENTRY_SIZE * share):,} characters"
         raise Overruled(f"This would record more than {limit} in one step.", "Do less at a time.")
 
 
@@ -227,7 +225,7 @@ def _precedence(game: Game, first: int, second: int, depth: int) -> tuple[int, i
         answer = ask(game, "precedence", {"a": a, "b": b}, depth + 1)
         if answer and answer.value in (first, second):
             return first if answer.value == first else second, answer.rule
-    elif game.semantics.settles_every_conflict:
+    else:
         # Each claims to say what prevails. The older holds, or any new rule could put itself above all.
         return min(first, second, key=acting.first_number), None
     return max(first, second), None

@@ -73,7 +73,7 @@ def _weight(game: Game, slug: str, handle: str) -> int | Fraction:
     if weight != 1:
         stored = to_stored(weight, game.meter)
         with game.caused_by(answer.rule):
-            game.note(f"{handle}'s vote counts as {shown(stored)}.", [WEIGHT, slug, handle, stored])
+            game.store.note(f"{handle}'s vote counts as {shown(stored)}.", [WEIGHT, slug, handle, stored])
     return weight
 
 

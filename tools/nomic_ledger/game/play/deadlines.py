@@ -8,7 +8,7 @@ from nomic_ledger.game.model.effects import Location
 from nomic_ledger.game.model.state import Deadline, Status, Stored
 from nomic_ledger.game.play.calling import announce
 from nomic_ledger.game.play.expecting import end_waits
-from nomic_ledger.game.state.boxes import boxes_of
+from nomic_ledger.game.state.boxes import awaits_a_key, boxes_of
 from nomic_ledger.game.state.errors import Unfit
 from nomic_ledger.game.state.lookups import present_number
 from nomic_ledger.game.state.times import later, seconds_between
@@ -56,6 +56,14 @@ def next_deadline(game: Game) -> tuple[str, Deadline] | None:
         if first is None or item[1]["at"] < first[1]["at"]:
             first = item
     return first
+
+
+def due_deadline(game: Game, until: str) -> tuple[str, Deadline] | None:
+    """The next deadline, if it comes by then. None comes while an earlier one waits for its key."""
+    due = next_deadline(game)
+    if due is None or due[1]["at"] > until or (awaits_a_key(game.state) and not game.is_imagining):
+        return None
+    return due
 
 
 def close_of(game: Game, slug: str) -> Deadline | None:

@@ -3,7 +3,7 @@
 from nomic_ledger.game.api.views import account_for
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.effects import Location
-from nomic_ledger.game.model.state import Owner, Stored
+from nomic_ledger.game.model.state import Owner
 from nomic_ledger.game.rules.rulebook import Rulebook
 from nomic_ledger.game.state.errors import Refusal, quoted, suggestion
 from nomic_ledger.game.state.fields import TABLES, Field
@@ -26,13 +26,8 @@ def declare_field(game: Game, owner: Owner, name: str, field: Field) -> None:
         raise Refusal(f"A game has at most {MAX_FIELDS} fields.", remedy)
     game.store.set(["_fields", owner, name], field.to_json())
     for home in () if before else _homes(game, owner, "_undecided"):
-        game.meter.charge(20 + _length(game, field.kind.initial))
+        game.meter.charge(20 + len(ascii(field.kind.initial)))
         game.store.set([*home, name], clone(field.kind.initial))
-
-
-def _length(game: Game, stored: Stored) -> int:
-    # What str() makes of a list depends on which characters this Python thinks printable.
-    return len(ascii(stored) if game.semantics.pays_for_size else str(stored))
 
 
 def _holds_the_same(old: Kind | None, new: Kind | None) -> bool:

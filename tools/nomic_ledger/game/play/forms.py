@@ -149,7 +149,7 @@ def fill_in(
             elif kind.private:
                 values[key] = None  # rule code never sees it, so a replay does not need it
             elif kind.type == "changes":
-                values[key], found = read_changes(raw, name == "repair", game.semantics)
+                values[key], found = read_changes(raw, name == "repair", game.state)
                 refusals += found
             elif kind.type == "votes":
                 values[key] = raw

@@ -16,7 +16,7 @@ def guard_write(game: Game, path: Location, after: Stored) -> None:
     """Refuse a proposal's write, or overrule a rule's. A repair may write anything."""
     depth = 1 if path[0] == "game" else 2  # of the field's name in the path
     owner, amending = game.book.guarded.get((path[0], path[depth])), game.step.amending
-    if owner is None or not game.semantics.settles_every_conflict or (amending and amending.is_repair):
+    if owner is None or (amending and amending.is_repair):
         return
     name, writer = path[depth], game.store.rule
     if amending:  # a rule's function that the changes call on writes as itself

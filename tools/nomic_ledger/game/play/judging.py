@@ -18,7 +18,7 @@ from nomic_ledger.game.play.offered_moves import make_offered
 from nomic_ledger.game.play.sealed_arrival import box_for, envelope_in
 from nomic_ledger.game.state.boxes import SEALED_KEY
 from nomic_ledger.game.state.errors import Code, Refusal, Unfit, as_fault, quoted, suggestion
-from nomic_ledger.game.state.kinds import Kind, ProposalKind, TextKind
+from nomic_ledger.game.state.kinds import ProposalKind, TextKind
 from nomic_ledger.game.state.limits import MAX_BALLOT_VOTES, MAX_VOID_PROBLEMS
 from nomic_ledger.game.state.lookups import existing_slug, slug_of
 from nomic_ledger.language import STEPS, Fault
@@ -53,7 +53,7 @@ def judge(game: Game, move: Move, is_maintainer: bool = False, is_bot: bool = Fa
 def _may_be_redone(game: Game, move: Move) -> bool:
     is_first = not game.was_redone and not game.step.trial
     has_checks = move.kind in game.book.check or (move.kind == "propose" and "revise" in game.book.check)
-    return is_first and has_checks and game.semantics.settles_every_conflict
+    return is_first and has_checks
 
 
 def _judge_once(game: Game, move: Move, is_maintainer: bool, is_bot: bool) -> Verdict:
@@ -117,7 +117,8 @@ def _make(game: Game, move: Move, is_maintainer: bool, is_bot: bool, verdict: Ve
     else:
         raise _not_offered(game, name)
     box = box_for(game, name, inputs, fields) if offer else None
-    if offer and (_says_sealed(game, inputs, fields) or (box and not game.is_imagining)):
+    says_sealed = SEALED_KEY in fields and SEALED_KEY not in inputs
+    if offer and (says_sealed or (box and not game.is_imagining)):
         fields = {**fields, SEALED_KEY: envelope_in(game, box, fields)}
         unseen = game.state["_boxes"][str(box)]["sealed"]
         inputs = {key: kind for key, kind in inputs.items() if key not in unseen} | {SEALED_KEY: TextKind()}
@@ -154,14 +155,10 @@ def _make(game: Game, move: Move, is_maintainer: bool, is_bot: bool, verdict: Ve
 
 def _objections_of_takers(game: Game, name: str, refusals: list[Refusal]) -> list[Objection]:
     """A rule that adds a required input refuses every move without it, so precedence has a say in that."""
-    if not refusals or name not in game.book.check or not game.semantics.settles_every_conflict:
+    if not refusals or name not in game.book.check:
         return []
     missing = [(game.book.takers.get((name, each.key)), each) for each in refusals if each.code == "missing"]
     return [Objection(rule, refusal) for rule, refusal in missing if rule is not None]
-
-
-def _says_sealed(game: Game, inputs: dict[str, Kind], fields: dict[str, Raw]) -> bool:
-    return SEALED_KEY in fields and SEALED_KEY not in inputs and game.semantics.has_second_library
 
 
 def _kind_of(game: Game, move: Move) -> str:

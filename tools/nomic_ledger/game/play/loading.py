@@ -30,7 +30,7 @@ def load_module(game: Game, number: int, rule: RuleVersion) -> tuple[Declaration
     try:
         with game.within(game.step._replace(declaring=module)):
             names = {**game.names, "settings": Settings(game, rule["settings"])}
-            compiled(rule["code"], rule_label(number), number, game.semantics.number).run(names, meter)
+            compiled(rule["code"], rule_label(number), number).run(names, meter)
     except Fault as fault:
         module = Declarations(number, module.source, fault)
     return module, TOP_LEVEL_STEPS - max(meter.left, 0) + 2 * len(rule["code"])
@@ -51,13 +51,13 @@ def reload_rule(game: Game, number: int, old_number: int) -> None:
         del modules[old_number]
     if rule and (number not in modules or modules[number].source != _source_of(rule)):
         if number not in modules or game.book.rules[str(number)]["code"] != rule["code"]:
-            game.charge_for_size(COMPILING * len(rule["code"]))
+            game.meter.charge(COMPILING * len(rule["code"]))
         modules[number], steps = load_module(game, number, rule)
         if fault := modules[number].fault:
             raise fault
         game.meter.charge(steps)
         fresh = [number]
-    game.charge_for_size(sum(1 + module.count for module in modules.values()))
+    game.meter.charge(sum(1 + module.count for module in modules.values()))
     record_declarations(game, modules, fresh)
     is_repeal = rule is None
     end_waits(game, lambda wait: wait["move"] not in game.book.move or (is_repeal and wait["rule"] == number))
@@ -65,7 +65,7 @@ def reload_rule(game: Game, number: int, old_number: int) -> None:
 
 def record_declarations(game: Game, modules: dict[int, Declarations], fresh: list[int]) -> None:
     """Make a new rulebook, and record what outlives the fresh rules: their numbering and their fields."""
-    winners = _settle_claims(game, modules) if game.semantics.settles_every_conflict else []
+    winners = _settle_claims(game, modules)
     prevailing = game.state["_prevailing"]
     for rule in dict.fromkeys(fresh + winners):
         if prevailing.get(NUMBERS_CLAIM, rule) == rule:

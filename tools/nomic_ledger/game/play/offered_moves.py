@@ -17,7 +17,7 @@ from nomic_ledger.game.rules.rulebook import Handler
 from nomic_ledger.game.state.boxes import SEALED_KEY, SEALED_VOTE
 from nomic_ledger.game.state.errors import Refusal
 from nomic_ledger.game.state.kinds import Kind
-from nomic_ledger.game.state.limits import MAX_SEALS_KEPT
+from nomic_ledger.game.state.limits import MAX_SEALS_KEPT, MAX_UNDECIDED
 from nomic_ledger.game.state.lookups import existing_slug, present_number
 from nomic_ledger.game.state.store import clone
 from nomic_ledger.game.state.times import readable
@@ -117,8 +117,7 @@ def _run(
     given: Given,
     permitted_by: tuple[int, ...],
 ) -> None:
-    is_shielded = permitted_by and game.semantics.settles_every_conflict
-    with game.within(game.step._replace(permitted_by=permitted_by)) if is_shielded else nullcontext():
+    with game.within(game.step._replace(permitted_by=permitted_by)) if permitted_by else nullcontext():
         for handler in own:
             invoke(game, handler, given)
         for handler in reactions:
@@ -156,7 +155,7 @@ def _admit(game: Game, move: Move, values: Values, given: Given) -> None:
 
 def _enter_proposal(game: Game, move: Move, values: Values, given: Given) -> None:
     slug, author, store = str(move.proposal), str(move.player), game.store
-    proposals, limit = game.state["proposals"], game.semantics.max_undecided
+    proposals, limit = game.state["proposals"], MAX_UNDECIDED
     undecided = game.state["_undecided"]
     if len(undecided) >= limit and sum(proposals[each]["author"] == author for each in undecided) >= limit:
         remedy = "Send it again once one of them is decided."

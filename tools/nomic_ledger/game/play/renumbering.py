@@ -28,7 +28,7 @@ def next_rule_number(state: State) -> int:
 def chosen_number(game: Game, usual: int, before: RuleVersion | None, after: RuleVersion) -> int:
     """The number that a proposal's change gives a rule: the usual one, unless the rules choose a free one."""
     slug = game.step.amending and game.step.amending.proposal
-    if not slug or not game.semantics.has_second_library:
+    if not slug:
         return usual
     versions = {"before": before and Rule(game, usual, before), "after": Rule(game, usual, after)}
     answer = ask(game, RULE_NUMBER, {"proposal": Proposal(game, slug), "number": usual, **versions})

@@ -1,7 +1,6 @@
 """Meet a deadline, and keep what one rule's scheduled events cost in a day within its limit."""
 
 from contextlib import suppress
-from math import inf
 
 from nomic_ledger.game.api.views import view_of
 from nomic_ledger.game.core import Game
@@ -13,6 +12,7 @@ from nomic_ledger.game.play.settling import settle
 from nomic_ledger.game.play.unsealing import open_box
 from nomic_ledger.game.state.boxes import boxes_due_at
 from nomic_ledger.game.state.errors import Unfit, as_fault
+from nomic_ledger.game.state.limits import MAX_DAILY_SIZE, MAX_DAILY_STEPS
 from nomic_ledger.game.state.times import readable, start_of
 from nomic_ledger.language import Fault
 from nomic_ledger.sealing import SECRET_VARIABLE
@@ -29,7 +29,7 @@ def meet_deadline(game: Game, key: str, deadline: Deadline) -> Fault | None:
         if _waits_for_a_key(game, deadline):
             return None
         fault = _run(game, deadline)
-        if "args" in deadline and game.semantics.max_daily_size != inf and not game.step.trial:
+        if "args" in deadline and not game.step.trial:
             size = game.store.size_from(first_effect) + game.store.words_said - words_said
             _count_towards_the_day(game, deadline["rule"], ENTRY_FRAME + len(ascii(deadline)) + size)
     return fault
@@ -77,7 +77,7 @@ def _count_towards_the_day(game: Game, rule: int | None, size: int) -> None:
         use["size"] += earlier["size"]
         use["steps"] += earlier["steps"]
     game.store.set(["_daily_use", str(rule)], use)
-    if use["size"] < game.semantics.max_daily_size and use["steps"] < game.semantics.max_daily_steps:
+    if use["size"] < MAX_DAILY_SIZE and use["steps"] < MAX_DAILY_STEPS:
         return
     with suppress(Unfit):  # the last day of 9999 has no midnight
         midnight = start_of("day", game.now, ahead=1)

@@ -81,7 +81,5 @@ def set_aside_proposals(game: Game) -> None:
     """Drop every undecided proposal in a trial, so that none can be to blame for how it ends."""
     for slug in list(game.state["_undecided"]):
         with _counted(game):
-            # Semantics 1 charged a step for each deadline, which made a busy game look like a deadlock.
-            per_step = 16 if game.semantics.excuses_long_trials else 1
-            game.meter.charge(50 + len(game.state["_deadlines"]) // per_step)
+            game.meter.charge(50 + len(game.state["_deadlines"]) // 16)
             decide(game, slug, "rejected")

@@ -1,6 +1,6 @@
 """Search, in a trial, for a way in which players who all agree could change some rules by a given time.
 
-What this tries decides which changes apply, so trying anything else needs a new semantics.
+What this tries decides which changes apply, so trying anything else changes what a game does.
 """
 
 from collections.abc import Iterator

@@ -4,12 +4,12 @@ import re
 from typing import Any, cast
 
 from nomic_ledger import letters
-from nomic_ledger.game.model.state import Change, fields_of
+from nomic_ledger.game.model.state import Change, State, fields_of
 from nomic_ledger.game.rules.compiling import compiled
 from nomic_ledger.game.state.errors import Refusal, listed, nearest, quoted, suggestion
 from nomic_ledger.game.state.kinds import FLAGS, NUMBER
-from nomic_ledger.game.state.limits import CURRENT, MAX_CHANGES, MAX_PASSAGES, MAX_PROSE, MAX_TITLE, Semantics
-from nomic_ledger.game.state.lookups import name_of, rule_number
+from nomic_ledger.game.state.limits import MAX_CHANGES, MAX_CODE, MAX_PASSAGES, MAX_PROSE, MAX_TITLE
+from nomic_ledger.game.state.lookups import labelled_rule, name_of, rule_number
 from nomic_ledger.language import Fault
 from nomic_ledger.moves import Raw, clean_handle, hidden_character
 
@@ -17,13 +17,13 @@ RULE_PARTS = ("text", "settings", "code", "readings", "keeps")
 PARTS = {
     "amend": ("title", "replace", "with", *RULE_PARTS),
     "enact": RULE_PARTS,
-    "repeal": (),
+    "repeal": ("retire",),
     "player": ("add", "set"),
-    "game": (),
+    "game": ("add",),
     "run": (),
     "proposal": ("set",),
+    "retire": (),
 }
-SECOND_PARTS = PARTS | {"repeal": ("retire",), "game": ("add",), "retire": ()}  # from semantics 2
 TABLE_PARTS = ("settings", "keeps", "add", "set", "game")
 FIELD_PATH = re.compile(r"(player|proposal|rule|game)\.\S+")
 
@@ -35,27 +35,31 @@ def verb_of(change: Change) -> str:
 def rule_fields(change: Change) -> dict[str, Raw]:
     """The parts of an amend or enact that name fields which rules define."""
     verb = verb_of(change)
-    own = (verb, *(PARTS if verb in ("amend", "enact") else SECOND_PARTS)[verb])
+    own = (verb, *PARTS[verb])
     return {name: raw for name, raw in fields_of(change).items() if name not in own}
 
 
 def read_changes(
-    raw: Raw, repairing: bool = False, semantics: Semantics = CURRENT
+    raw: Raw, repairing: bool = False, state: State | None = None
 ) -> tuple[list[Change], list[Refusal]]:
-    """The changes that a file lists, and everything that is wrong with them."""
-    items = [] if raw == "" else [raw] if isinstance(raw, dict) else raw
+    """The changes that a file lists, and everything that is wrong with them.
+
+    With a state, a rule may be named by its label.
+    """
+    is_none = isinstance(raw, str) and name_of(raw) in ("", "none")
+    items = [] if is_none else [raw] if isinstance(raw, dict) else raw
     if not isinstance(items, list):
         remedy = 'Put each change on a line of its own, as in "  - repeal: 6".'
         return [], [Refusal("changes must be a list.", remedy, "changes")]
     if len(items) > MAX_CHANGES:
         cause = f"There are {len(items):,} changes, and the limit is {MAX_CHANGES}."
         return [], [Refusal(cause, "Split them over several proposals.", "changes")]
-    if (size := sum(map(_code_size, items))) > semantics.max_code:
-        cause = f"The changes hold {size:,} characters of code, and the limit is {semantics.max_code:,}."
+    if (size := sum(map(_code_size, items))) > MAX_CODE:
+        cause = f"The changes hold {size:,} characters of code, and the limit is {MAX_CODE:,}."
         return [], [Refusal(cause, "Split them over several proposals.", "changes")]
     changes, refusals = [], []
     for index, item in enumerate(items):
-        change, found = read_change(item, repairing, semantics)
+        change, found = read_change(_with_numbers(item, state) if state else item, repairing)
         for refusal in found:
             place = "changes" if isinstance(raw, dict) else f"changes.{index}"
             refusal.key = f"{place}.{refusal.key}".rstrip(".")
@@ -64,28 +68,34 @@ def read_changes(
     return changes, refusals
 
 
+def _with_numbers(item: Raw, state: State) -> Raw:
+    """A change with the number of its rule in the place of a label."""
+    if not isinstance(item, dict):
+        return item
+    named = [key for key in item if name_of(key) in ("amend", "repeal")]
+    numbers = {key: labelled_rule(state, str(item[key])) for key in named}
+    return item | {key: str(number) for key, number in numbers.items() if number is not None}
+
+
 def _code_size(item: Raw) -> int:
     parts = item.items() if isinstance(item, dict) else ()
     return sum(len(part) for key, part in parts if name_of(key) in ("code", "run"))
 
 
-def read_change(
-    item: Raw, repairing: bool = False, semantics: Semantics = CURRENT
-) -> tuple[Change, list[Refusal]]:
+def read_change(item: Raw, repairing: bool = False) -> tuple[Change, list[Refusal]]:
     """The sound parts of one change, and a refusal for each of the others."""
-    verbs = SECOND_PARTS if semantics.has_second_library else PARTS
     parts = {name_of(key): part for key, part in item.items()} if isinstance(item, dict) else {}
     try:
-        verb = _verb_among(parts, [verb for verb in verbs if repairing or verb != "proposal"])
+        verb = _verb_among(parts, [verb for verb in PARTS if repairing or verb != "proposal"])
     except Refusal as refusal:
         return {}, [refusal]
     read, refusals = {}, []
     for name in (verb, *(key for key in parts if key != verb)):
         try:
-            if name == verb or name in verbs[verb]:
-                read[name] = _read_part(verb, name, parts[name], semantics)
+            if name == verb or name in PARTS[verb]:
+                read[name] = _read_part(verb, name, parts[name])
             else:
-                read[name] = _read_field(verb, name, parts[name], verbs[verb])
+                read[name] = _read_field(verb, name, parts[name], PARTS[verb])
         except Refusal as refusal:
             refusal.key = name
             refusals.append(refusal)
@@ -117,23 +127,23 @@ def _read_field(verb: str, name: str, raw: Raw, known: tuple[str, ...]) -> Raw:
     return raw
 
 
-def _read_part(verb: str, name: str, raw: Raw, semantics: Semantics) -> Any:
-    if name == "game" and raw in ("", {}) and semantics.has_second_library:
+def _read_part(verb: str, name: str, raw: Raw) -> Any:
+    if name == "game" and raw in ("", {}):
         return {}  # its `add` says what changes
     if name in TABLE_PARTS:
-        return _read_table(name, raw, semantics)
+        return _read_table(name, raw)
     if name == "retire":
         return _read_retired(verb, raw)
     if name == "readings" and isinstance(raw, list) and all(isinstance(item, str) for item in raw):
         raw = "\n".join(f"- {item}" for item in raw)
-    if name in ("replace", "with") and isinstance(raw, list) and semantics.has_second_library:
+    if name in ("replace", "with") and isinstance(raw, list):
         if not 0 < len(raw) <= MAX_PASSAGES:
             raise Refusal(f"{name} lists 1 to {MAX_PASSAGES} passages.", "Give the whole text instead.")
-        return [_read_one_value(name, passage, semantics) for passage in raw]
-    return _read_one_value(name, raw, semantics)
+        return [_read_one_value(name, passage) for passage in raw]
+    return _read_one_value(name, raw)
 
 
-def _read_one_value(name: str, raw: Raw, semantics: Semantics) -> str | int:
+def _read_one_value(name: str, raw: Raw) -> str | int:
     if not isinstance(raw, str):
         cause = f"{name} takes one value, not a list or a table."
         raise Refusal(cause, "Put the value in quotes.", code="not one value")
@@ -142,7 +152,7 @@ def _read_one_value(name: str, raw: Raw, semantics: Semantics) -> str | int:
     if not raw.strip() and name not in ("with", "code", "readings"):
         raise Refusal(f"{name} is empty.", "Fill it in.", code="empty")
     if name in ("code", "run"):
-        return _read_code(raw, semantics)
+        return _read_code(raw)
     if name in ("amend", "repeal"):
         if (number := rule_number(raw)) is None:
             raise Refusal(f"{quoted(raw)} is not a rule's number.", f'Write it as in "{name}: 3".')
@@ -155,7 +165,7 @@ def _read_one_value(name: str, raw: Raw, semantics: Semantics) -> str | int:
         return read_title(raw)
     if len(raw) > MAX_PROSE:
         raise Refusal(f"{name} is longer than {MAX_PROSE:,} characters.", "Shorten it.")
-    if name in ("text", "readings") and semantics.reads_as_shown:
+    if name in ("text", "readings"):
         return _trimmed(raw)
     return raw.strip()
 
@@ -185,11 +195,11 @@ def read_title(raw: str) -> str:
     return title
 
 
-def _read_table(name: str, raw: Raw, semantics: Semantics) -> dict[str, Raw]:
+def _read_table(name: str, raw: Raw) -> dict[str, Raw]:
     if not isinstance(raw, dict) or not raw:
         raise Refusal(f"{name} needs names with values.", f'Write it as in "{name}: {{name: 5}}".')
     for key, added in raw.items() if name == "add" else ():
-        amounts = added.values() if isinstance(added, dict) and semantics.has_second_library else [added]
+        amounts = added.values() if isinstance(added, dict) else [added]
         if not all(isinstance(amount, str) and NUMBER.fullmatch(amount.strip()) for amount in amounts):
             cause = f"What is added to {quoted(key)} must be a number of at most 18 digits."
             raise Refusal(cause, "Use set for other values.")
@@ -205,9 +215,9 @@ def _by_name(raw: dict[str, Raw]) -> dict[str, Raw]:
     return named
 
 
-def _read_code(source: str, semantics: Semantics) -> str:
+def _read_code(source: str) -> str:
     try:
-        compiled(source, "The code", None, semantics.number)
+        compiled(source, "The code")
     except Fault as fault:
         refusal = Refusal(f"Line {fault.line} of the code: {fault.message}", "Correct that line.")
         refusal.line = fault.line if "\n" in source else 0

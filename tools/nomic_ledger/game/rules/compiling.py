@@ -2,9 +2,9 @@
 
 from functools import lru_cache
 
-from nomic_ledger.language import SEMANTICS, Program, compile_source
+from nomic_ledger.language import Program, compile_source
 
 
 @lru_cache(maxsize=512)
-def compiled(source: str, label: str, rule: int | None = None, semantics: int = SEMANTICS) -> Program:
-    return compile_source(source, label, rule, semantics)
+def compiled(source: str, label: str, rule: int | None = None) -> Program:
+    return compile_source(source, label, rule)

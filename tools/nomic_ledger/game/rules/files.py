@@ -3,14 +3,14 @@
 import re
 from dataclasses import dataclass, field
 
-from nomic_ledger.game.model.state import Change
+from nomic_ledger.game.model.state import Change, Origin
 from nomic_ledger.game.rules.changes import PARTS, read_change
 from nomic_ledger.game.state.errors import Refusal, quoted
 from nomic_ledger.moves import Move, Problem, Raw, read_front_matter
 
 SECTION = re.compile(r"^## +(Readings|Code)[ \t]*$", re.IGNORECASE | re.MULTILINE)
 FENCED = re.compile(r"(\s*?)^(`{3,})[a-z]*[ \t]*\n(.*?)^\2[ \t]*\s*", re.DOTALL | re.MULTILINE)
-NOT_KEYS = (*PARTS, "text", "code", "readings")
+NOT_KEYS = (*PARTS.keys() - {"retire"}, "text", "code", "readings")
 
 
 @dataclass
@@ -23,6 +23,7 @@ class FoundingRule:
     problems: list[Problem] = field(default_factory=list)
     code_line: int = 0  # the line before the code's first
     text: str = ""  # of the whole file
+    origin: Origin = field(default_factory=Origin)
 
     def refuse(self, refusal: Refusal) -> None:
         """Add a problem at the line of the refusal's key, worded for a file and not for a change."""

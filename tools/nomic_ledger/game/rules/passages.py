@@ -32,16 +32,15 @@ class Passage(NamedTuple):
     closing_marks: str = ""
 
 
-def find_passage(text: str, passage: str, as_shown: bool) -> Passage:
-    """The one place that reads so, however it is wrapped. `as_shown` also accepts it as a page shows it."""
+def find_passage(text: str, passage: str) -> Passage:
+    """The one place that reads so, however it is wrapped. It may be quoted as a page shows it."""
     places = [place for word in re.finditer(r"\S+", text) for place in range(word.start(), word.end() + 1)]
     wanted = " ".join(passage.split())
     if (found := _only_place(" ".join(text.split()), wanted, passage)) is not None:
         return Passage(places[found], places[found + len(wanted) - 1] + 1)
-    if as_shown:
-        (plain, spans), wanted = _as_shown(text), _as_shown(passage)[0].strip()
-        if wanted and (found := _only_place(plain, wanted, passage)) is not None:
-            return _with_loose_marks(text, spans[found][0], spans[found + len(wanted) - 1][1])
+    (plain, spans), wanted = _as_shown(text), _as_shown(passage)[0].strip()
+    if wanted and (found := _only_place(plain, wanted, passage)) is not None:
+        return _with_loose_marks(text, spans[found][0], spans[found + len(wanted) - 1][1])
     raise Refusal(f"The rule does not say {quoted(passage)}.", _remedy(text, passage))
 
 

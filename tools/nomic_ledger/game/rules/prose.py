@@ -29,12 +29,10 @@ def filled(template: str, settings: dict[str, Stored]) -> str:
     return "".join(text for text, _ in _pieces(template, settings))
 
 
-def replaced(template: str, settings: dict[str, Stored], old: str, new: str, as_shown: bool = True) -> str:
+def replaced(template: str, settings: dict[str, Stored], old: str, new: str) -> str:
     """The template with the one passage that reads `old`, however it is wrapped, replaced by `new`."""
     pieces = _pieces(template, settings)
-    start, end, opening_marks, closing_marks = find_passage(
-        "".join(text for text, _ in pieces), old, as_shown
-    )
+    start, end, opening_marks, closing_marks = find_passage("".join(text for text, _ in pieces), old)
     offset = 0
     before = after = ""
     for text, setting in pieces:

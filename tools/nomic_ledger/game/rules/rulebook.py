@@ -25,8 +25,9 @@ EVENTS = {
 }
 QUESTIONS = {"weight": ("voter", "proposal"), "adopt": COUNT, "precedence": ("a", "b")}
 CHECKS = {"rule change": ("proposal", "before", "after"), "changes": ("proposal", "changed")}
-# These came with semantics 2. An older rule may use the same words, so they are not reserved.
+# Rules may raise or ask these themselves too, so they are not reserved.
 CALLED_OFF = "proposal called off"
+REPAIRED = "game repaired"
 RULE_NUMBER = "rule number"
 
 PLAIN_TYPES = ("text", "whole", "flag", "choice", "time")  # the same in the state and in rule code

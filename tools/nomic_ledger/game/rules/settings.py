@@ -17,7 +17,6 @@ from nomic_ledger.game.state.kinds import (
     WholeKind,
     plain_number,
 )
-from nomic_ledger.game.state.limits import Semantics
 from nomic_ledger.game.state.lookups import WHOLE, name_of
 from nomic_ledger.moves import Raw
 
@@ -61,13 +60,13 @@ def _apparent_type(text: str) -> str:
     return "flag" if text in ("true", "false") else "text"
 
 
-def hand_kept(name: str, raw: Raw, state: State, semantics: Semantics) -> HandKept:
+def hand_kept(name: str, raw: Raw, state: State) -> HandKept:
     """A value that players record, from `0` or from `{value: 0, score: true, recorded_by: owner}`."""
-    parts, is_new = _parts_of(raw), semantics.has_second_library
+    parts = _parts_of(raw)
     owner = ChoiceKind(choices=("player", "game")).parse(parts.pop("owner", "player"), state)
-    check_field_name(owner, name, semantics)
-    options = {key: parts.pop(key) for key in ("label", "score", "recorded_by") if key in parts and is_new}
-    kind, value = declared_value(parts, state, (*TYPES, "player") if is_new else TYPES)
+    check_field_name(owner, name)
+    options = {key: parts.pop(key) for key in ("label", "score", "recorded_by") if key in parts}
+    kind, value = declared_value(parts, state, (*TYPES, "player"))
     kept: HandKept = {"owner": owner, "kind": replace(kind, default=value).to_json()}
     if label := TextKind().parse(options.get("label", ""), state):
         kept["label"] = " ".join(label.split())[:200]

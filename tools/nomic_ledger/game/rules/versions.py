@@ -10,7 +10,7 @@ from nomic_ledger.game.rules.prose import filled, replaced
 from nomic_ledger.game.rules.settings import declared_value, hand_kept
 from nomic_ledger.game.state.errors import Refusal, Unfit, quoted, suggestion
 from nomic_ledger.game.state.kinds import Kind
-from nomic_ledger.game.state.limits import MAX_SETTINGS, RELEASED, SEMANTICS
+from nomic_ledger.game.state.limits import MAX_SETTINGS
 from nomic_ledger.game.state.store import clone
 from nomic_ledger.moves import Raw
 
@@ -31,21 +31,20 @@ def blank_rule(title: str) -> RuleVersion:
 
 def next_version(state: State, before: RuleVersion, change: Change) -> RuleVersion:
     """The rule after a change, but for the fields that other rules give it."""
-    semantics = RELEASED[state["_about"].get("semantics", SEMANTICS)]
     rule: RuleVersion = clone(before)
     rule["amendment"] += 1
     rule["title"] = change.get("title", rule["title"])
     rule["code"] = change.get("code", rule["code"])
     rule["readings"] = change.get("readings", rule["readings"])
     for old, new in zip(passages(change.get("replace", [])), passages(change.get("with", [])), strict=True):
-        rule["_template"] = replaced(rule["_template"], rule["settings"], old, new, semantics.reads_as_shown)
+        rule["_template"] = replaced(rule["_template"], rule["settings"], old, new)
     rule["_template"] = change.get("text", rule["_template"])
     for name, raw in change.get("settings", {}).items():
         with _refused_at("settings", name):
             _put_setting(state, rule, name, raw, may_add="enact" in change)
     for name, raw in change.get("keeps", {}).items():
         with _refused_at("keeps", name):
-            rule["keeps"][name] = hand_kept(name, raw, state, semantics)
+            rule["keeps"][name] = hand_kept(name, raw, state)
     rule["text"] = filled(rule["_template"], rule["settings"])
     return rule
 

@@ -37,3 +37,8 @@ def boxes_due_at(state: State, deadline: Deadline) -> list[str]:
 def takes_no_more(box: Box) -> bool:
     """Whether the box's time has come, even if nobody has been able to open it yet."""
     return "waiting" in box or "private_key" in box
+
+
+def awaits_a_key(state: State) -> bool:
+    """Whether a deadline has come that cannot be met until its box is unlocked. The game stands still."""
+    return any("waiting" in box for box in state["_boxes"].values())

@@ -10,6 +10,7 @@ from nomic_ledger.game.model.state import State, Stored, StoredKind, TypeName
 from nomic_ledger.game.state.errors import Unfit, listed, quoted, suggestion
 from nomic_ledger.game.state.lookups import (
     active_player,
+    labelled_rule,
     name_of,
     rule_in_force,
     rule_number,
@@ -215,7 +216,7 @@ class RuleKind(Kind):
     type, description = "rule", "a rule's number"
 
     def _read(self, text: str, state: State) -> Stored:
-        if (number := rule_number(text)) is None:
+        if (number := rule_number(text)) is None and (number := labelled_rule(state, text)) is None:
             raise self._misread(text)
         return rule_in_force(state, number)
 

@@ -3,7 +3,7 @@
 import re
 
 from nomic_ledger import letters
-from nomic_ledger.game.model.state import State
+from nomic_ledger.game.model.state import RuleVersion, State
 from nomic_ledger.game.state.errors import Unfit, quoted, suggestion
 from nomic_ledger.moves import clean_handle
 
@@ -18,6 +18,24 @@ def name_of(text: str) -> str:
 def rule_number(text: str) -> int | None:
     match = re.fullmatch(r"(?:rule\s*)?#?([0-9]{1,9})", letters.lower(text.strip()))
     return int(match[1]) if match else None
+
+
+def labelled_rule(state: State, text: str) -> int | None:
+    """The number of the rule in force that its group calls so, as in "Rule 4E2"."""
+    wanted = re.sub(r"\Arule\s+", "", letters.lower(text.strip()))
+    numbers = (number for number in state["rules"] if letters.lower(rule_name(state, number)) == wanted)
+    return next(map(int, numbers), None)
+
+
+def rule_name(state: State, number: int | str) -> str:
+    """What follows the word "Rule" for players: its group's own label, or else its number."""
+    return name_of_version(state["rules"].get(str(number)), number)
+
+
+def name_of_version(rule: RuleVersion | None, number: int | str) -> str:
+    """The same, for a rule that may no longer be in force."""
+    is_imported = rule is not None and "_place" in rule  # any other's `label` is a field of the rules'
+    return rule.get("label", str(number)) if rule and is_imported else str(number)
 
 
 def present_number(state: State, number: int) -> int:

@@ -1,7 +1,6 @@
 """The one place where the state changes, through effects that can be replayed or undone."""
 
 from collections.abc import Iterable
-from math import inf
 from typing import Any, Literal, cast
 
 from nomic_ledger.game.model.effects import REASON, Effect, Location
@@ -47,6 +46,7 @@ class Store:
         self.reason: str | None = None  # and why, in that rule's words
         self.touched: set[tuple[str, str]] = set()  # for the standing rules: (table, field)
         self.words_said = 0  # characters of explanation that rules have written, taken back or not
+        self.is_rehearsing = False  # a commit then leaves the effects, to be taken back or committed later
         self._key_orders: dict[int, list[str]] = {}
         self._sizes = [0]  # of the first 0, 1, 2... effects, as far as they have been measured
 
@@ -113,8 +113,6 @@ class Store:
 
     def fits(self, first: int, limit: float) -> bool:
         """Whether the effects from one on stay within a size. Measuring stops once they do not."""
-        if limit == inf:
-            return True
         sizes = self._sizes
         total = sizes[-1]
         for effect in self.effects[len(sizes) - 1 :]:
@@ -150,6 +148,8 @@ class Store:
                     holder[name] = holder.pop(name)
 
     def commit(self) -> list[Effect]:
+        if self.is_rehearsing:
+            return list(self.effects)
         effects, self.effects = self.effects, []
         self._key_orders.clear()
         del self._sizes[1:]

@@ -6,7 +6,7 @@ from typing import Any
 
 from nomic_ledger.game.model.state import Stored
 from nomic_ledger.game.state.errors import Unfit
-from nomic_ledger.game.state.limits import MAX_STORED_DEPTH, MAX_TEXT, MAX_WHOLE, RELEASED, SEMANTICS
+from nomic_ledger.game.state.limits import MAX_STORED_DEPTH, MAX_TEXT, MAX_WHOLE
 from nomic_ledger.language import Meter, Named, type_name
 from nomic_ledger.moves import Raw
 
@@ -15,9 +15,9 @@ from nomic_ledger.moves import Raw
 WRAPPED = "\0"
 
 
-def in_table(key: str, stored: Stored, semantics: int = SEMANTICS) -> Stored:
+def in_table(key: str, stored: Stored) -> Stored:
     """A stored value as a table holds it under a key."""
-    if key == "denominator" and type(stored) is int and RELEASED[semantics].tells_tables_from_fractions:
+    if key == "denominator" and type(stored) is int:
         return {WRAPPED: stored}
     return stored
 
@@ -77,7 +77,7 @@ def to_stored(value: Any, meter: Meter, depth: int = 0) -> Stored:
         table = {}
         for key in value:
             name = to_stored(stored_key(key), meter)
-            table[name] = in_table(name, to_stored(value[key], meter, depth + 1), meter.semantics)
+            table[name] = in_table(name, to_stored(value[key], meter, depth + 1))
         return table
     if isinstance(value, MutableSequence | tuple):
         return [to_stored(item, meter, depth + 1) for item in value]

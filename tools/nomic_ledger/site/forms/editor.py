@@ -21,7 +21,6 @@ SETTING: Declarable = {"noun": "A setting", "types": TYPES, "parts": [], "takesA
 
 
 def editor_spec(game: Game, fields: Fields, is_repair: bool) -> Editor:
-    is_current = game.semantics.has_second_library
     settable: dict[Owner, list[Field]] = {
         owner: [
             fields.of(name, each["kind"], each["label"])
@@ -31,7 +30,7 @@ def editor_spec(game: Game, fields: Fields, is_repair: bool) -> Editor:
         for owner, declared in game.state["_fields"].items()
     }
     settable["proposal"][:0] = [fields.of(name, kind.to_json()) for name, kind in REPAIRABLE.items()]
-    retirable = _retirable(game) if is_current else []
+    retirable = _retirable(game)
     verbs = {
         "enact": True,
         "amend": True,
@@ -54,7 +53,7 @@ def editor_spec(game: Game, fields: Fields, is_repair: bool) -> Editor:
         "setting": SETTING,
         "kept": _hand_kept(game, fields),
         "maxTitle": MAX_TITLE,
-        "takesNewerChanges": is_current,
+        "takesNewerChanges": True,
     }
 
 
@@ -72,8 +71,6 @@ def _hand_kept(game: Game, fields: Fields) -> Declarable:
     owners = [("player", "Each player has one"), ("game", "The game has one")]
     whose: Field = {"name": "owner", "label": "Whose it is", "options": owners, "usual": "each player's"}
     kept: Declarable = SETTING | {"noun": "A value kept by hand", "parts": [whose]}
-    if not game.semantics.has_second_library:
-        return kept
     recorders = [("anyone", "Anyone"), ("owner", "The player whose value it is")]
     recorders += [(office.title, shortened(office.title)) for office in game.book.offices]
     recorders += [

@@ -6,6 +6,7 @@ import re
 import shutil
 from unittest.mock import patch
 
+from forge import settings_api  # noqa: F401 (it adds routes)
 from forge.actions import Actions
 from forge.api import ADMIN, Server
 from forge.standin import BRANCH, OWNER, Hub

@@ -39,8 +39,6 @@ INSTALL_LOCK = true
 PASSWORD_HASH_ALGO = pbkdf2_v1
 [cron.update_checker]
 ENABLED = false
-[actions]
-ENABLED = false
 [indexer]
 ISSUE_INDEXER_TYPE = db
 [api]
@@ -116,6 +114,7 @@ class Gitea:
 
     def create_repository(self, *collaborators):
         self.call("POST", "/user/repos", name=NAME, default_branch=BRANCH)
+        self.call("PATCH", self._path, has_actions=False)  # as `nomic launch` does
         for login in collaborators:
             self.call("PUT", f"{self._path}/collaborators/{login}", permission="write")
 

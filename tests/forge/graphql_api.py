@@ -86,6 +86,7 @@ def root(hub, missing):
 
     def repository(info, owner, name, **defaults):
         found = {"id": REPOSITORY_NODE, "pullRequests": pulls(lambda pull: pull.is_open), "object": commit}
+        found["issueCreationPolicy"] = hub.settings.get("issue_policy", "ALL")
         return found if f"{owner}/{name}" == hub.name else missing.append(name)
 
     def nodes(info, ids):

@@ -3,7 +3,7 @@
 import pytest
 
 from forge.games import commit_all, join, move, proposal, vote
-from nomic_ledger.forge.setup.attachment import parse_address
+from nomic_ledger.forge.settings.attachment import parse_address
 from support import run, snapshot, stamp
 
 GIFT = move("keeper", "repair", reason="A gift", changes=[{"player": "cy", "add": {"loyalty": "7"}}])

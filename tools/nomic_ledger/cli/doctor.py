@@ -7,10 +7,10 @@ import click
 
 from nomic_ledger.cli.common import Failure, counted, say
 from nomic_ledger.forge.referee.referee import NotAttached
+from nomic_ledger.forge.settings.attachment import KINDS
+from nomic_ledger.forge.settings.move import MERGE_SETTINGS
 from nomic_ledger.forge.setup import attaching
-from nomic_ledger.forge.setup.attachment import KINDS
 from nomic_ledger.forge.setup.doctor import examine
-from nomic_ledger.forge.setup.settings import MERGE_SETTINGS
 from nomic_ledger.game.model.forge import ForgeSettings, MergeSetting
 from nomic_ledger.moves import clean_handle
 

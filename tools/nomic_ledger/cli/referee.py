@@ -238,14 +238,11 @@ def _start_sweep(current: Referee) -> None:
 
 
 @referee.command()
-@click.option("--sweep", type=bool, default=False, help="Whether to start a sweep as well.")
-def publish(sweep: bool) -> None:
+def publish() -> None:
     """Start the workflow that publishes the site, if the site is behind."""
     with _opened() as current:
         current.refresh()
         say(publishing.publish(current, has_committed=False))
-        if sweep:
-            _start_sweep(current)
 
 
 @referee.command()

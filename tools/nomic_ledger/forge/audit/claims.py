@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from nomic_ledger.forge.hosts.port import Account
-from nomic_ledger.forge.setup.settings import read_settings
+from nomic_ledger.forge.settings.move import read_settings
 from nomic_ledger.forge.sources import gate
 from nomic_ledger.game.model.effects import path_of, value_of
 from nomic_ledger.game.model.entries import Entry

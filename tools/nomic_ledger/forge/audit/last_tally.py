@@ -4,7 +4,7 @@ from nomic_ledger.forge.audit.claims import Claims
 from nomic_ledger.forge.audit.history import check_history, entries_at
 from nomic_ledger.forge.audit.on_forge import ForgeAudit
 from nomic_ledger.forge.referee.referee import Referee
-from nomic_ledger.forge.setup.attachment import cursor_of
+from nomic_ledger.forge.settings.attachment import cursor_of
 from nomic_ledger.forge.sources.landings import history_since
 from nomic_ledger.ledger.disk import read_cache, write_cache
 from nomic_ledger.ledger.journal import Journal, Tampered

@@ -8,7 +8,7 @@ from nomic_ledger.forge.audit.claims import Claims
 from nomic_ledger.forge.audit.history import check_history
 from nomic_ledger.forge.audit.on_forge import ForgeAudit
 from nomic_ledger.forge.hosts.git import Git
-from nomic_ledger.forge.setup.attachment import attachment, connected
+from nomic_ledger.forge.settings.attachment import attachment, connected
 from nomic_ledger.forge.sources.landings import history_since
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.ledger.disk import Unusable

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from typing import ClassVar
-from urllib.parse import quote
 
 import httpx
 
+from nomic_ledger.forge.hosts.gitea_settings import examine
 from nomic_ledger.forge.hosts.port import Account, Diagnosis, Post, Pull
 from nomic_ledger.forge.hosts.rest import RestForge, account_from, pull_from, time_of
 from nomic_ledger.forge.hosts.transport import Transport
@@ -19,6 +19,7 @@ LAG = 5
 class Gitea(RestForge):
     PAGE: ClassVar = {"limit": 50}
     LATEST_FIRST: ClassVar = {"sort": "recentupdate"}
+    BY_AUTHOR = "created_by"
     MERGE_METHODS: ClassVar = {
         "merge": "allow_merge_commits",
         "squash": "allow_squash_merge",
@@ -38,6 +39,9 @@ class Gitea(RestForge):
 
     def is_referee(self, account: Account) -> bool:
         return account == self._own_account
+
+    def _own_logins(self) -> list[str]:
+        return [self._own_account.login]
 
     def account(self, id: int) -> Account | None:
         users = self.http.get("/users/search", uid=id)["data"]
@@ -92,19 +96,4 @@ class Gitea(RestForge):
             return None
 
     def examine(self, branch: str, takes_comments: bool) -> Iterator[Diagnosis]:
-        if not self.about["has_pull_requests"]:
-            yield Diagnosis("wrong", "Pull requests are off. Enable them in Settings > Repository.")
-        if takes_comments and not self.about["has_issues"]:
-            yield Diagnosis("wrong", "Issues are off. Enable them in Settings > Repository.")
-        if takes_comments and self.about["private"]:
-            yield Diagnosis(
-                "advice",
-                "A private repository does not tell whether an issue was edited, so a move's issue "
-                "is refused if anyone comments on it before the referee has read it.",
-            )
-        found = self.http.get(f"{self.path}/branches/{quote(branch)}", missing=[404])
-        if found and found["user_can_push"]:
-            yield Diagnosis("ok", "This token can push the tally.")
-        else:
-            yield Diagnosis("wrong", f"This token cannot push to {branch}. Use one of an account that can.")
-        yield Diagnosis("advice", "The workflows are GitHub's. On Gitea, run `nomic referee run` on a timer.")
+        return examine(self.http, self.path, self.about, branch, takes_comments)

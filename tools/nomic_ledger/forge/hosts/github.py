@@ -1,15 +1,16 @@
 """GitHub, behind the port."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import ClassVar
 
 import httpx
 
+from nomic_ledger.forge.hosts.github_actions import Actions
 from nomic_ledger.forge.hosts.github_graphql import GraphQL
-from nomic_ledger.forge.hosts.github_settings import UNREADABLE, examine
-from nomic_ledger.forge.hosts.port import Account, Diagnosis, Post, Pull, Workflow
+from nomic_ledger.forge.hosts.github_settings import examine
+from nomic_ledger.forge.hosts.port import Account, Diagnosis, Post, Pull
 from nomic_ledger.forge.hosts.rest import RestForge, account_from, pull_from, time_of
 from nomic_ledger.forge.hosts.transport import Json, Transport
 from nomic_ledger.game.state.times import seconds_between
@@ -20,38 +21,10 @@ WORKFLOW_LOGIN = "github-actions[bot]"
 PUSH_LAG, MERGE_LAG = 120, 3600
 
 
-class Actions:
-    """GitHub's workflows, and Pages."""
-
-    def __init__(self, http: Transport, path: str) -> None:
-        self._http, self._path = http, path
-
-    def start(self, workflow: Workflow, branch: str, inputs: Mapping[str, str]) -> None:
-        path = f"{self._path}/actions/workflows/{workflow}/dispatches"
-        self._http.send("POST", path, json={"ref": branch, "inputs": dict(inputs)})
-
-    def site_address(self) -> str | None:
-        pages = self._http.get(f"{self._path}/pages", missing=[404])
-        return pages.get("html_url", "") if pages and pages.get("build_type") == "workflow" else None
-
-    def published_at(self, commit: str) -> str | None:
-        path = f"{self._path}/actions/workflows/publish.yml/runs"
-        runs = self._http.get(path, head_sha=commit, per_page=20)["workflow_runs"]
-        times = (time_of(run["created_at"]) for run in runs if run["conclusion"] in (None, "success"))
-        return max(times, default=None)
-
-    def has_secret(self, name: str) -> bool | None:
-        own = self._http.get(f"{self._path}/actions/secrets", missing=UNREADABLE, per_page=100)
-        if own is None:
-            return None
-        path = f"{self._path}/actions/organization-secrets"
-        shared = self._http.get(path, missing=(*UNREADABLE, 422), per_page=100) or {"secrets": []}
-        return any(secret["name"] == name for secret in (*own["secrets"], *shared["secrets"]))
-
-
 class GitHub(RestForge):
     PAGE: ClassVar = {"per_page": 100}
     LATEST_FIRST: ClassVar = {"sort": "updated", "direction": "desc"}
+    BY_AUTHOR = "creator"
     MERGE_METHODS: ClassVar = {
         "merge": "allow_merge_commit",
         "squash": "allow_squash_merge",
@@ -76,6 +49,9 @@ class GitHub(RestForge):
 
     def is_referee(self, account: Account) -> bool:
         return (account.is_bot and account.login == WORKFLOW_LOGIN) or account == self._own_account
+
+    def _own_logins(self) -> list[str]:
+        return [WORKFLOW_LOGIN] + ([self._own_account.login] if self._own_account else [])
 
     def account(self, id: int) -> Account | None:
         user = self.http.get(f"/user/{id}", missing=[404])
@@ -113,7 +89,8 @@ class GitHub(RestForge):
         return {post.key for post in posts if post.node not in intact}
 
     def examine(self, branch: str, takes_comments: bool) -> Iterator[Diagnosis]:
-        return examine(self.http, self.path, self.about, branch, takes_comments)
+        issue_policy = self._graphql.issue_policy() if self._has_token else "ALL"
+        return examine(self.http, self.path, self.about, branch, takes_comments, issue_policy)
 
 
 def api_addresses(site: str) -> tuple[str, str]:

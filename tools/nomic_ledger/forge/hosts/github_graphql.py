@@ -43,6 +43,9 @@ query ($owner: String!, $name: String!, $commit: GitObjectID!) {
 """
 MERGE_COMMITS = "query ($ids: [ID!]!) { nodes(ids: $ids) { ... on PullRequest { id mergeCommit { oid } } } }"
 EDITS = "query ($ids: [ID!]!) { nodes(ids: $ids) { ... on Comment { id lastEditedAt } } }"
+ISSUE_POLICY = """
+query ($owner: String!, $name: String!) { repository(owner: $owner, name: $name) { issueCreationPolicy } }
+"""
 
 
 class GraphQL:
@@ -84,6 +87,10 @@ class GraphQL:
         # A fork's pull requests can be listed too, and their numbers mean nothing here.
         ours = (data for data in found if data and data["baseRepository"] == {"id": repository["id"]})
         return [_pull_from(data) for data in ours if data["mergedAt"]]
+
+    def issue_policy(self) -> str:
+        found = self._ask(ISSUE_POLICY, owner=self._owner, name=self._name)["repository"] or {}
+        return found.get("issueCreationPolicy") or "ALL"
 
     def merge_commits(self, ids: Sequence[str]) -> dict[str, str]:
         found = self._nodes(MERGE_COMMITS, ids)

@@ -30,7 +30,7 @@ BLOCKING_PROTECTIONS = ("required_pull_request_reviews", "required_status_checks
 
 
 def examine(
-    http: Transport, path: str, about: Json, branch: str, takes_comments: bool
+    http: Transport, path: str, about: Json, branch: str, takes_comments: bool, issue_policy: str = "ALL"
 ) -> Iterator[Diagnosis]:
     if http.sunset:
         yield Diagnosis(
@@ -38,7 +38,7 @@ def examine(
             f"GitHub ends the version of its API that this engine uses on {http.sunset}, and the game stops "
             "then. Before that, install the latest nomic-ledger, run `nomic upgrade`, and push.",
         )
-    yield from _ways_in(about, takes_comments)
+    yield from _ways_in(about, takes_comments, issue_policy)
     yield from _interaction_limits(http, path)
     yield from _actions(http, path)
     yield from _policies(http, path)
@@ -47,7 +47,7 @@ def examine(
     yield from _protection(http, path, quote(branch, safe=""))
 
 
-def _ways_in(about: Json, takes_comments: bool) -> Iterator[Diagnosis]:
+def _ways_in(about: Json, takes_comments: bool, issue_policy: str) -> Iterator[Diagnosis]:
     where = "Settings > General > Features"
     if not about.get("has_pull_requests", True):
         yield Diagnosis("wrong", f"Pull requests are off. Enable them in {where}.")
@@ -55,6 +55,8 @@ def _ways_in(about: Json, takes_comments: bool) -> Iterator[Diagnosis]:
         yield Diagnosis("wrong", f"Only collaborators can open a pull request. In {where}, allow all users.")
     if takes_comments and not about["has_issues"]:
         yield Diagnosis("wrong", f"Issues are off, so no move can be sent in one. Enable them in {where}.")
+    elif takes_comments and issue_policy != "ALL":
+        yield Diagnosis("wrong", f"Only collaborators can open an issue. In {where}, allow all users.")
     if about["private"] or not about.get("allow_forking", True):
         yield Diagnosis("advice", "Strangers cannot fork it, so only those whom you invite can play.")
     if not about.get("allow_merge_commit", True):

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, Protocol
 from nomic_ledger.ledger.disk import Unusable
 
 Status = Literal["success", "failure", "pending"]
-Workflow = Literal["check.yml", "publish.yml", "tally.yml"]
+Workflow = Literal["check.yml", "publish.yml", "schedule.yml", "tally.yml"]
 
 
 class ForgeError(Unusable):
@@ -106,6 +106,9 @@ class Workflows(Protocol):
     def published_at(self, commit: str) -> str | None:
         """When the publishing of a commit last began, unless it failed."""
 
+    def failed_runs(self, branch: str, *workflows: Workflow) -> list[str]:
+        """The addresses of the runs that have failed since one of these last succeeded, latest first."""
+
     def has_secret(self, name: str) -> bool | None:
         """Whether the workflows are given a secret. None if this token may not know."""
 
@@ -173,5 +176,11 @@ class Forge(Protocol):
 
     def acknowledge(self, post: Post) -> None:
         """Add the referee's reaction. Doing so twice changes nothing."""
+
+    def own_issues(self) -> list[Post]:
+        """The open issues that the referee's account opened."""
+
+    def open_issue(self, title: str, body: str) -> None:
+        """Raises Unanswered rather than risk a second copy."""
 
     def close_issue(self, number: int) -> None: ...

@@ -81,6 +81,7 @@ def post_from(data: Json) -> Post:
 class RestForge(ABC):
     PAGE: ClassVar[dict[str, int]]
     LATEST_FIRST: ClassVar[dict[str, str]]
+    BY_AUTHOR: ClassVar[str]  # the parameter that picks one account's issues
     MERGE_METHODS: ClassVar[dict[str, str]]  # best first, each with the setting that allows it
 
     def __init__(self, http: Transport, repository: str) -> None:
@@ -193,6 +194,17 @@ class RestForge(ABC):
     def acknowledge(self, post: Post) -> None:
         path = f"{self._path_of(post.thread, post.comment)}/reactions"
         self.http.send("POST", path, json={"content": REACTION})
+
+    @abstractmethod
+    def _own_logins(self) -> list[str]: ...
+
+    def own_issues(self) -> list[Post]:
+        queries: list[Json] = [{"state": "open", self.BY_AUTHOR: login} for login in self._own_logins()]
+        lists = (self.http.pages(f"{self.path}/issues", query | self.PAGE, GONE) for query in queries)
+        return [post_from(data) for found in lists for data in found if not data.get("pull_request")]
+
+    def open_issue(self, title: str, body: str) -> None:
+        self.http.send("POST", f"{self.path}/issues", json={"title": title, "body": body}, repeatable=False)
 
     def close_issue(self, number: int) -> None:
         self.http.send("PATCH", self._path_of(number, None), json={"state": "closed"})

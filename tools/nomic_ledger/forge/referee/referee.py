@@ -11,7 +11,7 @@ from nomic_ledger.forge.hosts.git import Commit, Git
 from nomic_ledger.forge.hosts.port import Forge, ForgeError, Pull
 from nomic_ledger.forge.hosts.worktree import Worktree
 from nomic_ledger.forge.referee.memory import Memory
-from nomic_ledger.forge.setup.attachment import attachment, connected, cursor_of, token
+from nomic_ledger.forge.settings.attachment import attachment, connected, cursor_of, token
 from nomic_ledger.forge.sources.inbox import Inbox
 from nomic_ledger.forge.sources.landings import (
     Landing,

@@ -1,1 +1,1 @@
-"""Attaching a game to a forge, its settings there, and what stands in its way."""
+"""Taking a game to a forge, and what stands in its way there."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from nomic_ledger.forge.hosts.port import Account, Forge
-from nomic_ledger.forge.setup.attachment import connected, parse_address
+from nomic_ledger.forge.settings.attachment import connected, parse_address
 from nomic_ledger.game.model.entries import Details, Entry
 from nomic_ledger.game.model.forge import ForgeSettings
 from nomic_ledger.game.model.state import State

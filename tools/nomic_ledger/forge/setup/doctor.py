@@ -6,8 +6,8 @@ from pathlib import Path
 from nomic_ledger.forge.audit.last_tally import audit_last_tally
 from nomic_ledger.forge.hosts.port import Diagnosis, ForgeError
 from nomic_ledger.forge.referee.referee import Referee, open_referee
-from nomic_ledger.forge.setup.attachment import attachment
-from nomic_ledger.forge.setup.settings import MERGE_SETTINGS
+from nomic_ledger.forge.settings.attachment import attachment
+from nomic_ledger.forge.settings.move import MERGE_SETTINGS
 from nomic_ledger.game.model.forge import takes_comments
 from nomic_ledger.game.model.state import State
 from nomic_ledger.game.state.errors import listed

@@ -7,7 +7,7 @@ from typing import Literal
 
 from nomic_ledger.forge.hosts.git import FileChange
 from nomic_ledger.forge.hosts.port import DELETED, Account, Forge, Pull
-from nomic_ledger.forge.setup.settings import is_personal
+from nomic_ledger.forge.settings.move import is_personal
 from nomic_ledger.game.model.state import State
 from nomic_ledger.game.play.forms import ENGINE_FORMS
 from nomic_ledger.ledger.index import OWNER, Index

@@ -1,7 +1,7 @@
 """Judge a submission, from whatever source. The rules judge every move but the one for the referee."""
 
 from nomic_ledger.forge.hosts.port import Forge
-from nomic_ledger.forge.setup.settings import Resetting, read_settings
+from nomic_ledger.forge.settings.move import Resetting, read_settings
 from nomic_ledger.game.model.entries import Details, Entry
 from nomic_ledger.game.model.forge import account_of
 from nomic_ledger.game.steps import Submission, try_move

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from nomic_ledger.forge.hosts.port import Account
-from nomic_ledger.forge.setup.attachment import parse_address
+from nomic_ledger.forge.settings.attachment import parse_address
 from nomic_ledger.game.model.effects import Location
 from nomic_ledger.game.model.state import State, Stored
 from nomic_ledger.game.state.errors import Refusal, listed, quoted, suggestion

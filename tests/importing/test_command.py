@@ -97,6 +97,27 @@ def test_the_host_can_choose_the_score(tmp_path):
     assert standings.index("[cy]") < standings.index("[ada]") < standings.index("[bo]")
 
 
+def test_contact_details_are_in_no_file_unless_the_host_publishes_them(tmp_path):
+    rules = "From: ada.home@example.org\n\nRule 1: Forum\n\nPost to club@example.org, or ring 07700 900123.\n"
+    roster = "Rank,Player,Phone,Town,Points\n1,Bo,07700900045,Rivendell,9\n"
+    options = ("--publish", "club@example.org", "--publish", "town")
+    said = imported(tmp_path, *options, rules=rules, roster=roster)
+    state = table_at(tmp_path / "game").state()
+    assert state["rules"]["1"]["text"] == "Post to club@example.org, or ring (left out)."
+    assert state["players"]["bo"]["town"] == "Rivendell"
+    assert all(place in said for place in ("left out:", "rules.md:1:", "rules.md:5:", "roster.csv:1:"))
+    files = [path for path in (tmp_path / "game").rglob("*") if path.is_file() and "tools" not in path.parts]
+    published = said + "".join(path.read_text(errors="replace") for path in files)
+    assert not any(private in published for private in ("ada.home", "900123", "900045"))
+
+
+def test_an_idle_player_is_inactive_and_a_recipe_is_in_force(tmp_path):
+    imported(tmp_path, "--with", "dice", roster="Player,Points\nAda,3\nBo (idle),5\n")
+    state = table_at(tmp_path / "game").state()
+    assert [(each["active"], each["points"]) for each in state["players"].values()] == [(True, 3), (False, 5)]
+    assert "roll" in state["rules"]["306"]["code"]
+
+
 def test_the_added_rule_takes_a_free_number(tmp_path):
     imported(tmp_path, rules="Rule 0: Tea\n\nAt four.\n\nRule 1: Cake\n\nAt five.\n")
     rules = json.loads(run(tmp_path / "game", "state", "--json"))["rules"]
@@ -114,6 +135,9 @@ def test_the_added_rule_takes_a_free_number(tmp_path):
         ((), {"roster": ROSTER + "Di,,lots,,\n"}, "roster.csv:5: "),
         ((), {"roster": "who\nada\n"}, "roster.csv:1: "),
         (("--set", "quorom=3"), {}, 'Did you mean "quorum"?'),
+        (("--set", "recorded_by=adda"), {}, 'no active player on the roster. Did you mean "ada"?'),
+        (("--refuse-contacts",), {"roster": "Player,Phone\nAda,07700 900123\n"}, "roster.csv:1: The column"),
+        (("--with", "dise"), {}, 'Did you mean "dice"?'),
         (("--set", "threshold=120"), {}, "from 50 to 100"),
         (("--score", "Hihg Score"), {}, 'Did you mean "High Score"?'),
         (("--score", "Motto"), {}, 'roster.csv:2: "Onward" is no number'),

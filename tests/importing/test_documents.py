@@ -193,7 +193,8 @@ def test_an_untidy_document(name):
         rule = rules[number]
         assert (rule.section, rule.title) == (section, title)
         assert rule.text.startswith(start) and rule.text.endswith(end), rule.text
-    assert_no_word_is_lost(file.read_text(encoding="utf-8"), rules, findings)
+    source = file.read_text(encoding="utf-8").replace("keeper@example.org", "")
+    assert_no_word_is_lost(source, rules, findings)
 
 
 def test_whatever_is_found_in_a_damaged_document_no_word_is_lost(tmp_path):
@@ -324,7 +325,7 @@ def test_a_heading_can_be_described(tmp_path):
 @pytest.mark.parametrize(
     ("source", "line", "said"),
     [
-        ("Rule 1: Tea\nAt four.\n\nRule 2: Cake\nIt\nfol\u200blows.\n", 6, "U+200B"),
+        ("Rule 1: Tea\nAt four.\n\nRule 2: Cake\nIt\nfol\u202elows.\n", 6, "U+202E"),
         ("Rule 1/0\nAt four.\n\nRule 2/0\n\nRule 3/0\nCake.\n", 4, "no text"),
         ("Rule 1: Tea\n" + "More tea. " * 6000, 1, "50,000"),
     ],

@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -11,9 +12,10 @@ from nomic_ledger.founding import new_game
 from nomic_ledger.game.founding import found_on
 from nomic_ledger.importing.assembly import LEFTOVER_PAGE, added_number, assemble, field_names, leftover_page
 from nomic_ledger.importing.headings import pattern_of
-from nomic_ledger.importing.model import Findings, FoundRule, Unclear
+from nomic_ledger.importing.model import Findings, FoundRule, Leftover, Unclear
 from nomic_ledger.importing.roster import Roster, read_roster
 from nomic_ledger.importing.rules import read_rules
+from nomic_ledger.moves import Problem
 
 
 def _pattern(context: click.Context, option: click.Parameter, text: str | None) -> re.Pattern[str] | None:
@@ -36,19 +38,28 @@ def _pairs(context: click.Context, option: click.Parameter, pairs: tuple[str, ..
     "source",
     required=True,
     type=click.Path(exists=True, path_type=Path),
-    help="One text or Markdown file, or a folder with a file for each rule.",
+    help="A document (text, Markdown, wiki text, .docx or .html), or a folder with a file for each rule.",
 )
 @click.option(
     "--roster",
     "roster_file",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="The players and their scores, as CSV or a Markdown table.",
+    help="The players and their scores: CSV, .xlsx, .ods, or a document with tables.",
 )
 @click.option(
     "--score",
     metavar="COLUMN",
-    help="The heading of the roster's score. By default, the first column that holds numbers.",
+    help="The heading of the roster's score, if that is unclear, or `none`.",
 )
+@click.option("--sheet", "sheets", metavar="NAME", multiple=True, help="Read only this sheet of the roster.")
+@click.option(
+    "--publish",
+    "public",
+    metavar="WHAT",
+    multiple=True,
+    help="Keep an address, or a column of the roster, that would be left out as private. Repeat it.",
+)
+@click.option("--refuse-contacts", is_flag=True, help="Create nothing if the roster holds contact details.")
 @click.option(
     "--next-proposal",
     type=click.IntRange(1, 99_999_999),
@@ -70,6 +81,13 @@ def _pairs(context: click.Context, option: click.Parameter, pairs: tuple[str, ..
     callback=_pairs,
     help="Choose a setting of the rule that the import adds. Repeat it for several.",
 )
+@click.option(
+    "--with",
+    "recipes",
+    metavar="RECIPE",
+    multiple=True,
+    help="Start with a recipe of the cookbook. Repeat it.",
+)
 @click.option("--name", help="The game's name. By default, the folder's.")
 @click.option("--dry-run", is_flag=True, help="Show what was found, and create nothing.")
 @lasting_now_option
@@ -78,9 +96,13 @@ def import_(
     source: Path,
     roster_file: Path | None,
     score: str | None,
+    sheets: tuple[str, ...],
+    public: tuple[str, ...],
+    refuse_contacts: bool,
     next_proposal: int,
     heading: re.Pattern[str] | None,
     settings: dict[str, str],
+    recipes: tuple[str, ...],
     name: str | None,
     dry_run: bool,
     now: str,
@@ -88,10 +110,14 @@ def import_(
     """Found a game in FOLDER on the rules and players that a group already has."""
     if score and not roster_file:
         raise click.UsageError("--score names a column of the roster, so give --roster as well.")
-    findings = Findings()
+    findings = Findings(public=tuple(each.strip().lower() for each in public))
     try:
         rules = read_rules(source, findings, heading)
-        roster = read_roster(roster_file, findings, score) if roster_file else Roster()
+        in_rules = len(findings.contacts)
+        roster = read_roster(roster_file, findings, score, sheets) if roster_file else Roster()
+        if refuse_contacts:
+            remedy = "Take that out of the file."
+            findings.problems += [replace(each, remedy=remedy) for each in findings.contacts[in_rules:]]
     except Unclear as error:
         findings.problems += error.problems
     if findings.problems:
@@ -101,8 +127,11 @@ def import_(
     ruleset = assemble(rules, roster, next_proposal, settings)
     game, _ = found_on(ruleset, now, name or folder.name)
     if not dry_run:
-        pages = {LEFTOVER_PAGE: leftover_page(findings.leftovers)} if findings.leftovers else {}
-        new_game(folder, ruleset, now, name, own_pages=pages)
+        kept = [leftover for leftover in findings.leftovers if leftover.is_kept]
+        pages = {LEFTOVER_PAGE: leftover_page(kept)} if kept else {}
+        house_rules = [word.lower() for words in recipes for word in words.replace(",", " ").split()]
+        for warning in new_game(folder, ruleset, now, name, recipes=house_rules, own_pages=pages):
+            say(f"Warning: {warning}", fg="yellow")
 
     _show_rules(rules)
     _show_roster(roster)
@@ -129,12 +158,13 @@ def _show_rules(rules: dict[int, FoundRule]) -> None:
 
 
 def _show_roster(roster: Roster) -> None:
-    if not roster.lines:
+    if not roster.handles:
         return
-    say(f"\nFound {counted(len(roster.lines), 'player')}.", bold=True)
+    say(f"\nFound {counted(len(roster.handles), 'player')}.", bold=True)
     names = field_names("player", (column.heading for column in roster.columns))
-    for handle in roster.lines:
-        facts = [f"login {roster.logins[handle]}"] if handle in roster.logins else []
+    for handle in roster.handles:
+        facts = ["inactive"] if handle in roster.idle else []
+        facts += [f"login {roster.logins[handle]}"] if handle in roster.logins else []
         facts += [f"{names[c.heading]} {c.values[handle]}" for c in roster.columns if handle in c.values]
         say_line(f"    {handle}  {', '.join(facts)}".rstrip())
     if roster.score:
@@ -144,12 +174,24 @@ def _show_roster(roster: Roster) -> None:
 
 
 def _show_findings(findings: Findings) -> None:
-    if findings.leftovers:
-        say(f"\nThis text belongs to no rule. The game keeps it in {LEFTOVER_PAGE}.", bold=True)
-    for leftover in findings.leftovers:
+    kept = [leftover for leftover in findings.leftovers if leftover.is_kept]
+    dropped = [leftover for leftover in findings.leftovers if not leftover.is_kept]
+    _show_leftovers(f"This text belongs to no rule. The game keeps it in {LEFTOVER_PAGE}.", kept)
+    _show_leftovers("This is part of no rule and no player, and was left out.", dropped)
+    _show_notices("Everyone can read a game, so these contact details were left out:", findings.contacts)
+    _show_notices("Check these:", findings.notices)
+
+
+def _show_leftovers(heading: str, leftovers: list[Leftover]) -> None:
+    if leftovers:
+        say(f"\n{heading}", bold=True)
+    for leftover in leftovers:
         say_line(f"  {leftover.path}:{leftover.line}:")
         say(textwrap.indent(leftover.text, "    | ", lambda line: True))
-    if findings.notices:
-        say("\nCheck these:", bold=True)
-    for notice in findings.notices:
+
+
+def _show_notices(heading: str, notices: list[Problem]) -> None:
+    if notices:
+        say(f"\n{heading}", bold=True)
+    for notice in dict.fromkeys(notices):
         say_line(f"  {notice}", fg="yellow")

@@ -14,14 +14,17 @@ from nomic_ledger.game.rules.settings import declared_value
 from nomic_ledger.game.state.errors import Unfit, quoted, suggestion
 from nomic_ledger.game.state.fields import ENGINE_NAMES
 from nomic_ledger.game.state.lookups import name_of
+from nomic_ledger.importing.columns import NO, YES
 from nomic_ledger.importing.model import FoundRule, Leftover
 from nomic_ledger.importing.roster import Roster
 from nomic_ledger.ledger.disk import Unusable
-from nomic_ledger.moves import Move, Raw
+from nomic_ledger.moves import Move, Raw, clean_handle
 from nomic_ledger.moves.characters import reveal
 
 LEFTOVER_PAGE = "docs/imported.md"
 _SECTION = "section"
+# The added rule's settings that may name a player, with what else each takes.
+_OFFICES = {"recorded_by": ("their owner", "anyone", "owner", "its owner"), "decided_by": ("count",)}
 
 
 def added_number(rules: Mapping[int, FoundRule]) -> int:
@@ -35,9 +38,10 @@ def assemble(
     (added,) = read_ruleset(ruleset_files("blank")).rules.values()
     added.source, added.code_line = Move(roster.path or rules[min(rules)].path, "rule"), 0
     _choose_settings(added.change["settings"], settings)
+    _check_officers(settings, roster)
     marks = {number: _marks_of(rule) for number, rule in rules.items()}
     mark_names = field_names("rule", {mark: None for each in marks.values() for mark in each})
-    added.change["code"] += _declarations(mark_names)
+    added.change["code"] += _declarations(mark_names, added.change["code"])
 
     founding = {added_number(rules): added}
     for number, rule in rules.items():
@@ -47,12 +51,13 @@ def assemble(
             Move(rule.path, "rule", lines={"": rule.line}), change, rule.amendment
         )
 
-    players: dict[str, dict[str, Raw]] = {handle: {} for handle in roster.lines}
+    players: dict[str, dict[str, Raw]] = {handle: {} for handle in roster.handles}
     names = field_names("player", (column.heading for column in roster.columns))
     for column in roster.columns:
         kind = {"value": "0", "type": "number"} if column.holds_numbers else {"value": "", "type": "text"}
         kept: Raw = {**kind, "label": column.heading, "score": "yes" if column is roster.score else "no"}
-        added.change.setdefault("keeps", {})[names[column.heading]] = kept
+        if not _declares(added.change["code"], "player", names[column.heading]):
+            added.change.setdefault("keeps", {})[names[column.heading]] = kept
         for handle, value in column.values.items():
             players[handle][names[column.heading]] = value
 
@@ -61,7 +66,7 @@ def assemble(
         "description": f"Rule {added_number(rules)} was added on moving here. The rest came with the game.",
         "moved": {"next_proposal": next_proposal, "logins": roster.logins},
     }
-    return Ruleset(founding, about, players=players)
+    return Ruleset(founding, about, players=players, inactive=roster.idle)
 
 
 def _choose_settings(declared: dict[str, Raw], chosen: Mapping[str, str]) -> None:
@@ -76,8 +81,31 @@ def _choose_settings(declared: dict[str, Raw], chosen: Mapping[str, str]) -> Non
             raise Unusable(f"--set {name}: {unfit.cause} {unfit.remedy}") from None
 
 
+def _check_officers(settings: Mapping[str, str], roster: Roster) -> None:
+    """Refuse an officer who is not playing, since nobody could do their job."""
+    playing = [handle for handle in roster.handles if handle not in roster.idle]
+    for name, value in settings.items():
+        others = _OFFICES.get(name_of(name))
+        if others and value.lower() not in others and clean_handle(value) not in playing:
+            hint = suggestion(value, [*others[:2], *playing])
+            raise Unusable(f"--set {name}: {quoted(value)} is no active player on the roster. {hint}")
+
+
 def _marks_of(rule: FoundRule) -> dict[str, str]:
-    return rule.marks | ({_SECTION: rule.section} if rule.section else {})
+    marks = rule.marks | ({_SECTION: rule.section} if rule.section else {})
+    return marks | ({"mutability": "immutable"} if "mutability" not in marks and is_immutable(rule) else {})
+
+
+def is_immutable(rule: FoundRule) -> bool:
+    """Whether the rule is marked immutable: in its heading, in its front matter, or by its section."""
+    for name, value in rule.marks.items():
+        words = re.findall(r"\w+", value.lower())
+        if name in ("mutable", "immutable") and value.lower() in YES + NO:
+            return (value.lower() in YES) == (name == "immutable")
+        if "mutable" in words or "immutable" in words or (name, value.lower()) == ("mark", "i"):
+            return "mutable" not in words
+    in_section = re.findall(r"\b(?:im)?mutable\b", rule.section.lower().rpartition(" / ")[2])
+    return set(in_section) == {"immutable"}
 
 
 def field_names(owner: Owner, headings: Iterable[str]) -> dict[str, str]:
@@ -97,10 +125,16 @@ def field_names(owner: Owner, headings: Iterable[str]) -> dict[str, str]:
     return names
 
 
-def _declarations(names: Mapping[str, str]) -> str:
-    """The code that gives every rule a field for each mark."""
+def _declares(code: str, owner: Owner, name: str) -> bool:
+    return f'field("{owner}", "{name}"' in code
+
+
+def _declarations(names: Mapping[str, str], code: str) -> str:
+    """The code that gives every rule a field for each mark, unless `code` already does."""
     lines = []
     for mark, name in names.items():
+        if _declares(code, "rule", name):
+            continue
         written = json.dumps(name, ensure_ascii=False)
         lines.append(f'field("rule", {written}, Text(){", group=True" if mark == _SECTION else ""})\n')
     return "\n\n" + "".join(lines) if lines else ""

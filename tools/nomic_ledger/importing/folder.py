@@ -5,8 +5,9 @@ from pathlib import Path
 
 from nomic_ledger.game.state.errors import quoted
 from nomic_ledger.importing.bodies import rules_of
+from nomic_ledger.importing.contacts import public_text
 from nomic_ledger.importing.headings import BOLD_LEVEL, RULE_WORDS, Heading, described_heading, read_heading
-from nomic_ledger.importing.model import Findings, FoundRule, read_text
+from nomic_ledger.importing.model import Findings, FoundRule
 from nomic_ledger.moves import Problem, Raw, read_front_matter
 
 _SUFFIXES = (".md", ".markdown", ".txt", ".text", ".wiki", ".rst", "")
@@ -32,14 +33,14 @@ def read_folder(folder: Path, findings: Findings, pattern: re.Pattern[str] | Non
             cause = "This file was passed over, since it is neither text nor Markdown."
             findings.notices.append(Problem(str(file), 1, cause, "If it is a rule, end its name in `.md`."))
         elif file.stem.lower() in _NO_RULES:
-            findings.leave_over(str(file), 1, read_text(file).split("\n"))
+            findings.leave_over(str(file), 1, public_text(file, findings).split("\n"))
         elif rule := _read_rule(file, findings, pattern):
             rule.section = rule.section or " / ".join(inside.parts[:-1])
             rules.append(rule)
     if any(rule.number is not None for rule in rules):
         for rule in rules:
             if rule.number is None:
-                findings.leave_over(rule.path, 1, read_text(Path(rule.path)).split("\n"))
+                findings.leave_over(rule.path, 1, public_text(Path(rule.path), findings).split("\n"))
         rules = [rule for rule in rules if rule.number is not None]
     if not rules and not findings.problems:
         remedy = "Give each rule a file whose name ends in `.md` or `.txt`."
@@ -52,7 +53,7 @@ def _in_natural_order(file: Path) -> str:
 
 
 def _read_rule(file: Path, findings: Findings, pattern: re.Pattern[str] | None) -> FoundRule | None:
-    path, text = str(file), read_text(file)
+    path, text = str(file), public_text(file, findings)
     keys: dict[str, str] = {}
     line_of: dict[str, int] = {}
     if text.lstrip().startswith("---"):

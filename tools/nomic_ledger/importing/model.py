@@ -1,11 +1,8 @@
 """What an import finds in a group's own files, before any game is made of it."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from nomic_ledger.moves import Problem
-
-MAX_SOURCE_BYTES = 5_000_000
 
 
 class Unclear(Exception):
@@ -28,6 +25,22 @@ class FoundRule:
     marks: dict[str, str] = field(default_factory=dict)  # such as "power" -> "3"
 
 
+@dataclass
+class Row:
+    line: int
+    cells: list[str]
+
+
+@dataclass
+class Sheet:
+    """A grid of cells: a CSV file, a sheet of a workbook, or a table in a document."""
+
+    path: str  # as messages name it, which for a workbook includes the sheet
+    rows: list[Row]
+    caption: str = ""  # the sheet's name, or the heading above the table
+    delimiter: str = ""  # between the cells of a CSV file
+
+
 @dataclass(frozen=True)
 class Leftover:
     """Text that belongs to no rule and no player."""
@@ -35,6 +48,7 @@ class Leftover:
     path: str
     line: int
     text: str
+    is_kept: bool  # on a page of the game. What stands beside a roster may be private, and is only shown.
 
 
 @dataclass
@@ -44,24 +58,11 @@ class Findings:
     problems: list[Problem] = field(default_factory=list)
     notices: list[Problem] = field(default_factory=list)
     leftovers: list[Leftover] = field(default_factory=list)
+    public: tuple[str, ...] = ()  # contact details, and columns of them, that the host chose to publish
+    contacts: list[Problem] = field(default_factory=list)  # where any others were left out
 
-    def leave_over(self, path: str, first_line: int, lines: list[str]) -> None:
+    def leave_over(self, path: str, first_line: int, lines: list[str], is_kept: bool = True) -> None:
         filled = [n for n, line in enumerate(lines) if line.strip()]
         if any(character.isalnum() for line in lines for character in line):
             text = "\n".join(lines[filled[0] : filled[-1] + 1])
-            self.leftovers.append(Leftover(path, first_line + filled[0], text))
-
-
-def read_text(path: Path) -> str:
-    """A file's text, with a line feed for each line end."""
-    if path.stat().st_size > MAX_SOURCE_BYTES:
-        cause = f"The file is larger than {MAX_SOURCE_BYTES:,} bytes."
-        raise Unclear([Problem(str(path), 1, cause, "Take out what is neither a rule nor a player.")])
-    try:
-        text, line = path.read_text(encoding="utf-8-sig"), 1
-        if "\0" not in text:
-            return text
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-    remedy = "Save it as plain text, Markdown or CSV, with the encoding UTF-8."
-    raise Unclear([Problem(str(path), line, "The file is not text in UTF-8.", remedy)])
+            self.leftovers.append(Leftover(path, first_line + filled[0], text, is_kept))

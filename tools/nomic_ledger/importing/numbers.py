@@ -32,3 +32,10 @@ def decimal_mark(cells: list[str]) -> str | None:
     """The mark that a column's numbers show it to use, if they show one."""
     shown = {next(iter(found)) for cell in cells if len(found := readings(cell)) == 1}
     return shown.pop() if len(shown) == 1 else None
+
+
+def without_unit(cell: str, heading: str) -> str:
+    """A number without the unit beside it: a currency's sign, `%`, points, or its column's own heading."""
+    unit = rf"(?:pts?\.?|points?|%|{re.escape(heading.removesuffix('s'))}s?)$"
+    bare = re.sub(rf"(?i) ?[$€£¥] ?|(?<=[0-9]) ?{unit}|^'", "", cell)
+    return bare if readings(bare) else cell

@@ -4,17 +4,20 @@ import re
 import shlex
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
-from nomic_ledger.game.state.errors import quoted, suggestion
+from nomic_ledger.game.state.errors import listed, quoted, suggestion
 from nomic_ledger.game.state.limits import MAX_TEXT
-from nomic_ledger.importing import numbers
-from nomic_ledger.importing.model import Findings, read_text
-from nomic_ledger.importing.tables import PLAYER_HEADINGS, Row, Table, read_table
+from nomic_ledger.importing import contacts, numbers
+from nomic_ledger.importing.columns import idle_by_cell, is_named_score, likeliest_scores, says_idle
+from nomic_ledger.importing.handles import handle_of, is_marked_idle
+from nomic_ledger.importing.model import Findings, Row
+from nomic_ledger.importing.tables import Table, player_tables
 from nomic_ledger.moves import Problem, clean_handle, hidden_character
 
-_BLANKS = ("", "-", "\u2013", "\u2014")
-_SCORE_HEADINGS = ("score", "points")
-_TOTALS = ("total", "totals", "sum", "grand total")
+NO_SCORE = "none"
+_BLANKS = ("", "-", "--", "\u2013", "\u2014", "n/a", "#n/a", "n.a.")
+_NO_NUMBERS = ("na", "nan", "none", "null", "nil", "?", "tbd", "unknown")  # words, in a column of words
 _LOGIN = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,39}")
 
 
@@ -28,164 +31,244 @@ class Column:
 @dataclass
 class Roster:
     path: str = ""
-    lines: dict[str, int] = field(default_factory=dict)  # each player's handle -> the line of their row
+    handles: list[str] = field(default_factory=list)
+    idle: set[str] = field(default_factory=set)
     logins: dict[str, str] = field(default_factory=dict)
     columns: list[Column] = field(default_factory=list)
     score: Column | None = None
 
 
-def read_roster(file: Path, findings: Findings, score: str | None = None) -> Roster:
-    """The score is the column with the heading `score`, or else the first that holds numbers."""
-    return _Reader(str(file), read_table(str(file), read_text(file), findings), findings, score).read()
+class _Cell(NamedTuple):
+    text: str
+    table: Table
+    line: int
 
 
-def _only_counts(column: Column) -> bool:
-    """Whether the column holds just the places 1, 2, 3 and so on, in any order. Players may share one."""
-    places = sorted(column.values.values(), key=lambda number: (len(number), number))
-    return all(place == str(places.index(place) + 1) for place in places)
+class _Cells(NamedTuple):
+    """A column of all the tables together, with its filled cells by handle."""
+
+    heading: _Cell
+    cells: dict[str, _Cell]
+
+
+def read_roster(
+    file: Path, findings: Findings, score: str | None = None, sheets: tuple[str, ...] = ()
+) -> Roster:
+    """The players of every table in the file. `score` is the heading of the score, if the host named one."""
+    reader = _Reader(str(file), findings)
+    tables = player_tables(file, findings, sheets)
+    for table in tables:
+        reader.read_table(table)
+    if not reader.roster.handles and not findings.problems:
+        head = _Cell("", tables[0], tables[0].head.line)
+        reader.fault(head, "The roster has no players.", "Put one in each row below the headings.")
+    reader.read_columns(score and score.strip().lower())
+    return reader.roster
 
 
 class _Reader:
-    def __init__(self, path: str, table: Table, findings: Findings, score: str | None) -> None:
-        self.chosen_score = score and score.strip().lower()
-        self.table, self.findings, self.roster = table, findings, Roster(path)
-        self.headings = [cell.lower() for cell in table.head.cells]
-        self.players = next(self.headings.index(name) for name in PLAYER_HEADINGS if name in self.headings)
+    def __init__(self, path: str, findings: Findings) -> None:
+        self.findings, self.roster = findings, Roster(path)
+        self.names: dict[str, _Cell] = {}  # where each player was last named
+        self.columns: dict[str, _Cells] = {}  # by heading, in lower case
 
-    def _fault(self, line: int, cause: str, remedy: str) -> None:
-        self.findings.problems.append(Problem(self.roster.path, line, cause, remedy))
+    def fault(self, cell: _Cell, cause: str, remedy: str) -> None:
+        self.findings.problems.append(Problem(cell.table.sheet.path, cell.line, cause, remedy))
 
-    def _notice(self, line: int, cause: str, remedy: str = "") -> None:
-        self.findings.notices.append(Problem(self.roster.path, line, cause, remedy))
+    def notice(self, cell: _Cell, cause: str, remedy: str = "") -> None:
+        self.findings.notices.append(Problem(cell.table.sheet.path, cell.line, cause, remedy))
 
-    def read(self) -> Roster:
-        head, rows = self.table.head, self._rows_by_handle()
-        if not rows and not self.findings.problems:
-            self._fault(head.line, "The roster has no players.", "Put one in each row below the headings.")
-        for index, heading in enumerate(head.cells):
-            cells = {
-                handle: row.cells[index] for handle, row in rows.items() if row.cells[index] not in _BLANKS
-            }
-            if heading and self.headings.index(heading.lower()) < index:
-                self._fault(head.line, f"Two columns are headed {quoted(heading)}.", "Rename one of them.")
-            elif heading.lower() == "login":
-                self._read_logins(cells)
-            elif not any(map(str.isalnum, heading)):
-                self._pass_over(index, cells)
-            elif index != self.players:
-                self.roster.columns.append(self._column(heading, cells))
-        self._check_score()
-        return self.roster
+    def read_table(self, table: Table) -> None:
+        rows = {handle: row for row in table.rows if (handle := self._read_player(table, row))}
+        headings = [cell.lower() for cell in table.head.cells]
+        for index, text in enumerate(table.head.cells):
+            heading = _Cell(text, table, table.head.line)
+            cells = {handle: _Cell(row.cells[index], table, row.line) for handle, row in rows.items()}
+            cells = {handle: cell for handle, cell in cells.items() if cell.text.lower() not in _BLANKS}
+            if index == table.players:
+                continue
+            if text in ("", "#"):
+                self._pass_over(heading, index, [cell.text for cell in cells.values()])
+            elif headings.index(text.lower()) < index:
+                self.fault(heading, f"Two columns are headed {quoted(text)}.", "Rename one of them.")
+            else:
+                self._merge(heading, cells)
 
-    def _check_score(self) -> None:
-        score, line = self.roster.score, self.table.head.line
-        others = [each.heading for each in self.roster.columns if each.holds_numbers and each is not score]
-        if self.chosen_score and not score:
-            hint = suggestion(self.chosen_score, [column.heading for column in self.roster.columns])
-            self._fault(
-                line, f"--score names {quoted(self.chosen_score)}, which is no column of values.", hint
-            )
-        elif score and others and not self.chosen_score and _only_counts(score):
-            cause = f"The score is {quoted(score.heading)}, but that column only counts 1, 2, 3 and so on."
-            self._notice(
-                line,
-                cause,
-                f"If the score is {quoted(others[0])}, import with --score {shlex.quote(others[0])}.",
-            )
+    def _read_player(self, table: Table, row: Row) -> str | None:
+        """Add the row's player to the roster, and give their handle. A faulty row gives None."""
+        width = len(table.head.cells)
+        row.cells += [""] * (width - len(row.cells))
+        text = contacts.without_contacts(row.cells[table.players], table.sheet.path, row.line, self.findings)
+        name, filled = _Cell(text, table, row.line), [cell for cell in row.cells if cell]
+        is_remark = len(filled) == 1 < width and len(text.split()) > 2
+        handle = None if is_remark else handle_of(text)
+        earlier = self.names.get(handle or "")
+        if any(row.cells[width:]):
+            remedy = "Add the heading, or put quotes round a cell that holds a comma."
+            self.fault(name, "This row has more cells than there are headings.", remedy)
+        elif max(map(len, filled)) > MAX_TEXT:
+            self.fault(name, f"A cell is longer than {MAX_TEXT:,} characters.", "Shorten it.")
+        elif hidden := hidden_character(" ".join(filled)):
+            self.fault(name, f"This row holds the hidden character {hidden}.", "Type it afresh.")
+        elif not handle:
+            cause = f"{quoted(text)} cannot be a handle." if text else "This row names no player."
+            self.fault(name, cause, "Write one word of letters, digits, `-` and `_`, or delete the row.")
+        elif is_named_score(text):
+            remedy = "Give each player a row, and each value a column."
+            self.fault(name, f"{quoted(text)} stands where a player's name should.", remedy)
+        elif earlier and (earlier.table is table or earlier.table.is_idle != table.is_idle):
+            self.fault(name, f"{handle} is {_place(earlier, name)} as well.", _keep_one(name))
+        else:
+            if not earlier:
+                self.roster.handles.append(handle)
+            if not earlier and not clean_handle(text):
+                self.notice(name, f"{quoted(text)} plays as {handle}.", "To choose, add a column `handle`.")
+            if table.is_idle or is_marked_idle(text):
+                self.roster.idle.add(handle)
+            self.names[handle] = name
+            return handle
+        return None
 
-    def _rows_by_handle(self) -> dict[str, Row]:
-        rows: dict[str, Row] = {}
-        width, after_gap = len(self.headings), False
-        for row in self.table.rows:
-            row.cells += [""] * (width - len(row.cells))
-            filled, name = [cell for cell in row.cells if cell], row.cells[self.players]
-            is_note = (
-                len(filled) == 1 < width and (after_gap or name.startswith("#")) and not clean_handle(name)
-            )
-            if not filled:
-                after_gap = True
-            elif is_note or row.cells == self.table.head.cells or filled[0].lower().rstrip(":") in _TOTALS:
-                self.findings.leave_over(self.roster.path, row.line, [", ".join(filled)])
-            elif any(row.cells[width:]):
-                cause = "This row has more cells than there are headings."
-                self._fault(
-                    row.line, cause, "Add the heading, or put quotes round a cell that holds a comma."
-                )
-            elif max(map(len, filled)) > MAX_TEXT:
-                self._fault(row.line, f"A cell is longer than {MAX_TEXT:,} characters.", "Shorten it.")
-            elif hidden := hidden_character(" ".join(filled)):
-                self._fault(row.line, f"This row holds the hidden character {hidden}.", "Type it afresh.")
-            elif handle := self._handle(row, name, is_alone=len(filled) == 1 < width):
-                rows[handle], self.roster.lines[handle] = row, row.line
-        return rows
+    def _pass_over(self, heading: _Cell, index: int, texts: list[str]) -> None:
+        """A column with no heading may only be empty, or number the rows."""
+        if not all(re.fullmatch(r"[0-9]{1,4}\.?", text) for text in texts) or (
+            not heading.text and not _count_rows([int(text.rstrip(".")) for text in texts])
+        ):
+            self.fault(heading, f"Column {index + 1} has no heading.", "Name it, or delete it.")
+        elif texts:
+            self.notice(heading, f"Column {index + 1} only numbers the rows, and was left out.")
 
-    def _handle(self, row: Row, name: str, is_alone: bool) -> str | None:
-        """The player's handle. A name of several words is joined, unless it could as well be a remark."""
-        handle = clean_handle(name)
-        joined = re.sub(r"\.? ", "-", re.sub("['\u2019]", "", name)).rstrip(".")
-        if not handle and not (is_alone and len(name.split()) > 2) and (handle := clean_handle(joined)):
-            self._notice(row.line, f"{quoted(name)} plays as {handle}.", "To choose, add a column `handle`.")
-        if not handle:
-            cause = f"{quoted(name)} cannot be a handle." if name else "This row names no player."
-            self._fault(row.line, cause, "Write one word of letters, digits, `-` and `_`, or delete the row.")
-        elif handle in self.roster.lines:
-            self._fault(
-                row.line, f"{handle} is on line {self.roster.lines[handle]} as well.", "Keep one row."
-            )
-            return None
-        return handle
-
-    def _read_logins(self, cells: dict[str, str]) -> None:
+    def _merge(self, heading: _Cell, cells: dict[str, _Cell]) -> None:
+        column = self.columns.setdefault(heading.text.lower(), _Cells(heading, {}))
         for handle, cell in cells.items():
-            login, line = cell.removeprefix("@"), self.roster.lines[handle]
+            first = column.cells.setdefault(handle, cell)
+            if first.text != cell.text:
+                cause = f"{handle} has another {quoted(heading.text)} {_place(first, cell)}."
+                self.fault(cell, cause, _keep_one(cell))
+
+    def read_columns(self, chosen: str | None) -> None:
+        values = []
+        for key, column in self.columns.items():
+            if key == "login":
+                self._read_logins(column.cells)
+            elif not self._is_private(column, is_chosen=key == chosen) and not self._is_status(column):
+                values.append(column)
+        score = self._score(values, chosen)
+        for column in values:
+            self.roster.columns.append(self._column(column, column is score))
+            if column is score:
+                self.roster.score = self.roster.columns[-1]
+
+    def _read_logins(self, cells: dict[str, _Cell]) -> None:
+        for handle, cell in cells.items():
+            login = cell.text.removeprefix("@")
             if not _LOGIN.fullmatch(login):
-                self._fault(
-                    line, f"{quoted(cell)} is not a login.", "Give the account's name, or leave it empty."
-                )
+                remedy = "Give the account's name, or leave it empty."
+                self.fault(cell, f"What {handle} has under `login` is not a login.", remedy)
             elif login.lower() in map(str.lower, self.roster.logins.values()):
-                self._fault(line, f"Two players have the login {login}.", "Give each their own account.")
+                self.fault(cell, f"Two players have the login {login}.", "Give each their own account.")
             self.roster.logins[handle] = login
 
-    def _pass_over(self, index: int, cells: dict[str, str]) -> None:
-        """A column with no heading may only be empty, or number the rows."""
-        counts = ([str(n) for n in range(first, first + len(cells))] for first in (0, 1))
-        if list(cells.values()) not in counts:
-            self._fault(self.table.head.line, f"Column {index + 1} has no heading.", "Name it, or delete it.")
-        elif cells:
-            self._notice(self.table.head.line, f"Column {index + 1} only numbers the rows, and was left out.")
+    def _is_private(self, column: _Cells, is_chosen: bool) -> bool:
+        """Whether the column holds contact details. If so, that is reported."""
+        heading, texts = column.heading, [cell.text for cell in column.cells.values()]
+        if is_chosen or is_named_score(heading.text) or heading.text.lower() in self.findings.public:
+            return False
+        if not contacts.is_contact_column(heading.text, texts) and not contacts.are_bare_phone_numbers(texts):
+            return False
+        if texts:
+            left_out = contacts.column_left_out(heading.table.sheet.path, heading.line, heading.text)
+            self.findings.contacts.append(left_out)
+        return True
 
-    def _column(self, heading: str, cells: dict[str, str]) -> Column:
-        others = [handle for handle, cell in cells.items() if not numbers.readings(cell)]
-        is_named_score = heading.lower() in _SCORE_HEADINGS
-        is_mostly_numbers = bool(cells) and 2 * len(others) <= len(cells)
-        could_be_score = self.roster.score is None and (is_named_score or is_mostly_numbers)
-        is_score = heading.lower() == self.chosen_score if self.chosen_score else could_be_score
-        if not is_score and (others or not cells):
-            if any("@" in cell[1:] and "." in cell for cell in cells.values()):
-                cause = f"The column {quoted(heading)} seems to hold e-mail addresses, and will be public."
-                self._notice(self.table.head.line, cause, "To keep them private, delete it and import again.")
-            return Column(heading, cells, holds_numbers=False)
-        mark = numbers.decimal_mark([*cells.values()])
-        values = {handle: self._number(handle, heading, cell, mark) for handle, cell in cells.items()}
-        column = Column(heading, values, holds_numbers=True)
-        if is_score:
-            self.roster.score = column
-        return column
+    def _is_status(self, column: _Cells) -> bool:
+        """Mark the players whom the column calls idle. Says whether that is all that it holds."""
+        heading = column.heading.text
+        said = {handle: idle_by_cell(heading, cell.text) for handle, cell in column.cells.items()}
+        is_plain = bool(said) and None not in said.values()
+        if is_plain and says_idle(heading) is False and not any(said.values()):  # ticks under "Active"
+            said |= {handle: True for handle in self.roster.handles if handle not in said}
+        if is_plain or says_idle(heading) is None:
+            self.roster.idle |= {handle for handle, is_idle in said.items() if is_idle}
+        return is_plain
 
-    def _number(self, handle: str, heading: str, cell: str, mark: str | None) -> str:
-        found, line = numbers.readings(cell), self.roster.lines[handle]
+    def _score(self, columns: list[_Cells], chosen: str | None) -> _Cells | None:
+        by_heading = {column.heading.text: column for column in columns}
+        if chosen:
+            likely = [heading for heading in by_heading if heading.lower() == chosen]
+        else:
+            likely = likeliest_scores([text for text, each in by_heading.items() if _could_be_score(each)])
+        if chosen and chosen != NO_SCORE and not likely:
+            cause = f"--score names {quoted(chosen)}, which is no column of values."
+            self.findings.problems.append(Problem(self.roster.path, 1, cause, suggestion(chosen, by_heading)))
+        if len(likely) > 1:
+            cause = f"The score could be {listed(map(quoted, likely), 'or')}."
+            remedy = f"Name it, as in --score {shlex.quote(likely[0])}, or give --score {NO_SCORE}."
+            self.fault(by_heading[likely[0]].heading, cause, remedy)
+        return by_heading[likely[0]] if len(likely) == 1 else None
+
+    def _column(self, column: _Cells, is_score: bool) -> Column:
+        heading, amounts = column.heading.text, _amounts(column)
+        if not is_score and not (amounts and all(numbers.readings(cell.text) for cell in amounts.values())):
+            texts = {handle: self._public_text(heading, cell) for handle, cell in column.cells.items()}
+            return Column(heading, texts, holds_numbers=False)
+        if is_score and (missing := [handle for handle in self.roster.handles if handle not in amounts]):
+            cause = f"{quoted(heading)} holds no number for {listed(missing, 'and')}, so it is 0."
+            self.notice(self.names[missing[0]], cause)
+        mark = numbers.decimal_mark([cell.text for cell in amounts.values()])
+        values = {handle: self._number(heading, cell, mark) for handle, cell in amounts.items()}
+        return Column(heading, values, holds_numbers=True)
+
+    def _public_text(self, heading: str, cell: _Cell) -> str:
+        if heading.lower() in self.findings.public:
+            return cell.text
+        return contacts.without_contacts(cell.text, cell.table.sheet.path, cell.line, self.findings)
+
+    def _number(self, heading: str, cell: _Cell, mark: str | None) -> str:
+        found = numbers.readings(cell.text)
         if not found:
-            cause = f"{quoted(cell)} is no number, and the column {quoted(heading)} is the score."
-            self._fault(line, cause, "Write a plain number such as 12 or -3.5, or leave it empty for 0.")
+            shown = quoted(self._public_text(heading, cell))
+            cause = f"{shown} is no number, and the column {quoted(heading)} is the score."
+            self.fault(cell, cause, "Write a plain number such as 12 or -3.5, or leave it empty for 0.")
         elif len(set(found.values())) == 1:
             return next(iter(found.values()))
         elif mark:
             return found[mark]
-        elif "," in cell and self.table.delimiter == ",":  # where commas part cells, none marks decimals
-            self._notice(line, f"{quoted(cell)} was read as {found['.']}.")
+        elif "," in cell.text and cell.table.sheet.delimiter == ",":  # there, no comma marks decimals
+            self.notice(cell, f"{quoted(cell.text)} was read as {found['.']}.")
             return found["."]
         else:
             decimal, whole = sorted(found.values(), key=lambda number: abs(float(number)))
             decimal += "0" if len(decimal.partition(".")[2]) == 3 else ""
-            self._fault(line, f"{quoted(cell)} could be read in two ways.", f"Write {whole} or {decimal}.")
+            self.fault(
+                cell, f"{quoted(cell.text)} could be read in two ways.", f"Write {whole} or {decimal}."
+            )
         return "0"
+
+
+def _amounts(column: _Cells) -> dict[str, _Cell]:
+    """The cells that should be numbers if the column is one of numbers, without a unit such as `pts`."""
+    cells = {handle: cell for handle, cell in column.cells.items() if cell.text.lower() not in _NO_NUMBERS}
+    unit = column.heading.text
+    return {
+        handle: cell._replace(text=numbers.without_unit(cell.text, unit)) for handle, cell in cells.items()
+    }
+
+
+def _could_be_score(column: _Cells) -> bool:
+    are_numbers = [bool(numbers.readings(cell.text)) for cell in _amounts(column).values()]
+    return is_named_score(column.heading.text) or 2 * sum(are_numbers) >= len(are_numbers) > 0
+
+
+def _count_rows(places: list[int]) -> bool:
+    return any(places == list(range(first, first + len(places))) for first in (0, 1))
+
+
+def _place(cell: _Cell, seen_from: _Cell) -> str:
+    path = cell.table.sheet.path
+    return f"on line {cell.line}" + ("" if path == seen_from.table.sheet.path else f" of {path}")
+
+
+def _keep_one(cell: _Cell) -> str:
+    is_workbook = cell.table.sheet.path.endswith("]")
+    return "Keep one row, or choose the roster's sheets with --sheet." if is_workbook else "Keep one row."

@@ -6,9 +6,11 @@ from itertools import count
 from pathlib import Path
 
 from nomic_ledger.game.state.limits import MAX_PROSE, MAX_RULES, MAX_TITLE
+from nomic_ledger.importing.contacts import public_text
 from nomic_ledger.importing.document import read_document
 from nomic_ledger.importing.folder import read_folder
-from nomic_ledger.importing.model import Findings, FoundRule, read_text
+from nomic_ledger.importing.formats import read_text
+from nomic_ledger.importing.model import Findings, FoundRule
 from nomic_ledger.moves import Problem, hidden_character
 
 _MADE_UP_TITLE = 50  # characters
@@ -21,7 +23,7 @@ def read_rules(
     if source.is_dir():
         found = read_folder(source, findings, pattern)
     else:
-        found = read_document(str(source), read_text(source), findings, pattern)
+        found = read_document(str(source), public_text(source, findings), findings, pattern)
     if len(found) >= MAX_RULES:
         cause = f"There are {len(found):,} rules, and an import takes {MAX_RULES - 1:,} at most."
         findings.problems.append(Problem(str(source), 1, cause, "Join some, or leave some out."))
@@ -57,7 +59,7 @@ def _problem(rule: FoundRule, first: FoundRule) -> Problem | None:
         cause = f"Rule {rule.number} is longer than {MAX_PROSE:,} characters."
         return Problem(rule.path, rule.line, cause, "Split it in two. If it is several rules, use --heading.")
     if hidden := hidden_character(" ".join([rule.title, rule.text, rule.section, *rule.marks.values()])):
-        lines = enumerate(read_text(Path(rule.path)).replace("\f", "").split("\n"), 1)
+        lines = enumerate(read_text(Path(rule.path), Findings()).split("\n"), 1)
         line = next(
             (n for n, text in lines if n >= rule.line and hidden_character(text) == hidden), rule.line
         )

@@ -1,84 +1,101 @@
-"""Find the table of players in a CSV file or a Markdown page."""
+"""Find the tables of players in a roster's file, and report whatever else it holds."""
 
-import csv
-import io
-import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 
-from markdown_it import MarkdownIt
+from nomic_ledger.game.state.errors import quoted, suggestion
+from nomic_ledger.importing import numbers
+from nomic_ledger.importing.columns import player_rank, says_idle
+from nomic_ledger.importing.contacts import without_contacts
+from nomic_ledger.importing.formats import read_sheets
+from nomic_ledger.importing.formats.tables import without_markup
+from nomic_ledger.importing.model import Findings, Row, Sheet, Unclear
+from nomic_ledger.moves import Problem, clean_handle
 
-from nomic_ledger.importing.model import Findings, Unclear
-from nomic_ledger.moves import Problem
-
-PLAYER_HEADINGS = ("handle", "player", "user", "name")  # where there are several, the first names the player
-_DELIMITERS = ",;\t|"
-
-
-@dataclass
-class Row:
-    line: int
-    cells: list[str]
+_TOTALS = ("total", "totals", "sum", "grand total", "subtotal", "average", "mean")
 
 
 @dataclass
 class Table:
+    """Rows of players under one row of headings."""
+
+    sheet: Sheet
     head: Row
-    rows: list[Row]
-    delimiter: str
+    players: int  # the column that names them
+    is_idle: bool  # its title or its heading says that they all are
+    rows: list[Row] = field(default_factory=list)
 
 
-def _names_players(row: Row) -> bool:
-    return any(cell.lower() in PLAYER_HEADINGS for cell in row.cells)
+def player_tables(file: Path, findings: Findings, sheet_names: tuple[str, ...] = ()) -> list[Table]:
+    sheets, other_lines = read_sheets(file, findings)
+    for name in sheet_names:
+        if name.lower() not in (sheet.caption.lower() for sheet in sheets):
+            hint = suggestion(name, [sheet.caption for sheet in sheets if sheet.caption])
+            raise Unclear([Problem(str(file), 1, f"--sheet names {quoted(name)}, which is no sheet.", hint)])
+    chosen = [each for each in sheets if each.caption.lower() in map(str.lower, sheet_names)] or sheets
+    tables = [table for sheet in chosen for table in _tables_in(sheet, findings)]
+    if not tables:
+        remedy = "Give the column of players one of these headings: handle, player, user, name."
+        raise Unclear([Problem(str(file), 1, "No table here has a column that names the players.", remedy)])
+    _report(str(file), 1, "\n".join(other_lines), findings)
+    return tables
 
 
-def read_table(path: str, text: str, findings: Findings) -> Table:
-    tables = [table for table in _markdown_tables(text) if _names_players(table.head)]
-    if len(tables) > 1:
-        cause = f"This table names players, and so does the one on line {tables[0].head.line}."
-        raise Unclear([Problem(path, tables[1].head.line, cause, "Copy the roster to a file of its own.")])
-    if tables:
-        return tables[0]
-    readings = [table for delimiter in _DELIMITERS if (table := _delimited(path, text, delimiter))]
-    if not readings:
-        remedy = f"Give the column of players one of these headings: {', '.join(PLAYER_HEADINGS)}."
-        raise Unclear([Problem(path, 1, "No table here has a column that names the players.", remedy)])
-    table = max(readings, key=lambda table: len(table.head.cells))
-    above = text.split("\n")[: table.head.line - 1]
-    findings.leave_over(path, 1, [line for line in above if not line.startswith("sep=")])
-    return table
+def _report(path: str, line: int, text: str, findings: Findings) -> None:
+    findings.leave_over(path, line, without_contacts(text, path, line, findings).split("\n"), is_kept=False)
 
 
-def _delimited(path: str, text: str, delimiter: str) -> Table | None:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    rows, line = [], 1
-    try:
-        for cells in reader:
-            rows.append(Row(line, [" ".join(cell.split()) for cell in cells]))
-            line = reader.line_num + 1
-    except csv.Error:
-        raise Unclear(
-            [Problem(path, line, "A cell here is too long.", "Check that its quotes are closed.")]
-        ) from None
-    # A title above the table may be just the word "Player".
-    heads = [index for index, row in enumerate(rows) if _names_players(row)]
-    head = max(heads, key=lambda index: sum(map(bool, rows[index].cells)) > 1, default=None)
-    return None if head is None else Table(rows[head], rows[head + 1 :], delimiter)
+def _tables_in(sheet: Sheet, findings: Findings) -> list[Table]:
+    rows = [Row(row.line, [without_markup(cell) if cell else "" for cell in row.cells]) for row in sheet.rows]
+    has_columns = any(sum(map(bool, row.cells)) > 1 and _players_column(row) is not None for row in rows)
+    tables: list[Table] = []
+    others: list[Row] = []
+    is_idle, after_gap = bool(says_idle(sheet.caption)), False
+    for row in rows:
+        filled = [cell for cell in row.cells if cell]
+        if not filled:
+            after_gap = True
+            continue
+        table, column = tables[-1] if tables else None, _players_column(row)
+        is_title = len(filled) == 1 and has_columns
+        if is_title and (idle := says_idle(filled[0])) is not None:  # as "Idle players" between two rows
+            is_idle = idle
+            tables += [Table(sheet, table.head, table.players, idle)] if table else []
+        elif column is not None and not is_title and (not table or _starts_anew(row, table, after_gap)):
+            said = says_idle(row.cells[column])
+            tables.append(Table(sheet, row, column, is_idle if said is None else said))
+        elif not table or _is_remark(filled, is_title, after_gap):
+            others.append(row)
+            continue
+        else:
+            table.rows.append(row)
+        after_gap = False
+    if others and not tables:
+        cause = "This table has no column that names the players, and was left out."
+        remedy = "If it lists players, head their column `Player` or `Idle player`."
+        findings.notices.append(Problem(sheet.path, others[0].line, cause, remedy))
+    for row in others:
+        _report(sheet.path, row.line, ", ".join(filter(None, row.cells)), findings)
+    return tables
 
 
-def _markdown_tables(text: str) -> list[Table]:
-    tables: list[list[Row]] = []
-    lines, cell = text.split("\n"), False
-    for token in MarkdownIt().enable("table").parse(text):
-        if token.type == "table_open":
-            tables.append([])
-        elif token.type == "tr_open" and token.map:
-            tables[-1].append(Row(token.map[0] + 1, []))
-        elif token.type == "inline" and cell:
-            words = (child.content for child in token.children or () if child.type in ("text", "code_inline"))
-            tables[-1][-1].cells.append(" ".join("".join(words).split()))
-        elif token.type == "tr_close":  # Markdown drops the cells that have no heading
-            row = tables[-1][-1]
-            written = re.split(r"(?<!\\)\|", lines[row.line - 1].strip(" \t>").removeprefix("|"))
-            row.cells += [extra.strip() for extra in written[len(row.cells) :] if extra.strip()]
-        cell = token.type in ("th_open", "td_open")
-    return [Table(head, rows, "|") for head, *rows in tables]
+def _players_column(row: Row) -> int | None:
+    """The column that names the players, if this row is one of headings."""
+    ranks = [(rank, index) for index, cell in enumerate(row.cells) if (rank := player_rank(cell)) is not None]
+    if ranks:
+        return min(ranks)[1]
+    return 0 if len(row.cells) > 1 and says_idle(row.cells[0]) is not None else None
+
+
+def _starts_anew(row: Row, table: Table, after_gap: bool) -> bool:
+    """Whether a row within a table heads another. A player's row may also hold a word like "Member"."""
+    has_values = any(numbers.readings(cell) and cell not in table.head.cells for cell in row.cells)
+    shares_headings = bool(set(row.cells) & set(table.head.cells) - {""})
+    is_in_place = _players_column(row) == table.players
+    return not has_values and (is_in_place or shares_headings or (after_gap and _players_column(row) == 0))
+
+
+def _is_remark(filled: list[str], is_alone: bool, after_gap: bool) -> bool:
+    """Whether a row is a note or a total, and no player."""
+    is_note = is_alone and (after_gap or filled[0].startswith("#")) and not clean_handle(filled[0])
+    return is_note or filled[0].lower().rstrip(":") in _TOTALS

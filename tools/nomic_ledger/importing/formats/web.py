@@ -1,0 +1,93 @@
+"""Turn a web page into Markdown that keeps the numbers of its lists."""
+
+import re
+
+from bs4 import BeautifulSoup, Tag
+from bs4.element import NavigableString
+from markdownify import MarkdownConverter
+
+from nomic_ledger.importing.formats.counting import count_as
+from nomic_ledger.importing.formats.tables import markdown_table
+
+# What a reader does not see, and what a site puts round every page. The classes are MediaWiki's.
+_FURNITURE = (
+    "head, script, style, noscript, template, svg, nav, button, select, [hidden], [role=navigation],"
+    " .mw-editsection, .printfooter, .headerlink"
+)
+_CONTENT = ("#mw-content-text", "main", "[role=main]")
+_LIST_STYLES = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
+
+
+class _Converter(MarkdownConverter):
+    def convert_li(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        """An item under the very label that a browser shows."""
+        label = str(el.get("data-label", "-"))
+        first, *rest = text.strip().split("\n")
+        if heading := re.match("#+ ", first):  # word processors save a numbered heading as an item
+            return "\n".join([f"\n{heading[0]}{label} {first[heading.end() :]}", *rest, "\n"])
+        lines = [f"{label} {first}", *(line and " " * (len(label) + 1) + line for line in rest)]
+        return "\n".join(lines) + "\n" if first else ""
+
+    def convert_table(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        rows = [
+            [words for cell in row.find_all(("td", "th"), recursive=False) for words in self._spanned(cell)]
+            for row in el.find_all("tr")
+        ]
+        caption = el.caption.get_text().strip() if el.caption else ""
+        return "\n".join(["\n", caption, "", *markdown_table(rows), "\n"]) if any(rows) else ""
+
+    def _spanned(self, cell: Tag) -> list[str]:
+        text: str = self.convert(cell.decode_contents())
+        return [text] + [""] * (min(_whole(cell, "colspan", 1), 100) - 1)
+
+    def convert_a(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        """Only a link to another site still leads anywhere."""
+        address = str(el.get("href", ""))
+        is_link = address.startswith(("http://", "https://")) and text.strip() not in ("", address)
+        return f"[{text}]({address})" if is_link and not parent_tags & {"_inline", "pre"} else text
+
+    def convert_img(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        return f"[picture: {el['alt']}]" if el.get("alt") else "[picture]"
+
+    def convert_blockquote(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        """Pages use it to indent, and seldom to quote."""
+        return "\n\n" + re.sub("(?m)^(?=.)", "    ", text.strip("\n")) + "\n\n"
+
+    convert_dd = convert_blockquote
+
+
+def page_text(html: str) -> str:
+    soup = BeautifulSoup(html, "lxml")
+    for tag in soup.select(_FURNITURE):
+        tag.extract()
+    page = next((found[0] for each in _CONTENT if len(found := soup.select(each)) == 1), soup)
+    for words in page.find_all(string=True):
+        if type(words) is NavigableString and not words.find_parent("pre"):
+            words.replace_with(re.sub(r"[ \t\n]+", " ", words))  # as a browser does
+    for numbered in page.find_all("ol"):
+        _label_items(numbered)
+    for table in page.find_all("table"):
+        if table.find(("table", "h1", "h2", "h3", "pre")) or len(table.find_all(("td", "th"))) == 1:
+            _unwrap_layout(table)
+    converter = _Converter(escape_asterisks=False, escape_underscores=False, heading_style="atx")
+    text: str = converter.convert_soup(page)
+    return re.sub(r"\n{3,}", "\n\n", re.sub(r"(?m)[ \xa0]+$", "", text)).strip("\n") + "\n"
+
+
+def _whole(tag: Tag, attribute: str, default: int) -> int:
+    value = str(tag.get(attribute, "")).strip()
+    return int(value) if re.fullmatch("-?[0-9]{1,8}", value) else default
+
+
+def _label_items(numbered: Tag) -> None:
+    number = _whole(numbered, "start", 1) - 1
+    for item in numbered.find_all("li", recursive=False):
+        number = _whole(item, "value", number + 1)
+        item["data-label"] = count_as(_LIST_STYLES.get(str(numbered.get("type")), "decimal"), number) + "."
+
+
+def _unwrap_layout(table: Tag) -> None:
+    """Make plain blocks of a table that only lays out the page."""
+    parts = table.find_all(("tbody", "tr", "td", "th"))
+    for tag in [table, *(part for part in parts if part.find_parent("table") is table)]:
+        tag.name = "div"

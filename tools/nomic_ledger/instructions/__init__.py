@@ -1,0 +1,42 @@
+"""Read the instructions in a proposal's own words, and make ordinary changes of them.
+
+A body goes through `outline`, `sentences` and the grammar (`grammar`, `steps`, `phrases`) to instructions,
+and those through `drafts` (`places`, `edits`, `settings`) to changes. None of that is imported until a
+proposal is read.
+"""
+
+from dataclasses import replace
+
+from nomic_ledger.game.model.state import State
+from nomic_ledger.game.steps import Submission
+from nomic_ledger.instructions.account import Account, Note, account_of, is_backed_by, written_fields
+from nomic_ledger.moves import Raw
+
+__all__ = ["Account", "Note", "account_of", "as_read", "is_backed_by", "understood", "written_fields"]
+
+
+def as_read(state: State, submission: Submission) -> Submission:
+    """A proposal that lists no changes, with those that its body asks for. Other moves stay as they are."""
+    move = submission.move
+    if (
+        move.kind != "propose"
+        or move.problems
+        or move.fields.get("changes", "") != ""
+        or not move.body.strip()
+    ):
+        return submission
+    from nomic_ledger.instructions.reading import read
+
+    title = move.fields.get("title")
+    reading = read(state, title if isinstance(title, str) else "", move.body)
+    if not reading.is_clear:
+        return replace(submission, reading=[each for each in reading.findings if each["kind"] != "change"])
+    fields = {**move.fields, "changes": reading.changes} if reading.changes else move.fields
+    return replace(submission, move=replace(move, fields=fields), reading=reading.findings)
+
+
+def understood(state: State, body: str, title: str = "A new rule") -> list[Raw]:
+    """The changes that can be read in a body today, whatever else in it cannot."""
+    from nomic_ledger.instructions.reading import read
+
+    return read(state, title, body).changes

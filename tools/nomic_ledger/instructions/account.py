@@ -1,0 +1,95 @@
+"""What was read in a recorded proposal, in words that any page, comment or terminal can draw."""
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from nomic_ledger.game.model.entries import Entry
+from nomic_ledger.moves import Raw
+
+MAX_QUOTE = 400
+HEADINGS = {
+    "unread": "Not understood, so the proposal changes no rule",
+    "caution": "Check this",
+    "left": "Left to the players",
+}
+
+
+class Note(NamedTuple):
+    heading: str
+    quote: str  # the author's words, on one line; empty if the entry has no body
+    advice: str
+    is_warning: bool
+
+
+@dataclass
+class Account:
+    instructions: list[str] = field(default_factory=list)  # the author's words for each change
+    notes: list[Note] = field(default_factory=list)
+
+    def instruction(self, index: int) -> str:
+        return self.instructions[index] if index < len(self.instructions) else ""
+
+
+def account_of(entry: Entry) -> Account:
+    """Every quote comes from the entry's body, and so goes when that is redacted."""
+    account, body = Account(), entry.get("body", "")
+    for finding in entry.get("reading", ()):
+        kind, quote, advice = finding["kind"], _quote(body, finding["span"]), finding.get("advice", "")
+        if kind == "change":
+            account.instructions.append(quote)
+        elif quote or (advice and "body_hash" not in entry) or kind == "unread":
+            account.notes.append(Note(HEADINGS[kind], quote, advice, kind != "left"))
+    if entry.get("void") and (count := len(account.instructions)):
+        advice = (
+            f"Its words were read as {count} change{'s' * (count > 1)}, and the rules judged it with that."
+        )
+        account.notes.append(Note(HEADINGS["caution"], "", advice, True))
+    account.notes.sort(key=lambda note: list(HEADINGS.values()).index(note.heading))
+    return account
+
+
+def _quote(body: str, span: list[int]) -> str:
+    words = " ".join(body[span[0] : span[1]].split())
+    return words if len(words) <= MAX_QUOTE else f"{words[: MAX_QUOTE - 100]} \u2026 {words[-90:]}"
+
+
+def was_read(entry: Entry) -> bool:
+    """Whether the entry's changes came from its body."""
+    return any(finding["kind"] == "change" for finding in entry.get("reading", ()))
+
+
+def written_fields(entry: Entry) -> dict[str, Raw]:
+    """A move's fields as its file gave them."""
+    fields = entry["move"].get("fields", {})
+    return {key: raw for key, raw in fields.items() if key != "changes" or not was_read(entry)}
+
+
+def is_backed_by(entry: Entry, body: str) -> bool:
+    """Whether each change that was read is of a kind that is ever read, and adds only its sentence's words.
+
+    The grammar may have grown since, so the body is not read again.
+    """
+    if not was_read(entry):
+        return True
+    changes = entry["move"].get("fields", {}).get("changes")
+    spans = [finding["span"] for finding in entry["reading"] if finding["kind"] == "change"]
+    if not isinstance(changes, list) or len(changes) != len(spans):
+        return False
+    return all(_says(body[start:end], change) for (start, end), change in zip(spans, changes, strict=True))
+
+
+def _says(sentence: str, change: Raw) -> bool:
+    if not isinstance(change, dict) or next(iter(change), "") not in ("amend", "enact", "repeal"):
+        return False
+    if change.keys() & {"code", "keeps", "readings", "retire"}:
+        return False
+    new = _words([change.get(part, "") for part in ("title", "text", "with")])
+    return bool(sentence) and new - _words(change.get("replace", "")) <= _words(sentence)
+
+
+def _words(raw: Raw) -> set[str]:
+    """Without the names of settings, and without numbers, which a new list item is given."""
+    if isinstance(raw, str):
+        return set(re.findall(r"[^\W\d_]+", re.sub(r"\{\w+\}", " ", raw)))
+    return {word for each in raw for word in _words(each)}

@@ -1,0 +1,78 @@
+"""Read a whole proposal: its changes, and a finding on each sentence that asks for anything."""
+
+import re
+from dataclasses import dataclass, field
+
+from nomic_ledger.game.model.entries import Finding
+from nomic_ledger.game.model.state import State
+from nomic_ledger.game.state.limits import MAX_CHANGES
+from nomic_ledger.instructions.drafts import Drafts
+from nomic_ledger.instructions.model import Unclear
+from nomic_ledger.instructions.sentences import Sentence, sentences_in
+from nomic_ledger.moves import Raw
+
+MAX_FINDINGS = 20  # of each kind, besides those on changes
+MENTION = "This is taken as talk, and changes nothing. An instruction begins with its verb, outside quotes."
+
+
+@dataclass
+class Reading:
+    changes: list[Raw] = field(default_factory=list)  # of the instructions that were understood
+    findings: list[Finding] = field(default_factory=list)
+
+    @property
+    def is_clear(self) -> bool:
+        return not self.count("unread")
+
+    def count(self, kind: str) -> int:
+        return sum(finding["kind"] == kind for finding in self.findings)
+
+    def add(self, finding: Finding) -> None:
+        if finding["kind"] == "change" or self.count(finding["kind"]) < MAX_FINDINGS:
+            self.findings.append(finding)
+
+
+def read(state: State, title: str, body: str) -> Reading:
+    reading, drafts = Reading(), Drafts(state, title)
+    aside: dict[str, list[Sentence]] = {"limiting": [], "mention": [], "left": []}
+    for sentence in sentences_in(body):
+        if sentence.instruction:
+            _draft(reading, drafts, sentence)
+        elif sentence.kind == "unread":
+            reading.add({"kind": "unread", "span": sentence.span, "advice": sentence.advice})
+        else:
+            aside[sentence.kind].append(sentence)
+        if reading.count("unread") == MAX_FINDINGS:
+            break
+    for sentence in aside["limiting"][:MAX_FINDINGS] if reading.changes else ():
+        reading.add({"kind": "unread", "span": sentence.span, "advice": sentence.advice})
+    for sentence in aside["left"][:MAX_FINDINGS]:
+        reading.add({"kind": "left", "span": sentence.span})
+    for sentence in aside["mention"][:MAX_FINDINGS]:
+        if not _is_about(reading.changes, body[slice(*sentence.span)]):
+            reading.add({"kind": "caution", "span": sentence.span, "advice": MENTION})
+    return reading
+
+
+def _draft(reading: Reading, drafts: Drafts, sentence: Sentence) -> None:
+    assert sentence.instruction
+    try:
+        changes, cautions = drafts.draft(sentence.instruction)
+        if len(reading.changes) + len(changes) > MAX_CHANGES:
+            raise Unclear(f"A proposal makes at most {MAX_CHANGES} changes. Split it in two.")
+    except Unclear as unclear:
+        reading.add({"kind": "unread", "span": sentence.span, "advice": unclear.advice})
+        return
+    reading.changes += changes
+    for _ in changes:
+        reading.add({"kind": "change", "span": sentence.span})
+    for caution in cautions:
+        reading.add({"kind": "caution", "span": sentence.span, "advice": caution})
+
+
+def _is_about(changes: list[Raw], words: str) -> bool:
+    """Whether some words name a rule that the changes amend or repeal, and so only describe them."""
+    numbers = set(re.findall("[0-9]+", words))
+    return any(
+        isinstance(each, dict) and str(each.get("amend", each.get("repeal"))) in numbers for each in changes
+    )

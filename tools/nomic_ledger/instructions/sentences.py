@@ -1,0 +1,99 @@
+"""Go through a proposal, and say what each of its sentences is."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from nomic_ledger.instructions import signs
+from nomic_ledger.instructions.cursor import Cursor, NoMatch
+from nomic_ledger.instructions.grammar import instruction
+from nomic_ledger.instructions.model import Instruction, Unclear
+from nomic_ledger.instructions.outline import INSTRUCTION, MAX_OUTLINE, Outline, outline_of
+from nomic_ledger.instructions.vocabulary import EDIT, ENACT, LEAD_IN, PASSAGE, pattern
+
+Kind = Literal["instruction", "unread", "limiting", "mention", "left"]
+
+FULL_STOP = r"(?<!\be\.g)(?<!\bi\.e)(?<!\b(?-i:[A-Z]))[.!?]++[)*_]*+(?=\s|\Z)"
+PARAGRAPH_END = rf"(?<!:)\n\n(?!{PASSAGE}|(?-i:[a-z]))|(?<={PASSAGE})\n(?=(?-i:[A-Z]))"
+SENTENCE_END = rf"{FULL_STOP}|{PARAGRAPH_END}|(?=\n++(?!(?-i:[a-z])){INSTRUCTION})|\Z"
+LIMITING = "It may limit the instructions. Take it out, or put it in [square brackets] if it is a remark."
+
+
+class Sentence(NamedTuple):
+    kind: Kind
+    span: list[int]  # in the body
+    advice: str = ""
+    instruction: Instruction | None = None
+
+
+def sentences_in(body: str) -> Iterator[Sentence]:
+    """Every sentence but those that are plainly the author's argument."""
+    outline = outline_of(body)
+    if outline.is_too_long:
+        advice = (
+            f"A text is read only if it has at most {MAX_OUTLINE:,} characters outside quotes. Shorten it."
+        )
+        yield Sentence("unread", [0, 0], advice)
+        return
+    cursor = Cursor(outline)
+    while cursor.take(r"(?=\S)"):
+        if sentence := _next_sentence(cursor):
+            yield sentence
+    if outline.unclosed is not None:
+        yield from _after_unclosed_mark(body, outline)
+
+
+def _after_unclosed_mark(body: str, outline: Outline) -> Iterator[Sentence]:
+    assert outline.unclosed is not None
+    advice = "This opens a quotation or a remark that is never closed. Close it."
+    has_instruction = pattern(rf"\b(?:{EDIT}|{ENACT})\b").search(body, outline.unclosed)
+    yield Sentence("unread" if has_instruction else "limiting", [outline.unclosed, len(body)], advice)
+
+
+def _next_sentence(cursor: Cursor) -> Sentence | None:
+    outline, start, advice = cursor.outline, cursor.at, ""
+    try:
+        found = instruction(cursor)
+        return Sentence("instruction", outline.span(start, cursor.at), instruction=found)
+    except Unclear as unclear:
+        advice = unclear.advice
+    except NoMatch:
+        pass
+    cursor.at = start
+    is_heading = cursor.sees(r"#|//|title:")
+    cursor.take(LEAD_IN)
+    end = pattern(r"\n|\Z" if is_heading else SENTENCE_END).search(outline.text, cursor.at)
+    assert end
+    cursor.at = max(end.end(), start + 1)
+    span = outline.span(start, cursor.at)
+    if advice:
+        return Sentence("unread", span, advice)
+    words = " ".join(outline.text[start : cursor.at].split())
+    kind = None if is_heading or words.endswith("?") else _kind_of(words, cursor)
+    if kind == "unread":
+        advice = next(how for sign, how in signs.HOW_TO_PUT_IT if _shows(words, sign))
+        return Sentence(kind, span, advice)
+    if kind == "limiting":
+        return Sentence(kind, span, LIMITING)
+    if _shows(words, signs.TALKS_OF_A_CHANGE) or _quotes_an_instruction(outline, start, cursor.at):
+        kind = "mention"
+    return Sentence(kind, span) if kind else None
+
+
+def _kind_of(words: str, cursor: Cursor) -> Kind | None:
+    """What a sentence that the grammar does not know may ask for."""
+    if _shows(words, *signs.ASKS_FOR_A_RULE_CHANGE):
+        return "unread"
+    if words.endswith(":") and cursor.sees(INSTRUCTION):
+        return None if _shows(words, signs.PLAIN_HEADING) else "limiting"
+    if _shows(words, *signs.LIMITS_THE_INSTRUCTIONS):
+        return "limiting"
+    return "left" if _shows(words, *signs.ASKS_FOR_SOMETHING_ELSE) else None
+
+
+def _shows(words: str, *any_of: str) -> bool:
+    return any(pattern(sign).search(words) for sign in any_of)
+
+
+def _quotes_an_instruction(outline: Outline, start: int, end: int) -> bool:
+    passages = (outline.passages[at] for at in range(start, end) if at in outline.passages)
+    return any(pattern(INSTRUCTION).match(passage.text) for passage in passages)

@@ -1,0 +1,182 @@
+"""The grammar of one step of an amendment, such as `replacing "five" with "six"`."""
+
+from dataclasses import replace
+
+from nomic_ledger.instructions.cursor import Cursor, NoMatch
+from nomic_ledger.instructions.model import Insert, Passage, Place, Replace, SetValue, Side, Step, Unit
+from nomic_ledger.instructions.phrases import (
+    COUNTS,
+    any_rule_name,
+    everywhere,
+    place,
+    rule_name,
+    unit_name,
+    within,
+)
+from nomic_ledger.instructions.vocabulary import DELETE, INSERT, PASSAGE, REPLACE, RETITLE, SUBSTITUTE
+
+IN_FULL = r"(?:,? ?(?:in full|in whole|in (?:its )?entirety|entirely|instead|as follows),?){0,2}"
+SO_IT_READS = r"so(?: that)? (?:it|its text)(?: now)? (?:reads|says)"
+TO_READ = rf"{IN_FULL} ?(?:to(?: instead)? (?:read|say)|{SO_IT_READS}){IN_FULL}"
+READING = r"(?:(?:that|which) (?:reads|says)|reading|saying|to read|stating)(?: as follows)?"
+SIGNS = {"comma": ",", "semicolon": ";", "colon": ":", "period": ".", "full stop": "."}
+VALUE = r"([+-]?[0-9]{1,18}(?:\.[0-9]{1,18})?|\w{1,40})"
+
+
+def step(cursor: Cursor) -> Step:
+    for read in (_retitling, _setting, _replacement, _substitution, _deletion, _insertion):
+        if found := cursor.attempt(read):
+            return found
+    raise NoMatch
+
+
+def new_text(cursor: Cursor) -> Passage:
+    """Such as `the following paragraph: "..."`."""
+    cursor.attempt(_kind_of_text)
+    cursor.take(rf",? ?{READING}")
+    return cursor.passage()
+
+
+def new_title(cursor: Cursor) -> str:
+    return cursor.passage().text.rstrip(".,")
+
+
+def _kind_of_text(cursor: Cursor) -> tuple[Unit | None]:
+    """Such as `a new paragraph`, or only `the following`."""
+    start = cursor.at
+    cursor.take(r":? ?(?:the following|this|these|another|an?|the(?! (?:end|start|beginning)\b))")
+    cursor.take(rf"(?:{'|'.join(COUNTS)})")
+    cursor.take("new|additional|further")
+    unit = cursor.attempt(unit_name)
+    if cursor.at == start or not (
+        unit or cursor.outline.text[start : cursor.at].lower().endswith(("following", "this"))
+    ):
+        raise NoMatch
+    cursor.take(r"\(including [^()]{1,40}\)")
+    return (unit,)
+
+
+def _retitling(cursor: Cursor) -> Step:
+    if cursor.take(RETITLE):
+        target = (
+            Place() if cursor.take(r"it|the rule(?= to| as)|(?=to\b)") else Place(rule=any_rule_name(cursor))
+        )
+    else:
+        cursor.need(rf"(?:{REPLACE}|set(?:ting)?) (?:the|its) (?:title|name)")
+        target = Place(rule=any_rule_name(cursor)) if cursor.take("of") else Place()
+    cursor.take(r",? ?(?:to(?: be| read)?|as|with)")
+    return SetValue(target, "title", new_title(cursor))
+
+
+def _setting(cursor: Cursor) -> Step:
+    """Such as `set the quorum of Rule 3 to 4`."""
+    verb = (
+        r"(?:set(?:ting)?|chang(?:e|ing)|(?:in|de)creas(?:e|ing)|rais(?:e|ing)|lower(?:ing)?|reduc(?:e|ing))"
+    )
+    cursor.need(rf"{verb} (?:the|its)(?! (?:text|word|number|phrase)\b)")
+    name = cursor.need(r"(\w{1,40}(?: \w{1,40})??)(?= (?:of|in|to)\b)")[1]
+    target = Place(rule=rule_name(cursor)) if cursor.take("of|in") else Place()
+    cursor.need(r",? ?to")
+    return SetValue(target, name, cursor.need(VALUE)[1])
+
+
+def _replacement(cursor: Cursor) -> Step:
+    cursor.need(REPLACE)
+    old = place(cursor)
+    cursor.need(rf"[.,]? ?(?:{TO_READ}|{IN_FULL} ?(?:with|to(?: be)?|by|into))")
+    new = new_text(cursor)
+    return Replace(_narrowed(cursor, old), new)
+
+
+def _substitution(cursor: Cursor) -> Step:
+    cursor.need(SUBSTITUTE)
+    new = new_text(cursor)
+    cursor.need("for")
+    return Replace(_narrowed(cursor, place(cursor)), new)
+
+
+def _deletion(cursor: Cursor) -> Step:
+    cursor.need(DELETE)
+    old = _narrowed(cursor, place(cursor))
+    nowhere_else = rf"(?= ?{PASSAGE}(?! ?(?:before|after|at|to|as)\b))"
+    if cursor.take(rf",? ?and (?:insert(?:ing)?|replac(?:e|ing) it with){nowhere_else}"):
+        new = cursor.passage()
+        cursor.take(r"in its place|instead")
+        return Replace(old, new)
+    return Replace(old, Passage(""))
+
+
+def _narrowed(cursor: Cursor, old: Place) -> Place:
+    """A place, with what the end of the sentence adds to it."""
+    is_every = everywhere(cursor)
+    old = within(cursor, old)
+    if old.parts and (is_every or everywhere(cursor)):
+        return replace(old, parts=(replace(old.parts[0], is_every=True), *old.parts[1:]))
+    return old
+
+
+def _insertion(cursor: Cursor) -> Step:
+    """What is added, what it is and where it goes may come in any order."""
+    verb = cursor.need(INSERT)[0].strip().lower()
+    side: Side | None = (
+        "start" if verb.startswith("prepend") else None if verb.startswith("insert") else "end"
+    )
+    new: Passage | None = None
+    unit: Unit | None = None
+    target = Place()
+    for _ in range(6):
+        if where := cursor.attempt(_where):
+            side = where[0] or side
+            target = _combined(target, where[1])
+        elif role := cursor.attempt(_role):
+            unit, side = role[0], role[1] or side
+        elif new is None and cursor.take("a paragraph break"):
+            new, unit = Passage(""), "paragraph"
+        elif new is None and (sign := cursor.take(rf"an? ({'|'.join(SIGNS)})")):
+            new, unit = Passage(SIGNS[" ".join(sign[1].lower().split())]), "words"
+        elif new is None and (kind := cursor.attempt(_described_text)):
+            unit = unit or kind[0]
+        elif new is None and cursor.take(rf",? ?(?:{READING})?(?=:? ?{PASSAGE})"):
+            new = cursor.passage()
+    if new is None or side is None:
+        raise NoMatch
+    return Insert(target, side, new, unit)
+
+
+def _described_text(cursor: Cursor) -> tuple[Unit | None]:
+    cursor.take(",")
+    return _kind_of_text(cursor)
+
+
+def _combined(first: Place, second: Place) -> Place:
+    """As in `to Rule 3, after the second paragraph`. Two different spots are no one place."""
+    if (first.parts and second.parts) or (first.rule and second.rule):
+        raise NoMatch
+    return Place(first.parts or second.parts, first.rule or second.rule)
+
+
+def _where(cursor: Cursor) -> tuple[Side | None, Place]:
+    cursor.take(r",? ?(?:immediately|directly|just|right)?")
+    if edge := cursor.take(r"(?:at|to|onto) (?:the|its)(?: very)? (?:(end|bottom)|start|beginning|top)"):
+        return "end" if edge[1] else "start", _place_before_text(cursor) if cursor.take("of") else Place()
+    if cursor.take("before|prior to|preceding|above"):
+        return "before", _place_before_text(cursor)
+    if cursor.take("after|following|below"):
+        return "after", _place_before_text(cursor)
+    cursor.need("to|onto|into|in")
+    return None, _place_before_text(cursor)
+
+
+def _place_before_text(cursor: Cursor) -> Place:
+    """In `to the rule: "..."`, the passage is the new text, and no title."""
+    if cursor.take(r"(?:the|that|this) rule(?=:)"):
+        return Place()
+    return place(cursor)
+
+
+def _role(cursor: Cursor) -> tuple[Unit, Side | None]:
+    """Such as `as a new paragraph`, or `as its first sentence`."""
+    found = cursor.need(r",? ?as (?:an?|the|its)?(?: ?(?:new|separate|own))?(?: ?(?:(first)|(last|final)))?")
+    unit = unit_name(cursor)
+    cursor.take("of (?:the|that) rule(?! ?\0)")
+    return unit, "start" if found[1] else "end" if found[2] else None

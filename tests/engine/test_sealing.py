@@ -106,16 +106,48 @@ def test_without_the_secret_a_close_waits_and_admits_nothing_late(sealed, monkey
     assert sealing.SECRET_VARIABLE in sealed.tally(15)
     monkeypatch.delenv(sealing.SECRET_VARIABLE)
     send(sealed, "bo", late)
-    sealed.propose("keyless", "di")
-    send(sealed, "bo", late, "keyless")
     sealed.join("ed")
-    output = sealed.tally()
-    assert "its box takes no more" in output and "has no key yet" in output
-    assert tea(sealed)["status"] == "open" and "ed" in sealed.state()["players"]
+    assert sealed.tally(20).count("waits for an earlier close") == 2
+    assert tea(sealed)["status"] == "open" and "ed" not in sealed.state()["players"]
     monkeypatch.setenv(sealing.SECRET_VARIABLE, SECRET)
-    sealed.tally(16)
+    assert "No box takes this seal" in sealed.tally(21)
     assert (tea(sealed)["status"], tea(sealed)["votes"]) == ("adopted", {"ada": "FOR"})
-    assert "public_key" in box_of(sealed)
+    assert sealed.state()["players"]["ed"]["joined"] < stamp(16)
+
+
+def test_a_box_with_no_key_takes_no_seal(sealed, monkeypatch):
+    text = envelope(sealed, "bo", {"vote": "AGAINST"})
+    monkeypatch.delenv(sealing.SECRET_VARIABLE)
+    sealed.propose("keyless", "di")
+    send(sealed, "bo", text, "keyless")
+    assert "has no key yet" in sealed.tally()
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        {"enact": "Why", "text": "Why?", "code": 'takes("vote", why=Text("Your reason"))'},
+        {"enact": "No", "text": "No.", "code": '@check("vote")\ndef no(vote):\n    refuse("No.")'},
+        {"repeal": 3},
+        {"repeal": 7},
+    ],
+    ids=["an input", "a check", "voting repealed", "sealing repealed"],
+)
+def test_a_seal_is_judged_by_the_rules_that_it_was_cast_under(sealed, later):
+    vote(sealed, ada="FOR")
+    sealed.tally(9)
+    sealed.repair(later)
+    sealed.tally(16)
+    assert (tea(sealed)["votes"], sealed.state()["void"]) == ({"ada": "FOR"}, [])
+
+
+def test_a_seal_cast_after_an_amendment_is_judged_by_it(sealed):
+    vote(sealed, ada="AGAINST")
+    sealed.enact('@check("vote")\ndef only_for(vote):\n    require(vote == "FOR", "Only FOR.")')
+    send(sealed, "bo", envelope(sealed, "bo", {"vote": "AGAINST"}))
+    sealed.tally(16)
+    assert tea(sealed)["votes"] == {"ada": "AGAINST"}
+    assert "It held vote AGAINST. Rule 8: Only FOR." in sealed.state()["void"][0]["reason"]
 
 
 def test_the_way_out_of_a_lost_secret(sealed, monkeypatch):

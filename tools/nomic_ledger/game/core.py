@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from nomic_ledger.game.model.effects import Effect, Location
-from nomic_ledger.game.model.state import RuleVersion, State, Stored
+from nomic_ledger.game.model.state import RuleVersion, Starter, State, Stored
 from nomic_ledger.game.rules.rulebook import Declarations, Handler, Rulebook
 from nomic_ledger.game.state.errors import Refusal
 from nomic_ledger.game.state.limits import MAX_ENTRY_SIZE
+from nomic_ledger.game.state.lookups import present_number
 from nomic_ledger.game.state.store import Store
 from nomic_ledger.language import STEPS, Fault, Meter, Misuse
 
@@ -52,10 +53,11 @@ class Step(NamedTuple):
     first_effect: int = 0  # where its effects begin, among those that are not yet committed
     move: str | None = None  # the path of the move behind it
     permitted_by: tuple[int, ...] = ()  # the rules that expressly permit that move
+    started_by: Starter | None = None  # the player's move that all this follows from
     amending: Amending | None = None
     closing: str | None = None  # the proposal whose vote is being counted
     settling: bool = False
-    is_frugal: bool = False  # a move is being made again, and no one function may use up its steps
+    rations_steps: bool = False  # a move is being made again, and no one function may use up its steps
     trial: Trial | None = None
     declaring: Declarations | None = None  # the rule whose top level is running
 
@@ -99,6 +101,11 @@ class Game:
     @property
     def meter(self) -> Meter:
         return self.step.meter
+
+    @property
+    def acting_rule(self) -> int | None:
+        """The present number of the rule that causes whatever changes now."""
+        return None if self.store.rule is None else present_number(self.state, self.store.rule)
 
     @property
     def steps_spent(self) -> int:

@@ -111,6 +111,9 @@ def is_in(wanted: Any, container: Any, meter: Meter) -> bool:
         charge_search(container, textual(wanted, "what is looked for in text"), meter)
     elif kind is LIST or kind is TUPLE:
         return find(container, wanted, meter) >= 0
+    elif kind is RECORD and type(wanted) is str:
+        meter.charge(HOST_ACCESS + len(wanted) // CHARACTERS_PER_STEP)
+        return bool(container.has(wanted))
     else:
         raise Misuse(f"in needs a list, tuple, dict or text to look in, not {kind}")
     return wanted in container

@@ -157,6 +157,9 @@ def get_item(container: Any, key: Any, meter: Meter) -> Any:
             return container[key]
         except KeyError:
             raise _no_key(key, meter) from None
+    if kind is RECORD and type(key) is str:
+        meter.charge(HOST_ACCESS + len(key) // CHARACTERS_PER_STEP)
+        return container.get(key)
     if kind not in SEQUENCES:
         raise Misuse(f"{kind} cannot be {'sliced' if type(key) is slice else 'indexed with [ ]'}")
     plain = isinstance(container, _PLAIN)
@@ -174,7 +177,10 @@ def get_item(container: Any, key: Any, meter: Meter) -> Any:
 
 
 def set_item(container: Any, key: Any, value: Any, meter: Meter) -> None:
-    if (type(container) is dict and type(key) is str) or _changeable_kind(container, key) is DICT:
+    if KINDS[type(container)] is RECORD and type(key) is str:
+        meter.charge(HOST_ACCESS + len(key) // CHARACTERS_PER_STEP)
+        container.set(key, value, meter)
+    elif (type(container) is dict and type(key) is str) or _changeable_kind(container, key) is DICT:
         put(container, key, value, meter)
     elif type(key) is slice:
         places = _places(container, key)

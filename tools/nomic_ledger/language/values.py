@@ -9,7 +9,7 @@ from .meter import MAX_VALUE_DEPTH, Meter
 
 
 class HostObject:
-    """A record of the host. Rule code sees only what `get` and `set` allow."""
+    """A record of the host. Rule code sees only what `get`, `set` and `has` allow."""
 
     __slots__ = ()
 
@@ -18,6 +18,9 @@ class HostObject:
 
     def set(self, name: str, value: Any, meter: Meter) -> None:
         raise Misuse(f"the field {name} of this record cannot be set")
+
+    def has(self, name: str) -> bool:
+        return False
 
     def __bool__(self) -> bool:
         return True

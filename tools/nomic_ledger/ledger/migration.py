@@ -4,6 +4,7 @@ from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.effects import Effect, op_of, path_of, value_of, without_wording
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.model.state import State, Stored
+from nomic_ledger.game.play.repealing import end_what_repealed_rules_began
 from nomic_ledger.game.state.limits import SEMANTICS
 from nomic_ledger.ledger.disk import Unusable
 
@@ -32,6 +33,7 @@ def upgrade(game: Game, at: str) -> Entry:
     summary = f"The engine goes from release {release_of(game.state)} to {RELEASES[SEMANTICS]}"
     game.begin(at, None)
     game.store.set(["_about", "semantics"], SEMANTICS)
+    end_what_repealed_rules_began(game)  # until 0.3.0, their events and boxes ran on
     return {"at": at, "kind": "upgrade", "details": {"summary": summary}, "effects": game.store.commit()}
 
 

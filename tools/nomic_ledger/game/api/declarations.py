@@ -201,6 +201,10 @@ def _duty(meter: Meter, /, topic: Any, office: Any) -> None:
     _declaring(meter).duties[text_argument(topic, "A duty")] = text_argument(office, "An office's title")
 
 
+def _allow_acts(meter: Meter, /) -> None:
+    _declaring(meter).allows_acts = True
+
+
 DECLARATIONS: dict[str, Callable[..., Any]] = {
     "field": _field,
     "on": _on,
@@ -215,4 +219,5 @@ DECLARATIONS: dict[str, Callable[..., Any]] = {
     "number_from": _number_from,
     "office": _office,
     "duty": _duty,
+    "allow_acts": _allow_acts,
 }

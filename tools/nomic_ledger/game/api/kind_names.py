@@ -51,16 +51,24 @@ def _number(kind: type[Kind]) -> Maker:
 
 def _container(kind: type[Kind]) -> Maker:
     def finish(
-        meter: Meter, item: Kind | None, /, help: Any = "", default: Any = None, optional: Any = False
+        meter: Meter,
+        item: Kind | None,
+        /,
+        help: Any = "",
+        default: Any = None,
+        optional: Any = False,
+        unique: Any = False,
     ) -> Kind:
-        return _finish(meter, kind(item=item), help, default, optional)
+        if unique and not (item and kind is kinds.ListKind):
+            raise Misuse("Only a List with a kind for its items can be unique.")
+        return _finish(meter, kind(item=item, unique=bool(unique)), help, default, optional)
 
     def make(meter: Meter, /, *arguments: Any, **named: Any) -> Kind:
         item = _item_kind(arguments[0]) if arguments and isinstance(arguments[0], Kind) else None
         rest = dict(zip(("help", "default", "optional"), arguments[1 if item else 0 :], strict=False))
         options = named | rest
         is_whole = len(options) == len(named) + len(arguments) - (1 if item else 0)
-        if not is_whole or options.keys() - {"help", "default", "optional"}:
+        if not is_whole or options.keys() - {"help", "default", "optional", "unique"}:
             raise Misuse(f"{kind.type.capitalize()} takes its items' kind, help, default= and optional=.")
         return finish(meter, item, **{"help": item.help if item else "", **options})
 

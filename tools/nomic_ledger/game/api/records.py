@@ -66,7 +66,7 @@ def _require_unique(game: Game, handle: str, name: str, text: str) -> None:
     game.meter.charge(4 * len(game.state["players"]))
     wanted = letters.lower(text)
     for rival, player in game.state["players"].items():
-        if rival != handle and player["active"]:  # whoever returns starts afresh
+        if rival != handle and player["active"]:
             theirs = shown(fields_of(player).get(name))
             game.meter.charge(2 * len(theirs))
             if letters.lower(theirs) == wanted:
@@ -125,6 +125,9 @@ class Record(Named):
         except KeyError:
             raise Misuse(f"This {self.owner} existed only in a trial.") from None
         return record
+
+    def has(self, name: str) -> bool:
+        return name in self.game.book.fields[self.owner]
 
     def set(self, name: str, value: Any, meter: Meter) -> None:
         meter.charge(WRITE_STEPS)
@@ -212,6 +215,10 @@ class GameRecord(HostObject):
         if name == "winners":
             return view_of(self.game, self.game.state["winners"], None)
         return _read_field(self.game, "game", self.game.state["game"], name, ["game"])
+
+    def has(self, name: str) -> bool:
+        self.game.require_playing("game")
+        return name in self.game.book.fields["game"]
 
     def set(self, name: str, value: Any, meter: Meter) -> None:
         self.game.require_playing("game")

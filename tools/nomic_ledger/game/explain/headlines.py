@@ -1,6 +1,6 @@
 """A step of the game, or one that is still to come, in a few words."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import takewhile
 
 from nomic_ledger.game.explain.phrases import (
@@ -10,11 +10,12 @@ from nomic_ledger.game.explain.phrases import (
     name_in_words,
     one_line,
     proposal_name,
+    value_in_words,
     value_quoted,
 )
 from nomic_ledger.game.model.effects import Effect, headline_of, op_of, path_of, value_of
 from nomic_ledger.game.model.entries import Entry, MoveRecord
-from nomic_ledger.game.model.state import Deadline, Expectation, State, Stored
+from nomic_ledger.game.model.state import Act, Deadline, Expectation, State, Stored
 from nomic_ledger.game.play.deadlines import CLOSES, OPENS
 from nomic_ledger.game.state.boxes import SEALED_KEY
 
@@ -117,8 +118,24 @@ def expectation_words(expectation: Expectation, state: State, with_title: bool =
         number = state["proposals"][slug]["number"]
         subject = f" on {proposal_name(state, slug)}" if with_title else f" on proposal {number}"
         del inputs["proposal"]
+    if expectation["move"] == "agree" and (act := state["_acts"].get(str(inputs.get("act")))):
+        return (
+            f"{expectation['player']} is asked to answer {act['player']}'s act {inputs['act']}, with “agree”"
+        )
     verb = "vote" if expectation["move"] == "vote" else f"play “{expectation['move']}”"
     return one_line(f"{expectation['player']} is expected to {verb}{_with(inputs)}{subject}")
+
+
+def act_in_words(act: Act) -> Iterator[str]:
+    """What an act asks for, as in "adds 3 to bo's wood"."""
+    for change in act["changes"]:
+        whose = f"{change['player']}'s" if "player" in change else "the game's"
+        for name, raw in {**change.get("game", {}), **change.get("set", {})}.items():
+            yield f"sets {whose} {name_in_words(name)} to {value_quoted(raw)}"
+        for name, raw in change.get("add", {}).items():
+            yield f"adds {value_in_words(raw)} to {whose} {name_in_words(name)}"
+    if act["roll"]:
+        yield f"rolls {act['roll']}"
 
 
 def winners_in(effects: list[Effect]) -> list[str]:

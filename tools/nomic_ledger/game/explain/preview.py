@@ -9,7 +9,7 @@ from nomic_ledger.game.core import Game
 from nomic_ledger.game.explain.headlines import before_first_draw
 from nomic_ledger.game.explain.phrases import one_line, sealing_words
 from nomic_ledger.game.explain.warnings import warnings_about
-from nomic_ledger.game.explain.words import UNDRAWN, Line, describe
+from nomic_ledger.game.explain.words import UNDRAWN, Line, describe, draws_in
 from nomic_ledger.game.model.effects import Effect, RuleChange, path_of, rule_changes_in
 from nomic_ledger.game.model.state import RuleVersion, Status, Stored
 from nomic_ledger.game.play.amending import apply_all
@@ -96,6 +96,11 @@ def _show(preview: ChangesPreview, game: Game, effects: list[Effect]) -> None:
         preview.warnings.append(
             f"Its changes to rules are too long to compare whole: {left_out} are left out."
         )
+    for each in changes:
+        if each.before is None and each.after and not each.after["code"]:
+            preview.lines.append(
+                Line(f"Rule {each.number} has no code, so the players apply it by hand.", None)
+            )
     if any(
         each.after and each.after["code"] != (each.before["code"] if each.before else "") for each in changes
     ):
@@ -133,7 +138,9 @@ def preview_close(game: Game, slug: str, work: Work | None = None) -> ClosePrevi
         except Exception as error:
             return ClosePreview("stuck", {}, [Line(one_line(str(as_fault(error, None))), None)])
         effects = game.effects_of_step()
-        if ["proposals", slug, "status"] not in map(path_of, before_first_draw(effects)):
+        if draws_in(effects) and ["proposals", slug, "status"] not in map(
+            path_of, before_first_draw(effects)
+        ):
             return ClosePreview("undrawn", {}, [Line(UNDRAWN, None)])
         record = game.state["proposals"][slug]
         lines = describe(effects, game.state, preview=True)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from nomic_ledger.game.explain.headlines import (
     DRAW_COUNT,
+    act_in_words,
     before_first_draw,
     deadline_words,
     expectation_words,
@@ -38,6 +39,7 @@ from nomic_ledger.game.model.effects import (
     with_reasons,
 )
 from nomic_ledger.game.model.state import Box, Deadline, Expectation, Round, State, fields_of
+from nomic_ledger.game.play.acts import LAPSES
 from nomic_ledger.game.play.deadlines import CLOSES, OPENS
 from nomic_ledger.game.state.boxes import SEALED_VOTE, proposal_of
 from nomic_ledger.game.state.fields import ENGINE_NAMES
@@ -56,7 +58,7 @@ LONG_PARTS = {
     "keeps": "hand-kept fields",
     "_kinds": "ranges of settings",
 }
-UNSAID_PARTS = ("amendment", "text", "settings", "_house_rule", "_first_number")
+UNSAID_PARTS = ("amendment", "text", "settings", "_house_rule", "_first_number", "_started_by")
 
 
 class Line(NamedTuple):
@@ -133,6 +135,8 @@ class _Account:
             return field_change(effect, self.state, "game")
         if path[0] in ("rules", "_renumbered"):
             return self._rule_change(effect) if len(path) == 2 else []
+        if path[0] == "_acts":
+            return _act_change(effect, self.state)
         return _game_event(effect, self.state)
 
     def _remark(self, effect: Effect) -> Iterator[str]:
@@ -179,7 +183,7 @@ def _game_event(effect: Effect, state: State) -> Iterator[str]:
         deadline: Deadline = value_of(effect)
         if deadline["event"] == OPENS:
             yield f"Voting opens by {readable(deadline['at'])}."
-        elif deadline["event"] != CLOSES:
+        elif deadline["event"] not in (CLOSES, LAPSES):
             yield f"The deadline “{deadline_words(deadline, state)}” is set for {readable(deadline['at'])}."
     elif path[0] == "_expected" and len(path) == 2 and not is_removal and not had_value(effect):
         expected: Expectation = value_of(effect)
@@ -200,6 +204,15 @@ def _game_event(effect: Effect, state: State) -> Iterator[str]:
         yield f"{'The pause now ends at' if is_sooner else 'The game is paused until'} {readable(until)}."
     elif path[0] == "_fields" and len(path) == 3 and is_removal and not old_value_of(effect).get("hidden"):
         yield f"The field “{old_value_of(effect)['label']}” is retired."
+
+
+def _act_change(effect: Effect, state: State) -> Iterator[str]:
+    """The rule that a new act cites. What it changes has lines of its own, or is spelt out while it waits."""
+    _, number, *keys = path_of(effect)
+    if not keys and (rule := value_of(effect)["rule"]) is not None:
+        yield f"It cites Rule {rule}."
+    elif keys == ["waits_for"] and value_of(effect) and not old_value_of(effect) and number in state["_acts"]:
+        yield from (f"Act {number} {words}." for words in act_in_words(state["_acts"][number]))
 
 
 def rule_change_in_words(change: RuleChange) -> str:

@@ -8,20 +8,21 @@ from nomic_ledger.game.api.records import Player, Proposal, rule_record
 from nomic_ledger.game.core import Amending, Game
 from nomic_ledger.game.library.offering import Shelf, sentence
 from nomic_ledger.game.library.reading import handle_argument, slug_argument
-from nomic_ledger.game.model.effects import DRAW
-from nomic_ledger.game.model.state import Change, Round, fields_of
+from nomic_ledger.game.model.state import Change
 from nomic_ledger.game.play.amending import apply_as, apply_one
 from nomic_ledger.game.play.calling import announce
 from nomic_ledger.game.play.closing import give_effect
 from nomic_ledger.game.play.deadlines import decide
-from nomic_ledger.game.play.draws import draw_index
+from nomic_ledger.game.play.draws import draw_index, note_draw, roll
 from nomic_ledger.game.play.expecting import end_waits
-from nomic_ledger.game.play.standings import standings
-from nomic_ledger.game.rules.changes import read_change
+from nomic_ledger.game.play.rounds import end_round, win
+from nomic_ledger.game.play.value_changes import change_values
+from nomic_ledger.game.rules.changes import read_change, verb_of
 from nomic_ledger.game.rules.rulebook import CALLED_OFF
+from nomic_ledger.game.state.dice import looks_like_dice, read_dice
 from nomic_ledger.game.state.errors import Refusal, Unfit, listed
+from nomic_ledger.game.state.kinds import WholeKind
 from nomic_ledger.game.state.limits import BLUNDER_STEPS, MAX_TITLE, PARSE_STEPS
-from nomic_ledger.game.state.store import clone
 from nomic_ledger.game.state.values import stored_size, to_raw, to_stored
 from nomic_ledger.language import Fault, Misuse
 
@@ -76,7 +77,11 @@ def _change_as_a_rule(game: Game, parts: dict[str, Any]) -> bool:
     caller = game.calls[-1]
     rule, point = rule_record(game, caller.rule), game.savepoint()
     try:
-        apply_as(game, [_read(game, parts, False)], Amending(len(game.calls), rule=(rule.key, rule.version)))
+        change = _read(game, parts, False)
+        if verb_of(change) in ("player", "game"):  # the rule could assign them, so this is no amendment
+            change_values(game, change)
+        else:
+            apply_as(game, [change], Amending(len(game.calls), rule=(rule.key, rule.version)))
     except Refusal as error:
         refusal = Refusal(error.cause, error.remedy, rule=error.rule)
     except Unfit as unfit:
@@ -109,30 +114,12 @@ def _remove_player(game: Game, /, handle: Any) -> None:
 
 @shelf.offer(100)
 def _win(game: Game, /, handle: Any) -> None:
-    winner = handle_argument(game, handle)
-    game.require_allowed(["game", "winners"], winner)
-    game.store.append(["winners"], winner)
+    win(game, handle_argument(game, handle))
 
 
 @shelf.offer(500)
 def _end_round(game: Game, /, title: Any) -> None:
-    state = game.state
-    columns = {name: field.label for name, field in game.book.fields["player"].items() if not field.hidden}
-    table = {}
-    for handle in standings(game):
-        if (player := state["players"][handle])["active"]:
-            table[handle] = {name: clone(fields_of(player)[name]) for name in columns}
-            game.meter.charge(20 + stored_size(table[handle]))
-    game.meter.charge(10 * len(state["rules"]) + len(state["_rounds"]) + len(state["players"]))
-    finished = Round(
-        title=sentence(game, title, MAX_TITLE),
-        ended=game.now,
-        winners=state["winners"][sum(len(each["winners"]) for each in state["_rounds"]) :],
-        columns=columns,
-        standings=table,
-        rules={number: rule["amendment"] for number, rule in state["rules"].items()},
-    )
-    game.store.append(["_rounds"], finished)
+    end_round(game, sentence(game, title, MAX_TITLE))
 
 
 @shelf.offer(100)
@@ -143,19 +130,17 @@ def _draw(game: Game, /, options: Any) -> Any:
         return options[0]
     drawn = options[draw_index(game, len(options))]
     names = listed([sentence(game, options[index]) for index in range(min(len(options), 13))], "and")
-    _note_draw(game, f"among {names}, gives {sentence(game, drawn)}")
+    note_draw(game, f"among {names}, gives {sentence(game, drawn)}")
     return drawn
 
 
 @shelf.offer(100)
 def _roll(game: Game, /, sides: Any) -> int:
+    if isinstance(sides, str):  # as a setting gives it: dice, or a plain number
+        is_dice = looks_like_dice(sides)
+        return roll(game, read_dice(sides)) if is_dice else int(WholeKind().parse(sides, game.state))
     if whole_argument(sides, "The number of sides") < 1:
         raise Misuse("A die has at least one side.")
     face = draw_index(game, sides) + 1
-    _note_draw(game, f"from 1 to {sides}, gives {face}")
+    note_draw(game, f"from 1 to {sides}, gives {face}")
     return face
-
-
-def _note_draw(game: Game, words: str) -> None:
-    game.store.words_said += 30 + len(words)
-    game.store.note(f"Draw {game.state['_draws']['count']}, {words}.", [DRAW])

@@ -8,6 +8,7 @@ from nomic_ledger.game.library.offering import Shelf
 from nomic_ledger.game.model.state import Box, Stored
 from nomic_ledger.game.play.deadlines import schedule_event
 from nomic_ledger.game.play.forms import inputs_of, offer_of
+from nomic_ledger.game.play.shares import count_in_share, with_starter
 from nomic_ledger.game.play.unsealing import discard_box
 from nomic_ledger.game.state.boxes import SEALED_KEY, box_named, proposal_of
 from nomic_ledger.game.state.errors import Unfit, listed, quoted
@@ -37,14 +38,10 @@ def _raw(stored: dict[str, Stored]) -> dict[str, Raw]:
     return {name: to_raw(value) for name, value in stored.items()}
 
 
-def _acting_rule(game: Game) -> int | None:
-    return game.store.rule and present_number(game.state, game.store.rule)
-
-
 def _require_maker(game: Game, box: Box) -> None:
     """While its rule is in force, only that rule or a repair may open or replace a box."""
     amending, maker = game.step.amending, box["rule"] and present_number(game.state, box["rule"])
-    is_allowed = amending.is_repair if amending else _acting_rule(game) == maker
+    is_allowed = amending.is_repair if amending else game.acting_rule == maker
     if str(maker) in game.state["rules"] and not is_allowed:
         raise Unfit(f"That box is Rule {maker}'s, and nothing else may open or replace it.")
 
@@ -63,7 +60,7 @@ def _make_box(game: Game, move: Any, sealed: Any, /, **given: Any) -> None:
         raise Misuse(
             'A box of votes is for an undecided proposal, as in make_box("vote", ["vote"], proposal=p).'
         )
-    box = Box(move=name, inputs=inputs, sealed=list(hidden), rule=_acting_rule(game), seals={})
+    box = Box(move=name, inputs=inputs, sealed=list(hidden), rule=game.acting_rule, seals={})
     if (number := box_named(state, name, inputs)) is not None:
         # Making a box again empties it and gives it a new key, which is the way out of a lost secret.
         _require_maker(game, former := state["_boxes"][number])
@@ -73,9 +70,9 @@ def _make_box(game: Game, move: Any, sealed: Any, /, **given: Any) -> None:
         discard_box(game, number)
         if "waiting" in former:
             box["waiting"] = former["waiting"]
-    elif len(state["_boxes"]) >= MAX_BOXES:
+    elif count_in_share(game, state["_boxes"].values()) >= MAX_BOXES:
         raise Unfit(f"At most {MAX_BOXES:,} boxes are closed at once.")
-    game.store.set(["_boxes", number or str(game.store.count("deadline"))], box)
+    game.store.set(["_boxes", number or str(game.store.count("deadline"))], with_starter(game, box))
 
 
 @shelf.offer(300)

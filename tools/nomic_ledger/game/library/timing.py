@@ -9,10 +9,10 @@ from nomic_ledger.game.library.offering import Shelf
 from nomic_ledger.game.library.reading import slug_argument
 from nomic_ledger.game.play import deadlines
 from nomic_ledger.game.play.calling import Answer, announce, prevailing
+from nomic_ledger.game.play.shares import count_in_share
 from nomic_ledger.game.rules.rulebook import EVENTS
 from nomic_ledger.game.state.errors import quoted
 from nomic_ledger.game.state.limits import MAX_PAUSE_DAYS, MAX_TIMERS, MIN_TIMER_HOURS
-from nomic_ledger.game.state.lookups import present_number
 from nomic_ledger.game.state.times import DAY, later, moment_of, seconds_between, start_of
 from nomic_ledger.game.state.values import stored_size, to_stored
 from nomic_ledger.language import Misuse
@@ -72,7 +72,10 @@ def _schedule(game: Game, event: Any, at: Any, /, **given: Any) -> None:
             f"An event is scheduled at least {MIN_TIMER_HOURS} hour ahead, or for the next midnight."
         )
     game.meter.charge(len(game.state["_deadlines"]))
-    if sum("args" in deadline for deadline in game.state["_deadlines"].values()) >= MAX_TIMERS:
+    if (
+        count_in_share(game, (each for each in game.state["_deadlines"].values() if "args" in each))
+        >= MAX_TIMERS
+    ):
         raise Misuse(f"At most {MAX_TIMERS} events can be scheduled at once.")
     deadlines.schedule_event(game, _own_event(game, event), at, to_stored(given, game.meter))
 
@@ -85,10 +88,7 @@ def _is_a_coming_midnight(game: Game, time: str) -> bool:
 @shelf.offer(100)
 def _cancel(game: Game, event: Any, /, **given: Any) -> None:
     name, values = text_argument(event, "An event's name"), to_stored(given, game.meter)
-    rule, scheduled = (
-        game.store.rule and present_number(game.state, game.store.rule),
-        game.state["_deadlines"],
-    )
+    rule, scheduled = game.acting_rule, game.state["_deadlines"]
     game.meter.charge(len(scheduled) * (1 + stored_size(values) // 64))
     for key, deadline in list(scheduled.items()):
         is_own = "args" in deadline and (deadline["event"], deadline["rule"]) == (name, rule)

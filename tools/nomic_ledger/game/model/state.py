@@ -24,6 +24,8 @@ Change = TypedDict(
         "proposal": str,
         "game": dict[str, Raw],
         "run": str,
+        "win": str,
+        "end_round": str,
         "retire": bool | list[str],
         "title": str,
         "text": str,
@@ -51,6 +53,8 @@ class StoredKind(TypedDict):
     choices: NotRequired[list[str]]
     like: NotRequired[list[str]]
     item: NotRequired["StoredKind"]
+    unique: NotRequired[bool]
+    columns: NotRequired[dict[str, "StoredKind"]]
 
 
 class StoredField(TypedDict):
@@ -78,7 +82,7 @@ class HandKept(TypedDict):
     kind: StoredKind
     label: NotRequired[str]
     score: NotRequired[bool]
-    recorded_by: NotRequired[str]  # "owner", or an officer; anyone, if absent
+    recorded_by: NotRequired[str]  # "owner", "anyone" or an officer; if absent, the rules are asked
 
 
 class PlayerState(TypedDict):
@@ -107,6 +111,14 @@ class ProposalState(TypedDict):
     _carried_out: NotRequired[list[Change]]
 
 
+class Starter(TypedDict):
+    """The player's move that set something going. Limits are counted for each player and kind of move."""
+
+    player: str
+    move: str
+    serial: int  # tells one such move from the next
+
+
 class Origin(TypedDict, total=False):
     """What an imported rule had in its group's document. An amendment keeps it."""
 
@@ -131,6 +143,7 @@ class RuleVersion(Origin):
     _kinds: dict[str, StoredKind]  # of the settings
     _house_rule: NotRequired[str]  # the recipe that wrote it at the founding
     _first_number: NotRequired[int]  # the number that it was enacted under, if it has taken another
+    _started_by: NotRequired[Starter]  # if a move enacted it, with no vote
 
 
 class Deadline(TypedDict):
@@ -141,6 +154,7 @@ class Deadline(TypedDict):
     proposal: NotRequired[str]  # for the opening or the close of a vote
     args: NotRequired[dict[str, Stored]]  # for an event that a rule scheduled
     box: NotRequired[str]  # the number of the box that is opened first
+    started_by: NotRequired[Starter]
 
 
 class Expectation(TypedDict):
@@ -152,6 +166,7 @@ class Expectation(TypedDict):
     since: str
     by: str | None
     rule: int | None
+    started_by: NotRequired[Starter]
 
 
 class Seal(TypedDict):
@@ -159,6 +174,15 @@ class Seal(TypedDict):
     inputs: dict[str, Raw]  # those that are not sealed
     envelope: str
     permitted_by: list[int]  # the rules that expressly permitted the move when it arrived
+    terms: NotRequired[int]  # how many former terms there were by then, if any
+
+
+class Terms(TypedDict):
+    """The rules that governed a move until one of them changed. The seals cast under them need them."""
+
+    move: str
+    rules: dict[str, RuleVersion]
+    prevailing: dict[str, int]
 
 
 class Box(TypedDict):
@@ -173,6 +197,28 @@ class Box(TypedDict):
     public_key: NotRequired[str]
     private_key: NotRequired[str]  # recorded once its time has come
     waiting: NotRequired[Deadline]  # that came when nobody could give the private key
+    started_by: NotRequired[Starter]
+
+
+class Alteration(TypedDict):
+    """What an act did to one value, or to one entry of a table."""
+
+    path: list[str]
+    before: Stored  # None for an entry that was not there
+    after: Stored
+
+
+class Act(TypedDict):
+    """Something that a player did under rules that are prose. Its words are the body of its move."""
+
+    player: str
+    path: str  # of its move file
+    rule: int | None  # that it cites
+    status: Literal["waiting", "done", "undoing", "undone", "failed", "lapsed", "called off"]
+    changes: list[Change]
+    roll: str  # dice that change nothing
+    waits_for: list[str]  # who has yet to agree to it, or to its undoing
+    alterations: list[Alteration]
 
 
 class Round(TypedDict):
@@ -208,6 +254,7 @@ class About(TypedDict, total=False):
     founded: str
     semantics: int
     paused_until: str
+    paused_by: int | None  # the rule
     moved: Moved  # only in a game that was played elsewhere first
 
 
@@ -248,9 +295,13 @@ class State(TypedDict):
     _forge: ForgeSettings
     _expected: dict[str, Expectation]  # by an id that is never used again
     _boxes: dict[str, Box]  # by a number that is never used again
+    _former_terms: list[Terms]
+    _acts: dict[str, Act]  # by number
+    _stored_by: dict[str, int]  # what each player's moves of each kind have stored, by "handle move"
     _rounds: list[Round]
     _renumbered: dict[str, int]  # each number that a rule has left -> the one that it took next
-    _daily_use: dict[str, DailyUse]  # by rule
+    _repealed: dict[str, bool]  # the numbers of repealed rules, which no other rule takes
+    _daily_use: dict[str, DailyUse]  # by rule, and by player where a move set the events going
     _retired: dict[str, StoredField]  # by "owner.name", so that its history is shown as it was
     _prevailing: dict[str, int]  # a thing that several rules declare -> the rule whose declaration stands
 
@@ -275,8 +326,12 @@ def empty_state() -> State:
         "_forge": {},
         "_expected": {},
         "_boxes": {},
+        "_former_terms": [],
+        "_acts": {},
+        "_stored_by": {},
         "_rounds": [],
         "_renumbered": {},
+        "_repealed": {},
         "_daily_use": {},
         "_retired": {},
         "_prevailing": {},

@@ -11,13 +11,16 @@ from nomic_ledger.game.play.calling import check, require_room
 from nomic_ledger.game.play.field_upkeep import declarer_of, field_named, retire_field
 from nomic_ledger.game.play.loading import reload_rule
 from nomic_ledger.game.play.renumbering import chosen_number, follow_new_number, next_rule_number
+from nomic_ledger.game.play.repealing import end_what_repealed_rules_began
+from nomic_ledger.game.play.rounds import end_round, win
+from nomic_ledger.game.play.seal_terms import keeping_terms
 from nomic_ledger.game.play.settling import bring_into_force
 from nomic_ledger.game.rules.changes import passages, rule_fields, verb_of
 from nomic_ledger.game.rules.compiling import compiled
 from nomic_ledger.game.rules.versions import blank_rule, next_version
 from nomic_ledger.game.state.errors import Refusal, Unfit
 from nomic_ledger.game.state.limits import MAX_CHANGES, MAX_RULES
-from nomic_ledger.game.state.lookups import present_number, rule_in_force
+from nomic_ledger.game.state.lookups import active_player, present_number, rule_in_force
 from nomic_ledger.game.state.store import clone
 from nomic_ledger.language import COMPILING, Fault, Misuse
 
@@ -34,6 +37,8 @@ def apply_as(game: Game, changes: list[Change], amending: Amending) -> None:
     point = game.savepoint()
     # What permits a move does not permit the changes that it sets off.
     step = game.step._replace(permitted_by=())
+    if amending.rule is None:  # what a vote or a repair starts is the whole game's, and takes nobody's share
+        step = step._replace(started_by=None)
     try:
         with game.within(step._replace(amending=amending)):
             amender = amender_of(game)
@@ -95,6 +100,14 @@ def _put_rule(game: Game, old: int, new: int, before: RuleVersion | None, after:
     if (amender := amender_of(game)) is not None:
         versions = {"before": before and Rule(game, old, before), "after": after and Rule(game, new, after)}
         _check_change(game, {"proposal": amender, **versions})
+    with keeping_terms(game):
+        _replace_rule(game, old, new, after)
+    if after is None:
+        game.store.set(["_repealed", str(old)], True)
+        end_what_repealed_rules_began(game)
+
+
+def _replace_rule(game: Game, old: int, new: int, after: RuleVersion | None) -> None:
     if new != old and after is not None:
         after.setdefault("_first_number", old)
         game.store.set(["_renumbered", str(old)], new)
@@ -146,6 +159,8 @@ def _enact(game: Game, change: Change) -> None:
         if field.inherit and amender is not None and name in amender.data:
             fields_of(rule)[name] = field.kind.check(clone(amender.data[name]), game.state)
     _set_fields(game, rule, change)
+    if game.step.started_by:
+        rule["_started_by"] = game.step.started_by
     usual = next_rule_number(game.state)
     number = chosen_number(game, usual, None, rule)
     if number == usual:
@@ -196,7 +211,9 @@ VERBS: dict[str, Callable[[Game, Change], None]] = {
     "repeal": _repeal,
     "retire": _retire,
     "run": _run,
-    "player": value_changes.change_player,
-    "game": value_changes.change_game,
+    "win": lambda game, change: win(game, active_player(game.state, change["win"])),
+    "end_round": lambda game, change: end_round(game, change["end_round"]),
+    "player": value_changes.change_values,
+    "game": value_changes.change_values,
     "proposal": value_changes.change_proposal,
 }

@@ -13,7 +13,7 @@ from nomic_ledger.language import Fault, Misuse, Named
 
 CALL_STEPS = 20
 MAX_PRECEDENCE_DEPTH = 2
-FRUGAL_SHARE = 8  # a function gets one part in this many of the steps that are left
+RATION = 8  # a function gets one part in this many of the steps that are left
 Given = Mapping[str, Any]  # the values that a function may name
 
 
@@ -68,7 +68,7 @@ def attempt(game: Game, handler: Handler, given: Given) -> Any:
     step, meter = game.step, game.step.meter
     if step.acting is not game.book and _has_lost_a_field(game, handler):
         return None
-    held_back = _steps_held_back(step, handler) if step.is_frugal or handler.topic == "precedence" else 0
+    held_back = _steps_held_back(step, handler) if step.rations_steps or handler.topic == "precedence" else 0
     point, effects = game.savepoint(), len(game.store.effects)
     meter.left -= held_back
     try:
@@ -92,7 +92,7 @@ def attempt(game: Game, handler: Handler, given: Given) -> Any:
 def _steps_held_back(step: Step, handler: Handler) -> int:
     """What a function may not use, where an endless loop could starve the rule that would overrule it."""
     left = step.meter.left
-    allowed = left // FRUGAL_SHARE if step.is_frugal else left
+    allowed = left // RATION if step.rations_steps else left
     return left - (min(allowed, PRECEDENCE_STEPS) if handler.topic == "precedence" else allowed)
 
 

@@ -17,6 +17,8 @@ from nomic_ledger.game.state.errors import Refusal
 from nomic_ledger.game.state.values import shown, to_stored
 from nomic_ledger.language import Fault
 
+LATER = "later"  # an answer to "adopt": the proposal stays open until a rule closes it again
+
 
 def close(game: Game, slug: str) -> None:
     """Every stage runs under the rules as they stood at the start, and the standing rules follow each."""
@@ -33,6 +35,8 @@ def close(game: Game, slug: str) -> None:
             given["votes_for"], given["votes_against"] = _record_tally(game, slug, totals)
             _stage(game, "votes counted", given)
             answer = _ask_whether_adopted(game, given)
+        if answer is not None and answer.value == LATER:
+            return
         adopted = answer is not None and answer.value
         with game.caused_by(answer.rule if answer else counter):
             decide(game, slug, "adopted" if adopted else "rejected")
@@ -81,8 +85,10 @@ def _ask_whether_adopted(game: Game, given: Given) -> Answer | None:
     answer = ask(game, "adopt", given)
     if answer is None:
         game.store.note("No rule adopts this proposal.")
-    elif type(answer.value) is not bool:
-        raise _wrong_answer(game, "adopt", answer, 'The answer to "adopt" must be True, False or None.')
+    elif type(answer.value) is not bool and answer.value != LATER:
+        raise _wrong_answer(
+            game, "adopt", answer, 'The answer to "adopt" must be True, False, "later" or None.'
+        )
     return answer
 
 

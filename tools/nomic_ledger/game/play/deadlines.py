@@ -8,9 +8,9 @@ from nomic_ledger.game.model.effects import Location
 from nomic_ledger.game.model.state import Deadline, Status, Stored
 from nomic_ledger.game.play.calling import announce
 from nomic_ledger.game.play.expecting import end_waits
+from nomic_ledger.game.play.shares import with_starter
 from nomic_ledger.game.state.boxes import awaits_a_key, boxes_of
 from nomic_ledger.game.state.errors import Unfit
-from nomic_ledger.game.state.lookups import present_number
 from nomic_ledger.game.state.times import later, seconds_between
 
 OPENS = "voting opens"
@@ -33,8 +33,7 @@ def set_deadline(game: Game, deadline: Deadline) -> None:
 
 
 def _deadline(game: Game, event: str, at: str, move: str | None) -> Deadline:
-    rule = game.store.rule and present_number(game.state, game.store.rule)
-    return {"at": at, "event": event, "rule": rule, "move": move}
+    return with_starter(game, Deadline(at=at, event=event, rule=game.acting_rule, move=move))
 
 
 def schedule_event(game: Game, event: str, at: str, args: dict[str, Stored], box: str | None = None) -> None:
@@ -141,6 +140,7 @@ def pause(game: Game, until: str) -> None:
                 game.store.set(path, max(until, later(time, seconds)))
 
     game.store.set(["_about", "paused_until"], until)
+    game.store.set(["_about", "paused_by"], game.acting_rule)
     for key, deadline in game.state["_deadlines"].items():
         if "proposal" in deadline:
             shown_at = [

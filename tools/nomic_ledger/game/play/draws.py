@@ -3,6 +3,10 @@
 from hashlib import sha256
 
 from nomic_ledger.game.core import Game
+from nomic_ledger.game.model.effects import DRAW
+from nomic_ledger.game.state.dice import Dice
+
+DIE_STEPS = 100
 
 
 def draw_index(game: Game, options: int) -> int:
@@ -21,3 +25,23 @@ def mix_salt(game: Game, salt: str) -> None:
     """Mix what an accepted move's receipt gives into every later draw."""
     mixed = sha256(f"{game.state['_draws']['salt']}:{salt}".encode()).hexdigest()[:32]
     game.store.set(["_draws", "salt"], mixed)
+
+
+def note_draw(game: Game, words: str, draws: int = 1) -> None:
+    """Say what the last few draws gave."""
+    last = game.state["_draws"]["count"]
+    which = f"Draw {last}" if draws == 1 else f"Draws {last - draws + 1} to {last}"
+    game.store.words_said += 30 + len(words)
+    game.store.note(f"{which}, {words}.", [DRAW])
+
+
+def roll(game: Game, dice: Dice) -> int:
+    """Roll dice in the open, with one draw for each die."""
+    game.meter.charge(DIE_STEPS * dice.size)
+    faces = [(sign, draw_index(game, sides) + 1) for sign, sides in dice.each]
+    total = dice.bonus + sum(sign * face for sign, face in faces)
+    shown = ", ".join(str(face) for _, face in faces)
+    note_draw(
+        game, f"{dice.text}, {'gives' if len(faces) == 1 else 'give'} {shown}: {total} in all", len(faces)
+    )
+    return total

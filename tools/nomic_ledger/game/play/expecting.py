@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.state import Expectation
+from nomic_ledger.game.play.shares import count_in_share, with_starter
 from nomic_ledger.game.state.errors import Unfit
 from nomic_ledger.game.state.limits import MAX_EXPECTED
-from nomic_ledger.game.state.lookups import present_number
 from nomic_ledger.moves import Raw
 
 
@@ -18,11 +18,10 @@ def expect(game: Game, player: str, move: str, inputs: dict[str, Raw], by: str |
         if (each["player"], each["move"], each["inputs"]) == (player, move, inputs):
             game.store.set(["_expected", key, "by"], by)
             return
-    if len(expected) >= MAX_EXPECTED:
+    if len(expected) >= MAX_EXPECTED and count_in_share(game, expected.values()) >= MAX_EXPECTED:
         raise Unfit(f"The game waits for at most {MAX_EXPECTED:,} moves at once.")
-    rule = game.store.rule and present_number(game.state, game.store.rule)
-    wait = Expectation(player=player, move=move, inputs=inputs, since=game.now, by=by, rule=rule)
-    game.store.set(["_expected", str(game.store.count("deadline"))], wait)
+    wait = Expectation(player=player, move=move, inputs=inputs, since=game.now, by=by, rule=game.acting_rule)
+    game.store.set(["_expected", str(game.store.count("deadline"))], with_starter(game, wait))
 
 
 def end_waits(game: Game, is_over: Callable[[Expectation], bool]) -> None:

@@ -6,7 +6,7 @@ from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.state import Stored
 from nomic_ledger.game.play.calling import Answer, prevailing
 from nomic_ledger.game.rules.changes import read_changes, read_title
-from nomic_ledger.game.rules.rulebook import Handler
+from nomic_ledger.game.rules.rulebook import Handler, Rulebook
 from nomic_ledger.game.state.errors import Refusal, Unfit, quoted, suggestion
 from nomic_ledger.game.state.kinds import (
     ChangesKind,
@@ -14,8 +14,11 @@ from nomic_ledger.game.state.kinds import (
     Kind,
     PlayerKind,
     ProposalKind,
+    RuleKind,
+    TableKind,
     TextKind,
     VotesKind,
+    WholeKind,
 )
 from nomic_ledger.language import Fault
 from nomic_ledger.moves import Raw
@@ -45,7 +48,7 @@ ENGINE_FORMS = {
             "Spell out the changes of an adopted proposal that was only prose.",
             {
                 "proposal": ProposalKind("The adopted proposal"),
-                "changes": replace(CHANGES, optional=False),
+                "changes": ChangesKind('What is to change, or "none"'),
             },
             for_maintainers=True,
         ),
@@ -57,27 +60,58 @@ ENGINE_FORMS = {
         ),
         Form(
             "redact",
-            "Blank the body of a move, in its file and wherever the game shows it.",
-            {"path": TextKind("The move's file"), "reason": REASON},
+            "Take down the words of a move, wherever the game shows them.",
+            {
+                "path": TextKind("The move's file"),
+                "reason": REASON,
+                "keys": TextKind(
+                    "Which of its values go, if not the usual ones, as in title, changes", optional=True
+                ),
+            },
             for_maintainers=True,
         ),
     )
 }
 
 
-def record_form(game: Game) -> Form:
-    inputs = {
-        "field": ChoiceKind("What is kept", choices=tuple(game.book.by_hand)),
-        "of": PlayerKind("Whose it is, if it is a player's; by default yours", optional=True),
-        "value": TextKind("The new value"),
-        "reason": REASON,
-    }
-    return Form("record", "Change a value that the players keep by hand.", inputs)
+ACT_FORMS = (
+    Form(
+        "act",
+        "Say what you do. You may roll dice, and change values that are kept by hand.",
+        {
+            "rule": RuleKind("The rule that allows it", optional=True),
+            "add": TableKind("What to add to your own values, as in {wood: -3, coins: 2d6}", optional=True),
+            "set": TableKind("New values of your own", optional=True),
+            "changes": ChangesKind("Changes to anyone's values, and the game's", optional=True),
+            "roll": TextKind("Dice that change nothing, as in 2d6", optional=True),
+        },
+    ),
+    Form("agree", "Agree to an act that waits for you.", {"act": WholeKind("The act's number")}),
+    Form("undo", "Take back an act, or turn down one that waits.", {"act": WholeKind("The act's number")}),
+)
 
 
-def offer_of(game: Game, name: str) -> Handler | None:
+def hand_forms(game: Game) -> dict[str, Form]:
+    """The moves on values that are kept by hand. A rule's own move of the same name comes first."""
+    book, found = game.book, {}
+    if book.acts_rule is not None:
+        found = {
+            form.name: replace(form, rule=book.acts_rule) for form in ACT_FORMS if form.name not in book.move
+        }
+    if book.by_hand:
+        inputs = {
+            "field": ChoiceKind("What is kept", choices=tuple(book.by_hand)),
+            "of": PlayerKind("Whose it is, if it is a player's; by default yours", optional=True),
+            "value": TextKind("The new value, or +3 to add to it"),
+            "reason": REASON,
+        }
+        found["record"] = Form("record", "Change a value that the players keep by hand.", inputs)
+    return found
+
+
+def offer_of(game: Game, name: str, book: Rulebook | None = None) -> Handler | None:
     """The rule's function that carries out a move. Where several offer it, precedence picks one."""
-    offers = game.book.move.get(name)
+    offers = (book or game.book).move.get(name)
     if not offers:
         return None
     if len(offers) == 1:
@@ -86,8 +120,8 @@ def offer_of(game: Game, name: str) -> Handler | None:
     return offers[place]
 
 
-def inputs_of(game: Game, offer: Handler) -> dict[str, Kind]:
-    book, name = game.book, offer.topic
+def inputs_of(game: Game, offer: Handler, book: Rulebook | None = None) -> dict[str, Kind]:
+    book, name = book or game.book, offer.topic
     if name == "revise":
         propose = offer_of(game, "propose")
         return inputs_of(game, propose) if propose else {"title": TITLE, "changes": CHANGES}
@@ -108,6 +142,11 @@ def inputs_of(game: Game, offer: Handler) -> dict[str, Kind]:
     return book.forms[offer]
 
 
+def asked_for(inputs: dict[str, Kind]) -> dict[str, Kind]:
+    """The inputs without those that are both private and optional, which nothing would ever use."""
+    return {name: kind for name, kind in inputs.items() if kind.required or not kind.private}
+
+
 def forms(game: Game) -> dict[str, Form]:
     """Every move that can be made now, by name: the rules' first."""
     found = {}
@@ -118,10 +157,8 @@ def forms(game: Game) -> dict[str, Form]:
                 inputs = inputs_of(game, offer)
             except (Fault, Refusal):
                 continue  # the rules of precedence are broken, so the move cannot be made
-        found[name] = Form(name, " ".join(offer.function.doc.split()), inputs, offer.rule)
-    if game.book.by_hand:
-        found["record"] = record_form(game)
-    return found | ENGINE_FORMS
+        found[name] = Form(name, " ".join(offer.function.doc.split()), asked_for(inputs), offer.rule)
+    return found | hand_forms(game) | ENGINE_FORMS
 
 
 def fill_in(
@@ -129,7 +166,11 @@ def fill_in(
 ) -> tuple[Values, list[Refusal]]:
     """A move's values in stored form, and everything that is wrong with them."""
     refusals = [
-        Refusal(f"A {name} move has no key {quoted(key)}.", suggestion(key, [*inputs, "player", "at"]), key)
+        Refusal(
+            f"A {name} move has no key {quoted(key)}.",
+            suggestion(key, [*asked_for(inputs), "player", "at"]),
+            key,
+        )
         for key in fields
         if key not in inputs
     ]
@@ -137,7 +178,8 @@ def fill_in(
     for key, kind in inputs.items():
         raw = fields.get(key, "")
         try:
-            if not raw or (isinstance(raw, str) and not raw.strip()):
+            is_empty_list = raw == [] and kind.type == "changes"  # which says that nothing changes
+            if (not raw and not is_empty_list) or (isinstance(raw, str) and not raw.strip()):
                 if kind.required:
                     wanted = kind.help if kind.type in ("text", "changes", "votes") and kind.help else kind
                     raise Refusal(

@@ -44,7 +44,7 @@ def _objection(
     given: dict[str, Any] = {
         "by": amender_of(game) if writer is None else rule_record(game, writer),
         "key": path[depth + 1] if len(path) > depth + 1 else None,
-        "before": view_of(game, _value_at(game, path), None),
+        "before": view_of(game, game.store.find(path), None),
         "after": view_of(game, after, None),
     }
     if owner in ("player", "proposal"):
@@ -56,10 +56,3 @@ def _objection(
         if type(result) is Objection and (writer is None or prevails(game, guard.rule, writer)):
             return result
     return None
-
-
-def _value_at(game: Game, path: Location) -> Stored:
-    try:
-        return game.store.get(path)
-    except LookupError:
-        return None

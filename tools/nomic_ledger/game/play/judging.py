@@ -4,18 +4,22 @@ from dataclasses import dataclass, field, replace
 
 from nomic_ledger import letters
 from nomic_ledger.game.core import Game
+from nomic_ledger.game.model.state import Starter
 from nomic_ledger.game.play.calling import Objection, require_room
 from nomic_ledger.game.play.engine_moves import ENGINE_MOVES
 from nomic_ledger.game.play.forms import (
     ENGINE_FORMS,
     fill_in,
+    hand_forms,
     inputs_of,
     offer_of,
     public_fields,
-    record_form,
 )
 from nomic_ledger.game.play.offered_moves import make_offered
+from nomic_ledger.game.play.offers import spelt_as_offered
+from nomic_ledger.game.play.repealing import end_what_repealed_rules_began
 from nomic_ledger.game.play.sealed_arrival import box_for, envelope_in
+from nomic_ledger.game.play.shares import note_storage, require_within_share, usage_of
 from nomic_ledger.game.state.boxes import SEALED_KEY
 from nomic_ledger.game.state.errors import Code, Refusal, Unfit, as_fault, quoted, suggestion
 from nomic_ledger.game.state.kinds import ProposalKind, TextKind
@@ -44,7 +48,7 @@ def judge(game: Game, move: Move, is_maintainer: bool = False, is_bot: bool = Fa
     if verdict.fault and game.meter.left <= 0 and _may_be_redone(game, move):
         # A rule may permit the move and prevail over the one that ran away, if it gets the steps to say so.
         game.meter.left, game.was_redone = STEPS // 2, True
-        with game.within(game.step._replace(is_frugal=True)):
+        with game.within(game.step._replace(rations_steps=True)):
             second = _judge_once(game, move, is_maintainer, is_bot)
         verdict = second if second.accepted else verdict
     return verdict
@@ -62,11 +66,19 @@ def _judge_once(game: Game, move: Move, is_maintainer: bool, is_bot: bool) -> Ve
         is_private = _may_hold_private_input(game, move)
         verdict.void.append([problem.discreet() if is_private else problem for problem in move.problems])
         return verdict
-    if game.step.acting is not game.book or game.step.permitted_by:
-        game.step = game.step._replace(acting=game.book, permitted_by=())
+    book, usage = game.book, usage_of(game)
+    starter = None
+    if move.player and not (move.kind in ENGINE_FORMS and ENGINE_FORMS[move.kind].for_maintainers):
+        starter = Starter(player=move.player, move=move.kind, serial=usage.serial)
+    game.step = game.step._replace(acting=book, permitted_by=(), started_by=starter)
     point = game.savepoint()
     try:
         refusals = _make(game, move, is_maintainer, is_bot, verdict)
+        if game.book is not book:
+            end_what_repealed_rules_began(game)
+        if starter and move.kind != "ballot":  # each of a ballot's votes has been through here
+            require_within_share(game, starter, usage)
+            note_storage(game, starter, usage)
         if not game.calls:
             require_room(game)
     except Refusal as refusal:
@@ -108,7 +120,7 @@ def _make(game: Game, move: Move, is_maintainer: bool, is_bot: bool, verdict: Ve
     name, fields = _kind_of(game, move), move.fields
     if name == "vote" and move.proposal is not None:
         fields = _with_proposal(game, move)
-    form = record_form(game) if name == "record" and game.book.by_hand else ENGINE_FORMS.get(name)
+    form = None if name in game.book.move else (ENGINE_FORMS | hand_forms(game)).get(name)
     offer = None if form else offer_of(game, name)
     if form:
         inputs = form.inputs
@@ -124,6 +136,8 @@ def _make(game: Game, move: Move, is_maintainer: bool, is_bot: bool, verdict: Ve
         inputs = {key: kind for key, kind in inputs.items() if key not in unseen} | {SEALED_KEY: TextKind()}
     else:
         box = None
+    if game.book.offers and move.player in game.state["players"]:
+        fields = {key: spelt_as_offered(game, name, key, move.player, raw) for key, raw in fields.items()}
     values, refusals = fill_in(game, name, inputs, fields)
     if move.player is None:
         refusals.append(Refusal("The file does not say who moves.", 'Add a line "player: HANDLE".', "player"))
@@ -195,7 +209,11 @@ def _not_offered(game: Game, name: str) -> Refusal:
         )
     if name in ("join", "propose", "vote", "record"):
         return Refusal(f"No rule in force lets anyone {name}.", "A maintainer's repair can restore one.")
-    known = [other for other in (*game.book.move, *ENGINE_FORMS) if other not in ("propose", "revise")]
+    known = [
+        other
+        for other in (*game.book.move, *hand_forms(game), *ENGINE_FORMS)
+        if other not in ("propose", "revise")
+    ]
     return Refusal(f"There is no move {quoted(name)}.", suggestion(name, known), "move")
 
 

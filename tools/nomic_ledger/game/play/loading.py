@@ -59,8 +59,7 @@ def reload_rule(game: Game, number: int, old_number: int) -> None:
         fresh = [number]
     game.meter.charge(sum(1 + module.count for module in modules.values()))
     record_declarations(game, modules, fresh)
-    is_repeal = rule is None
-    end_waits(game, lambda wait: wait["move"] not in game.book.move or (is_repeal and wait["rule"] == number))
+    end_waits(game, lambda wait: not game.book.offers_move(wait["move"]))
 
 
 def record_declarations(game: Game, modules: dict[int, Declarations], fresh: list[int]) -> None:

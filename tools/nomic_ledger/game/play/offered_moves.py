@@ -7,18 +7,18 @@ from typing import Any
 from nomic_ledger import letters
 from nomic_ledger.game.api.records import Player, Proposal, add_player, initial_fields, runtime_value
 from nomic_ledger.game.core import Game
-from nomic_ledger.game.model.state import Expectation, ProposalState, Seal, fields_of
-from nomic_ledger.game.play.calling import Objection, invoke, react, run_checks
+from nomic_ledger.game.model.state import Expectation, ProposalState, Seal
+from nomic_ledger.game.play.calling import Objection, ask, invoke, react, run_checks
 from nomic_ledger.game.play.deadlines import cancel_deadlines
 from nomic_ledger.game.play.expecting import end_waits, is_within
 from nomic_ledger.game.play.forms import Values
 from nomic_ledger.game.play.settling import settle
-from nomic_ledger.game.rules.rulebook import Handler
+from nomic_ledger.game.rules.rulebook import RESTORE_VALUES, Handler
 from nomic_ledger.game.state.boxes import SEALED_KEY, SEALED_VOTE
 from nomic_ledger.game.state.errors import Refusal
 from nomic_ledger.game.state.kinds import Kind
 from nomic_ledger.game.state.limits import MAX_SEALS_KEPT, MAX_UNDECIDED
-from nomic_ledger.game.state.lookups import existing_slug, present_number
+from nomic_ledger.game.state.lookups import existing_slug
 from nomic_ledger.game.state.store import clone
 from nomic_ledger.game.state.times import readable
 from nomic_ledger.game.state.values import to_raw
@@ -84,10 +84,10 @@ def finish_sealed(
     """Run the functions that were waiting for the contents of a seal."""
     given = _given(game, handle, inputs, values, is_bot=False)
     checks, own, reactions = _functions(game, offer, sealed, naming=True)
-    numbers = (present_number(game.state, rule) for rule in permitted)
-    in_force = [rule for rule in numbers if str(rule) in game.step.acting.rules]
     with game.caused_by(offer.rule):
-        permitted_by = run_checks(game, checks, given, permitted=in_force)
+        permitted_by = run_checks(
+            game, checks, given, permitted=[rule for rule in permitted if str(rule) in game.step.acting.rules]
+        )
         if offer.topic == "vote":
             game.store.set(["proposals", values["proposal"], "votes", handle], values["vote"])
         _run(game, own, reactions, given, permitted_by)
@@ -128,6 +128,8 @@ def _run(
 def _put_in_box(game: Game, box: str, move: Move, values: Values, permitted_by: tuple[int, ...]) -> None:
     inputs = {key: to_raw(value) for key, value in values.items() if key != SEALED_KEY}
     seal = Seal(path=move.path, inputs=inputs, envelope=values[SEALED_KEY], permitted_by=[*permitted_by])
+    if former_terms := len(game.state["_former_terms"]):
+        seal["terms"] = former_terms
     path = ["_boxes", box, "seals", move.player]
     if move.player not in game.state["_boxes"][box]["seals"]:
         game.store.set(path, [])
@@ -150,7 +152,11 @@ def _admit(game: Game, move: Move, values: Values, given: Given) -> None:
     if known and known["active"]:
         raise Refusal(f"{handle} is already a player.", "There is no need to join again.", "move")
     given["rejoining"] = known is not None
-    add_player(game, handle)
+    answer = known and ask(game, RESTORE_VALUES, {"mover": given["mover"]})
+    if answer and answer.value is True:
+        game.store.set(["players", handle, "active"], True)
+    else:
+        add_player(game, handle)
 
 
 def _enter_proposal(game: Game, move: Move, values: Values, given: Given) -> None:
@@ -173,9 +179,7 @@ def _enter_proposal(game: Game, move: Move, values: Values, given: Given) -> Non
         "changes": clone(values["changes"]),
         "_path": move.path,
     }
-    # The released order of keys, which the ledger's bytes follow, has the path last.
-    path = fields_of(record).pop("_path")
-    store.set(["proposals", slug], {**record, **initial_fields(game, "proposal"), "_path": path})
+    store.set(["proposals", slug], {**record, **initial_fields(game, "proposal")})
     store.set(["_undecided", slug], number)
     store.set(["_aliases", str(number)], slug)
     if slug != letters.lower(slug):

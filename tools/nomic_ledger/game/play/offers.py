@@ -1,8 +1,11 @@
 """The values that the rules say are possible now for an input of a move. Forms list them."""
 
-from collections.abc import Mapping, MutableSequence
+import re
+from collections.abc import Iterator, Mapping, MutableSequence
+from contextlib import contextmanager
 from itertools import islice
 
+from nomic_ledger import letters
 from nomic_ledger.game.api.records import Player
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.play.calling import invoke
@@ -10,7 +13,9 @@ from nomic_ledger.game.state.errors import as_fault
 from nomic_ledger.game.state.limits import MAX_CHOICES, MAX_TITLE
 from nomic_ledger.game.state.values import to_raw, to_stored
 from nomic_ledger.language import Meter, text_of
+from nomic_ledger.moves import Raw
 
+NAME_ON_A_LINE = re.compile(r"(?<![^,\n])[^,:=\n]+")  # of a list or a table, as in "wood: 2, rope: 1"
 OFFER_STEPS = 20_000  # a site asks once for each player
 
 
@@ -24,7 +29,7 @@ def offered(
     """
     found: dict[str, str] | None = None
     for handler in game.book.offers.get(f"{move}.{input}", ()):
-        with game.sandbox(), game.within(game.step._replace(meter=game.new_meter(OFFER_STEPS))):
+        with _on_the_side(game):
             try:
                 values = _labelled(game, invoke(game, handler, {"mover": Player(game, handle)}))
             except Exception as error:
@@ -37,6 +42,40 @@ def offered(
         elif values is not None:
             found = {value: label or values[value] for value, label in found.items() if value in values}
     return found
+
+
+@contextmanager
+def _on_the_side(game: Game) -> Iterator[None]:
+    """Run a function with steps of its own and made-up draws, and take back whatever it does."""
+    point, previewing = game.savepoint(), game.previewing
+    game.step, game.previewing = game.step._replace(meter=game.new_meter(OFFER_STEPS), acting=game.book), True
+    try:
+        yield
+    finally:
+        game.roll_back(point)
+        game.previewing = previewing
+
+
+def spelt_as_offered(game: Game, move: str, input: str, handle: str, raw: Raw) -> Raw:
+    """What a player typed, with "wood" as "Wood" where that is the only such value on offer."""
+    if f"{move}.{input}" not in game.book.offers:
+        return raw
+    spellings: dict[str, list[str]] = {}
+    for value in offered(game, move, input, handle, game.meter) or ():
+        spellings.setdefault(letters.lower(value), []).append(value)
+
+    def spelt(text: str) -> str:
+        alike = spellings.get(letters.lower(text.strip()), [])
+        return alike[0] if len(alike) == 1 else text
+
+    if isinstance(raw, dict):
+        respelt = {spelt(key): item for key, item in raw.items()}
+        return respelt if len(respelt) == len(raw) else raw
+    if isinstance(raw, list):
+        return [spelt(item) if isinstance(item, str) else item for item in raw]
+    if letters.lower(raw.strip()) in spellings:
+        return spelt(raw)
+    return NAME_ON_A_LINE.sub(lambda name: spelt(name[0]), raw)
 
 
 def _labelled(game: Game, result: object) -> dict[str, str] | None:

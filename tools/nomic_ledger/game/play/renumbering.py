@@ -15,7 +15,9 @@ HIGHEST_NUMBER = 999_999_999
 
 
 def is_taken(state: State, number: int) -> bool:
-    return str(number) in state["rules"] or str(number) in state["_renumbered"]
+    return any(
+        str(number) in numbers for numbers in (state["rules"], state["_renumbered"], state["_repealed"])
+    )
 
 
 def next_rule_number(state: State) -> int:

@@ -5,10 +5,13 @@ from contextlib import suppress
 from nomic_ledger.game.api.views import view_of
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.state import DailyUse, Deadline
+from nomic_ledger.game.play.acts import LAPSES, lapse
 from nomic_ledger.game.play.calling import announce
 from nomic_ledger.game.play.closing import close
 from nomic_ledger.game.play.deadlines import CLOSES, OPENS, open_voting
+from nomic_ledger.game.play.repealing import end_what_repealed_rules_began
 from nomic_ledger.game.play.settling import settle
+from nomic_ledger.game.play.shares import note_storage, usage_of
 from nomic_ledger.game.play.unsealing import open_box
 from nomic_ledger.game.state.boxes import boxes_due_at
 from nomic_ledger.game.state.errors import Unfit, as_fault
@@ -22,16 +25,19 @@ ENTRY_FRAME = 300  # characters that an entry takes besides its effects
 
 def meet_deadline(game: Game, key: str, deadline: Deadline) -> Fault | None:
     """Run one deadline. If rule code faults, all is taken back and the deadline waits for a repair."""
-    game.step = game.step._replace(now=deadline["at"], acting=game.book, permitted_by=())
+    starter = deadline.get("started_by")
+    game.step = game.step._replace(now=deadline["at"], acting=game.book, permitted_by=(), started_by=starter)
+    usage = usage_of(game)
     first_effect, words_said = len(game.store.effects), game.store.words_said
     with game.caused_by(deadline["rule"]):
         game.store.delete(["_deadlines", key])
         if _waits_for_a_key(game, deadline):
             return None
         fault = _run(game, deadline)
+        note_storage(game, starter, usage)
         if "args" in deadline and not game.step.trial:
             size = game.store.size_from(first_effect) + game.store.words_said - words_said
-            _count_towards_the_day(game, deadline["rule"], ENTRY_FRAME + len(ascii(deadline)) + size)
+            _count_towards_the_day(game, deadline, ENTRY_FRAME + len(ascii(deadline)) + size)
     return fault
 
 
@@ -52,12 +58,15 @@ def _run(game: Game, deadline: Deadline) -> Fault | None:
             open_voting(game, deadline["proposal"], game.now)
         elif deadline["event"] == CLOSES:
             close(game, deadline["proposal"])
+        elif deadline["event"] == LAPSES and deadline["rule"] == game.book.acts_rule:
+            lapse(game, str(deadline["args"]["act"]))
         else:
             for number in boxes_due_at(game.state, deadline):
                 open_box(game, number)
             given = {name: view_of(game, value, None) for name, value in deadline["args"].items()}
             announce(game, deadline["event"], given)
         settle(game)
+        end_what_repealed_rules_began(game)
     except Exception as error:
         game.roll_back(point)
         fault = as_fault(error, deadline["rule"])
@@ -69,20 +78,29 @@ def _run(game: Game, deadline: Deadline) -> Fault | None:
     return None
 
 
-def _count_towards_the_day(game: Game, rule: int | None, size: int) -> None:
+def _allowance_of(deadline: Deadline) -> str:
+    """A rule has one daily allowance for its own events, and one for those of each player's moves."""
+    return (
+        f"{deadline['rule']} {deadline['started_by']['player']}"
+        if "started_by" in deadline
+        else str(deadline["rule"])
+    )
+
+
+def _count_towards_the_day(game: Game, met: Deadline, size: int) -> None:
     """Once a rule has had its share of a day, its other events wait for midnight. Votes never do."""
-    day = game.now[:10]
+    day, allowance = game.now[:10], _allowance_of(met)
     use = DailyUse(day=day, size=size, steps=game.steps_spent)
-    if (earlier := game.state["_daily_use"].get(str(rule))) and earlier["day"] == day:
+    if (earlier := game.state["_daily_use"].get(allowance)) and earlier["day"] == day:
         use["size"] += earlier["size"]
         use["steps"] += earlier["steps"]
-    game.store.set(["_daily_use", str(rule)], use)
+    game.store.set(["_daily_use", allowance], use)
     if use["size"] < MAX_DAILY_SIZE and use["steps"] < MAX_DAILY_STEPS:
         return
     with suppress(Unfit):  # the last day of 9999 has no midnight
         midnight = start_of("day", game.now, ahead=1)
         for key, deadline in game.state["_deadlines"].items():
-            if "args" in deadline and deadline["rule"] == rule and deadline["at"] < midnight:
+            if "args" in deadline and _allowance_of(deadline) == allowance and deadline["at"] < midnight:
                 game.store.set(["_deadlines", key, "at"], midnight)
         game.store.note(
             f"This rule's events are at their daily limit. The rest wait until {readable(midnight)}."

@@ -4,11 +4,14 @@ from nomic_ledger import sealing
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.effects import REMARK
 from nomic_ledger.game.model.state import Box, Seal
-from nomic_ledger.game.play.forms import fill_in, inputs_of, offer_of
+from nomic_ledger.game.play.forms import fill_in, inputs_of, offer_of, public_fields
 from nomic_ledger.game.play.offered_moves import finish_sealed
+from nomic_ledger.game.play.seal_terms import TermsOfBox
+from nomic_ledger.game.rules.rulebook import Rulebook
 from nomic_ledger.game.state.boxes import SEALED_VOTE, proposal_of
-from nomic_ledger.game.state.errors import Refusal
+from nomic_ledger.game.state.errors import Refusal, listed
 from nomic_ledger.game.state.limits import MAX_PROBLEM_TEXT, MAX_STORED_DEPTH, STEPS_FOR_A_SEAL
+from nomic_ledger.game.state.values import shown
 from nomic_ledger.language import Fault
 from nomic_ledger.moves import Raw, hidden_character
 
@@ -22,9 +25,10 @@ SPOILT = {
 def open_box(game: Game, number: str) -> None:
     """Each player's last sound seal counts. A preview or a trial, which has no key, finds the box empty."""
     box = game.state["_boxes"][number]
+    terms = TermsOfBox(game, box["move"])
     for handle, seals in () if game.is_imagining else box["seals"].items():
         for seal in reversed(seals):
-            if _make(game, box, handle, seal):
+            if _make(game, box, handle, seal, terms.book_for(seal)):
                 break
     discard_box(game, number)
 
@@ -38,28 +42,28 @@ def discard_box(game: Game, number: str) -> None:
     game.store.delete(["_boxes", number])
 
 
-def _make(game: Game, box: Box, handle: str, seal: Seal) -> bool:
-    """Make one sealed move, or record why it is spoilt."""
+def _make(game: Game, box: Box, handle: str, seal: Seal, book: Rulebook) -> bool:
+    """Make one sealed move by the rules that it was cast under, or record why it is spoilt."""
     slug, point = proposal_of(box), game.savepoint()
     if slug and game.state["proposals"][slug]["votes"].get(handle) != SEALED_VOTE:
         return True  # a rule has struck out or replaced the vote since
     # Its own allowance, so that neither a crowd nor one bad seal can use up the close's budget.
-    step = game.step._replace(meter=game.new_meter(STEPS_FOR_A_SEAL))
+    step, held = game.step._replace(meter=game.new_meter(STEPS_FOR_A_SEAL), acting=book), ""
     try:
         with game.within(step):
-            offer = offer_of(game, box["move"])
+            offer = offer_of(game, box["move"], book)
             if offer is None:
                 raise Refusal("No rule offers this move any more.")
-            inputs = inputs_of(game, offer)
-            values, refusals = fill_in(
-                game, box["move"], inputs, seal["inputs"] | _contents(box, handle, seal)
-            )
+            inputs, contents = inputs_of(game, offer, book), _contents(box, handle, seal)
+            values, refusals = fill_in(game, box["move"], inputs, seal["inputs"] | contents)
             if refusals:
                 raise refusals[0]
+            public = public_fields(inputs, contents).items()
+            held = f"It held {listed((f'{name} {shown(raw)}' for name, raw in public), 'and')}. "
             finish_sealed(game, handle, offer, inputs, values, box["sealed"], seal["permitted_by"])
     except (Refusal, Fault) as error:
         game.roll_back(point)
-        _record_spoilt(game, slug, handle, seal, str(error)[:MAX_PROBLEM_TEXT])
+        record_void_seal(game, box, handle, seal, f"{held}{error}"[:MAX_PROBLEM_TEXT])
         return False
     return True
 
@@ -84,9 +88,9 @@ def _is_raw(value: object, depth: int) -> bool:
     return all(_is_raw(part, depth + 1) for part in parts)
 
 
-def _record_spoilt(game: Game, slug: str | None, handle: str, seal: Seal, why: str) -> None:
+def record_void_seal(game: Game, box: Box, handle: str, seal: Seal, why: str) -> None:
     index = game.store.append(["void"], {"path": seal["path"]})
     game.store.tell(["void", index, "reason"], f"{seal['path']}:1: The seal is spoilt. {why}")
     game.store.note(f"A seal from {handle} is spoilt, and counts for nothing. {why}")
-    if slug:
+    if slug := proposal_of(box):
         game.store.note("sent a spoilt seal", [REMARK, slug, handle])

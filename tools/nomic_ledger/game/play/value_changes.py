@@ -1,16 +1,32 @@
 """The changes that set or add to the values of a player, the game or, in a repair, a proposal."""
 
-from nomic_ledger.game.api.records import field_of, parse_field, write_field
+from collections.abc import Callable
+from fractions import Fraction
+from typing import NamedTuple
+
+from nomic_ledger import letters
+from nomic_ledger.game.api.records import field_of, write_field
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.effects import Location
-from nomic_ledger.game.model.state import Change, Owner, Stored
+from nomic_ledger.game.model.state import Change, Owner, Stored, fields_of
 from nomic_ledger.game.play import deadlines
+from nomic_ledger.game.play.draws import roll
 from nomic_ledger.game.rules.changes import read_title
+from nomic_ledger.game.state.dice import Dice, looks_like_dice, read_dice
 from nomic_ledger.game.state.errors import Refusal, Unfit, quoted
-from nomic_ledger.game.state.kinds import ChoiceKind, FlagKind, NumberKind, TextKind, TimeKind
+from nomic_ledger.game.state.kinds import (
+    ChoiceKind,
+    FlagKind,
+    Kind,
+    NumberKind,
+    TableKind,
+    TextKind,
+    TimeKind,
+    refuse_increment,
+)
 from nomic_ledger.game.state.lookups import active_player, slug_of
 from nomic_ledger.game.state.store import clone
-from nomic_ledger.game.state.values import as_number, checked_text, in_table, stored_size, to_stored
+from nomic_ledger.game.state.values import as_number, in_table, stored_size, to_stored
 from nomic_ledger.moves import Raw
 
 REPAIRABLE = {
@@ -21,49 +37,98 @@ REPAIRABLE = {
 }
 
 
-def change_player(game: Game, change: Change) -> None:
-    home = ["players", active_player(game.state, change["player"])]
-    for part in change:  # in the order written
-        if part == "set":
-            _set(game, "player", home, change["set"])
-        elif part == "add":
-            _add(game, "player", home, change["add"])
+Roller = Callable[[Game, Dice], int]
 
 
-def change_game(game: Game, change: Change) -> None:
-    _set(game, "game", ["game"], change["game"])
-    _add(game, "game", ["game"], change.get("add", {}))
+def change_values(game: Game, change: Change, roller: Roller = roll) -> None:
+    """Make a `player` or a `game` change. Its parts apply in the order written."""
+    owner, home = holder_of_change(game, change)
+    for part, values in fields_of(change).items():
+        if part != "player":
+            _write(game, owner, home, values, _Writing(game, part == "add", roller))
 
 
-def _set(game: Game, owner: Owner, home: Location, values: dict[str, Raw]) -> None:
-    for name, raw in values.items():
-        write_field(game, owner, [*home, name], parse_field(game, owner, name, raw))
+def holder_of_change(game: Game, change: Change) -> tuple[Owner, Location]:
+    """Whose values a change is to, and where those are."""
+    if "player" in change:
+        return "player", ["players", active_player(game.state, change["player"])]
+    return "game", ["game"]
 
 
-def _add(game: Game, owner: Owner, home: Location, amounts: dict[str, Raw]) -> None:
-    for name, added in amounts.items():
-        kind = field_of(game, owner, name).kind
-        held = game.store.get([*home, name])
-        if isinstance(added, dict) and kind.type == "table":
-            game.meter.charge(stored_size(held) // 8)
-            total = clone(held or {})
-            for key, amount in added.items():
-                if as_number(total.get(key, 0)) is None:
-                    raise Unfit(f"{quoted(key)} in {name} is not a number.", "Use set.")
-                total[checked_text(key)] = in_table(key, _sum(game, total.get(key), amount))
-        elif isinstance(added, str) and isinstance(kind, NumberKind):
-            total = _sum(game, held, added)
-        elif kind.type == "table":
-            raise Unfit(f"{name} is a table.", f'Name an entry, as in "add: {{{name}: {{wood: 2}}}}".')
+class _Writing(NamedTuple):
+    """Works out a new value from the one that is held and what a file says."""
+
+    game: Game
+    is_adding: bool
+    roller: Roller = roll
+
+    def value(self, kind: Kind, held: Stored, raw: Raw) -> Stored:
+        if isinstance(kind, NumberKind) and isinstance(raw, str):
+            return self._number(kind, held, raw)
+        if not self.is_adding:
+            return kind.parse(raw, self.game.state)
+        if isinstance(kind, TableKind) and isinstance(raw, dict):
+            return self.table(kind, held, raw, is_by_hand=False)
+        if isinstance(kind, TableKind):
+            raise Unfit("This is a table.", "Name an entry of it, as in {wood: 2}.")
+        what = "a table" if isinstance(raw, dict) else "a number"
+        raise Unfit(f"This is not {what}, so nothing can be added to it.", "Use set.")
+
+    def _number(self, kind: Kind, held: Stored, raw: str) -> Stored:
+        if not self.is_adding:
+            refuse_increment(kind, raw, "Use add.")
+        elif held is not None and as_number(held) is None:
+            raise Unfit("This is not a number, so nothing can be added to it.", "Use set.")
+        if looks_like_dice(raw):
+            amount: int | Fraction = self.roller(self.game, read_dice(raw))
         else:
-            what = "a table" if isinstance(added, dict) else "a number"
-            raise Unfit(f"{name} is not {what}, so nothing can be added to it.", "Use set.")
-        write_field(game, owner, [*home, name], total)
+            amount = as_number((NumberKind() if self.is_adding else kind).parse(raw, self.game.state)) or 0
+        start = as_number(held) or 0 if self.is_adding else 0
+        return to_stored(start + amount, self.game.meter) if raw.strip() else None
+
+    def table(self, kind: TableKind, held: Stored, raw: dict[str, Raw], is_by_hand: bool) -> Stored:
+        """The table with the entries that are named changed. By hand, one that is empty or 0 is removed."""
+        self.game.meter.charge(stored_size(held) // 8)
+        table = dict(held or {})
+        for name, each in raw.items():
+            key, item = kind.entry(_as_already_spelt(self.game, name, table))
+            try:
+                if each in ("", {}) and not self.is_adding:
+                    value = None
+                elif is_by_hand and isinstance(item, TableKind) and isinstance(each, dict):
+                    value = self.table(item, table.get(key), each, is_by_hand)
+                else:
+                    value = item.check(self.value(item, table.get(key), each), self.game.state)
+            except Unfit as unfit:
+                raise unfit.about(quoted(key)) from None
+            if value is None or (is_by_hand and not kind.columns and value == 0):
+                table.pop(key, None)
+            else:
+                table[key] = in_table(key, value)
+        return table
 
 
-def _sum(game: Game, held: Stored, raw: Raw) -> Stored:
-    amounts = held, NumberKind().parse(raw, game.state)
-    return to_stored(sum(as_number(amount) or 0 for amount in amounts), game.meter)
+def _as_already_spelt(game: Game, name: str, table: dict[str, Stored]) -> str:
+    """The key that differs from a name only in letter case, if the table has just one."""
+    if name in table:
+        return name
+    game.meter.charge(len(table))
+    alike = [key for key in table if letters.lower(key) == letters.lower(name)]
+    return alike[0] if len(alike) == 1 else name
+
+
+def _write(game: Game, owner: Owner, home: Location, values: dict[str, Raw], writing: _Writing) -> None:
+    for name, raw in values.items():
+        kind, held = field_of(game, owner, name).kind, game.store.get(home).get(name)
+        is_by_hand = game.book.by_hand.get(name, (None,))[0] == owner
+        try:
+            if is_by_hand and isinstance(kind, TableKind) and isinstance(raw, dict) and raw:
+                value = writing.table(kind, held, raw, is_by_hand)
+            else:
+                value = writing.value(kind, held, raw)
+        except Unfit as unfit:
+            raise unfit.about(name) from None
+        write_field(game, owner, [*home, name], clone(value))
 
 
 def change_proposal(game: Game, change: Change) -> None:
@@ -76,12 +141,8 @@ def change_proposal(game: Game, change: Change) -> None:
         deadlines.close_voting(game, slug, given["closes"])
     if "title" in given:
         game.store.set(["proposals", slug, "title"], read_title(given["title"]))
-    _set(
-        game,
-        "proposal",
-        ["proposals", slug],
-        {name: raw for name, raw in values.items() if name not in given},
-    )
+    others = {name: raw for name, raw in values.items() if name not in given}
+    _write(game, "proposal", ["proposals", slug], others, _Writing(game, is_adding=False))
     if "status" in given:
         deadlines.decide(game, slug, given["status"])
     if "status" in given or "applied" in given:

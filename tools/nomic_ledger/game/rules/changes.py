@@ -6,8 +6,9 @@ from typing import Any, cast
 from nomic_ledger import letters
 from nomic_ledger.game.model.state import Change, State, fields_of
 from nomic_ledger.game.rules.compiling import compiled
-from nomic_ledger.game.state.errors import Refusal, listed, nearest, quoted, suggestion
-from nomic_ledger.game.state.kinds import FLAGS, NUMBER
+from nomic_ledger.game.state.dice import looks_like_dice, read_dice
+from nomic_ledger.game.state.errors import Refusal, Unfit, listed, nearest, quoted, suggestion
+from nomic_ledger.game.state.kinds import FLAGS, NUMBER, plain_number
 from nomic_ledger.game.state.limits import MAX_CHANGES, MAX_CODE, MAX_PASSAGES, MAX_PROSE, MAX_TITLE
 from nomic_ledger.game.state.lookups import labelled_rule, name_of, rule_number
 from nomic_ledger.language import Fault
@@ -23,7 +24,11 @@ PARTS = {
     "run": (),
     "proposal": ("set",),
     "retire": (),
+    "win": (),
+    "end_round": (),
 }
+# Beside another verb, these are a part of it, or a field that the rules have given to rules.
+WEAK_VERBS = ("retire", "win", "end_round")
 TABLE_PARTS = ("settings", "keeps", "add", "set", "game")
 FIELD_PATH = re.compile(r"(player|proposal|rule|game)\.\S+")
 
@@ -107,8 +112,8 @@ def read_change(item: Raw, repairing: bool = False) -> tuple[Change, list[Refusa
 
 def _verb_among(parts: dict[str, Raw], verbs: list[str]) -> str:
     named = [key for key in parts if key in verbs]
-    if len(named) > 1 and "retire" in named:  # it is also a part of a repeal
-        named.remove("retire")
+    if not {"amend", "enact", "repeal"}.isdisjoint(named):
+        named = [key for key in named if key not in WEAK_VERBS]
     if len(named) > 1:
         remedy = 'Start each change with its own "- ".'
         raise Refusal(f"One change has both {listed(named, 'and')}.", remedy, named[1])
@@ -157,11 +162,11 @@ def _read_one_value(name: str, raw: Raw) -> str | int:
         if (number := rule_number(raw)) is None:
             raise Refusal(f"{quoted(raw)} is not a rule's number.", f'Write it as in "{name}: 3".')
         return number
-    if name == "player":
+    if name in ("player", "win"):
         if (handle := clean_handle(raw)) is None:
-            raise Refusal(f"{quoted(raw)} is not a handle.", 'Write it as in "player: ada".')
+            raise Refusal(f"{quoted(raw)} is not a handle.", f'Write it as in "{name}: ada".')
         return handle
-    if name in ("enact", "title"):
+    if name in ("enact", "title", "end_round"):
         return read_title(raw)
     if len(raw) > MAX_PROSE:
         raise Refusal(f"{name} is longer than {MAX_PROSE:,} characters.", "Shorten it.")
@@ -199,11 +204,23 @@ def _read_table(name: str, raw: Raw) -> dict[str, Raw]:
     if not isinstance(raw, dict) or not raw:
         raise Refusal(f"{name} needs names with values.", f'Write it as in "{name}: {{name: 5}}".')
     for key, added in raw.items() if name == "add" else ():
-        amounts = added.values() if isinstance(added, dict) else [added]
-        if not all(isinstance(amount, str) and NUMBER.fullmatch(amount.strip()) for amount in amounts):
-            cause = f"What is added to {quoted(key)} must be a number of at most 18 digits."
-            raise Refusal(cause, "Use set for other values.")
+        _require_amounts(key, added)
     return _by_name(raw)
+
+
+def _require_amounts(name: str, added: Raw) -> None:
+    """What is added is a number or dice, or a table of those."""
+    if isinstance(added, dict):
+        for amount in added.values():
+            _require_amounts(name, amount)
+    elif isinstance(added, str) and looks_like_dice(added):
+        try:
+            read_dice(added)
+        except Unfit as unfit:
+            raise unfit.as_refusal() from None
+    elif not (isinstance(added, str) and NUMBER.fullmatch(plain_number(added.strip()))):
+        cause = f"What is added to {quoted(name)} must be a number of at most 18 digits."
+        raise Refusal(cause, "Use set for other values.")
 
 
 def _by_name(raw: dict[str, Raw]) -> dict[str, Raw]:

@@ -4,13 +4,13 @@ import re
 from dataclasses import dataclass, field
 
 from nomic_ledger.game.model.state import Change, Origin
-from nomic_ledger.game.rules.changes import PARTS, read_change
+from nomic_ledger.game.rules.changes import PARTS, WEAK_VERBS, read_change
 from nomic_ledger.game.state.errors import Refusal, quoted
 from nomic_ledger.moves import Move, Problem, Raw, read_front_matter
 
 SECTION = re.compile(r"^## +(Readings|Code)[ \t]*$", re.IGNORECASE | re.MULTILINE)
 FENCED = re.compile(r"(\s*?)^(`{3,})[a-z]*[ \t]*\n(.*?)^\2[ \t]*\s*", re.DOTALL | re.MULTILINE)
-NOT_KEYS = (*PARTS.keys() - {"retire"}, "text", "code", "readings")
+NOT_KEYS = (*PARTS.keys() - set(WEAK_VERBS), "text", "code", "readings")
 
 
 @dataclass

@@ -28,6 +28,9 @@ CHECKS = {"rule change": ("proposal", "before", "after"), "changes": ("proposal"
 # Rules may raise or ask these themselves too, so they are not reserved.
 CALLED_OFF = "proposal called off"
 REPAIRED = "game repaired"
+RECORDER = "recorder"
+RESTORE_VALUES = "restore values"
+ACT_MOVES = ("act", "agree", "undo")
 RULE_NUMBER = "rule number"
 
 PLAIN_TYPES = ("text", "whole", "flag", "choice", "time")  # the same in the state and in rule code
@@ -72,6 +75,7 @@ class Declarations:
     first_numbers: dict[Literal["proposal", "rule"], int] = field(default_factory=dict)
     offices: list[Office] = field(default_factory=list)
     duties: dict[str, str] = field(default_factory=dict)
+    allows_acts: bool = False
 
     def claims(self) -> Iterator[str]:
         """A name for each thing declared here that another rule could declare otherwise."""
@@ -133,6 +137,7 @@ class Rulebook:
         self.sides_rule: int | None = None
         self.offices: list[Office] = []
         self.duties: dict[str, str] = {}
+        self.acts_rule: int | None = None  # the oldest that allows acts
         self._prevailing = dict(state["_prevailing"])
         for number in sorted(modules, key=self.first_number):
             if modules[number].count:
@@ -157,6 +162,20 @@ class Rulebook:
         book = copy(self)
         book.rules = self.rules | rules
         return book
+
+    def with_move_of(self, other: "Rulebook", move: str) -> "Rulebook":
+        """This book, but with one move offered, checked and followed as another book has it."""
+        book = self.with_versions(other.rules)
+        book.modules = self.modules | other.modules
+        for part in ("move", "check", "on"):
+            setattr(book, part, getattr(self, part) | {move: getattr(other, part).get(move, [])})
+        book.inputs = self.inputs | {move: other.inputs.get(move, {})}
+        book.vote_options = other.vote_options if move == "vote" else self.vote_options
+        book.forms = {}
+        return book
+
+    def offers_move(self, name: str) -> bool:
+        return name in self.move or (name in ACT_MOVES and self.acts_rule is not None)
 
     def holds(self, rule: int, claim: str) -> bool:
         """Whether a rule's declaration stands, or precedence has given the claim to another."""
@@ -185,6 +204,8 @@ class Rulebook:
         if module.sides and self.holds(rule, SIDES_CLAIM):
             self.sides, self.sides_rule = module.sides, rule
         self.offices += module.offices
+        if module.allows_acts and self.acts_rule is None:
+            self.acts_rule = rule
         for topic, title in module.duties.items():
             if self.holds(rule, duty_claim(topic)):
                 self.duties[topic] = title

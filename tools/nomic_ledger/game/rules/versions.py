@@ -9,7 +9,7 @@ from nomic_ledger.game.rules.names import NAME
 from nomic_ledger.game.rules.prose import filled, replaced
 from nomic_ledger.game.rules.settings import declared_value, hand_kept
 from nomic_ledger.game.state.errors import Refusal, Unfit, quoted, suggestion
-from nomic_ledger.game.state.kinds import Kind
+from nomic_ledger.game.state.kinds import Kind, refuse_increment
 from nomic_ledger.game.state.limits import MAX_SETTINGS
 from nomic_ledger.game.state.store import clone
 from nomic_ledger.moves import Raw
@@ -63,7 +63,9 @@ def _refused_at(part: str, name: str) -> Iterator[None]:
 def _put_setting(state: State, rule: RuleVersion, name: str, raw: Raw, may_add: bool) -> None:
     settings = rule["settings"]
     if name in settings and not isinstance(raw, dict):
-        settings[name] = Kind.from_json(rule["_kinds"][name]).parse(raw, state)
+        kind = Kind.from_json(rule["_kinds"][name])
+        refuse_increment(kind, raw, "Give the new value itself, with no plus.")
+        settings[name] = kind.parse(raw, state)
         return
     # A bare name that nothing uses is more likely a slip than a new setting.
     is_used = f"{{{name}}}" in rule["_template"] or f"settings.{name}" in rule["code"]

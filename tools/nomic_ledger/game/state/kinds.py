@@ -1,6 +1,7 @@
 """The types that rules give to settings, fields and the inputs of moves: one class for each."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field, fields
 from fractions import Fraction
 from typing import Any, ClassVar, cast
@@ -42,6 +43,8 @@ class Kind(HostObject):
     choices: tuple[str, ...] = ()  # for a time, the words that may stand in its place
     like: tuple[str, ...] = ()  # the owner and name of the field whose type this borrows
     item: "Kind | None" = None  # of each thing in a list or a table
+    unique: bool = False  # no item of a list is there twice
+    columns: "dict[str, Kind] | None" = field(default=None, hash=False)  # of a table that is one row
 
     def __str__(self) -> str:
         low, high = (None if bound is None else shown(bound) for bound in (self.min, self.max))
@@ -67,6 +70,8 @@ class Kind(HostObject):
                 stored[part.name] = list(value) if isinstance(value, tuple) else value
         if self.item:
             stored["item"] = self.item.to_json()
+        if self.columns:
+            stored["columns"] = {name: kind.to_json() for name, kind in self.columns.items()}
         return cast(StoredKind, stored)
 
     @staticmethod
@@ -74,6 +79,8 @@ class Kind(HostObject):
         parts: dict[str, Any] = {name: part for name, part in stored.items() if name != "type"}
         parts["choices"] = tuple(stored.get("choices", ()))
         parts["item"] = Kind.from_json(stored["item"]) if "item" in stored else None
+        if "columns" in stored:
+            parts["columns"] = {name: Kind.from_json(kind) for name, kind in stored["columns"].items()}
         return KINDS[stored["type"]](**parts)
 
     def parse(self, raw: Raw, state: State) -> Stored:
@@ -235,12 +242,20 @@ class ListKind(Kind):
             raw = [raw] if isinstance(self.item, TextKind) else [*_parts_of_a_line(raw)]
         if not isinstance(raw, list):
             raise Unfit("This takes a list.", "Write it as in [first, second].")
-        return [_item(self.item, f"item {place}", each, state) for place, each in enumerate(raw, start=1)]
+        items = [_item(self.item, f"item {place}", each, state) for place, each in enumerate(raw, start=1)]
+        self._require_no_repeat(items)
+        return items
+
+    def _require_no_repeat(self, items: list[Stored]) -> None:
+        counts = Counter(map(shown, items if self.unique else ()))
+        if repeated := [item for item, count in counts.items() if count > 1]:
+            raise Unfit(f"{quoted(repeated[0])} is named twice.", "Name each once.")
 
     def _fits(self, stored: Stored, state: State) -> bool:
         if isinstance(stored, list) and self.item:
             for each in stored:
                 self.item.check(each, state)
+            self._require_no_repeat(stored)
         return isinstance(stored, list)
 
 
@@ -249,7 +264,7 @@ class TableKind(Kind):
     blank: ClassVar[Stored] = {}
 
     def parse(self, raw: Raw, state: State) -> Stored:
-        if self.item is None:
+        if self.item is None and not self.columns:
             return self.check(to_stored(raw, Meter()), state)
         if isinstance(raw, str):
             pairs = [re.split("[:=]", part, maxsplit=1) for part in _parts_of_a_line(raw)]
@@ -257,10 +272,16 @@ class TableKind(Kind):
             raw = {**named} if len(named) == len(pairs) else raw
         if not isinstance(raw, dict):
             raise Unfit("This takes names with values, each name once.", "Write it as in {wood: 2, rope: 1}.")
-        return {
-            checked_text(key): in_table(key, _item(self.item, quoted(key), each, state))
-            for key, each in raw.items()
-        }
+        entries = [(*self.entry(key), each) for key, each in raw.items()]
+        return {key: in_table(key, _item(kind, quoted(key), each, state)) for key, kind, each in entries}
+
+    def entry(self, name: str) -> tuple[str, Kind]:
+        """The key and the kind of the entry that a file names. Where nothing says, it holds a number."""
+        if not self.columns:
+            return checked_text(name), self.item or NumberKind()
+        if name_of(name) not in self.columns:
+            raise Unfit(f"There is no column {quoted(name)}.", suggestion(name, self.columns))
+        return name_of(name), self.columns[name_of(name)]
 
     def _fits(self, stored: Stored, state: State) -> bool:
         is_table = super()._fits(stored, state)
@@ -293,6 +314,12 @@ KINDS = {kind.type: kind for kind in Kind.__subclasses__()} | {WholeKind.type: W
 
 def plain_number(text: str) -> str:
     return text.replace("\N{MINUS SIGN}", "-")
+
+
+def refuse_increment(kind: Kind, raw: Raw, remedy: str) -> None:
+    """Whoever sets a number to +3 most likely means to add 3."""
+    if isinstance(kind, NumberKind) and isinstance(raw, str) and raw.strip().startswith("+"):
+        raise Unfit(f"{quoted(raw)} would replace the value, and not add to it.", remedy)
 
 
 def _parts_of_a_line(text: str) -> list[str]:

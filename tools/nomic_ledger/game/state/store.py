@@ -56,6 +56,13 @@ class Store:
             value = value[key]
         return value
 
+    def find(self, path: Location) -> Any:
+        """The value at a path, or None if there is none."""
+        try:
+            return self.get(path)
+        except LookupError:
+            return None
+
     def set(self, path: Location, value: Any, op: Literal["set", "tell"] = "set") -> None:
         holder, key = self.get(path[:-1]), path[-1]
         if type(holder) is list or key in holder:

@@ -45,10 +45,10 @@ def replaced(template: str, settings: dict[str, Stored], old: str, new: str) -> 
             before += f"{{{setting}}}"
         elif low >= end:
             after += f"{{{setting}}}"
-        else:
+        elif f"{{{setting}}}" not in new:
             raise Refusal(
                 f"The passage includes {quoted(text)}, which is the setting {setting}.",
-                f"Change it with settings: {{{setting}: ...}}, and replace only the words around it.",
+                f"Change it with settings: {{{setting}: ...}}, or write {{{setting}}} in the new words.",
             )
     if opening_marks and closing_marks:  # the new words go in the first pair, and the second opens after them
         return f"{before}{new}{closing_marks} {opening_marks}{after.lstrip()}"

@@ -80,9 +80,10 @@ def test_a_moved_close_is_the_same_event_with_a_higher_sequence(table):
 def test_a_dispute_is_due_until_it_is_settled_and_then_is_no_news(table):
     table.write("players/di/dispute.md", day=1, move="dispute")
     events = events_of(table)
-    (waiting,) = [event for summary, event in events.items() if summary.startswith("bo is expected")]
+    ((summary, waiting),) = events.items()  # the wait and the event that times it are one deadline
+    assert summary.startswith("bo is expected")
     assert waiting.url.value == f"{URL}play/answer/?party=di&player=bo"
-    assert waiting.dtstart.value == events["Answer due (party di)"].dtstart.value
+    assert waiting.dtstart.value == datetime.fromisoformat(stamp(8))
     table.write("players/bo/answer.md", move="answer", party="di")
     assert events_of(table) == {}
     table.tally(9)

@@ -85,7 +85,7 @@ def test_a_list_of_like_records_is_a_table_in_its_own_order(site):
 
 
 def test_a_grid_is_a_board_and_is_also_in_words(site):
-    board = html_of(site, "records/board").partition('<table class="board">')[2].partition("</table>")[0]
+    board = html_of(site, "records/board").partition('<table class="board"')[2].partition("</table>")[0]
     rows = [re.findall(r"<td[^>]*>(?:<a .*?>)?([^<]*)", row) for row in board.split("<tr>")[2:]]
     assert rows == [["~", "~", ""], ["", "ada", "~"]]
     words = "Row 1: ~ in columns 1 and 2. Row 2: ada in column 2; ~ in column 3."

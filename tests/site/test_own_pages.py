@@ -75,8 +75,13 @@ def test_a_broken_link_is_reported_and_the_game_is_still_published(root):
 
 
 def test_a_game_with_another_releases_copy_of_the_engine_is_built_by_this_one(root):
-    (root / "tools/nomic_ledger/site/theme/hook.py").write_text("from nomic_ledger.site import long_gone\n")
+    (root / "tools/nomic_ledger/site/theme/base.yml").write_text("hooks: [long_gone.py]\n")
     assert "Oolong" in read(build(root), "docs/welcome").text
+
+
+def test_settings_that_leave_the_plugin_out_are_refused(root):
+    (root / "mkdocs.yml").write_text(f"{RELEASED_SETTINGS}plugins: [offline]\n")
+    assert "Add `nomic` to the `plugins`" in run(root, "build", code=2)
 
 
 def test_this_repositorys_site_carries_the_manual(tmp_path):

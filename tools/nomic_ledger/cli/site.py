@@ -2,15 +2,18 @@
 
 import logging
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 from urllib.parse import urlsplit
 
 import click
+import orjson
 from filelock import FileLock
 
 from nomic_ledger.cli.common import Failure, counted, say
@@ -21,8 +24,10 @@ from nomic_ledger.site.folder import Folder
 if TYPE_CHECKING:  # MkDocs is slow to import
     from mkdocs.config.defaults import MkDocsConfig
 
-THEME = Path(__file__).parent.parent / "site" / "theme"
-GAMES_HOOK = "nomic_ledger/site/theme/hook.py"
+    from nomic_ledger.site.theme.plugin import NomicPlugin
+
+BASE_SETTINGS = Path(__file__).parent.parent / "site" / "theme" / "base.yml"
+INHERIT = re.compile(rb"\bINHERIT: *\S*nomic_ledger/site/theme/base\.yml\S*")
 LONG_LEDGER = 10  # segments
 
 
@@ -46,20 +51,20 @@ def _running_mkdocs(root: Path) -> Iterator[None]:
 
 
 def _settings(root: Path) -> "MkDocsConfig":
-    """The game's mkdocs.yml, or the engine's own settings if it has none."""
+    """The game's mkdocs.yml, if it has one, over the settings of the engine that is running."""
     from mkdocs.config import load_config
-    from mkdocs.utils.yaml import yaml_load
 
-    root, hook = root.resolve(), str(THEME / "hook.py")
-    if (root / "mkdocs.yml").exists():
-        # The game's copy of the hook may be from another release than the engine that is running.
-        with (root / "mkdocs.yml").open("rb") as file:
-            settings = yaml_load(file)
-        hooks = settings.get("hooks") or [] if isinstance(settings, dict) else []
-        ours = [hook if str(path).endswith(GAMES_HOOK) else path for path in hooks]
-        return load_config(str(root / "mkdocs.yml"), hooks=ours)
-    paths = {"docs_dir": str(root / "ledger"), "site_dir": str(root / "site")}
-    return load_config(str(THEME / "base.yml"), hooks=[hook], **paths)
+    path, inherit = root.resolve() / "mkdocs.yml", b"INHERIT: " + orjson.dumps(str(BASE_SETTINGS))
+    file = BytesIO(INHERIT.sub(lambda _: inherit, path.read_bytes()) if path.exists() else inherit)
+    file.name = str(path)
+    config = load_config(file)
+    if "nomic" not in config.plugins:
+        raise Failure("The site was not built. Add `nomic` to the `plugins` in mkdocs.yml.")
+    return config
+
+
+def _plugin(config: "MkDocsConfig") -> "NomicPlugin":
+    return cast("NomicPlugin", config.plugins["nomic"])
 
 
 def _update(root: Path, config: "MkDocsConfig", published: Path) -> tuple[int, int]:
@@ -70,7 +75,7 @@ def _update(root: Path, config: "MkDocsConfig", published: Path) -> tuple[int, i
     draft = cache_folder(root).resolve() / "site-draft"
     with FileLock(draft.with_suffix(".lock")):
         config.site_dir = str(draft)
-        config.extra["nomic_folder"] = folder = Folder(published, draft)
+        _plugin(config).folder = folder = Folder(published, draft)
         try:
             run_mkdocs(config)
             changed = folder.publish()
@@ -92,6 +97,18 @@ def build() -> None:
     unchanged = f", and left {pages - written:,} as they were" if pages > written else ""
     say(f"Wrote {counted(written, 'page')} to {folder}{unchanged}.", bold=True)
     say(f"Open {(folder / 'index.html').as_uri()}, or run `nomic serve` to have search as well.")
+    _require_sealing(config, folder)
+
+
+def _require_sealing(config: "MkDocsConfig", folder: Path) -> None:
+    """A site whose forms cannot seal a move is whole, and may be published, but its build has failed."""
+    from nomic_ledger.site.forms.sealing import LIBRARY_URL
+
+    if _plugin(config).site.state["_boxes"] and not (folder / LIBRARY_URL).exists():
+        if output := os.environ.get("GITHUB_OUTPUT"):
+            with open(output, "a", encoding="utf-8") as file:
+                file.write("cannot_seal=true\n")
+        raise click.ClickException("This game has sealed moves, and the site's forms cannot seal them.")
 
 
 def serve_site(root: Path, port: int) -> None:

@@ -1,13 +1,13 @@
 """The history of a rule, a player, a proposal or a record, read from the entries that concern it."""
 
 from collections.abc import Iterable, Iterator
-from copy import copy
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
+from nomic_ledger.game.explain.affairs import spoilt_seals
 from nomic_ledger.game.explain.headlines import headline, winners_in
-from nomic_ledger.game.explain.phrases import MAX_VALUE, clipped, one_line
-from nomic_ledger.game.explain.records import field_named, key_in_words, keys_changed
+from nomic_ledger.game.explain.phrases import MAX_VALUE, clipped, one_line, value_in_words, within_sentence
+from nomic_ledger.game.explain.records import BLANK, field_named, key_in_words, keys_changed
 from nomic_ledger.game.explain.words import Line, describe, rule_change_in_words
 from nomic_ledger.game.model.effects import (
     WEIGHT,
@@ -29,6 +29,8 @@ from nomic_ledger.game.model.state import ProposalState, RuleVersion, State, Sto
 from nomic_ledger.game.play.deadlines import CLOSES
 from nomic_ledger.game.state import lookups
 from nomic_ledger.game.state.boxes import SEALED_VOTE
+from nomic_ledger.game.state.lookups import name_of_version
+from nomic_ledger.game.state.store import clone, fold
 from nomic_ledger.ledger.ledger import Ledger
 
 
@@ -70,20 +72,24 @@ def steps_of(entry: Entry, state: State) -> list[Line]:
 
 @dataclass(frozen=True)
 class RuleEvent:
-    """An enactment, an amendment or a repeal."""
+    """An enactment, an amendment or a repeal; or a change to a rule's fields alone, which amends nothing."""
 
     cause: Cause
     before: RuleVersion | None  # None when it was enacted
     after: RuleVersion | None  # None when it was repealed
-    summary: str
+    summary: str  # empty if a history leaves it out: fields came or went, or only hidden ones changed
     number: int  # from this event on
     old_number: int | None = None  # if the rule left another number with this event
+
+    @property
+    def is_only_fields(self) -> bool:
+        return bool(self.before and self.after and self.before["amendment"] == self.after["amendment"])
 
 
 def numbers_of(state: State, number: int | str) -> list[str]:
     """Every number that a rule has had, ending with its present one."""
     earlier = {str(new): old for old, new in state["_renumbered"].items()}
-    numbers = [str(lookups.present_number(state, int(number)))]
+    numbers = [present_number(state, number)]
     while numbers[-1] in earlier:
         numbers.append(earlier[numbers[-1]])
     return numbers[::-1]
@@ -94,26 +100,91 @@ def present_number(state: State, number: int | str) -> str:
     return str(lookups.present_number(state, int(number)))
 
 
+def rule_labels(ledger: Ledger) -> dict[str, str]:
+    """What an imported game calls each rule that had no plain number, repealed or not, by every number."""
+    founding = amendments_in(ledger.read(1)) if "moved" in ledger.state["_about"] else []
+    names = ((change.number, name_of_version(change.after, change.number)) for change in founding)
+    labels = [(number, name) for number, name in names if name != str(number)]
+    return {each: label for number, label in labels for each in numbers_of(ledger.state, number)}
+
+
+def fold_rules(rules: dict[str, RuleVersion], effects: Iterable[Effect]) -> list[RuleChange]:
+    """Apply one step's effects to `rules`, and return each change with the whole rule before and after it.
+
+    A write to a field is part of the step's latest change to that rule. It is skipped if `rules` lacks the
+    rule. No version is changed in place, so earlier ones stay as they were.
+    """
+    whole: list[Effect] = []
+    latest: dict[str, int] = {}  # a rule -> the place in `whole` of its latest change
+    for effect in effects:
+        path = path_of(effect)
+        if path[:1] == ["_renumbered"]:
+            whole.append(effect)
+        elif path[:1] == ["rules"] and len(path) == 2:
+            latest[path[1]] = len(whole)
+            whole.append(effect)
+            rules[path[1]] = value_of(effect)
+            if op_of(effect) == "del":
+                del rules[path[1]]
+        elif path[:1] == ["rules"] and path[1] in rules:
+            if path[1] not in latest:
+                latest[path[1]] = len(whole)
+                whole.append(["set", path[:2], None, rule_of(effect), rules[path[1]]])
+            rules[path[1]] = clone(rules[path[1]])
+            fold(cast(State, {"rules": rules}), [effect])
+            op, place, _, *rest = whole[latest[path[1]]]
+            whole[latest[path[1]]] = [op, place, rules[path[1]], *rest]
+    return rule_changes_in(whole)
+
+
+def amendments_in(entry: Entry) -> list[RuleChange]:
+    """An entry's enactments, amendments and repeals, with the fields that the step went on to set."""
+    return fold_rules({}, entry["effects"])
+
+
+def rule_events(ledger: Ledger, number: str) -> Iterator[RuleEvent]:
+    """Every change to a rule, folded from the ledger, under whichever of its numbers it is asked for."""
+    state, numbers = ledger.state, numbers_of(ledger.state, number)
+    folded: dict[str, RuleVersion] = {}
+    for entry in map(ledger.read, sorted({n for each in numbers for n in ledger.index.rules.get(each, ())})):
+        own = (effect for effect in entry["effects"] if _is_about_rule(effect, numbers))
+        cause = cause_of(entry, state)
+        for change in fold_rules(folded, own):
+            by = cause._replace(rule=change.cause) if _is_by_rule_code(change, entry) else cause
+            yield RuleEvent(
+                by, change.before, change.after, _summary(change, state), change.number, change.old_number
+            )
+
+
 def rule_versions(ledger: Ledger, number: str) -> list[RuleEvent]:
-    """A rule's whole history, under whichever of its numbers it is asked for."""
-    numbers = numbers_of(ledger.state, number)
-    entries = sorted({entry for each in numbers for entry in ledger.index.rules.get(each, ())})
-    return [event for entry in map(ledger.read, entries) for event in _events(entry, numbers, ledger.state)]
+    """A rule's history, as its page lists it."""
+    return [event for event in rule_events(ledger, number) if event.summary]
 
 
-def _events(entry: Entry, numbers: list[str], state: State) -> Iterator[RuleEvent]:
-    changes = [change for change in rule_changes_in(entry["effects"]) if str(change.number) in numbers]
-    if not changes:
-        return
-    cause = cause_of(entry, state)
-    for change in changes:
-        after = change.after
-        if after and change is changes[-1]:
-            after = _with_new_fields(after, str(change.number), entry["effects"])
-        by = cause._replace(rule=change.cause) if _is_by_rule_code(change, entry) else cause
-        yield RuleEvent(
-            by, change.before, after, rule_change_in_words(change), change.number, change.old_number
-        )
+def _is_about_rule(effect: Effect, numbers: list[str]) -> bool:
+    path = path_of(effect)
+    return len(path) >= 2 and path[0] in ("rules", "_renumbered") and path[1] in numbers
+
+
+def shown_fields(state: State, rule: RuleVersion) -> dict[str, Stored]:
+    """A version's fields by name, but for the hidden and the blank. Some may be retired by now."""
+    known = (name for name in rule if name in state["_fields"]["rule"] or f"rule.{name}" in state["_retired"])
+    visible = (name for name in known if not field_named(state, "rule", name).get("hidden"))
+    return {name: value for name in visible if (value := fields_of(rule)[name]) not in BLANK}
+
+
+def _summary(change: RuleChange, state: State) -> str:
+    if not (change.before and change.after and change.before["amendment"] == change.after["amendment"]):
+        return rule_change_in_words(change)
+    old, new = shown_fields(state, change.before), shown_fields(state, change.after)
+    parts = [
+        f"{within_sentence(field_named(state, 'rule', name)['label'])} "
+        f"{value_in_words(old.get(name, ''))} → {value_in_words(new.get(name, ''))}"
+        for name in {**old, **new}
+        if name in change.before and name in change.after and old.get(name) != new.get(name)
+    ]
+    name = name_of_version(change.after, change.number)
+    return f"Rule {name} is not amended, but its fields change: {'; '.join(parts)}." if parts else ""
 
 
 def _is_by_rule_code(change: RuleChange, entry: Entry) -> bool:
@@ -123,16 +194,6 @@ def _is_by_rule_code(change: RuleChange, entry: Entry) -> bool:
     applied = ["proposals", entry.get("proposal"), "applied"]
     writes = (effect for effect in entry["effects"] if path_of(effect) == applied)
     return not any(value_of(effect) and rule_of(effect) == change.cause for effect in writes)
-
-
-def _with_new_fields(version: RuleVersion, number: str, effects: list[Effect]) -> RuleVersion:
-    """The version, with the fields that the same step went on to declare for every rule."""
-    version = copy(version)
-    for effect in effects:
-        path = path_of(effect)
-        if len(path) == 3 and path[:2] == ["rules", number] and op_of(effect) == "set":
-            fields_of(version).setdefault(path[2], value_of(effect))
-    return version
 
 
 class StatementLine(NamedTuple):
@@ -293,6 +354,10 @@ class Voter(NamedTuple):
     remarks: list[Line]
     weight: Stored = 1
 
+    @property
+    def is_changed(self) -> bool:
+        return self.counted not in (self.cast, None)
+
 
 def voters_of(proposal: ProposalState, story: Story) -> list[Voter]:
     """Everyone who voted, was counted, or mattered to the count."""
@@ -317,6 +382,12 @@ class RecordStep(NamedTuple):
     body: str  # what the mover wrote
     lines: list[Line]  # the changes to this record
     winners: list[str]  # whom the same step made win
+    spoilt: list[Line]  # the sealed moves that it found void
+
+
+def spoilt_moves(entry: Entry) -> list[Line]:
+    """The sealed moves, other than votes, that an entry found void."""
+    return [Line(seal.words, None) for seal in spoilt_seals(entry) if not seal.proposal]
 
 
 def record_steps(entry: Entry, state: State) -> list[tuple[str, str, RecordStep]]:
@@ -333,6 +404,6 @@ def record_steps(entry: Entry, state: State) -> list[tuple[str, str, RecordStep]
     # These bodies are about something else, and a newcomer's may hold their address.
     body = "" if _kind_of_move(entry) in ("join", "propose", "vote", "ballot") else entry.get("body", "")
     return [
-        (name, key, RecordStep(cause, body, describe(effects, state), winners))
+        (name, key, RecordStep(cause, body, describe(effects, state), winners, spoilt_moves(entry)))
         for (name, key), effects in by_record.items()
     ]

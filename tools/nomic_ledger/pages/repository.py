@@ -1,5 +1,6 @@
 """The generated pages in a game's repository: which there are, and what each says."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache, partial
@@ -20,7 +21,6 @@ from nomic_ledger.game.explain.phrases import (
     value_in_words,
 )
 from nomic_ledger.game.explain.words import Line
-from nomic_ledger.game.model.effects import rule_changes_in
 from nomic_ledger.game.model.forge import takes_comments
 from nomic_ledger.game.model.state import Owner, StoredField
 from nomic_ledger.game.play.standings import standings
@@ -30,9 +30,11 @@ from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.pages import markdown, templating
 from nomic_ledger.pages.histories import (
     Voter,
+    amendments_in,
     cause_of,
     numbers_of,
     present_number,
+    rule_labels,
     rule_versions,
     statement,
     steps_of,
@@ -40,12 +42,13 @@ from nomic_ledger.pages.histories import (
     voters_of,
 )
 from nomic_ledger.pages.previews import Prospect, previews_of
-from nomic_ledger.pages.wording import change_in_words, rule_diff
+from nomic_ledger.pages.wording import ANNOTATIONS, BY_HAND, change_in_words, rule_diff
 
 RECENT = 20
 LEDGER_PAGE = "ledger/README.md"
 MAX_PAGE_BYTES = 500_000
 MAX_REMARKS = 150  # characters, beside one vote
+RULE = re.compile(r"\bRule ([0-9]+)")
 
 Item = TypeVar("Item")
 
@@ -127,6 +130,8 @@ def _templates() -> Environment:
     )
     environment.globals.update(
         Kind=Kind,
+        ANNOTATIONS=ANNOTATIONS,
+        BY_HAND=BY_HAND,
         within=_within,
         change_in_words=change_in_words,
         count_in_words=count_in_words,
@@ -136,8 +141,16 @@ def _templates() -> Environment:
     return environment
 
 
+@lru_cache(maxsize=1)
+def _labels_of(ledger: Ledger) -> dict[str, str]:
+    return rule_labels(ledger)
+
+
 def _render(template: str, ledger: Ledger, /, **values: object) -> str:
-    text = _templates().get_template(f"{template}.md.jinja").render(state=ledger.state, **values)
+    labels = _labels_of(ledger)
+    text = _templates().get_template(f"{template}.md.jinja").render(values, state=ledger.state, labels=labels)
+    if labels:  # an imported rule's number is the engine's own, and players know the rule by its label
+        text = RULE.sub(lambda name: markdown.inline(f"Rule {labels.get(name[1], name[1])}"), text)
     if len(data := text.encode()) >= MAX_PAGE_BYTES:  # only an index can be, and it is cut between rows
         text = data[: MAX_PAGE_BYTES - 100].rpartition(b"\n")[0].decode() + f"\n\n{markdown.CUT}"
     return text.rstrip() + "\n"
@@ -191,7 +204,7 @@ def _proposal_page(ledger: Ledger, slug: str, prospect: Prospect | None) -> str:
             (
                 cause_of(entry, state),
                 steps_of(entry, state),
-                rule_changes_in(entry["effects"]),
+                amendments_in(entry),
                 entry in story.closes,
             )
             for entry in entries
@@ -212,7 +225,7 @@ def _rules_index(ledger: Ledger) -> str:
     return _render(
         "rules",
         ledger,
-        sections=sections_of(state),
+        sections=sections_of(state, state["rules"]),
         repealed=[number for number in gone if number not in state["_renumbered"]],
     )
 
@@ -265,7 +278,8 @@ def pages_of(ledger: Ledger, cached: bool = True) -> Iterator[Page]:
     how_to_vote = _digest([ledger.game.book.vote_options, takes_comments(state["_forge"])])
     prospects = previews_of(ledger, cached).prospects
     for number, entries in index.rules.items():
-        made_from = f"{stamps.of(entries)}:{present_number(state, number)}"
+        now = present_number(state, number)
+        made_from = f"{stamps.of(entries)}:{now}:{now in state['rules']}"
         yield Page(f"rules/{number}.md", made_from, partial(_rule_page, ledger, number))
     for handle in state["players"]:
         yield Page(f"players/{handle}/README.md", None, partial(_player_page, ledger, handle))

@@ -20,7 +20,12 @@ SUMMARIES = {
     "game": "Change the game",
     "run": "Run code, once",
     "retire": "Retire {}",
+    "win": "{} wins",
+    "end_round": "End the round, as “{}”",
 }
+BY_HAND = "This rule has no code, so the players apply it by hand."
+# What an imported rule may have beside its text, with the heading of each.
+ANNOTATIONS = {"_notes": "Notes", "_history": "Its history before the game moved here"}
 PASSAGES = {"text": "Text", "readings": "Readings", "code": "Code", "run": "Code"}
 
 
@@ -35,6 +40,7 @@ class ChangeInWords(NamedTuple):
 
     summary: str
     passages: list[Passage]
+    enforcement: str  # if it leaves a rule for the players to apply
 
 
 def _declared(raw: Stored) -> str:
@@ -65,7 +71,8 @@ def change_in_words(change: Change) -> ChangeInWords:
     if verb in ("amend", "enact"):
         details += [f"set {name} to {shown(value)}" for name, value in rule_fields(change).items()]
     summary = SUMMARIES[verb].format(shown(parts[verb])) + (f": {'; '.join(details)}." if details else ".")
-    return ChangeInWords(one_line(summary), list(_passages(change)))
+    is_by_hand = (verb == "enact" or "code" in change) and not change.get("code", "").strip()
+    return ChangeInWords(one_line(summary), list(_passages(change)), BY_HAND if is_by_hand else "")
 
 
 def _passages(change: Change) -> Iterator[Passage]:

@@ -12,15 +12,13 @@ from icalendar import Calendar, Event, Timezone, TimezoneStandard
 from nomic_ledger.game.explain.headlines import deadline_words, expectation_words
 from nomic_ledger.game.model.effects import op_of, path_of
 from nomic_ledger.game.model.entries import Entry
-from nomic_ledger.game.model.state import Deadline
-from nomic_ledger.game.play.timers import meet_deadline
 from nomic_ledger.game.state.times import moment_of
 from nomic_ledger.moves.characters import reveal
+from nomic_ledger.site.affairs import Affairs
 from nomic_ledger.site.page import Attachment
 from nomic_ledger.site.view import Site, form_url
 
 MAX_EVENTS = 1_000  # of each sort, soonest first
-MAX_TRIED = 20
 TIMED = ("_deadlines", "_expected")
 
 
@@ -30,6 +28,7 @@ class Due(NamedTuple):
     start: date  # a time, or a whole day
     words: str
     url: str
+    deadline: tuple[str, str]  # its time and what it is about; things that share these are one event
 
 
 def note_times(entry: Entry, last_set: dict[str, int]) -> None:
@@ -43,42 +42,36 @@ def note_times(entry: Entry, last_set: dict[str, int]) -> None:
                 last_set[f"{path[0]}/{path[1]}"] = entry["n"]
 
 
-def _would_do_nothing(site: Site, key: str, deadline: Deadline) -> bool:
-    """Whether a rule's event has lost its point, as the deadline of a case does once it is judged."""
-    if deadline["event"] not in site.game.book.on:
-        return False  # it was only ever a date
-    with site.game.sandbox():
-        meet_deadline(site.game, key, deadline)
-        paths = map(path_of, site.game.effects_of_step())
-        return all(path == ["_deadlines", key] or path[:1] == ["_daily_use"] for path in paths)
-
-
-def _deadlines(site: Site, last_set: dict[str, int]) -> Iterator[Due]:
-    deadlines = sorted(site.state["_deadlines"].items(), key=lambda item: item[1]["at"])
-    events = [(key, deadline) for key, deadline in deadlines if "proposal" not in deadline][:MAX_TRIED]
-    idle = {key for key, deadline in events if _would_do_nothing(site, key, deadline)}
-    for key, deadline in deadlines:
-        slug = deadline.get("proposal")
-        if key not in idle:
+def _deadlines(site: Site, affairs: Affairs, last_set: dict[str, int]) -> Iterator[Due]:
+    ends = {each.affair.key: each.affair for each in affairs.running}
+    for key, deadline in sorted(site.state["_deadlines"].items(), key=lambda item: item[1]["at"]):
+        slug, affair = deadline.get("proposal"), ends.get(deadline.get("box", key))
+        if slug or affair:
             yield Due(
                 f"{deadline['event']}/{slug or key}",  # a vote whose close is moved stays one event
                 last_set.get(f"_deadlines/{key}", 0),
                 moment_of(deadline["at"]),
-                deadline_words(deadline, site.state),
+                affair.words if affair else deadline_words(deadline, site.state),
                 f"proposals/{quote(slug)}/" if slug else "",
+                (deadline["at"], slug or key),
             )
 
 
 def _expected(site: Site, last_set: dict[str, int]) -> Iterator[Due]:
     for key, expected in sorted(site.state["_expected"].items(), key=lambda item: item[1]["by"] or "later"):
-        name, by = f"_expected/{key}", expected["by"]
-        start = moment_of(by) if by else moment_of(expected["since"]).date()
-        words = expectation_words(expected, site.state)
-        yield Due(name, last_set.get(name, 0), start, words, form_url(expected, site.state))
+        name, by, inputs = f"_expected/{key}", expected["by"], expected["inputs"]
+        yield Due(
+            name,
+            last_set.get(name, 0),
+            moment_of(by) if by else moment_of(expected["since"]).date(),
+            expectation_words(expected, site.state),
+            form_url(expected, site.state),
+            (by or key, str(inputs.get("proposal") or [expected["move"], inputs])),
+        )
 
 
-def _event(site: Site, due: Due) -> Event:
-    event = Event()
+def _event(site: Site, dues: list[Due]) -> Event:
+    event, (due, *others) = Event(), dues
     event.add("uid", str(uuid5(site.game_id, due.name)))
     event.add("sequence", due.sequence)
     event.add("dtstamp", moment_of(site.ledger.index.at))
@@ -86,7 +79,9 @@ def _event(site: Site, due: Due) -> Event:
     event.add("summary", " ".join(reveal(due.words).split()))
     if site.url:
         event.add("url", site.url + due.url)
-        event.add("description", site.url + due.url)  # many calendars do not show the URL
+    # Many calendars do not show the URL.
+    if lines := [*([site.url + due.url] if site.url else []), *(reveal(each.words) for each in others)]:
+        event.add("description", "\n".join(lines))
     return event
 
 
@@ -100,13 +95,16 @@ def _utc() -> Timezone:
     return zone
 
 
-def calendar(site: Site, last_set: dict[str, int]) -> Attachment:
+def calendar(site: Site, affairs: Affairs, last_set: dict[str, int]) -> Attachment:
     file = Calendar()
     file.add("prodid", "-//nomic-ledger//deadlines//EN")
     file.add("version", "2.0")
     file.add("x-wr-calname", site.name)
     file.add_component(_utc())  # RFC 5545 allows no calendar without a component, even when nothing is due
-    for sort in (_deadlines, _expected):
-        for due in islice(sort(site, last_set), MAX_EVENTS):
-            file.add_component(_event(site, due))
+    events: dict[tuple[str, str], list[Due]] = {}
+    for sort in (_deadlines(site, affairs, last_set), _expected(site, last_set)):
+        for due in islice(sort, MAX_EVENTS):
+            events.setdefault(due.deadline, []).append(due)
+    for dues in events.values():
+        file.add_component(_event(site, dues))
     return Attachment("deadlines.ics", bytes(file.to_ical()))

@@ -3,11 +3,13 @@
 from contextlib import suppress
 from typing import NamedTuple
 
+from nomic_ledger.game.explain.records import field_named
 from nomic_ledger.game.model.effects import RuleChange
-from nomic_ledger.game.model.state import Change, RuleVersion, fields_of
+from nomic_ledger.game.model.state import Change, RuleVersion, State, fields_of
 from nomic_ledger.game.rules.changes import rule_fields, verb_of
 from nomic_ledger.game.rules.versions import blank_rule, next_version
-from nomic_ledger.game.state.errors import Refusal
+from nomic_ledger.game.state.errors import Refusal, Unfit
+from nomic_ledger.game.state.kinds import Kind
 from nomic_ledger.pages.wording import Passage, change_in_words
 from nomic_ledger.site.diffs import Differ
 from nomic_ledger.site.rules import Diff, Rules, diff_of
@@ -20,6 +22,7 @@ class ShownChange(NamedTuple):
     summary: str
     passages: list[Passage]  # as its author wrote them
     diff: Diff | None  # None where it changes no rule, fits none, or the page has no room for more
+    enforcement: str = ""
 
 
 def shown_changes(
@@ -33,10 +36,8 @@ def shown_changes(
     for change in listed:
         words, versions = change_in_words(change), _take(unlisted, change)
         versions = None if differ.is_spent else versions or _drafted(rules, change, entry)
-        if versions:
-            shown.append(ShownChange(_brief(change), words.passages, diff_of(differ, *versions)))
-        else:
-            shown.append(ShownChange(words.summary, words.passages, None))
+        summary, diff = (_brief(change), diff_of(differ, *versions)) if versions else (words.summary, None)
+        shown.append(ShownChange(summary, words.passages, diff, words.enforcement))
     for each in unlisted[:MAX_UNLISTED]:
         diff = diff_of(differ, each.before, each.after)
         shown.append(ShownChange(f"By rule code: Rule {each.number}", [], diff))
@@ -72,9 +73,16 @@ def _take(made: list[RuleChange], change: Change) -> Versions | None:
 def _drafted(rules: Rules, change: Change, entry: int) -> Versions | None:
     """What a change that was never applied would have made of its rule."""
     verb, state = verb_of(change), rules.site.game.state
-    with suppress(Refusal):
+    with suppress(Refusal, Unfit):
         if verb == "enact":
-            return None, next_version(state, blank_rule(change["enact"]), change)
+            return None, _next(state, blank_rule(change["enact"]), change)
         if verb in ("amend", "repeal") and (before := rules.before(fields_of(change)[verb], entry)):
-            return before, next_version(state, before, change) if verb == "amend" else None
+            return before, _next(state, before, change) if verb == "amend" else None
     return None
+
+
+def _next(state: State, before: RuleVersion, change: Change) -> RuleVersion:
+    after = next_version(state, before, change)
+    for name, raw in rule_fields(change).items():
+        fields_of(after)[name] = Kind.from_json(field_named(state, "rule", name)["kind"]).parse(raw, state)
+    return after

@@ -6,6 +6,7 @@ from functools import partial
 
 from markupsafe import Markup
 
+from nomic_ledger.game.explain.affairs import spoilt_seals
 from nomic_ledger.game.explain.headlines import news
 from nomic_ledger.game.explain.words import Line
 from nomic_ledger.game.model.effects import Effect, headline_of, path_of, value_of
@@ -88,6 +89,8 @@ class Chronicle:
         if "problems" in entry:
             self._note_refusal(entry)
             yield from self.void.add(row, entry["at"])
+        for seal in spoilt_seals(entry):
+            yield from self.void.add(self.site.rows.spoilt(entry, seal), entry["at"])
         if is_news:
             self.gathered["news"] = [*self.gathered["news"][1 - NEWS :], number]
 

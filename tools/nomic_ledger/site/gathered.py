@@ -5,11 +5,13 @@ from typing import TypeAlias, TypedDict
 from nomic_ledger.site.archive import Progress
 
 Point: TypeAlias = tuple[str, float | None]  # a time, and the value from then on; None while a player is away
+# A record's key -> the entries that changed it, each with the key that it then had. A list's keys shift.
+Stories: TypeAlias = dict[str, list[tuple[int, str]]]
 
 
 class Figures(TypedDict):
     scores: dict[str, dict[str, list[Point]]]  # by field, then by handle
-    active: dict[str, None]  # the players, as a set
+    comings: dict[str, list[int]]  # a player -> the entries at which they joined and left, in turn
     closes: dict[str, tuple[str, int]]  # a slug -> when its votes were counted, and how many were playing
     rule_counts: list[Point]
     rule_changes: int
@@ -22,8 +24,10 @@ class Gathered(TypedDict):
     page_starts: list[int]  # the first entry on each page of the chronicle
     news: list[int]  # the latest entries that are worth telling
     refused: dict[str, dict[str, int]]  # a proposal as a void vote named it -> its voter -> the entry
-    record_entries: dict[str, dict[str, list[int]]]  # a field -> a key in it -> the entries that changed it
+    record_entries: dict[str, Stories]  # by field
     last_set: dict[str, int]  # a deadline or an expected move -> the entry that last gave it a time
+    affair_starts: dict[str, int]  # a running affair's key -> the entry that started it
+    round_ends: list[int]  # the entry that ended each round
     figures: Figures
 
 
@@ -37,5 +41,7 @@ def nothing_gathered() -> Gathered:
         "refused": {},
         "record_entries": {},
         "last_set": {},
-        "figures": {"scores": {}, "active": {}, "closes": {}, "rule_counts": [], "rule_changes": 0},
+        "affair_starts": {},
+        "round_ends": [],
+        "figures": {"scores": {}, "comings": {}, "closes": {}, "rule_counts": [], "rule_changes": 0},
     }

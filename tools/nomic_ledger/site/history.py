@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from functools import partial
 
+from nomic_ledger.site.affairs import Affairs
 from nomic_ledger.site.calendar import note_times
 from nomic_ledger.site.chronicle import Chronicle, is_only_a_vote
 from nomic_ledger.site.gathered import Gathered
 from nomic_ledger.site.page import Page
 from nomic_ledger.site.players import Players
 from nomic_ledger.site.records import Records
+from nomic_ledger.site.rounds import note_rounds
 from nomic_ledger.site.trends import Trends
 from nomic_ledger.site.view import Site
 
@@ -19,7 +21,8 @@ class History:
         self.chronicle = Chronicle(site, gathered)
         self.trends = Trends(site, gathered["figures"])
         self.players = Players(site, gathered, self.trends)
-        self.records = Records(site, gathered, self.chronicle)
+        self.affairs = Affairs(site, gathered["affair_starts"])
+        self.records = Records(site, gathered, self.chronicle, self.affairs)
 
     def catch_up(self) -> Iterator[Page]:
         """Take in the entries that are new. Yields each page that they fill, which will never change."""
@@ -31,6 +34,10 @@ class History:
                 yield from self.players.add(entry, url)
                 yield from self.records.add(entry, url)
                 site.failures.attempt(f"Charting entry {entry['n']}", partial(self.trends.add, entry))
+                site.failures.attempt(
+                    f"Finding the affairs of entry {entry['n']}", partial(self.affairs.add, entry)
+                )
                 note_times(entry, self.gathered["last_set"])
+                note_rounds(entry, self.gathered["round_ends"])
         self.gathered["count"] = site.ledger.journal.count
         yield from self.players.voting_records.catch_up()

@@ -6,7 +6,8 @@ from markupsafe import Markup
 
 from nomic_ledger.game.explain.headlines import news
 from nomic_ledger.game.model.entries import Entry
-from nomic_ledger.pages.histories import cause_of
+from nomic_ledger.pages.histories import Voter, cause_of, story_of, voters_of
+from nomic_ledger.site.affairs import Affairs
 from nomic_ledger.site.chronicle import Chronicle, move_in
 from nomic_ledger.site.page import Page
 from nomic_ledger.site.prospects import Prospects, refusals_of
@@ -24,12 +25,24 @@ class NewsItem(NamedTuple):
     is_repair: bool
 
 
+class Card(NamedTuple):
+    """The votes on an undecided proposal."""
+
+    voters: list[Voter]
+    refusals: dict[str, Markup]
+
+
 def _news_item(site: Site, chronicle: Chronicle, entry: Entry) -> NewsItem:
     headline = site.text.headline(news(entry, site.state), entry.get("proposal"))
     return NewsItem(headline, entry["at"], chronicle.url_of(entry["n"]), move_in(entry) == "repair")
 
 
-def home_page(site: Site, chronicle: Chronicle, prospects: Prospects) -> Page:
+def _card(site: Site, chronicle: Chronicle, slug: str) -> Card:
+    story = story_of(site.ledger, slug)
+    return Card(voters_of(site.state["proposals"][slug], story), refusals_of(site, chronicle, slug, story))
+
+
+def home_page(site: Site, chronicle: Chronicle, prospects: Prospects, affairs: Affairs) -> Page:
     repairs, fields = site.ledger.index.repairs, site.fields["player"]
     columns = [name for name, field in fields.items() if field.score or field.kind.type == "flag"]
     cards = list(prospects.all)[:MAX_CARDS]
@@ -38,7 +51,8 @@ def home_page(site: Site, chronicle: Chronicle, prospects: Prospects) -> Page:
         "",
         site.name,
         live=prospects.all,
-        cards={slug: refusals_of(site, chronicle, slug) for slug in cards},
+        running=affairs.running,
+        cards={slug: _card(site, chronicle, slug) for slug in cards},
         columns={name: fields[name] for name in columns[:MAX_COLUMNS]},
         lately=[_news_item(site, chronicle, entry) for entry in chronicle.news(LATELY)],
         last_repair=site.ledger.read(repairs[-1]) if repairs else None,

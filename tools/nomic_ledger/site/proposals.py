@@ -8,10 +8,9 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from nomic_ledger.game.explain.phrases import status_of
-from nomic_ledger.game.model.effects import rule_changes_in
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.state.times import later
-from nomic_ledger.pages.histories import Cause, Voter, cause_of, steps_of, story_of, voters_of
+from nomic_ledger.pages.histories import Cause, Voter, amendments_in, cause_of, steps_of, story_of, voters_of
 from nomic_ledger.site.archive import PROPOSALS, Archive
 from nomic_ledger.site.changes import shown_changes
 from nomic_ledger.site.chronicle import Chronicle, is_close
@@ -19,6 +18,7 @@ from nomic_ledger.site.forms.scripts import VOTE_SCRIPTS
 from nomic_ledger.site.page import BREAK, Page, Part, in_blocks
 from nomic_ledger.site.prospects import Prospects, refusals_of
 from nomic_ledger.site.rules import Rules
+from nomic_ledger.site.trends import Trends
 from nomic_ledger.site.view import Site
 
 
@@ -32,7 +32,10 @@ class Account(NamedTuple):
 
 
 class Proposals:
-    def __init__(self, site: Site, chronicle: Chronicle, rules: Rules, prospects: Prospects) -> None:
+    def __init__(
+        self, site: Site, chronicle: Chronicle, rules: Rules, prospects: Prospects, trends: Trends
+    ) -> None:
+        self.trends = trends
         self.site, self.chronicle, self.rules, self.prospects = site, chronicle, rules, prospects
 
     def parts(self) -> Iterator[Part]:
@@ -62,6 +65,7 @@ class Proposals:
             scripts=("assets/list.js",),
             words="",
             every=every,
+            closes=[each.closes for each in self.prospects.all.values() if each.takes_votes],
             waiting=waiting,
             statuses=Counter(map(status_of, records.values())),
             authors=sorted({record["author"] for record in records.values()}),
@@ -72,7 +76,7 @@ class Proposals:
         prospect = self.prospects.all.get(slug) if slug in site.state["_undecided"] else None
         entries = sorted(story.closes + story.afterwards, key=lambda entry: entry["n"])
         own = (entry for entry in entries if entry.get("proposal") == slug)
-        made = [change for entry in own for change in rule_changes_in(entry["effects"])]
+        made = [change for entry in own for change in amendments_in(entry)]
         changes = shown_changes(
             self.rules,
             record.get("_carried_out", record["changes"]),
@@ -80,6 +84,10 @@ class Proposals:
             entries[0]["n"] if entries and not prospect else site.ledger.journal.count + 1,
         )
         voters = voters_of(record, story)
+        if story.closes and "tally" in record:
+            named = {voter.handle for voter in voters}
+            present = self.trends.players_before(story.closes[-1]["n"])
+            voters += [Voter(handle, None, None, None, "", []) for handle in present if handle not in named]
         passages = [each.text for change in changes for each in change.passages if not each.is_code]
         yield site.page(
             "proposal.html",
@@ -94,9 +102,17 @@ class Proposals:
             changes=changes,
             warnings=self.prospects.warnings(slug) if prospect else [],
             accounts=[self._account(entry) for entry in entries],
-            cast={voter.handle: voter.cast for voter in voters if voter.cast},
+            voters=voters,
+            moves=self.prospects.moves_on(slug) if prospect else {},
+            expected=[
+                each
+                for each in site.expected
+                if each["inputs"].get("proposal") == slug and each["move"] != "vote"
+            ]
+            if prospect
+            else [],
             votes=self._votes(voters, is_counted="ballots" in record),
-            refusals=refusals_of(site, self.chronicle, slug),
+            refusals=refusals_of(site, self.chronicle, slug, story),
             discussion=site.repository and site.repository.discussion(story.receipt),
         )
 

@@ -2,20 +2,20 @@
 
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import islice
 
 from markupsafe import Markup
 
 from nomic_ledger.game.explain.phrases import sealing_words
 from nomic_ledger.game.explain.preview import ChangesPreview, ClosePreview, Work, would_accept
-from nomic_ledger.game.state.boxes import boxes_of
 from nomic_ledger.moves import Move, Raw
-from nomic_ledger.pages.histories import story_of
+from nomic_ledger.pages.histories import Story
 from nomic_ledger.pages.previews import previews_of
 from nomic_ledger.playtest.review import review
 from nomic_ledger.site.chronicle import Chronicle
 from nomic_ledger.site.view import Site
 
-MAX_STEPS = 5_000_000  # for trying revisions; past them, one is offered untried
+MAX_STEPS = 5_000_000  # for trying moves; past them, only a revision is offered, untried
 
 
 @dataclass(frozen=True)
@@ -40,10 +40,9 @@ class Prospects:
         for slug, preview in previews_of(site.ledger).prospects.items():
             record = site.state["proposals"][slug]
             is_in_time = bool(record["status"] == "open" or preview.absent or record["votes"])
-            is_over = any("waiting" in site.state["_boxes"][box] for box in boxes_of(site.state, slug))
             found[slug] = Prospect(
                 preview.absent,
-                "vote" in site.forms and is_in_time and not is_over,
+                "vote" in site.forms and is_in_time and not site.rows.has_closed(slug),
                 record["closes"],
                 sealing_words(site.state, slug),
                 preview.outlook,
@@ -60,6 +59,28 @@ class Prospects:
             [] if is_only_prose and previews.prospects[slug].is_previewed else previews.warnings(slug, review)
         )
 
+    def moves_on(self, slug: str) -> dict[str, dict[str, Raw]]:
+        """The moves that need only name a proposal, and that the rules would now take, with that input.
+
+        Each is tried as the author, the officers, a voter and one other player.
+        """
+        site, record = self.site, self.site.state["proposals"][slug]
+        others = (handle for handle in site.playing if handle != record["author"])
+        officers = (officer.holder for officer in site.officers if officer.holder)
+        movers = dict.fromkeys([record["author"], *officers, *islice(record["votes"], 1), *islice(others, 1)])
+        found: dict[str, dict[str, Raw]] = {}
+        for name, form in site.forms.items():
+            needed = [key for key, kind in form.inputs.items() if kind.required]
+            if [form.inputs[key].type for key in needed] == ["proposal"] and not form.for_maintainers:
+                fields: dict[str, Raw] = {needed[0]: slug}
+                moves = (Move("preview", name, mover, fields=fields) for mover in movers)
+                if any(
+                    self._work.steps < MAX_STEPS and would_accept(site.game, move, self._work)
+                    for move in moves
+                ):
+                    found[name] = fields
+        return found
+
     def _revisable(self, slug: str) -> dict[str, Raw] | None:
         site = self.site
         if "revise" not in site.forms:
@@ -74,10 +95,9 @@ class Prospects:
         return fields if is_allowed else None
 
 
-def refusals_of(site: Site, chronicle: Chronicle, slug: str) -> dict[str, Markup]:
+def refusals_of(site: Site, chronicle: Chronicle, slug: str, story: Story) -> dict[str, Markup]:
     """The voters whose latest vote on a proposal was refused, each with the address of the reason."""
-    refused = chronicle.refused_votes(slug)
-    accepted = story_of(site.ledger, slug).votes if refused else {}
+    refused, accepted = chronicle.refused_votes(slug), story.votes
     return {
         handle: chronicle.url_of(entry)
         for handle, entry in refused.items()

@@ -2,31 +2,54 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import takewhile
 
-from nomic_ledger.game.model.state import Round
-from nomic_ledger.site.page import Page, Part
+from markupsafe import Markup
+
+from nomic_ledger.game.explain.export import sections_of
+from nomic_ledger.game.model.effects import path_of
+from nomic_ledger.game.model.entries import Entry
+from nomic_ledger.game.model.state import RuleVersion
+from nomic_ledger.pages.histories import fold_rules, present_number
+from nomic_ledger.site.page import BREAK, Page, Part
 from nomic_ledger.site.rules import Rules
+from nomic_ledger.site.text import relinked, rule_url
 from nomic_ledger.site.view import Site
 
 
-def round_parts(site: Site, rules: Rules) -> Iterator[Part]:
-    for number, finished in enumerate(site.state["_rounds"], 1):
-        page = partial(_round_page, site, rules, number, finished)
-        yield Part(f"rounds/{number}/", finished["title"], page, finished["ended"])
+def note_rounds(entry: Entry, round_ends: list[int]) -> None:
+    """Keep the number of the entry that ended each round."""
+    paths = map(path_of, entry["effects"])
+    round_ends += [entry["n"] for path in paths if len(path) == 2 and path[0] == "_rounds"]
+
+
+def round_parts(site: Site, rules: Rules, round_ends: list[int]) -> Iterator[Part]:
+    for place, finished in enumerate(site.state["_rounds"]):
+        page = partial(_round_page, site, rules, place, round_ends[place])
+        yield Part(f"rounds/{place + 1}/", finished["title"], page, finished["ended"])
     if site.state["_rounds"]:
         yield Part(
             "rounds/", "Rounds", lambda: [site.page("rounds.html", "rounds/", "Rounds", words="winners")]
         )
 
 
-def _round_page(site: Site, rules: Rules, number: int, finished: Round) -> Iterator[Page]:
-    versions = {rule: rules.at_amendment(rule, amendment) for rule, amendment in finished["rules"].items()}
+def _round_page(site: Site, rules: Rules, place: int, entry: int) -> Iterator[Page]:
+    finished, versions = site.state["_rounds"][place], rules.all_before(entry)
+    effects = site.ledger.read(entry)["effects"]
+    fold_rules(versions, takewhile(lambda effect: path_of(effect) != ["_rounds", place], effects))
+    anchors = {present_number(site.state, number): f"#rule-{number}" for number in versions}
+
+    def html_of(number: str, rule: RuleVersion) -> Markup:
+        html = str(site.items.rule(number, rule, is_past=True)).replace(BREAK, "")
+        return relinked(html, lambda other: anchors.get(present_number(site.state, other), rule_url(other)))
+
     yield site.page(
         "round.html",
-        f"rounds/{number}/",
+        f"rounds/{place + 1}/",
         finished["title"],
-        words=" ".join(["Round", str(number), *finished["winners"]]),
-        number=number,
+        words=" ".join(["Round", str(place + 1), *finished["winners"]]),
+        number=place + 1,
         round=finished,
-        sections=rules.in_sections(versions),
+        sections=sections_of(site.state, versions),
+        html_of=html_of,
     )

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from itertools import groupby
 
+from nomic_ledger.game.explain.affairs import SpoiltSeal
 from nomic_ledger.game.explain.phrases import proposal_name, status_of
 from nomic_ledger.game.explain.words import Line
 from nomic_ledger.game.model.entries import Entry
@@ -23,6 +24,8 @@ from nomic_ledger.site.text import CUT, Text, plain, proposal_url, when
 REPAIR = '<span class="badge bad">repair</span> '
 CUT_ITEM = f"<li>{CUT}</li>"
 MAX_PROBLEMS_BYTES = 100_000
+CLOSED = "closed, awaiting its result"
+MAX_NAMED = 30  # voters, in the list of proposals
 LONG_RUN = 4  # lines
 
 
@@ -42,8 +45,8 @@ def is_awaiting(proposal: ProposalState) -> bool:
 
 
 class Rows:
-    def __init__(self, text: Text, repository: Repository | None, sides: tuple[str, ...]) -> None:
-        self.text, self.repository = text, repository
+    def __init__(self, text: Text, repository: Repository | None, sides: tuple[str, ...], now: str) -> None:
+        self.text, self.repository, self.now = text, repository, now
         self.proposals = text.state["proposals"]
         self._tones = dict(zip(sides, ("good", "bad"), strict=False))
         self.vote = cache(self._vote)
@@ -63,8 +66,20 @@ class Rows:
             return '<span class="badge warning">adopted, not applied</span>'
         if is_awaiting(record):
             return '<span class="badge warning">adopted, to carry out</span>'
+        if self.has_closed(slug):
+            return f'<span class="badge warning">{CLOSED}</span>'
+        if record["status"] == "open" and (closes := record["closes"]):  # the site's script swaps these
+            return (
+                f'<span class="badge open" data-until="{closes}">open</span>'
+                f'<span class="badge warning" data-from="{closes}" hidden>{CLOSED}</span>'
+            )
         status = plain(status_of(record))
         return f'<span class="badge {status.replace(" ", "-")}">{status}</span>'
+
+    def has_closed(self, slug: str) -> bool:
+        """Whether its voting was over by the last tally, and it still has no result."""
+        record = self.proposals[slug]
+        return record["status"] == "open" and (record["closes"] or "later") <= self.now
 
     def steps(self, lines: Iterable[Line]) -> str:
         """Each line with the rule behind it, as the items of a list."""
@@ -133,6 +148,11 @@ class Rows:
             ]
         )
 
+    def spoilt(self, entry: Entry, seal: SpoiltSeal) -> str:
+        words = self.text.headline(f"Void: {seal.path}", None)
+        refusal = f'<ul class="effects"><li>{self.text.linked(seal.words)}</li></ul>'
+        return f'<li class="is-void">{words} {self._dateline(entry)}{refusal}</li>\n'
+
     def statement(self, line: StatementLine, entry_url: str | None, cause: str) -> str:
         values = line.field, line.label, line.before, line.after, line.reason
         is_hashable = not isinstance(line.before, dict | list) and not isinstance(line.after, dict | list)
@@ -165,9 +185,20 @@ class Rows:
         return (
             f'<tr data-status="{status}{" waiting" if is_awaiting(record) else ""}">'
             f"<td>{record['number']}</td><td>{self.text.proposal(slug)}</td>"
-            f"<td>{self.text.player(record['author'])}</td><td>{self.status(slug)}</td>"
+            f"<td>{self.text.player(record['author'])}</td><td>{self.status(slug)}{self._progress(record)}</td>"
             f"<td>{when(record['made'], 'day')}</td></tr>\n"
         )
+
+    def _progress(self, record: ProposalState) -> str:
+        """When an undecided proposal's voting closes, and who has voted."""
+        if record["status"] not in ("pending", "open"):
+            return ""
+        voters = list(record["votes"])
+        names = ", ".join(map(self.text.player, voters[:MAX_NAMED]))
+        more = f" and {len(voters) - MAX_NAMED} more" if len(voters) > MAX_NAMED else ""
+        word, time = ("until", record["closes"]) if record["closes"] else ("from", record["opens"])
+        period = f"Voting {word} {when(time)}. " if time else ""
+        return f" <small>{period}{f'Voted: {names}{more}.' if voters else 'No votes yet.'}</small>"
 
     def _vote(self, vote: str) -> str:
         return f'<b class="{self.tone(vote)}">{plain(vote_in_words(vote))}</b>'

@@ -1,18 +1,20 @@
 """The ruleset, each rule with its versions, and the ruleset as it stood on any day."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping
-from functools import cache, partial
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 import orjson
 
-from nomic_ledger.game.explain.phrases import value_in_words
-from nomic_ledger.game.model.state import RuleVersion, fields_of
-from nomic_ledger.pages.histories import RuleEvent, numbers_of, present_number, rule_versions
+from nomic_ledger.game.explain.export import in_order, section_of, sections_of
+from nomic_ledger.game.model.state import RuleVersion
+from nomic_ledger.pages.histories import RuleEvent, numbers_of, present_number, rule_events
 from nomic_ledger.site.archive import ENTRIES, Archive
 from nomic_ledger.site.chronicle import Chronicle
 from nomic_ledger.site.diffs import Differ, Difference
+from nomic_ledger.site.folder import digest_of
 from nomic_ledger.site.page import BREAK, ROOT, Attachment, Item, Page, Part, in_blocks
 from nomic_ledger.site.view import Site
 
@@ -29,15 +31,31 @@ def diff_of(differ: Differ, before: RuleVersion | None, after: RuleVersion | Non
     return Diff(differ.of(before, after), "enacted" if not before else "amended" if after else "repealed")
 
 
+def _looks(site: Site, rule: RuleVersion | None) -> object:
+    """The part of a rule's fields that a reader can see."""
+    return rule and (site.rule_tags(rule), section_of(site.state, rule))
+
+
+class Around(NamedTuple):
+    """What a rule's page says of the rest of the game."""
+
+    previous: list[str]  # the number before it, if there is one
+    following: list[str]
+    subrules: dict[str, str]  # their titles, by number
+
+
 class Rules:
     def __init__(self, site: Site, chronicle: Chronicle) -> None:
         self.site, self.chronicle = site, chronicle
-        self.events = cache(partial(rule_versions, site.ledger))  # a rule's history, by any of its numbers
-        every = sorted(site.ledger.index.rules, key=int)
-        self.numbers = [number for number in every if present_number(site.state, number) == number]
+        self.events = cache(
+            lambda number: list(rule_events(site.ledger, number))
+        )  # by any of a rule's numbers
+        every, in_force = sorted(site.ledger.index.rules, key=int), site.state["rules"]
         self.left_numbers = [number for number in every if present_number(site.state, number) != number]
-        fields = site.state["_fields"]["rule"]
-        self._group = next((name for name, field in fields.items() if field.get("group")), None)
+        self.repealed = [
+            number for number in every if number not in in_force and number not in self.left_numbers
+        ]
+        self.numbers = [*in_order(in_force), *self.repealed]
 
     def before(self, number: int, entry: int) -> RuleVersion | None:
         """The rule that had a number just before an entry, as it then stood."""
@@ -45,20 +63,10 @@ class Rules:
         count = bisect_left(events, entry, key=lambda event: event.cause.entry)
         return events[count - 1].after if count and events[count - 1].number == number else None
 
-    def at_amendment(self, number: str, amendment: int) -> RuleVersion:
-        versions = (event.after for event in self.events(number) if event.after)
-        return next(version for version in versions if version["amendment"] == amendment)
-
-    def section_of(self, rule: RuleVersion) -> str:
-        section = fields_of(rule).get(self._group) if self._group else None
-        return "" if section in (None, "") else value_in_words(section)
-
-    def in_sections(self, rules: Mapping[str, RuleVersion]) -> dict[str, dict[str, RuleVersion]]:
-        """Rules by section, in the order of each section's lowest number. Those in none come first."""
-        sections: dict[str, dict[str, RuleVersion]] = {"": {}}
-        for number in sorted(rules, key=int):
-            sections.setdefault(self.section_of(rules[number]), {})[number] = rules[number]
-        return sections
+    def all_before(self, entry: int) -> dict[str, RuleVersion]:
+        """The rules that were in force just before an entry, by the numbers that they then had."""
+        rules = {number: self.before(int(number), entry) for number in self.numbers + self.left_numbers}
+        return {number: rule for number, rule in rules.items() if rule}
 
     def parts(self) -> Iterator[Part]:
         site, entries = self.site, self.site.ledger.index.rules
@@ -70,30 +78,46 @@ class Rules:
             "rules/full/", title, partial(self._ruleset, "rules-full.html", "rules/full/", title), today
         )
         for at, number in enumerate(self.numbers):
-            previous, following = self.numbers[max(at - 1, 0) : at], self.numbers[at + 1 : at + 2]
-            stamp = repr([entries[number][-1], previous, following, site.offers])
-            pages = partial(self._pages_of, number, previous, following)
-            yield Part(f"rules/{number}/", f"Rule {number}", pages, stamp)
+            around = Around(
+                self.numbers[max(at - 1, 0) : at],
+                self.numbers[at + 1 : at + 2],
+                self._subrules.get(number, {}),
+            )
+            stamp = digest_of(repr([entries[number][-1], around, site.offers]).encode())
+            yield Part(f"rules/{number}/", self._name(number), partial(self._pages_of, number, around), stamp)
         for number in self.left_numbers:
-            yield Part(f"rules/{number}/", f"Rule {number}", partial(self._signpost, number), "renumbered")
+            stamp = str(present_number(site.state, number) in site.state["rules"])
+            yield Part(f"rules/{number}/", f"Rule {number}", partial(self._signpost, number), stamp)
         stamp = f"{last_change} {len(site.state['_rounds'])}"
         yield Part(PAST, "The rules on any day", self._past, stamp)
         yield Part(CHANGES, "Changes to the rules", self._changes, stamp)
 
+    def _name(self, number: str) -> str:
+        return f"Rule {self.site.text.rule_name(number)}"
+
+    @cached_property
+    def _subrules(self) -> dict[str, dict[str, str]]:
+        """For each rule that has subrules in force, their titles by number."""
+        state, found = self.site.state, defaultdict[str, dict[str, str]](dict)
+        for number in in_order(state["rules"]):
+            if "_parent" in (rule := state["rules"][number]):
+                found[present_number(state, rule["_parent"])][number] = rule["title"]
+        return found
+
     def _ruleset(self, template: str, url: str, title: str) -> Iterator[Page]:
-        in_force = self.site.state["rules"]
         yield self.site.page(
             template,
             url,
             title,
             words="" if url == "rules/" else None,
-            sections=self.in_sections(in_force),
-            repealed={number: self.events(number)[-1] for number in self.numbers if number not in in_force},
+            sections=sections_of(self.site.state, self.site.state["rules"]),
+            repealed={number: self.events(number)[-1] for number in self.repealed},
         )
 
-    def _pages_of(self, number: str, previous: list[str], following: list[str]) -> Iterator[Page]:
-        site, events = self.site, self.events(number)
-        history = Archive(site, f"rules/{number}/", "history", f"History of Rule {number}", ENTRIES, 20)
+    def _pages_of(self, number: str, around: Around) -> Iterator[Page]:
+        site, name = self.site, self._name(number)
+        events = [event for event in self.events(number) if event.summary]
+        history = Archive(site, f"rules/{number}/", "history", f"History of {name}", ENTRIES, 20)
         for event in events:
             diff = event.before and event.after and diff_of(Differ(site.text), event.before, event.after)
             row = site.items.version(event, diff, self.chronicle.url_of(event.cause.entry))
@@ -102,38 +126,44 @@ class Rules:
         last = events[-1]
         rule = site.state["rules"].get(number) or last.before
         assert rule is not None
+        words = [rule["text"], section_of(site.state, rule), rule["readings"], rule.get("_notes", "")]
         yield site.page(
             "rule.html",
             f"rules/{number}/",
-            f"Rule {number}: {rule['title']}{'' if last.after else ' (repealed)'}",
-            words=f"{rule['text']}\n\n{rule['readings']}".replace("\n- ", "\n\n"),
+            f"{name}: {rule['title']}{'' if last.after else ' (repealed)'}",
+            words="\n\n".join(words).replace("\n- ", "\n\n"),
             number=number,
             rule=rule,
             last=last,
-            old_numbers=numbers_of(site.state, number)[:-1],
+            old_numbers=[] if number in site.text.labels else numbers_of(site.state, number)[:-1],
             history=history,
             moves=[name for name, offered_by in site.offers if str(offered_by) == number],
-            previous=previous,
-            following=following,
+            around=around,
         )
 
     def _signpost(self, number: str) -> Iterator[Page]:
         """The page at a number that a rule has left, to which old links and old texts lead."""
-        event = next(event for event in self.events(number) if event.old_number == int(number))
-        now = present_number(self.site.state, number)
-        title = f"Rule {number}: now Rule {now}"
+        events, now = self.events(number), present_number(self.site.state, number)
+        repeal = None if events[-1].after else events[-1]
         yield self.site.page(
-            "rule-renumbered.html", f"rules/{number}/", title, words="", number=number, now=now, event=event
+            "rule-renumbered.html",
+            f"rules/{number}/",
+            f"Rule {number}: {'repealed as' if repeal else 'now'} Rule {now}",
+            words="",
+            number=number,
+            now=now,
+            event=next(event for event in events if event.old_number == int(number)),
+            repeal=repeal,
         )
 
     def _every_event(self) -> list[RuleEvent]:
-        events = (event for number in self.numbers for event in self.events(number))
+        events = (event for number in sorted(self.numbers, key=int) for event in self.events(number))
         return sorted(events, key=lambda event: event.cause.entry)
 
     def _changes(self) -> Iterator[Page]:
         log = Archive(self.site, CHANGES, "", "Changes to the rules", ENTRIES, 50)
         for event in self._every_event():
-            if event.cause.entry > 1:
+            if event.summary and event.cause.entry > 1:
                 yield from log.add(self.site.items.rule_change(event), event.cause.at)
         yield from log.last_page()
         yield self.site.page("rules-changes.html", log.url, log.title, log=log, words="")
@@ -141,23 +171,27 @@ class Rules:
     def _past(self) -> Iterator[Item]:
         """Every version's HTML in pieces, and an index of the pieces that each is made of. See past.js."""
         site = self.site
-        index: list[tuple[str, int, tuple[str, list[int]] | None]] = []
+        index: list[tuple[str, int, tuple[str, list[int], int | None] | None]] = []
         pieces: dict[str, int] = {}  # each, once, with its number
         for event in self._every_event():
+            if event.is_only_fields and _looks(site, event.before) == _looks(site, event.after):
+                continue
             if event.old_number is not None:
                 index.append((event.cause.at, event.old_number, None))
             version = None
             if event.after:
                 html = str(site.items.rule(str(event.number), event.after, is_past=True))
                 numbers = [pieces.setdefault(piece, len(pieces)) for piece in html.split(BREAK)]
-                version = (self.section_of(event.after), numbers)
+                version = (section_of(site.state, event.after), numbers, event.after.get("_place"))
             index.append((event.cause.at, event.number, version))
         starts = []
         for file in in_blocks(pieces):
             starts.append(pieces[file[0]])
             resolved = [piece.replace(ROOT, "../../") for piece in file]
             yield Attachment(f"{PAST}pieces-{starts[-1]}.json", orjson.dumps(resolved))
-        yield Attachment(f"{PAST}versions.json", orjson.dumps({"versions": index, "starts": starts}))
+        renumbered = {number: present_number(site.state, number) for number in self.left_numbers}
+        contents = {"versions": index, "starts": starts, "renumbered": renumbered}
+        yield Attachment(f"{PAST}versions.json", orjson.dumps(contents))
         yield site.page(
             "rules-past.html", PAST, "The rules on any day", scripts=("assets/past.js",), words=""
         )

@@ -1,5 +1,6 @@
 """Figures over time, gathered from the entries as they go by."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -35,30 +36,37 @@ class Trends:
         self.end = max(site.tallied_at, site.ledger.index.at)
 
     def add(self, entry: Entry) -> None:
-        figures, at, present = self.figures, entry["at"], len(self.figures["active"])
+        figures, at = self.figures, entry["at"]
         for effect in entry["effects"]:
             path = path_of(effect)
             if op_of(effect) == "note":
                 continue
             if path[0] == "players" and len(path) <= 3:
-                self._player(at, path[1], value_of(effect) if len(path) == 2 else {path[2]: value_of(effect)})
+                self._player(
+                    entry, path[1], value_of(effect) if len(path) == 2 else {path[2]: value_of(effect)}
+                )
             elif path[0] == "proposals" and path[2:] == ["tally"]:
-                figures["closes"][path[1]] = (at, present)
+                figures["closes"][path[1]] = (at, len(self.players_before(entry["n"])))
         for change in rule_changes_in(entry["effects"]):
             before = figures["rule_counts"][-1][1] if figures["rule_counts"] else 0
             figures["rule_counts"].append((at, (before or 0) + bool(change.after) - bool(change.before)))
             figures["rule_changes"] += entry["kind"] != "found"
 
-    def _player(self, at: str, handle: str, values: dict[str, Stored]) -> None:
-        active = self.figures["active"]
-        if values.get("active"):
-            active[handle] = None
-        elif "active" in values:
-            active.pop(handle, None)
+    def players_before(self, entry: int) -> list[str]:
+        """Who was playing just before an entry."""
+        return [
+            handle for handle, comings in self.figures["comings"].items() if bisect_left(comings, entry) % 2
+        ]
+
+    def _player(self, entry: Entry, handle: str, values: dict[str, Stored]) -> None:
+        at, comings = entry["at"], self.figures["comings"].setdefault(handle, [])
+        if "active" in values and values["active"] != len(comings) % 2:
+            comings.append(entry["n"])
+        is_playing = len(comings) % 2 == 1
         for name, field in self.charted.items():
-            if handle in active and name not in values:
+            if is_playing and name not in values:
                 continue
-            value, choices = values[name] if handle in active else None, field.kind.choices
+            value, choices = values[name] if is_playing else None, field.kind.choices
             number = choices.index(value) if value in choices else as_number(value)
             points = self.figures["scores"].setdefault(name, {}).setdefault(handle, [])
             if points and points[-1][0] == at:

@@ -1,11 +1,12 @@
 """Whatever the rules keep, as HTML: a plain value, a list, a table of like records, or a board."""
 
+import re
 from collections.abc import Iterable, Mapping
 
 from markupsafe import Markup
 
 from nomic_ledger.game.explain.phrases import clipped, joined
-from nomic_ledger.game.explain.records import part_label, record_title
+from nomic_ledger.game.explain.records import BLANK, part_label, record_title
 from nomic_ledger.game.model.state import Stored, StoredField
 from nomic_ledger.game.state.times import TIME
 from nomic_ledger.game.state.values import as_number, shown
@@ -14,9 +15,10 @@ from nomic_ledger.site.text import CUT, Text, plain, when
 
 MAX_COLUMNS = 12
 MAX_BOARD_SIDE = 52
-MAX_SQUARE = 24  # characters; the words below a board have the rest
+MAX_SQUARE = 24  # characters besides the players; the words below a board have the rest
+MAX_ROW_NAME = 8  # characters on one line
+SQUARE_GAP = re.compile(r",?\s+")  # between the things on one square
 LINKED = ("rule", "proposal")  # a value of such a type, or under such a key, is a link
-BLANK: tuple[Stored, ...] = (None, "", [], {})
 
 
 def is_table(stored: Stored) -> bool:
@@ -66,7 +68,7 @@ class Values:
             return _scrolling(field, f'<table class="plain"><thead><tr>{head}</tr></thead>{body}</table>')
         if isinstance(stored, list):
             items = (f"<li>{self.whole(item, field, name)}</li>" for item in stored)
-            return Markup(f"<ul>{within(items, f'<li>{CUT}</li>')}</ul>")
+            return Markup(f"<ol>{within(items, f'<li>{CUT}</li>')}</ol>")
         linked_as = name if name in LINKED else ""
         pairs = (
             f"<dt>{self._key(key, field)}</dt><dd>{self.whole(item, field, linked_as or key)}</dd>"
@@ -123,20 +125,32 @@ class Values:
             f"{''.join(self._square(row.get(name)) for name in columns)}</tr>\n"
             for key, row in rows.items()
         )
+        side = 1 + min(max(map(len, rows)), MAX_ROW_NAME)
         table = (
-            f'<table class="board"><thead><tr><td></td>{head}</tr></thead>'
+            f'<table class="board" style="--columns:{len(columns)};--side:{side}ch">'
+            f"<thead><tr><td></td>{head}</tr></thead>"
             f"{within(lines, f'<tr><td>{CUT}</td></tr>')}</table>"
         )
-        words = within((f"<li>{plain(line)}</li>" for line in _board_in_words(rows)), f"<li>{CUT}</li>")
+        labels = field.get("labels", {})
+        signs = (
+            f"<div><dt>{plain(sign)}</dt><dd>{plain(meaning)}</dd></div>" for sign, meaning in labels.items()
+        )
+        key = f'<dl class="key" aria-label="Key">{"".join(signs)}</dl>' if labels else ""
+        words = within(
+            (f"<li>{plain(line)}</li>" for line in _board_in_words(rows, labels)), f"<li>{CUT}</li>"
+        )
         in_words = f"<details><summary>The board in words</summary><ul>{words}</ul></details>"
-        return _scrolling(field, table) + Markup(in_words)
+        return _scrolling(field, table) + Markup(key + in_words)
 
     def _square(self, stored: Stored) -> str:
         if stored in BLANK:
             return "<td></td>"
-        if isinstance(stored, str) and stored in self.state["players"]:
-            return f'<td class="taken">{self.text.player(stored)}</td>'
-        return f"<td>{plain(clipped(shown(stored), MAX_SQUARE))}</td>"
+        words = SQUARE_GAP.split(shown(stored))
+        players = [word for word in words if word in self.state["players"]]
+        if not players:
+            return f"<td>{plain(clipped(shown(stored), MAX_SQUARE))}</td>"
+        rest = plain(clipped(" ".join(word for word in words if word not in players), MAX_SQUARE))
+        return f'<td class="taken">{rest}{" ".join(map(self.text.player, players))}</td>'
 
 
 def _style(stored: Stored) -> str:
@@ -155,11 +169,18 @@ def _squares_of(row: Stored) -> Mapping[str, Stored]:
     return entries_of(list(row) if isinstance(row, str) else row)
 
 
-def _board_in_words(rows: Mapping[str, Mapping[str, Stored]]) -> Iterable[str]:
+def _square_in_words(square: Stored, labels: Mapping[str, str]) -> str:
+    """What is on a square, with each sign's meaning in its place."""
+    whole = shown(square)
+    words = [whole] if whole in labels else SQUARE_GAP.split(whole)
+    return ", ".join(labels.get(word, word) for word in words) if labels.keys() & words else whole
+
+
+def _board_in_words(rows: Mapping[str, Mapping[str, Stored]], labels: Mapping[str, str]) -> Iterable[str]:
     for key, row in rows.items():
         columns: dict[str, list[str]] = {}
         for name, square in row.items():
             if square not in BLANK:
-                columns.setdefault(shown(square), []).append(name)
+                columns.setdefault(_square_in_words(square, labels), []).append(name)
         parts = [f"{what} in column{'s' * (len(at) > 1)} {joined(at)}" for what, at in columns.items()]
         yield f"Row {key}: {'; '.join(parts) or 'empty'}."

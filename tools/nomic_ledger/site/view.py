@@ -1,6 +1,7 @@
 """One build of the site: the game, and the templates that show it."""
 
 from collections import Counter
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 from urllib.parse import quote, urlencode
@@ -12,18 +13,22 @@ from markupsafe import Markup
 
 from nomic_ledger.game.explain.export import Officer, officer_for, officers
 from nomic_ledger.game.explain.headlines import expectation_words
-from nomic_ledger.game.model.state import Expectation, State
+from nomic_ledger.game.explain.records import field_named
+from nomic_ledger.game.model.state import Expectation, RuleVersion, State, Stored
 from nomic_ledger.game.play.forms import Form, forms
 from nomic_ledger.game.play.standings import standings
 from nomic_ledger.game.state.fields import Field
 from nomic_ledger.game.state.kinds import Kind
+from nomic_ledger.game.state.lookups import active_handles
 from nomic_ledger.game.state.values import shown
 from nomic_ledger.ledger.disk import Unusable
 from nomic_ledger.ledger.ledger import Ledger
-from nomic_ledger.moves import parse_time
+from nomic_ledger.moves import Raw, parse_time
 from nomic_ledger.moves.characters import reveal
 from nomic_ledger.pages.addresses import repository_of
+from nomic_ledger.pages.histories import Voter, rule_labels, shown_fields
 from nomic_ledger.pages.templating import environment
+from nomic_ledger.pages.wording import ANNOTATIONS, BY_HAND
 from nomic_ledger.site import text
 from nomic_ledger.site.compiled import COMPILED
 from nomic_ledger.site.failures import Failures
@@ -33,7 +38,7 @@ from nomic_ledger.site.values import Values
 from nomic_ledger.site.watched import Watched
 
 SECTIONS = ("rules", "proposals", "players", "chronicle", "records", "statistics", "docs", "play")
-TEXT_FILTERS = ("linked", "prose", "law", "rule", "player", "proposal", "headline", "brief")
+TEXT_FILTERS = ("linked", "prose", "law", "rule", "rule_name", "player", "proposal", "headline", "brief")
 
 
 class Site:
@@ -55,11 +60,11 @@ class Site:
             for owner, fields in self.game.book.fields.items()
         }
         self.terms = self._terms()
-        self.text = text.Text(self.state, self.watched.rule_numbers, self.terms)
+        self.text = text.Text(self.state, self.watched.rule_numbers, self.terms, rule_labels(ledger))
         self.values = Values(self.text)
         self.standings = standings(self.game)
         self.officers = officers(self.game)
-        self.rows = Rows(self.text, self.repository, self.game.book.sides)
+        self.rows = Rows(self.text, self.repository, self.game.book.sides, self.tallied_at)
         self.templates = self._templates()
         self.items: Any = self.templates.get_template("items.html").module  # its macros
 
@@ -84,6 +89,11 @@ class Site:
         return sorted(self.state["_expected"].values(), key=lambda each: each["by"] or "later")
 
     @cached_property
+    def playing(self) -> list[str]:
+        """The players who have not left."""
+        return active_handles(self.state)
+
+    @cached_property
     def game_id(self) -> UUID:
         """Made from the founding entry, so that the ids in the feed and the calendar survive a move."""
         return uuid5(NAMESPACE_URL, self.ledger.read(1)["hash"])
@@ -97,12 +107,17 @@ class Site:
             return name in self.ledger.index.rules
         return name in (self.game.state["players"] if section == "players" else self.game.state["proposals"])
 
-    def voters_by_vote(self, votes: dict[str, str]) -> dict[str, list[str]]:
+    def voters_by_vote(self, cast: list[Voter]) -> dict[str, list[str]]:
         """Who cast each vote, in the order in which the rules offer them."""
         voters: dict[str, list[str]] = {vote: [] for vote in self.game.book.vote_options}
-        for handle, vote in votes.items():
-            voters.setdefault(vote, []).append(handle)
+        for voter in cast:
+            voters.setdefault(str(voter.cast), []).append(voter.handle)
         return {vote: handles for vote, handles in voters.items() if handles}
+
+    def rule_tags(self, rule: RuleVersion) -> list[tuple[str, Stored]]:
+        """The label and the value of each field that a version of a rule shows."""
+        fields = shown_fields(self.state, rule)
+        return [(field_named(self.state, "rule", name)["label"], value) for name, value in fields.items()]
 
     def wins(self) -> Counter[str]:
         return Counter(self.state["winners"])
@@ -143,6 +158,7 @@ class Site:
             when=text.when,
             brief_time=lambda time: Markup(brief_time(time)),
             code=text.code,
+            links_as_of=text.links_as_of,
             label=text.label,
             proposal_url=text.proposal_url,
             shown=shown,
@@ -154,6 +170,7 @@ class Site:
             vote_in_words=vote_in_words,
             in_words=lambda expected: expectation_words(expected, self.state),
             form_url=lambda expected: form_url(expected, self.state),
+            move_url=move_url,
             thousands="{:,}".format,
             counted=_counted,
         )
@@ -163,23 +180,33 @@ class Site:
             ROOT=Markup(ROOT),
             BREAK=Markup(BREAK),
             Kind=Kind,
+            ANNOTATIONS=ANNOTATIONS,
+            BY_HAND=BY_HAND,
         )
         return templates
 
 
 def form_url(expected: Expectation, state: State) -> str:
     """The address, from the top of the site, of the form for an expected move with its inputs filled in."""
-    inputs = {
-        name: raw if isinstance(raw, str) else orjson.dumps(raw).decode()
-        for name, raw in expected["inputs"].items()
-    }
-    query = {**inputs, "player": expected["player"]}
+    inputs = {**expected["inputs"], "player": expected["player"]}
     if expected["move"] != "vote":
-        return f"play/{quote(expected['move'])}/?{urlencode(query)}"
-    slug = query.pop("proposal", "")
+        return move_url(expected["move"], inputs)
+    slug = str(inputs.pop("proposal", ""))
     if slug in state["_undecided"]:
-        return f"proposals/{quote(slug)}/?{urlencode(query)}#vote"
-    return f"play/ballot/?{urlencode({'player': expected['player']})}"
+        return f"proposals/{quote(slug)}/{_query(inputs)}#vote"
+    return move_url("ballot", {"player": expected["player"]})
+
+
+def move_url(move: str, inputs: Mapping[str, Raw]) -> str:
+    """The address, from the top of the site, of a move's form with some inputs filled in."""
+    return f"play/{quote(move)}/{_query(inputs)}"
+
+
+def _query(inputs: Mapping[str, Raw]) -> str:
+    texts = {
+        name: raw if isinstance(raw, str) else orjson.dumps(raw).decode() for name, raw in inputs.items()
+    }
+    return f"?{urlencode(texts)}" if texts else ""
 
 
 def _column_order(item: tuple[str, Field]) -> tuple[bool, bool]:

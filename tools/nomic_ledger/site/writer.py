@@ -77,12 +77,12 @@ def write_site(site: Site, folder: Folder, frame: Callable[[Page], str], own: li
 def _parts(site: Site, history: History) -> Iterator[Part]:
     chronicle, prospects = history.chronicle, Prospects(site)
     rules = Rules(site, chronicle)
-    yield Part("", site.name, lambda: [home_page(site, chronicle, prospects)])
+    yield Part("", site.name, lambda: [home_page(site, chronicle, prospects, history.affairs)])
     yield from rules.parts()
     yield from history.players.parts()
     yield from history.records.parts()
-    yield from round_parts(site, rules)
-    yield from Proposals(site, chronicle, rules, prospects).parts()
+    yield from round_parts(site, rules, history.gathered["round_ends"])
+    yield from Proposals(site, chronicle, rules, prospects, history.trends).parts()
     yield from chronicle.parts()
     yield Part("statistics/", "Statistics", lambda: [statistics_page(site, history.trends)])
     yield Part("play/", "How to play", lambda: play_pages(site, prospects.all))
@@ -90,7 +90,9 @@ def _parts(site: Site, history: History) -> Iterator[Part]:
     if site.own_pages and "docs/" not in site.own_pages:
         yield Part("docs/", "Docs", lambda: [site.page("docs.html", "docs/", "Docs")])
     yield Part("feed.xml", "Feed", lambda: [feed(site, chronicle)])
-    yield Part("deadlines.ics", "Calendar", lambda: [calendar(site, history.gathered["last_set"])])
+    yield Part(
+        "deadlines.ics", "Calendar", lambda: [calendar(site, history.affairs, history.gathered["last_set"])]
+    )
     yield Part(
         "state.json", "State", lambda: [Attachment("state.json", orjson.dumps(public_state(site.game.state)))]
     )

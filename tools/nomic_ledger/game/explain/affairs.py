@@ -14,7 +14,6 @@ from nomic_ledger.game.explain.words import describe
 from nomic_ledger.game.model.effects import had_value, headline_of, old_value_of, op_of, path_of, value_of
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.model.state import Box, Deadline, State, Stored
-from nomic_ledger.game.play.forms import forms
 from nomic_ledger.game.play.timers import meet_deadline
 from nomic_ledger.game.state.boxes import proposal_of
 from nomic_ledger.game.state.values import to_raw
@@ -50,6 +49,10 @@ class SpoiltSeal(NamedTuple):
     path: str
     reason: str
     proposal: str | None  # for a vote
+
+    @property
+    def words(self) -> str:
+        return one_line(f"{self.player}'s sealed “{self.move}” is void. {self.reason}")
 
 
 def _of_deadline(key: str, deadline: Deadline, state: State) -> Affair:
@@ -113,14 +116,12 @@ def moves_for(affair: Affair, game: Game, start: Entry | None = None) -> dict[st
     """
     if affair.sealed_move:
         return {affair.sealed_move: affair.inputs}
-    own = [
-        form for form in forms(game).values() if form.rule == affair.rule and form.name not in ENGINE_MOVES
-    ]
+    offers = {name: offers[-1] for name, offers in game.book.move.items() if name not in ENGINE_MOVES}
+    own = [name for name, offer in offers.items() if offer.rule == affair.rule]
     starter = start["move"]["kind"] if start and "move" in start else None
     return {
-        form.name: {name: raw for name, raw in affair.inputs.items() if name in form.inputs}
-        for form in [form for form in own if form.name != starter] or own
-        if form.rule is not None
+        move: {name: raw for name, raw in affair.inputs.items() if name in offers[move].inputs}
+        for move in [move for move in own if move != starter] or own
     }
 
 

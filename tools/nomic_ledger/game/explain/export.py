@@ -1,11 +1,13 @@
 """The state as `nomic state --json` gives it, and what the pages read from it."""
 
 from collections.abc import Mapping
+from math import inf
 from typing import NamedTuple, TypedDict
 
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.explain.phrases import value_in_words
-from nomic_ledger.game.model.state import State, Stored, VoidMove, fields_of
+from nomic_ledger.game.explain.records import field_named
+from nomic_ledger.game.model.state import RuleVersion, State, Stored, VoidMove, fields_of
 from nomic_ledger.game.play.standings import holder_of
 from nomic_ledger.game.state.values import unwrapped
 
@@ -43,14 +45,24 @@ def _public(records: Mapping[str, Mapping[str, object]]) -> PublicRecords:
     }
 
 
-def sections_of(state: State) -> dict[str, list[str]]:
-    """The numbers of the rules in force, in order, by section. Those in none come first, under ""."""
-    name = next((name for name, field in state["_fields"]["rule"].items() if field.get("group")), None)
-    sections: dict[str, list[str]] = {"": []}
-    for number in sorted(state["rules"], key=int):
-        section = fields_of(state["rules"][number]).get(name) if name else None
-        sections.setdefault("" if section in ("", None) else value_in_words(section), []).append(number)
-    return {title: numbers for title, numbers in sections.items() if numbers}
+def section_of(state: State, rule: RuleVersion) -> str:
+    """The section that a version of a rule is in, or "". The field that says so may be retired by now."""
+    name = next((name for name in rule if field_named(state, "rule", name).get("group")), None)
+    section = fields_of(rule)[name] if name else None
+    return "" if section in ("", None) else value_in_words(section)
+
+
+def in_order(rules: Mapping[str, RuleVersion]) -> list[str]:
+    """The rules' numbers: the imported ones as their document had them, and then the rest by number."""
+    return sorted(rules, key=lambda number: (rules[number].get("_place", inf), int(number)))
+
+
+def sections_of(state: State, rules: Mapping[str, RuleVersion]) -> dict[str, dict[str, RuleVersion]]:
+    """Rules by section, in the order of each section's first rule. Those in none come first, under ""."""
+    sections: dict[str, dict[str, RuleVersion]] = {"": {}}
+    for number in in_order(rules):
+        sections.setdefault(section_of(state, rules[number]), {})[number] = rules[number]
+    return {title: members for title, members in sections.items() if members}
 
 
 class Officer(NamedTuple):

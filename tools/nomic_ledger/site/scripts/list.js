@@ -1,6 +1,6 @@
 // Filter and sort the proposals. In a long game, the older rows are fetched when first needed.
 import { UNLOADED, keepPlace, load, restorePlace } from "./loading.js";
-import { localise } from "./times.js";
+import { followTheClock, localise } from "./times.js";
 import { folded, numberIn } from "./words.js";
 
 const STEP = 100;
@@ -67,6 +67,7 @@ async function show(count) {
   const matches = matching(items, chosen);
   body.replaceChildren(...matches.slice(0, limit).map((item) => item.row));
   localise(body);
+  followTheClock();
   more.hidden = matches.length <= limit;
   found.textContent = `${matches.length.toLocaleString()} of ${items.length.toLocaleString()} match.`;
   const query = new URLSearchParams(Object.entries(chosen).filter(([, value]) => value));

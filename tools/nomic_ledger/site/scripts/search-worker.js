@@ -34,6 +34,7 @@ function rankOf(page, typed, phrase, named) {
   const isPlayer = page.doc.location.startsWith("players/") && page.doc.location !== "players/";
   if (isPlayer && page.doc.title === typed.trim().replace(/^@/, "")) return 0;
   if (page.number === named?.number && named.kinds.includes(page.kind)) return 1 + named.kinds.indexOf(page.kind);
+  if (page.doc.location.startsWith("rules/") && page.title.startsWith(`rule ${phrase.replace(/^rule /, "")}:`)) return 1;
   if (page.name === phrase) return isPlayer ? 3 : 4;
   if (page.title.startsWith(`${phrase}:`)) return 4;
   const isPhrase = /[^\p{Script=Latin}\p{N}]/u.test(phrase);
@@ -52,7 +53,13 @@ function ordered(groups, typed) {
   return [...groups, ...exact]
     .map((group) => [Math.min(...group.map(rank)), group])
     .sort(([a], [b]) => a - b)
-    .map(([, group]) => group);
+    .map(([, group], place, all) => rescored(group, all.length - place));
+}
+
+// Enter opens the result with the highest score, so the scores must fall as the list does.
+function rescored(group, floor) {
+  const best = Math.max(...group.map((item) => item.score)) || 1;
+  return group.map((item) => ({ ...item, score: floor + (0.9 * item.score) / best }));
 }
 
 // This listener is added first, so it has each message before Material's does.

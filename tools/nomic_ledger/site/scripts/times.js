@@ -33,5 +33,10 @@ export function followTheClock() {
   const hasPassed = (time) => new Date(time) <= Date.now();
   for (const each of document.querySelectorAll("[data-until]")) each.hidden = hasPassed(each.dataset.until);
   for (const each of document.querySelectorAll("[data-from]")) each.hidden = !hasPassed(each.dataset.from);
+  for (const button of document.querySelectorAll("[data-closes]")) {
+    const left = button.dataset.closes.split(" ").filter((time) => !hasPassed(time)).length;
+    button.textContent = `Vote on ${left.toLocaleString("en")} ${left === 1 ? "proposal" : "proposals"}`;
+    button.hidden = !left;
+  }
   document.querySelectorAll("time.due").forEach(localiseOne);
 }

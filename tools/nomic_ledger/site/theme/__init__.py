@@ -1,1 +1,1 @@
-"""What MkDocs needs: its settings, a hook, and the frame that Material draws around each page."""
+"""What MkDocs needs: its settings, a plugin, and the frame that Material draws around each page."""

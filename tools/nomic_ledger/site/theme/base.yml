@@ -1,12 +1,10 @@
 # Paths are relative to the game's folder.
-site_name: Nomic  # the hook takes the name from the ledger
+site_name: Nomic  # the plugin takes the name from the ledger
 site_url: !ENV [NOMIC_SITE_URL, ""]
 # MkDocs needs a folder that every game has, and rebuilds when it changes. Nothing is copied from this one.
-# The hook adds the pages in docs/.
+# The plugin adds the pages in docs/.
 docs_dir: ledger
-hooks:
-  - tools/nomic_ledger/site/theme/hook.py
-plugins: []
+plugins: [nomic]
 markdown_extensions: [admonition, pymdownx.superfences]
 theme:
   name: material

@@ -26,5 +26,5 @@ var __md_set = (key, value, storage = localStorage, scope = __md_scope) => {
   document.currentScript.before(element);
 }
 document.currentScript.insertAdjacentHTML("beforebegin", {{ controls | trim | tojson }});
-document.documentElement.dataset.tallied = {{ config.extra.nomic.site.tallied_at | tojson }};
+document.documentElement.dataset.tallied = {{ config.plugins.nomic.site.tallied_at | tojson }};
 {{ code_in(restore_palette) }}

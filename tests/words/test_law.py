@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from nomic_ledger.game.rules.layout import unwrapped
 from nomic_ledger.pages import markdown
-from nomic_ledger.pages.layout import unwrapped
 from words.reading import GITHUB, TEXT, Seen, on_github, on_the_site
 
 everywhere = pytest.mark.parametrize("read", [on_the_site, on_github])

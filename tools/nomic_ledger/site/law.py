@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from html import escape
 
-from nomic_ledger.pages.layout import Block, Paragraph, Preformatted, Table, blocks, spans
+from nomic_ledger.game.rules.layout import Block, Paragraph, Preformatted, Table, blocks, spans
 
 Linker = Callable[[str], str]  # turns running text into HTML
 CLOSE_LIST = "</li></ul>"

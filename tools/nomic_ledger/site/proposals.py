@@ -84,10 +84,10 @@ class Proposals:
             entries[0]["n"] if entries and not prospect else site.ledger.journal.count + 1,
         )
         voters = voters_of(record, story)
-        if story.closes and "tally" in record:
-            named = {voter.handle for voter in voters}
-            present = self.trends.players_before(story.closes[-1]["n"])
-            voters += [Voter(handle, None, None, None, "", []) for handle in present if handle not in named]
+        present = (
+            self.trends.players_before(story.closes[-1]["n"]) if story.closes and "tally" in record else []
+        )
+        named = {voter.handle for voter in voters}
         passages = [each.text for change in changes for each in change.passages if not each.is_code]
         yield site.page(
             "proposal.html",
@@ -103,6 +103,7 @@ class Proposals:
             warnings=self.prospects.warnings(slug) if prospect else [],
             accounts=[self._account(entry) for entry in entries],
             voters=voters,
+            absent=[handle for handle in present if handle not in named],
             moves=self.prospects.moves_on(slug) if prospect else {},
             expected=[
                 each

@@ -23,6 +23,8 @@ jobs:
     timeout-minutes: 30
     permissions:
       contents: read
+    outputs:
+      cannot_seal: ${{ steps.build.outputs.cannot_seal }}
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
@@ -35,31 +37,40 @@ jobs:
             !/rules/
       - uses: ./.github/actions/engine
       # The last site, so that only what has changed is built again. No tally reads this cache.
-      - uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      - uses: ./.github/actions/cache
+        continue-on-error: true
+        timeout-minutes: 5
         with:
+          do: restore
+          name: site
           path: |
             .nomic
             site
-          key: site-${{ github.run_id }}
-          restore-keys: site-
-      - run: nomic build
+      - id: build
+        run: nomic build
         env:
           NOMIC_PACKAGES: .nomic/packages # The runtime for the engine in a browser, fetched once with npm.
           NOMIC_SITE_URL: ${{ inputs.site_url }}
           NOMIC_TALLIED_AT: ${{ inputs.tallied_at }}
-      - uses: actions/upload-pages-artifact@fc324d3547104276b827a68afc52ff2a11cc49c9 # v5.0.0
+      # A site whose forms cannot seal a move fails the run, and is still worth publishing.
+      - if: ${{ !cancelled() && (steps.build.outcome == 'success' || steps.build.outputs.cannot_seal) }}
+        uses: actions/upload-pages-artifact@fc324d3547104276b827a68afc52ff2a11cc49c9 # v5.0.0
         with:
           path: site
-      - uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      - uses: ./.github/actions/cache
+        continue-on-error: true
+        timeout-minutes: 5
         with:
+          do: save
+          name: site
           path: |
             .nomic
             site
-          key: site-${{ github.run_id }}
 
   deploy:
     name: Deploy to Pages
     needs: build
+    if: ${{ !cancelled() && (needs.build.result == 'success' || needs.build.outputs.cannot_seal) }}
     runs-on: ubuntu-latest
     timeout-minutes: 15
     permissions:

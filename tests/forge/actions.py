@@ -15,6 +15,7 @@ from unittest.mock import patch
 import yaml
 from click.testing import CliRunner
 
+from forge.settings_api import start_run
 from forge.standin import BRANCH, REPOSITORY_ID
 from forge.tools import git
 from nomic_ledger.cli import nomic
@@ -66,7 +67,7 @@ def is_wanted(job_or_step, context, has_failed):
 
 def in_process(command, folder, environment):
     """Returns the exit code and the output."""
-    program, *words = shlex.split(Template(command).substitute(environment))
+    program, *words = (Template(word).substitute(environment) for word in shlex.split(command))
     assert program == "nomic"
     with chdir(folder), patch.dict(os.environ, environment):
         result = CliRunner().invoke(nomic, words, catch_exceptions=False)
@@ -85,6 +86,15 @@ def parsed(text):
     return workflow | {"on": workflow[True]}  # YAML reads `on` as true
 
 
+@cache
+def steps_of(text):
+    return yaml.safe_load(text)["runs"]["steps"]
+
+
+def action_of(step):
+    return step.get("uses", "").partition("@")[0]
+
+
 class Actions:
     """`execute` runs the `nomic` commands. All that a job pays for goes through `run_step`."""
 
@@ -92,6 +102,7 @@ class Actions:
         self.server, self.hub, self.folder = server, server.hub, folder
         self.execute = in_process
         self.builds_site = False
+        self.retired = set()  # the actions that GitHub refuses to run
         self.failures, self.log, self.sites = [], [], []
         self.caches = {}  # a key -> its archive, oldest first
         self._numbers = count(1)
@@ -102,32 +113,49 @@ class Actions:
         self.workflows = {path.split("/")[-1]: parsed(self.hub.read(path)) for path in paths}
 
     def settle(self):
-        """Run until no event is left. Of the runs that wait in a concurrency group, only the last stays."""
-        for _ in range(200):
+        """Run until no event is left."""
+        for _ in range(1000):
             if not self.hub.events:
                 return
             name, payload = self.hub.events.pop(0)
-            if not any(_same_group((name, payload), later) for later in self.hub.events):
+            if not self._is_dropped(name, payload):
                 self.deliver(name, payload)
         raise AssertionError("The workflows keep starting each other.")
+
+    def _is_dropped(self, name, payload):
+        """Of the runs that wait in a concurrency group with no queue, only the last stays."""
+        if name != "workflow_dispatch" or "'queue': 'max'" in str(self.workflows.get(payload["workflow"])):
+            return False
+        return any(later.get("workflow") == payload["workflow"] for _, later in self.hub.events)
 
     def deliver(self, name, payload):
         for file, workflow in self.workflows.items():
             if name not in workflow["on"] or payload.get("workflow", file) != file:
                 continue
-            trigger = workflow["on"][name]
+            trigger, inputs = workflow["on"][name], payload.get("inputs", {})
+            if "action" in payload and payload["action"] not in trigger["types"]:
+                continue
             if name == "workflow_run" and payload["workflow_run"]["name"] not in trigger["workflows"]:
                 continue
             if name == "workflow_dispatch":
-                assert payload["inputs"].keys() <= (trigger or {}).get("inputs", {}).keys()
+                declared = (trigger or {}).get("inputs", {})
+                assert inputs.keys() <= declared.keys()
+                inputs = {key: each.get("default", "") for key, each in declared.items()} | inputs
+            run = payload.get("run") or start_run(self.hub, file)
             if file != "publish.yml" or self.builds_site:
                 event = payload | {"repository": {"default_branch": BRANCH}}
-                self.run_workflow(workflow, name, event, payload.get("inputs", {}), self.hub.secrets)
+                has_failed = self.run_workflow(workflow, name, event, inputs, self.hub.secrets)
+                run["conclusion"] = "failure" if has_failed else "success"
             if "pull_request" in payload:
-                run = {"name": workflow["name"], "head_sha": payload["pull_request"]["head"]["sha"]}
+                run = {
+                    "name": workflow["name"],
+                    "event": name,
+                    "head_sha": payload["pull_request"]["head"]["sha"],
+                }
                 self.hub.events.append(("workflow_run", {"workflow_run": run | {"pull_requests": []}}))
 
     def run_workflow(self, workflow, name, event, inputs, secrets, most=None):
+        """Returns whether it has failed."""
         github = {"event_name": name, "event": event, "ref_name": BRANCH, "run_id": next(self._numbers)}
         context = {"github": github, "inputs": inputs, "secrets": secrets, "needs": {}}
         for key, job in workflow["jobs"].items():
@@ -144,11 +172,15 @@ class Actions:
                     <= (called["on"]["workflow_call"] or {}).get("inputs", {}).keys()
                 )
                 passed = {key: expanded(value, context) for key, value in job.get("secrets", {}).items()}
-                self.run_workflow(called, name, event, job.get("with", {}), passed, most=rights)
+                has_failed = self.run_workflow(called, name, event, job.get("with", {}), passed, most=rights)
+                context["needs"][key] = {"result": "failure" if has_failed else "success"}
             else:
                 context["needs"][key] = self.run_job(job, rights, context)
+        return any(job["result"] == "failure" for job in context["needs"].values())
 
     def run_job(self, job, rights, context):
+        if any(action_of(step) in self.retired for step in job["steps"]):  # it fails in being set up
+            return {"result": "failure"}
         home = self.folder / f"job-{next(self._numbers)}"
         (work := home / "work").mkdir(parents=True)
         token = f"token-{home.name}"
@@ -159,7 +191,8 @@ class Actions:
             has_failed = False
             for step in job["steps"]:
                 if is_wanted(step, context, has_failed):
-                    has_failed |= not self.run_step(step, work, rights, context)
+                    has_succeeded = self.run_step(step, work, rights, context)
+                    has_failed |= not (has_succeeded or step.get("continue-on-error"))
             outputs = {name: expanded(value, context) for name, value in job.get("outputs", {}).items()}
             return {"result": "failure" if has_failed else "success", "outputs": outputs}
         finally:
@@ -168,11 +201,13 @@ class Actions:
 
     def run_step(self, step, work, rights, context):
         """Returns whether it succeeded."""
-        action = step.get("uses", "").partition("@")[0]
+        action = action_of(step)
         options = {name: expanded(value, context) for name, value in step.get("with", {}).items()}
         if action == "actions/checkout":
             assert rights["contents"] and step["with"]["persist-credentials"] is False
             self.check_out(work, step["with"])
+        elif action == "./.github/actions/cache":
+            return self.run_own_action(action, work, rights, context | {"inputs": options})
         elif action == "actions/cache/restore":
             self.restore_cache(work, options)
         elif action == "actions/cache/save":
@@ -186,6 +221,13 @@ class Actions:
         else:
             return self.run_command(step, work, context)
         return True
+
+    def run_own_action(self, action, work, rights, context):
+        steps = steps_of((work / action / "action.yml").read_text())
+        if any(action_of(step) in self.retired for step in steps):
+            return False
+        wanted = (step for step in steps if is_wanted(step, context, has_failed=False))
+        return all(Actions.run_step(self, step, work, rights, context) for step in wanted)
 
     def check_out(self, work, options):
         """As actions/checkout does it: one commit, and if it is sparse, no blob that it does not need."""
@@ -233,9 +275,3 @@ class Actions:
             "outputs": dict(each.split("=") for each in output.read_text().split()),
         }
         return not code
-
-
-def _same_group(event, other):
-    if event[0] == other[0] == "workflow_dispatch":
-        return event[1]["workflow"] == other[1]["workflow"]
-    return event[0] == other[0] == "push"

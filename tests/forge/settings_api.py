@@ -1,8 +1,35 @@
 """The stand-in's routes for a repository's settings, its workflows' runs and Pages."""
 
-from forge.api import NOT_FOUND, REPO, route
-from forge.standin import BRANCH
+from forge.api import NOT_FOUND, REPO, issue_json, route
+from forge.standin import BRANCH, WORKFLOW_USER
 from forge.tools import git
+
+
+def runs_of(hub, workflow):
+    """Latest first."""
+    return (
+        hub.publications
+        if workflow == "publish.yml"
+        else vars(hub).setdefault("runs", {}).setdefault(workflow, [])
+    )
+
+
+def start_run(hub, workflow):
+    """A publication is taken to succeed, since most tests build no site. Another run ends when it is run."""
+    id = next(hub.ids)
+    run = {"id": id, "html_url": f"https://forge.example/{hub.name}/actions/runs/{id}", "created_at": hub.now}
+    run |= {"head_sha": hub.tip, "conclusion": "success" if workflow == "publish.yml" else None}
+    runs_of(hub, workflow).insert(0, run)
+    return run
+
+
+@route("POST", REPO + "/issues", "issues:write")
+def open_issue(hub, request):
+    issue = hub.threads[hub.open_issue(request.user, request.body["body"])]
+    issue.title = request.body["title"]
+    if request.user is WORKFLOW_USER:  # what a workflow does starts no other
+        hub.events.pop()
+    return 201, issue_json(issue)
 
 
 @route("GET", REPO + "/pages", "pages:read")
@@ -13,18 +40,19 @@ def pages(hub, request):
 @route("POST", REPO + "/actions/workflows/{workflow_id}/dispatches", "actions:write")
 def dispatch(hub, request, workflow_id):
     assert request.body["ref"] == BRANCH
-    hub.events.append(
-        ("workflow_dispatch", {"workflow": workflow_id, "inputs": request.body.get("inputs", {})})
-    )
-    if workflow_id == "publish.yml":
-        hub.publications.insert(0, {"head_sha": hub.tip, "created_at": hub.now, "conclusion": "success"})
-    return 200, {"workflow_run_id": next(hub.ids)}
+    run, inputs = start_run(hub, workflow_id), request.body.get("inputs", {})
+    hub.events.append(("workflow_dispatch", {"workflow": workflow_id, "inputs": inputs, "run": run}))
+    return 200, {"workflow_run_id": run["id"]}
 
 
 @route("GET", REPO + "/actions/workflows/{workflow_id}/runs", "actions:read")
 def runs(hub, request, workflow_id):
-    found = [run for run in hub.publications if run["head_sha"] == request.query["head_sha"]]
-    return 200, {"total_count": len(found), "workflow_runs": found}
+    found, query = runs_of(hub, workflow_id), request.query
+    if "head_sha" in query:
+        found = [run for run in found if run["head_sha"] == query["head_sha"]]
+    if query.get("status") == "completed":
+        found = [run for run in found if run["conclusion"]]
+    return 200, {"total_count": len(found), "workflow_runs": found[: int(query["per_page"])]}
 
 
 @route("GET", REPO + "/actions/workflows", "actions:read")

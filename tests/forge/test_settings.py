@@ -53,7 +53,7 @@ def test_only_this_machine_may_be_reached_without_tls():
 def test_the_doctor_names_each_wrong_setting_until_none_is_left(empty, hub):
     empty.found(players=["ada"])
     assert "not attached" in empty.run("doctor", code=1)
-    empty.run("attach", empty.address, "--maintainer=keeper", "--player=ada=-")
+    empty.run("attach", empty.address, "--maintainer=keeper", "--player=ada=-", "--merge=none")
     assert "Commit everything, and push" in empty.run("doctor", code=1)
     commit_all(empty.root)
     empty.push()

@@ -11,6 +11,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from forge import tools
+from forge.actions import parsed
 from nomic_ledger.forge.hosts.github_settings import WORKFLOWS
 from nomic_ledger.scaffold import FILES
 from support import REPOSITORY
@@ -24,8 +25,15 @@ JOBS = [
 ]
 
 
+NEWER_THAN_ACTIONLINT = 'unexpected key "queue" for "concurrency"'
+
+
 @pytest.mark.parametrize(
-    ("tool", "options"), [("actionlint", []), ("zizmor", ["--offline", "--strict-collection", ".github"])]
+    ("tool", "options"),
+    [
+        ("actionlint", ["-ignore", NEWER_THAN_ACTIONLINT]),
+        ("zizmor", ["--offline", "--strict-collection", ".github"]),
+    ],
 )
 def test_the_linters_pass(tool, options):
     done = subprocess.run([tools.require(tool), *options], cwd=REPOSITORY, capture_output=True, text=True)
@@ -53,13 +61,13 @@ def test_a_job_that_previews_strangers_code_can_write_neither_contents_nor_the_c
             "statuses": "write",
         }
         assert not any(option.get("save-cache") for option in options)
-        assert not any(re.match("actions/cache(/save)?@", step.get("uses", "")) for step in job["steps"])
+        assert not any(option.get("do") == "save" for option in options)
 
 
 @pytest.mark.parametrize("job", JOBS)
 def test_only_the_recording_job_saves_the_cache_that_the_tally_reads_and_only_after_its_push(job):
     for place, step in enumerate(job["steps"]):
-        if step.get("uses", "").startswith("actions/cache/save") and step["with"]["key"].startswith("tally"):
+        if step.get("with", {}).items() >= {"do": "save", "name": "tally"}.items():
             assert job["steps"][place - 1]["run"].startswith("nomic referee tally")
             assert "steps.tally.outputs.cache" in step["if"] and "default_branch" in job["if"]
 
@@ -69,6 +77,21 @@ def test_only_the_recording_step_is_given_the_games_secret(job):
     assert "secrets." not in str({**job, "steps": []})
     for step in job["steps"]:
         assert ("secrets." in str(step)) == step.get("run", "").startswith("nomic referee tally")
+
+
+@pytest.mark.parametrize("job", JOBS)
+def test_no_cache_step_can_stop_a_job(job):
+    for step in (step for step in job["steps"] if "cache" in step.get("uses", "")):
+        assert step["uses"] == "./.github/actions/cache" and step["continue-on-error"]
+        assert step["timeout-minutes"] < job["timeout-minutes"] / 2
+
+
+@pytest.mark.parametrize("name", WORKFLOWS)
+def test_no_run_that_a_persons_move_begins_is_dropped_for_a_newer_one(name):
+    workflow = parsed((SHIPPED / "workflows" / name).read_text())
+    groups = [each["concurrency"] for each in (workflow, *workflow["jobs"].values()) if "concurrency" in each]
+    begun_by_moves = workflow["on"].keys() - {"workflow_dispatch", "workflow_call", "schedule"}
+    assert not begun_by_moves or all(group.get("queue") == "max" for group in groups)
 
 
 def test_the_download_of_uv_is_checked():

@@ -44,8 +44,8 @@ def _seats(context: click.Context, option: click.Parameter, pairs: tuple[str, ..
 @click.option(
     "--merge",
     type=click.Choice(list(MERGE_SETTINGS)),
-    default="none",
-    help="What the referee merges by itself. By default, nothing.",
+    default="votes",
+    help="What the referee merges by itself. By default, votes.",
 )
 @click.option("--repair-approval", is_flag=True, help="A repair needs a second person's approving review.")
 @click.option(

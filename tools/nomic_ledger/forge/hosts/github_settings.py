@@ -13,6 +13,7 @@ EVENTS = {
     *("push", "schedule", "workflow_call", "workflow_dispatch", "workflow_run"),
 }
 UNREADABLE = (401, 403, 404)
+APPROVAL_POLICY = "first_time_contributors_new_to_github"
 BLOCKING_RULES = {
     "code_scanning",
     "commit_author_email_pattern",
@@ -30,7 +31,7 @@ BLOCKING_PROTECTIONS = ("required_pull_request_reviews", "required_status_checks
 
 
 def examine(
-    http: Transport, path: str, about: Json, branch: str, takes_comments: bool, issue_policy: str = "ALL"
+    http: Transport, path: str, about: Json, branch: str, takes_comments: bool, issue_policy: str
 ) -> Iterator[Diagnosis]:
     if http.sunset:
         yield Diagnosis(
@@ -39,12 +40,14 @@ def examine(
             "then. Before that, install the latest nomic-ledger, run `nomic upgrade`, and push.",
         )
     yield from _ways_in(about, takes_comments, issue_policy)
-    yield from _interaction_limits(http, path)
     yield from _actions(http, path)
+    if not about["private"]:  # a private repository has neither setting, and refuses to be asked
+        yield from _interaction_limits(http, path)
+        yield from _approval(http, path)
     yield from _policies(http, path)
     yield from _workflows(http, path)
     yield _pages(http, path, about)
-    yield from _protection(http, path, quote(branch, safe=""))
+    yield from _protection(http, path, about, branch)
 
 
 def _ways_in(about: Json, takes_comments: bool, issue_policy: str) -> Iterator[Diagnosis]:
@@ -110,12 +113,15 @@ def _actions(http: Transport, path: str) -> Iterator[Diagnosis]:
         yield Diagnosis("advice", f"In {where}, be sure to allow actions/* and astral-sh/setup-uv.")
     else:
         yield Diagnosis("ok", "Actions are on.")
+
+
+def _approval(http: Transport, path: str) -> Iterator[Diagnosis]:
     approval = http.get(f"{path}/actions/permissions/fork-pr-contributor-approval", missing=UNREADABLE)
-    if approval and approval["approval_policy"] != "first_time_contributors_new_to_github":
+    if approval and approval["approval_policy"] != APPROVAL_POLICY:
         yield Diagnosis(
             "advice",
-            f"A new player's check waits for approval, a comment or the schedule. In {where}, "
-            "require approval only of contributors who are new to GitHub.",
+            "A new player's check waits for approval, a comment or the schedule. "
+            "In Settings > Actions > General, require approval only of contributors who are new to GitHub.",
         )
 
 
@@ -131,10 +137,14 @@ def _workflows(http: Transport, path: str) -> Iterator[Diagnosis]:
         yield Diagnosis("ok", "The workflows are active.")
 
 
+def _plan_needed(about: Json) -> str:
+    return " For a private repository, that needs a paid plan." if about["private"] else ""
+
+
 def _pages(http: Transport, path: str, about: Json) -> Diagnosis:
     remedy = "In Settings > Pages, set Source to GitHub Actions."
     if not about["has_pages"]:
-        return Diagnosis("wrong", f"Pages is off. {remedy}")
+        return Diagnosis("wrong", f"Pages is off. {remedy}{_plan_needed(about)}")
     pages = http.get(f"{path}/pages", missing=UNREADABLE)
     if pages is None:
         return _unread("The source of Pages")
@@ -143,9 +153,15 @@ def _pages(http: Transport, path: str, about: Json) -> Diagnosis:
     return Diagnosis("ok", f"Pages publishes the site at {pages.get('html_url')}")
 
 
-def _protection(http: Transport, path: str, branch: str) -> Iterator[Diagnosis]:
-    rules = {rule["type"] for rule in http.pages(f"{path}/rules/branches/{branch}", {"per_page": 100})}
-    classic = http.get(f"{path}/branches/{branch}/protection", missing=UNREADABLE) or {}
+def branch_rules(http: Transport, path: str, branch: str) -> set[str]:
+    """The kinds of rule in force. A private repository on the free plan has none, and answers 403."""
+    listed = http.pages(f"{path}/rules/branches/{quote(branch, safe='')}", {"per_page": 100}, missing=[403])
+    return {rule["type"] for rule in listed}
+
+
+def _protection(http: Transport, path: str, about: Json, branch: str) -> Iterator[Diagnosis]:
+    rules = branch_rules(http, path, branch)
+    classic = http.get(f"{path}/branches/{quote(branch, safe='')}/protection", missing=UNREADABLE) or {}
     blocking = sorted(rules & BLOCKING_RULES) + [name for name in BLOCKING_PROTECTIONS if classic.get(name)]
     blocking += [
         name for name in ("required_signatures", "lock_branch") if classic.get(name, {}).get("enabled")
@@ -159,7 +175,5 @@ def _protection(http: Transport, path: str, branch: str) -> Iterator[Diagnosis]:
     else:
         yield Diagnosis("ok", "No protection that this token can see stops the tally's push.")
     if "non_fast_forward" not in rules and classic.get("allow_force_pushes", {}).get("enabled", True):
-        yield Diagnosis(
-            "advice",
-            "The history can be rewritten. In Settings > Rules, block force pushes and restrict deletions.",
-        )
+        remedy = "In Settings > Rules, block force pushes and restrict deletions."
+        yield Diagnosis("advice", f"The history can be rewritten. {remedy}{_plan_needed(about)}")

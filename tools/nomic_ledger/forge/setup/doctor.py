@@ -5,8 +5,9 @@ from pathlib import Path
 
 from nomic_ledger.forge.audit.last_tally import audit_last_tally
 from nomic_ledger.forge.hosts.port import Diagnosis, ForgeError
+from nomic_ledger.forge.referee.alarms import DUTIES, FAILURES_TO_TELL, Alarm
 from nomic_ledger.forge.referee.referee import Referee, open_referee
-from nomic_ledger.forge.settings.attachment import attachment
+from nomic_ledger.forge.settings.attachment import attachment, token
 from nomic_ledger.forge.settings.move import MERGE_SETTINGS
 from nomic_ledger.game.model.forge import takes_comments
 from nomic_ledger.game.model.state import State
@@ -44,6 +45,19 @@ def examine(root: Path) -> Iterator[Diagnosis]:
         else:
             yield Diagnosis("wrong", "The forge's copy is not attached yet. Commit everything, and push.")
         yield from referee.forge.examine(about["branch"], takes_comments(pushed or about))
+        yield from _failures(referee, about["web"])
+
+
+def _failures(referee: Referee, web: str) -> Iterator[Diagnosis]:
+    issues = referee.forge.own_issues() if token() else []
+    for name, duty in DUTIES.items():
+        alarm = Alarm(referee, name)
+        runs = alarm.failed_runs()
+        reports = [f"{web}/issues/{issue.thread}" for issue in alarm.among(issues)]
+        if reports or len(runs) >= FAILURES_TO_TELL:
+            yield Diagnosis("wrong", f"{duty.trouble}. See {' and '.join(runs[:1] + reports)}")
+        elif runs:
+            yield Diagnosis("advice", f"A workflow has failed, and will be tried again. See {runs[0]}")
 
 
 def _game(referee: Referee) -> Iterator[Diagnosis]:

@@ -1,5 +1,7 @@
 # The referee's verdict on pull requests, and on comments and issues that have to wait. It rests until the
 # game is attached.
+#
+# GitHub mails whoever began a run that it cancels. People begin these, so they queue and are not dropped.
 name: Check
 
 on: # zizmor: ignore[dangerous-triggers] Only the default branch is checked out; a move is read as data.
@@ -7,9 +9,11 @@ on: # zizmor: ignore[dangerous-triggers] Only the default branch is checked out;
     workflows: [Pull request]
     types: [completed]
   issues:
-    types: [opened]
+    types: [opened, edited]
   issue_comment:
-    types: [created]
+    types: [created, edited]
+  push:
+    branches: ["**"]
   workflow_dispatch:
 
 permissions: {}
@@ -17,14 +21,16 @@ permissions: {}
 jobs:
   check:
     name: Check
-    # A vote needs no check, and goes straight to the tally. Any other comment starts one.
+    # A push or a vote needs no check, and goes straight to the tally. Any other comment starts one.
     if: >-
-      !startsWith(github.event.comment.body, '/vote')
-      || (github.event.issue.pull_request && github.event.issue.state == 'open')
+      github.event_name != 'push'
+      && (!startsWith(github.event.comment.body, '/vote')
+      || (github.event.issue.pull_request && github.event.issue.state == 'open'))
     runs-on: ubuntu-latest
     timeout-minutes: 30
     concurrency:
       group: check
+      queue: max
     permissions:
       contents: read # This job previews strangers' rule code, so it must never be able to write.
       issues: write # The comment on an issue.
@@ -41,27 +47,34 @@ jobs:
             .github
             tools
       - uses: ./.github/actions/engine
-      - uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      - uses: ./.github/actions/cache
+        continue-on-error: true
+        timeout-minutes: 5
         with:
+          do: restore
+          name: tally
           path: .nomic/referee/tree
-          key: tally-${{ github.run_id }}
-          restore-keys: tally-
       - id: check
         run: nomic referee check --event "$GITHUB_EVENT_PATH"
         env:
           NOMIC_TOKEN: ${{ github.token }}
 
-  # The tally is started, not called: a run that a stranger began may not save the tally's cache.
+  # The tally is started, not called: a run that a stranger began may not save the tally's cache, and a tally
+  # that this job began can be dropped for a newer one without a mail to anyone.
   tally:
     name: Start the tally
     needs: check
     if: >-
       always()
-      && (needs.check.outputs.ready == 'true' || (github.event.issue && needs.check.result != 'success'))
+      && (needs.check.outputs.ready == 'true'
+      || (github.event.issue && needs.check.result != 'success')
+      || github.event.workflow_run.event == 'pull_request_review'
+      || (github.event_name == 'push' && github.ref_name == github.event.repository.default_branch))
     runs-on: ubuntu-latest
     timeout-minutes: 5
     concurrency:
       group: start-tally
+      queue: max
     permissions:
       actions: write # Starting it.
     steps:

@@ -6,12 +6,9 @@ on:
   pull_request:
     types: [opened, reopened, synchronize, ready_for_review, converted_to_draft]
   pull_request_review:
-    types: [submitted, dismissed]
+    types: [submitted, edited, dismissed]
 
 permissions: {}
-
-concurrency:
-  group: pull-request-${{ github.event.pull_request.number }}
 
 jobs:
   call:

@@ -1,10 +1,9 @@
 # Merges what is ready, and records what was merged, what was sent and what is due. Every run catches up on
-# everything, so a dropped one loses nothing. It rests until the game is attached.
+# everything, so a dropped one loses nothing. check.yml starts it, and schedule.yml calls it. It rests
+# until the game is attached.
 name: Tally
 
 on:
-  push:
-    branches: ["**"]
   workflow_dispatch:
   workflow_call:
     inputs:
@@ -29,7 +28,7 @@ jobs:
     permissions:
       actions: write # The tally's own push starts no workflow, so it starts the next ones itself.
       contents: write # Merging, and pushing the tally.
-      issues: write # Answers and announcements on issues.
+      issues: write # Answers and announcements on issues, and the issue that reports a failure.
       pages: read # Whether there is anywhere to publish.
       pull-requests: write # Answers and announcements on pull requests.
     steps:
@@ -43,11 +42,13 @@ jobs:
       - uses: ./.github/actions/engine
         with:
           save-cache: true
-      - uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      - uses: ./.github/actions/cache
+        continue-on-error: true
+        timeout-minutes: 5
         with:
+          do: restore
+          name: tally
           path: .nomic/referee/tree
-          key: tally-${{ github.run_id }}
-          restore-keys: tally-
       - id: tally
         run: nomic referee tally --wait "$WAS_STARTED" --scheduled "$SCHEDULED"
         env:
@@ -58,7 +59,10 @@ jobs:
           WAS_STARTED: ${{ github.event_name == 'workflow_dispatch' }}
       # The step above sets this only once its push has succeeded.
       - if: ${{ !cancelled() && steps.tally.outputs.cache == 'true' }}
-        uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+        uses: ./.github/actions/cache
+        continue-on-error: true
+        timeout-minutes: 5
         with:
+          do: save
+          name: tally
           path: .nomic/referee/tree
-          key: tally-${{ github.run_id }}

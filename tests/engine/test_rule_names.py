@@ -16,12 +16,15 @@ def test_a_field_can_be_named_by_text(bench):
 
 def test_a_rule_can_give_a_returning_player_their_values(bench, tmp_path):
     table = type(bench)(tmp_path / "paranoia", "paranoia", players=["ada", "bo", "cy"])
-    table.enact('@answer("restore values")\ndef keep(mover):\n    return mover == "cy"')
+    table.enact(
+        'field("player", "hats", Whole())',
+        '@answer("restore values")\ndef keep(mover):\n    return mover == "cy"',
+    )
     for handle in ("bo", "cy"):
-        table.repair({"player": handle, "set": {"plasticreds": 4}})
+        table.repair({"player": handle, "set": {"hats": 4}})
         table.move(handle, "leave")
         table.move(handle, "join")
-    assert [player["plasticreds"] for player in table.state()["players"].values()] == [0, 0, 4]
+    assert [player["hats"] for player in table.state()["players"].values()] == [0, 0, 4]
 
 
 def test_a_decision_can_be_put_off(bench):

@@ -3,7 +3,8 @@
     PYTHONPATH=tests python -m fuzz.whole_games [--first-seed 0] [--games 100] [--moves 40]
 
 The seed picks the ruleset, the recipes and whether moves are sealed. Now and then a tally lacks the secret.
-After every move, a plain proposal must still be made, decided and shown. A game that fails is kept.
+After every move, a plain proposal must still be made, decided and shown, and the promises in
+`invariants.py` must hold. A game that fails is kept.
 """
 
 import argparse
@@ -19,9 +20,13 @@ from pathlib import Path
 from tempfile import mkdtemp
 from unittest.mock import patch
 
-from fuzz import awkward
+from fuzz import awkward, invariants
 from nomic_ledger import sealing
+from nomic_ledger.founding import ruleset_files
+from nomic_ledger.game.founding import read_ruleset
 from nomic_ledger.game.play.forms import forms
+from nomic_ledger.game.state.limits import MAX_RUNNING_MOVES
+from nomic_ledger.game.state.lookups import active_handles
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.nets import NO_NETS
 from support import REPOSITORY, Table
@@ -30,6 +35,7 @@ RULESETS = ("macronomic", "paranoia", "suber")
 # They fit the first two rulesets, and none keeps a plain proposal from being decided.
 RECIPES = ["dice", "hand-kept", "judgements", "sunset", "transfers", "withdrawal"]
 SEALED_RECIPES = ["sealed-votes", "sealed-auction"]
+FLOODS = {"call": {"statement": "It is so."}, "auction": {"lot": "A hat"}}
 SECRET = "a long and fictional secret, for the fuzzer alone"
 FROZEN = REPOSITORY / "tests/fixtures/format-1"
 MAX_PAGE_BYTES = 1_000_000
@@ -52,13 +58,15 @@ class Fuzzer:
         self.folder, self.chance, self.count = folder, random.Random(seed), 0
         ruleset = RULESETS[seed % len(RULESETS)]
         self.has_seals = seed % 2 == 1 and seed % 5 != 4
-        if seed % 5 == 4 and (FROZEN / ruleset).exists():  # under its own semantics until it is upgraded
+        if seed % 5 == 4 and (FROZEN / ruleset).exists():  # as the first release stored it
             self.table = Table.copy_of(FROZEN / ruleset, folder / "game", day=365)
         else:
             recipes = [] if ruleset == "suber" else self.chance.sample(RECIPES, seed % 5)
             recipes += SEALED_RECIPES if self.has_seals else []
             self.table = Table(folder / "game", ruleset, ["ada", "bo"], recipes)
         self.ledger = Ledger.open(self.table.root)
+        founded = read_ruleset(ruleset_files(ruleset)).rules.values()
+        self.founding_titles = {rule.change["enact"] for rule in founded}
 
     @patch.dict(os.environ)
     def play(self, moves, moves_between_builds):
@@ -70,7 +78,8 @@ class Fuzzer:
             self.table.tally()
             if (seconds := time.process_time() - started) > SLOW_SECONDS:
                 print(f"Move {self.count} in {self.folder} took {seconds:.0f} s.", flush=True)
-            self.ledger = Ledger.open(self.table.root)
+            first, self.ledger = self.ledger.journal.count + 1, Ledger.open(self.table.root)
+            invariants.require_all(self.ledger, first)
             os.environ[sealing.SECRET_VARIABLE] = SECRET
             self.require_a_living_game(
                 with_site=self.count % moves_between_builds == 0 or self.count == moves
@@ -106,6 +115,9 @@ class Fuzzer:
             self.vote: 3,
             self.offered_move: 6,
             self.sealed_move: 8 if self.has_seals else 0,
+            self.flood: 0.7,
+            self.repeal: 1,
+            self.decide_by_repair: 1,
             self.repair: 1,
             self.redact: 1,
             self.rename: 1,
@@ -177,7 +189,7 @@ class Fuzzer:
         self.table.tally()  # which gives a box of sealed votes its key
         for handle in self.ledger.state["players"]:
             self.table.run("vote", slug, "FOR", f"--as={handle}", "--now", self.table.now, code=(0, 1))
-        self.table.tally()  # those votes have no time of their own
+        self.table.tally()
         self.table.day += 15
 
     def vote(self):
@@ -237,6 +249,30 @@ class Fuzzer:
     def repair(self):
         reason = awkward.markdown(self.chance)
         self.table.write(self.file_of("keeper"), move="repair", reason=reason, changes=self.changes())
+
+    def flood(self):
+        """One player sends more of one move than a share allows, and then another player sends one."""
+        offered = forms(self.ledger.game)
+        name = next((name for name in FLOODS if name in offered), None)
+        players = active_handles(self.ledger.state)
+        if name and len(players) > 1:
+            flooder, other = self.chance.sample(players, 2)
+            for number, handle in enumerate([*[flooder] * (MAX_RUNNING_MOVES + 5), other]):
+                self.table.write(f"players/{handle}/{self.count}-{number}.md", move=name, **FLOODS[name])
+
+    def repeal(self):
+        """Repeal a rule that came from a recipe or from play."""
+        rules = self.ledger.state["rules"].items()
+        added = [
+            n for n, rule in rules if rule["title"] not in self.founding_titles and not rule["amendment"]
+        ]
+        changes = [{"repeal": self.one_of(added), "retire": self.chance.choice(["true", "false"])}]
+        self.table.write(self.file_of("keeper"), move="repair", reason="Enough.", changes=changes)
+
+    def decide_by_repair(self):
+        status = self.chance.choice(["adopted", "rejected"])
+        changes = [{"proposal": self.one_of(self.ledger.state["_undecided"]), "set": {"status": status}}]
+        self.table.write(self.file_of("keeper"), move="repair", reason="Enough.", changes=changes)
 
     def redact(self):
         self.table.write(self.file_of("keeper"), move="redact", path=self.recorded_file(), reason="Rude.")

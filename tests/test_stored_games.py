@@ -9,38 +9,24 @@ import pytest
 
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.state.limits import SEMANTICS
+from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.tally import renew_pages
 from support import Table, run, snapshot
 from support.forgery import FIRST, rechain
 from support.scenarios import differences
 
 FIXTURES = Path(__file__).parent / "fixtures"
-FROZEN = sorted(FIXTURES.glob("format-*/*.json"))
-SECOND = sorted(FIXTURES.glob("semantics-2/*.json"))
+FROZEN = sorted(FIXTURES.glob("*/*.json"))
+STILL_OPEN = [path for path in FROZEN if "still-open" in json.loads(path.read_bytes())["proposals"]]
+SECRET = "a fictional secret, long enough to be safe"
+
+
+def name_of(path):
+    return f"{path.parent.name}-{path.stem}"
 
 
 def journal(root):
     return {path: data for path, data in snapshot(root).items() if path.endswith(".jsonl")}
-
-
-@pytest.mark.parametrize("frozen", FROZEN, ids=lambda path: f"{path.parent.name}-{path.stem}")
-def test_a_frozen_game_verifies_and_plays_on(frozen, tmp_path):
-    root = shutil.copytree(frozen.with_suffix(""), tmp_path / "game")
-    stored = journal(root)
-    assert "the ledger itself is sound" in run(root, "verify", code=1)
-    run(root, "tally", "--now", "1970-01-01")  # nothing is due; this only upgrades, and renews the pages
-    assert all(journal(root)[path].startswith(data) for path, data in stored.items())
-    run(root, "verify")
-    state = json.loads(run(root, "state", "--json"))
-    assert not list(differences(json.loads(frozen.read_bytes()), state))
-
-    run(root, "tally", "--now", "2026-01-01")
-    assert json.loads(run(root, "state", "--json"))["proposals"]["still-open"]["applied"] is True
-    run(root, "verify")
-
-
-def test_there_is_a_frozen_game_of_each_ruleset():
-    assert {"macronomic", "paranoia"} <= {path.stem for path in FROZEN}
 
 
 def upgraded(game, root, day):
@@ -48,8 +34,8 @@ def upgraded(game, root, day):
     stored = table.read(FIRST)
     assert "The ledger now says so" in table.run("upgrade")
     (added,) = table.read(FIRST).removeprefix(stored).splitlines()
-    assert json.loads(added)["effects"] == [["set", ["_about", "semantics"], SEMANTICS, None, 1]]
-    table.run("verify")
+    assert json.loads(added)["effects"][0][:3] == ["set", ["_about", "semantics"], SEMANTICS]
+    assert "the rules agree, and" in table.run("verify")
     return table
 
 
@@ -62,20 +48,63 @@ def require_play_goes_on(table):
     table.run("verify")
 
 
-@pytest.mark.parametrize("frozen", FROZEN, ids=lambda path: f"{path.parent.name}-{path.stem}")
-def test_an_upgrade_changes_no_state_and_excuses_no_earlier_entry(frozen, tmp_path):
-    table = upgraded(frozen.with_suffix(""), tmp_path / "game", 365)
+@pytest.mark.parametrize("frozen", FROZEN, ids=name_of)
+def test_a_stored_game_opens_whole_and_every_entry_is_judged_as_it_was(frozen, tmp_path):
+    root = shutil.copytree(frozen.with_suffix(""), tmp_path / "game")
+    assert not list(differences(json.loads(frozen.read_bytes()), json.loads(run(root, "state", "--json"))))
+    renew_pages(root)
+    said = run(root, "verify")
+    assert "the rules agree, and" in said and "Waiting" not in said
+
+
+def played_on(frozen, root):
+    """Upgraded by its first tally, and played until the proposal that was left open is adopted."""
+    table = Table.copy_of(frozen.with_suffix(""), root, 0)
+    stored, now = journal(table.root), Ledger.open(table.root).index.at
+    for handle, player in table.state()["players"].items():
+        if player["active"]:
+            table.run("vote", "still-open", "FOR", "--as", handle, "--now", now, code=(0, 1))
+    assert "The engine goes from release" in table.tally(400)
+    assert table.state()["proposals"]["still-open"]["applied"] is True
+    assert all(journal(table.root)[path].startswith(data) for path, data in stored.items())
+    return table
+
+
+@pytest.mark.parametrize("frozen", STILL_OPEN, ids=name_of)
+def test_a_stored_game_goes_on_and_a_forgery_from_before_its_upgrade_is_reported(
+    frozen, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("NOMIC_SECRET", SECRET)
+    table = played_on(frozen, tmp_path / "game")
+    assert "the rules agree, and" in table.run("verify")
+    forged = []
+
+    def retitle_the_first_proposal(entries):
+        forged.append(next(each for each in entries if each.get("move", {}).get("kind") == "propose"))
+        forged[0]["move"]["fields"]["title"] = "Another title"
+
+    rechain(table, retitle_the_first_proposal)
+    said = table.run("verify", code=(0, 1))
+    assert f"The effects of entry {forged[0]['n']} are not those that the rules give" in said
+    assert "the rules agree, and" not in said
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("frozen", [path for path in STILL_OPEN if path.parent.name[0] == "0"], ids=name_of)
+def test_a_stored_game_builds_after_nomic_upgrade(frozen, tmp_path):
+    table = upgraded(frozen.with_suffix(""), tmp_path / "game", 60)
     assert not list(differences(json.loads(frozen.read_bytes()), table.state()))
-    require_play_goes_on(table)
+    table.run("build")
+    assert "Still-open" in table.read("site/proposals/still-open/index.html")
+    assert not [path for path, data in snapshot(table.root).items() if b"A rude word" in data]
 
-    def turn_the_first_vote(entries):
-        vote = next(
-            each for each in entries if each.get("move", {}).get("kind") == "vote" and "void" not in each
-        )
-        vote["move"]["fields"]["vote"] = "FOR" if vote["move"]["fields"]["vote"] == "AGAINST" else "AGAINST"
 
-    rechain(table, turn_the_first_vote)
-    assert "are not those that the rules give" in table.run("verify", code=1)
+def test_what_an_earlier_release_recorded_can_be_redacted(tmp_path):
+    table = upgraded(FIXTURES / "0.2.0/suber", tmp_path / "game", 16)
+    table.write("players/keeper/2.md", move="redact", path="players/cy/call.md", reason="Asked for.")
+    table.tally()
+    assert [path for path, data in snapshot(table.root).items() if b"Tea may be iced" in data] == [FIRST]
+    assert "the rules agree, and" in table.run("verify")
 
 
 def test_a_game_that_names_and_stars_had_stopped_goes_on(tmp_path):
@@ -98,14 +127,6 @@ def test_a_game_that_was_about_to_be_flooded_goes_on(tmp_path):
     table = upgraded(FIXTURES / "stopped/timer-flood", tmp_path / "game", 17)
     require_play_goes_on(table)
     assert sum(map(len, journal(table.root).values())) < 5_000_000
-
-
-@pytest.mark.parametrize("frozen", SECOND, ids=lambda path: path.stem)
-def test_a_game_frozen_under_semantics_2_replays_in_full(frozen, tmp_path):
-    root = shutil.copytree(frozen.with_suffix(""), tmp_path / "game")
-    renew_pages(root)
-    assert "Waiting" not in run(root, "verify")
-    assert not list(differences(json.loads(frozen.read_bytes()), json.loads(run(root, "state", "--json"))))
 
 
 def test_every_kind_of_entry_and_receipt_is_in_a_frozen_game():

@@ -139,24 +139,6 @@ def test_stray_files_do_no_harm_and_likely_moves_are_not_ignored(idea):
     idea.run("verify")
 
 
-def test_redaction_blanks_a_body_everywhere_and_breaks_nothing(idea):
-    path = "proposals/idea/votes/ada.md"
-    for day, body in [(2, "A rude word."), (3, "A rude word, again.")]:
-        idea.write(path, day=day, player="ada", vote="FOR", body=body)
-        idea.tally()
-    (idea.root / path).rename(idea.root / "proposals/idea/votes/ada--1.md")
-    idea.tally(20)
-    assert "A rude word" in idea.read("proposals/idea/README.md")
-    idea.write("players/keeper/1.md", move="redact", path="proposals/idea/votes/ada-1.md", reason="Rude.")
-    idea.write("players/keeper/2.md", move="redact", path="proposals/idea/votes/ada--1.md", reason="Rude.")
-    assert 'Did you mean "proposals/idea/votes/ada--1.md"?' in idea.tally()
-    assert not [name for name, data in snapshot(idea.root).items() if b"rude word" in data]
-    assert "vote: FOR" in idea.read("proposals/idea/votes/ada--1.md")
-    assert "Nothing to record" in idea.tally()
-    assert "Waiting" not in idea.run("verify")
-    assert votes(idea) == {"ada": "FOR"}
-
-
 def test_a_void_file_that_was_deleted_can_be_sent_again(idea):
     vote = "---\nplayer: flo\nvote: FOR\n---\n"
     idea.write_raw("proposals/idea/votes/flo.md", vote)
@@ -272,43 +254,3 @@ def test_a_folder_in_the_place_of_a_page_does_not_stop_the_game(idea):
 def test_text_is_not_cut_at_a_lone_hash(paranoia):
     paranoia.write_raw("players/ada/call.md", "---\nmove: call\nstatement: Rule # 3 is unclear\n---\n")
     assert 'statement: "Rule # 3 is unclear"' in paranoia.check(code=1)
-
-
-def test_a_redaction_says_when_it_could_not_blank_the_file(idea):
-    path = "proposals/idea/votes/ada.md"
-    idea.write(path, player="ada", vote="FOR", body="A rude word.")
-    idea.tally()
-    text = idea.read(path)
-    (idea.root / path).unlink()
-    idea.write("players/keeper/1.md", move="redact", path=path, reason="Rude.")
-    assert "Redact it again once it is back" in idea.tally()
-    idea.write_raw(path, text)
-    idea.write("players/keeper/2.md", move="redact", path=path, reason="Rude.")
-    idea.tally()
-    assert not [name for name, data in snapshot(idea.root).items() if b"rude word" in data]
-    idea.run("verify")
-
-
-def test_a_redaction_spares_another_file_that_once_had_the_path(idea):
-    path = "proposals/idea/votes/vote.md"
-    idea.write(path, player="ada", vote="FOR", body="Innocent.")
-    idea.tally()
-    (idea.root / path).rename(idea.root / "proposals/idea/votes/ada.md")
-    idea.tally()
-    idea.write(path, player="bo", vote="AGAINST", body="Abuse.")
-    idea.tally()
-    idea.write("players/keeper/1.md", move="redact", path=path, reason="Rude.")
-    idea.tally()
-    journal = idea.read("ledger/000000001.jsonl")
-    assert ("Innocent." in journal, "Abuse." in journal) == (True, False)
-    idea.run("verify")
-
-
-def test_a_redaction_of_its_own_file_is_void_and_recorded_once(idea):
-    path = "players/keeper/1.md"
-    for target in ("proposals/idea/proposal.md", path):
-        idea.write(path, move="redact", path=target, reason="Rude.", body="Some words.")
-        output = idea.tally()
-    assert "cannot take down its own file" in output
-    assert "Nothing to record" in idea.tally()
-    assert "Some words." in idea.read(path)

@@ -9,8 +9,9 @@ from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.play.sealed_arrival import sealed_fields
 from nomic_ledger.game.state.lookups import slug_of
 from nomic_ledger.game.steps import Submission, try_move
-from nomic_ledger.ledger.intake import take_in
+from nomic_ledger.ledger.intake import read_moves, take_in
 from nomic_ledger.ledger.ledger import Ledger
+from nomic_ledger.ledger.timing import Stamper, is_dated, move_order
 from nomic_ledger.moves import Move, Problem, Raw
 
 MAX_SLUG_WORDS = 6
@@ -22,13 +23,10 @@ def slug_from(title: str) -> str:
     return slug if slug and not slug.isdigit() else f"proposal-{slug}".rstrip("-")
 
 
-def path_for(
-    preview: Ledger, waiting: set[str], handle: str, kind: str, fields: dict[str, Raw], slug: str | None
-) -> str:
+def path_for(preview: Ledger, handle: str, kind: str, fields: dict[str, Raw], slug: str | None) -> str:
     """Where the move's file goes. For a vote, this takes `proposal` out of the fields.
 
-    One tally takes undated files in order of path. So numbers are padded, and a vote takes the place
-    of the player's vote that is still waiting.
+    A pull request's files are taken in order of path, so numbers are padded.
     """
     if kind == "propose":
         stem = slug or slug_from(str(fields.get("title", "")))
@@ -37,7 +35,7 @@ def path_for(
     if kind == "vote":
         folder = f"proposals/{slug_of(preview.state, str(fields.pop('proposal', '')))}/votes"
         names = (f"{folder}/{handle}{f'--{n}' if n > 1 else ''}.md" for n in count(1))
-        return next(name for name in names if name in waiting or _is_free(preview, name))
+        return next(name for name in names if _is_free(preview, name))
     names = (f"players/{handle}/{kind}{'' if (kind, n) == ('join', 1) else f'-{n:03}'}.md" for n in count(1))
     return next(name for name in names if _is_free(preview, name))
 
@@ -46,9 +44,20 @@ def _is_free(ledger: Ledger, path: str) -> bool:
     return path not in ledger.index.files and not (ledger.root / path).exists()
 
 
-def _others(digests: dict[str, str], draft: Move) -> dict[str, str]:
-    """The files besides the draft, which may be taking the place of one."""
-    return {path: digest for path, digest in digests.items() if path != draft.path}
+def stamp_waiting_files(ledger: Ledger, paths: list[str], now: str) -> tuple[Stamper, dict[str, bytes]]:
+    """New text for the undated files among these, which dates them now, and a stamper for a move after them.
+
+    Left undated, they would count from the next tally, and so after a move that may depend on them.
+    """
+    moves = read_moves(ledger, paths)
+    stamper = Stamper(max(now, ledger.index.at), moves)
+    stamped = {}
+    for move in sorted(moves, key=move_order):
+        if not is_dated(ledger.index, move):
+            data = ledger.read_file(move.path) or b""
+            if (dated := stamper.stamp(move.path, data)) != data:
+                stamped[move.path] = dated
+    return stamper, stamped
 
 
 def seal_draft(
@@ -61,7 +70,7 @@ def seal_draft(
     if not ledger.state["_boxes"] or draft.player is None or draft.problems:
         return None, []
     preview = ledger.preview()
-    take_in(preview, _others(digests, draft), now)
+    take_in(preview, digests, now)
     sealed = _sealed(preview.game, draft, draft.player)
     if sealed == draft.fields:
         return None, []
@@ -86,12 +95,13 @@ def _sealed(game: Game, draft: Move, handle: str) -> dict[str, Raw]:
     return sealed_fields(game, draft.kind, handle, draft.fields)
 
 
-def judge_draft(ledger: Ledger, digests: dict[str, str], draft: Move, now: str) -> tuple[Ledger, Entry]:
-    """A preview of the next tally with the draft among its files, and the draft's entry in it."""
+def judge_draft(
+    ledger: Ledger, digests: dict[str, str], draft: Move, now: str
+) -> tuple[Ledger, Entry | None]:
+    """A preview of the next tally with the draft among its files, and its entry, unless it has to wait."""
     preview = ledger.preview()
     entries: list[Entry] = []
     preview.on_entry = entries.append
-    take_in(preview, _others(digests, draft), now, drafts=[draft])
-    return preview, next(
-        entry for entry in entries if "move" in entry and entry["move"]["path"] == draft.path
-    )
+    take_in(preview, digests, now, drafts=[draft])
+    own = (entry for entry in entries if "move" in entry and entry["move"]["path"] == draft.path)
+    return preview, next(own, None)

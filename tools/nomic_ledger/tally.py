@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from nomic_ledger.game.model.entries import Entry
-from nomic_ledger.ledger.disk import write_cache
-from nomic_ledger.ledger.intake import compare, missing_file, take_in
+from nomic_ledger.ledger import cache
+from nomic_ledger.ledger.intake import compare, missing_file, resent_void_files, take_in
 from nomic_ledger.ledger.ledger import TALLIED, Ledger, locked, open_journal
 from nomic_ledger.ledger.progress import Progress, no_progress
 from nomic_ledger.ledger.replay import replay_all
@@ -71,7 +71,8 @@ def _scanning(root: Path, cached: bool = True) -> AbstractContextManager[Callabl
 def _take_in(ledger: Ledger, listing: Listing, now: str, progress: Progress) -> Report:
     report = Report(ledger)
     ledger.on_entry = report.add
-    notices = take_in(ledger, listing.moves, now, progress)
+    notices = [] if ledger.state["_forge"] else resent_void_files(ledger, listing.moves)
+    notices += take_in(ledger, listing.moves, now, progress)
     report.notices = [*listing.notices, *notices, *false_pages(ledger, listing)]
     return report
 
@@ -114,7 +115,7 @@ def tally(root: Path, now: str, progress: Progress = no_progress) -> Report:
         saved = save(ledger, listing, progress)
         report.pages = saved.pages
         report.notices += saved.notices
-        write_cache(root, TALLIED, now)
+        cache.store(root, TALLIED, now)
     return report
 
 
@@ -124,9 +125,12 @@ def renew_pages(root: Path, progress: Progress = no_progress) -> PageChanges:
         return write_pages(ledger, scan(root), progress)
 
 
-def check(root: Path, now: str, progress: Progress = no_progress) -> Report:
+def check(root: Path, now: str, progress: Progress = no_progress, clock: str = "") -> Report:
+    """Preview a tally at `now`. With the secret, it opens the boxes that are really due by the `clock`."""
     with _scanning(root) as scanned:
         ledger, listing = Ledger.open(root), scanned()
+    if clock:
+        ledger.use_secret(until=clock)
     return _preview(ledger, listing, now, progress)
 
 

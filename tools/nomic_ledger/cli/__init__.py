@@ -26,7 +26,7 @@ COMMANDS = {
     "build": "site",
     "serve": "site",
     "join": "writing",
-    "propose": "writing",
+    "propose": "proposing",
     "vote": "writing",
     "move": "writing",
     "demo": "demo",

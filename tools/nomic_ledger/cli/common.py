@@ -1,7 +1,7 @@
 """What the commands share: the clock, progress, and printing players' text safely."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import Any, TypeVar
@@ -14,6 +14,8 @@ from nomic_ledger.moves import parse_time
 from nomic_ledger.moves.characters import reveal
 
 Item = TypeVar("Item")
+Command = TypeVar("Command", bound=Callable[..., None])
+NOW_HELP = "Use this time in place of the clock."
 LONG_WORK = 500
 DAYS_AHEAD_UNASKED = 90
 
@@ -42,25 +44,32 @@ now_option = click.option(
     "--now",
     metavar="TIME",
     callback=lambda context, option, text: time_option(context, option, text) or clock(),
-    help="Use this time in place of the clock.",
+    help=NOW_HELP,
 )
 
 
 def _lasting_time(context: click.Context, option: click.Parameter, text: str | None) -> str:
     """The ledger's time never goes back, so a mistyped year would date every later move."""
     now = time_option(context, option, text) or clock()
-    if now > later(clock(), DAYS_AHEAD_UNASKED * DAY):
-        warning = f"{readable(now)} is far ahead of the clock. No later move can be dated before it."
-        click.secho(f"Warning: {warning}", fg="yellow", err=True)
-        if sys.stdin.isatty() and not click.confirm("Go on?", err=True):
-            raise Failure("Nothing was changed.")
+    if now > later(clock(), DAYS_AHEAD_UNASKED * DAY) and not context.meta["force"]:
+        danger = f"{readable(now)} is far ahead of the clock, and the game's time never goes back."
+        if not (sys.stdin.isatty() and click.confirm(f"{danger} Go on?", err=True)):
+            raise Failure(f"Nothing was changed. {danger} If you mean it, add --force.")
     return now
 
 
-# For a command that writes the time into the ledger.
-lasting_now_option = click.option(
-    "--now", metavar="TIME", callback=_lasting_time, help="Use this time in place of the clock."
-)
+def lasting_now_option(command: Command) -> Command:
+    """--now and --force, for a command that writes the time into the ledger or a move."""
+    force = click.option(
+        "--force",
+        is_flag=True,
+        is_eager=True,
+        expose_value=False,
+        callback=lambda context, option, is_forced: context.meta.update(force=is_forced),
+        help=f"Allow a time more than {DAYS_AHEAD_UNASKED} days ahead of the clock.",
+    )
+    now = click.option("--now", metavar="TIME", callback=_lasting_time, help=NOW_HELP)
+    return now(force(command))
 
 
 def say(text: object = "", **style: Any) -> None:

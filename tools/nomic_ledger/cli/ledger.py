@@ -8,6 +8,7 @@ import click
 
 from nomic_ledger import tally as work
 from nomic_ledger.cli.common import (
+    clock,
     counted,
     describing,
     lasting_now_option,
@@ -48,7 +49,7 @@ def tally(now: str) -> None:
 @now_option
 def check(now: str) -> None:
     """Say what a tally would do. Exit 1 if a move would be void."""
-    report = work.check(Path.cwd(), now, progress)
+    report = work.check(Path.cwd(), now, progress, clock())
     with describing():
         print_report(report)
     sys.exit(1 if report.void else 0)

@@ -7,19 +7,21 @@ from typing import Any, NoReturn
 
 import click
 
-from nomic_ledger.cli.common import Failure, describing, now_option, say, say_line
+from nomic_ledger.cli.common import Failure, describing, lasting_now_option, say, say_line
 from nomic_ledger.cli.report import print_changes, print_entry
-from nomic_ledger.drafting import judge_draft, path_for, seal_draft
+from nomic_ledger.drafting import judge_draft, path_for, seal_draft, stamp_waiting_files
 from nomic_ledger.game.core import Game
+from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.play.forms import Form, forms
 from nomic_ledger.game.play.offers import offered
 from nomic_ledger.game.state.errors import Refusal, Unfit, listed, quoted, suggestion
-from nomic_ledger.game.state.lookups import name_of
+from nomic_ledger.game.state.lookups import existing_slug, name_of
 from nomic_ledger.game.steps import problems_of
+from nomic_ledger.instructions import understood
 from nomic_ledger.ledger.disk import write_whole
 from nomic_ledger.ledger.intake import compare, take_in
 from nomic_ledger.ledger.ledger import Ledger
-from nomic_ledger.ledger.scan import scan
+from nomic_ledger.ledger.scan import read_file, scan
 from nomic_ledger.moves import Raw, clean_handle, read_front_matter, read_move, write_move
 from nomic_ledger.moves.characters import reveal
 
@@ -33,68 +35,40 @@ def _handle(context: click.Context, parameter: click.Parameter, text: str | None
     return handle
 
 
-def _as_option(required: bool = True) -> Callable[[Command], Command]:
+def as_option(required: bool = True) -> Callable[[Command], Command]:
     help = "Your handle. NOMIC_PLAYER can hold it."
     return click.option(
         "--as", "handle", envvar="NOMIC_PLAYER", required=required, callback=_handle, help=help
     )
 
 
-def _move_options(command: Command) -> Command:
+def move_options(command: Command) -> Command:
     command = click.option("--body", "-m", default="", help="The text below the front matter.")(command)
-    return click.argument("pairs", metavar="[KEY=VALUE]...", nargs=-1)(now_option(command))
+    return click.argument("pairs", metavar="[KEY=VALUE]...", nargs=-1)(lasting_now_option(command))
 
 
 @click.command()
 @click.argument("handle", callback=_handle)
-@_move_options
+@move_options
 def join(handle: str, **options: Any) -> None:
     """Write the move by which HANDLE joins the game."""
-    _write(handle, "join", {}, **options)
-
-
-@click.command()
-@click.argument("title", required=False)
-@_as_option()
-@click.option("--slug", help="The proposal's folder. By default, made from the title.")
-@click.option("--enact", metavar="TEXT", help="Propose this text as a new rule.")
-@click.option("--change", "changes", metavar="YAML", multiple=True, help="A change, such as '{repeal: 6}'.")
-@click.option("--from", "draft", type=click.File("rb"), help="Start from a proposal file, such as a recipe.")
-@_move_options
-def propose(
-    title: str | None, enact: str | None, changes: tuple[str, ...], draft: Any, handle: str, **options: Any
-) -> None:
-    """Write a proposal."""
-    fields: dict[str, Raw] = {}
-    if draft:
-        document = read_front_matter(draft.name, draft.read())
-        if document.problems:
-            raise Failure("\n".join(map(str, document.problems)))
-        fields = {key: value for key, value in document.fields.items() if key not in ("player", "at")}
-        options["body"] = options["body"] or document.body
-    fields |= {"title": title} if title else {}
-    added: list[Raw] = [{"enact": fields.get("title", ""), "text": enact}] if enact else []
-    added += [_structure("--change", change) for change in changes]
-    if added:
-        drafted = fields.get("changes") or []
-        fields["changes"] = [*(drafted if isinstance(drafted, list) else [drafted]), *added]
-    _write(handle, "propose", fields, **options)
+    write_draft(handle, "join", {}, **options)
 
 
 @click.command()
 @click.argument("proposal")
 @click.argument("choice", metavar="VOTE")
-@_as_option()
-@_move_options
+@as_option()
+@move_options
 def vote(proposal: str, choice: str, handle: str, **options: Any) -> None:
     """Write a vote on PROPOSAL, given by its folder or its number."""
-    _write(handle, "vote", {"proposal": proposal, "vote": choice}, **options)
+    write_draft(handle, "vote", {"proposal": proposal, "vote": choice}, **options)
 
 
 @click.command()
 @click.argument("name", required=False)
-@_as_option(required=False)
-@_move_options
+@as_option(required=False)
+@move_options
 def move(name: str | None, handle: str | None, **options: Any) -> None:
     """Write any other move. Without NAME, list the moves that the rules offer."""
     if name is None:
@@ -104,7 +78,7 @@ def move(name: str | None, handle: str | None, **options: Any) -> None:
     elif handle is None:
         raise click.UsageError("Say who moves, with --as HANDLE.")
     else:
-        _write(handle, name_of(name).replace("_", "-"), {}, **options)
+        write_draft(handle, name_of(name).replace("_", "-"), {}, **options)
 
 
 def _possible(game: Game, form: Form, key: str, handle: str | None) -> str:
@@ -133,7 +107,7 @@ def _print_form(game: Game, form: Form, handle: str | None) -> None:
         say_line(f"  {key}{optional}: {kind.help or key} [{_possible(game, form, key, handle)}]")
 
 
-def _structure(key: str, text: str) -> Raw:
+def read_structure(key: str, text: str) -> Raw:
     indented = "\n".join(f"  {line}" for line in text.splitlines())
     document = read_front_matter(key, f"---\nvalue:\n{indented}\n---\n".encode(errors="replace"))
     if document.problems:
@@ -141,8 +115,20 @@ def _structure(key: str, text: str) -> Raw:
     return document.fields["value"]
 
 
-def _fill_in(game: Game, form: Form, handle: str, fields: dict[str, Raw], pairs: tuple[str, ...]) -> None:
-    given = {}
+def _understood_changes(ledger: Ledger, name: str) -> list[Raw]:
+    """What can be read in the words of a proposal, for a `carry-out` that lists no changes."""
+    slug = existing_slug(ledger.state, name)
+    entries = map(ledger.read, reversed(ledger.index.proposals[slug] if slug else []))
+    latest = next(
+        (entry for entry in entries if "move" in entry and entry["move"]["kind"] == "propose"), None
+    )
+    if slug is None or latest is None:
+        return []
+    return understood(ledger.state, latest.get("body", ""), ledger.state["proposals"][slug]["title"])
+
+
+def _fill_in(ledger: Ledger, form: Form, handle: str, fields: dict[str, Raw], pairs: tuple[str, ...]) -> None:
+    game, given = ledger.game, {}
     for pair in pairs:
         key, is_pair, value = pair.partition("=")
         if not is_pair or name_of(key) in ("at", "player", "move"):
@@ -150,15 +136,18 @@ def _fill_in(game: Game, form: Form, handle: str, fields: dict[str, Raw], pairs:
                 f"{quoted(pair)} is no KEY=VALUE of this move. Keys here: {', '.join(form.inputs) or 'none'}."
             )
         given[name_of(key)] = value
+    if form.name == "carry-out" and "changes" not in given:
+        changes = _understood_changes(ledger, given.get("proposal", ""))
+        fields |= {"changes": changes} if changes else {}
     for key, kind in form.inputs.items():
         if kind.required and key not in fields and key not in given and sys.stdin.isatty():
             given[key] = click.prompt(reveal(f"{kind.help or key} [{_possible(game, form, key, handle)}]"))
     for key, value in given.items():
         is_structure = key in form.inputs and form.inputs[key].type in ("changes", "votes", "table", "list")
-        fields[key] = _structure(key, value) if is_structure else value
+        fields[key] = read_structure(key, value) if is_structure else value
 
 
-def _write(
+def write_draft(
     handle: str,
     kind: str,
     fields: dict[str, Raw],
@@ -171,42 +160,60 @@ def _write(
     recorded = Ledger.open(Path.cwd())
     ledger = recorded.preview()
     digests = scan(ledger.root).moves
-    waiting = set(compare(ledger.index, digests).changed)
-    unrecorded = waiting - ledger.index.files.keys()
+    waiting = compare(ledger.index, digests).changed
     take_in(ledger, digests, now)
     known = forms(ledger.game)
     if kind not in known:
         raise Failure(f"The rules offer no move {quoted(kind)}. {suggestion(kind, known)}")
-    _fill_in(ledger.game, known[kind], handle, fields, pairs)
+    _fill_in(ledger, known[kind], handle, fields, pairs)
     try:
-        path = path_for(ledger, unrecorded, handle, kind, fields, slug)
+        path = path_for(ledger, handle, kind, fields, slug)
     except Unfit as unfit:
         _refuse([str(unfit)])
     if kind == "propose" and (ledger.root / path).exists():
         raise Failure(f"{path} already exists. Choose another --slug, or edit that file to revise it.")
     head = {"player": handle} if kind in ("propose", "vote") else {"move": kind}
-    data = write_move({**head, **fields}, body).encode()
+    is_local = not recorded.state["_forge"]  # on a forge, a move's time is its arrival
+    stamper, files = stamp_waiting_files(recorded, waiting if is_local else [], now)
+    recorded.read_file = lambda name: files.get(name) or read_file(recorded.root, name)
+
+    def file_with(values: dict[str, Raw]) -> bytes:
+        data = write_move({**head, **values}, body).encode()
+        return stamper.stamp(path, data) if is_local else data
+
+    data = file_with(fields)
     try:
         sealed, problems = seal_draft(recorded, digests, read_move(path, data), now)
     except Refusal as refusal:
         _refuse([f"{refusal} {refusal.remedy}"])
     if problems:
         _refuse([f"{each.cause} {each.remedy}" for each in problems])
-    if sealed:
-        data = write_move({**head, **sealed}, body).encode()
+    data = file_with(sealed) if sealed else data
     ledger, entry = judge_draft(recorded, digests, read_move(path, data), now)
-    if "problems" in entry:
-        advice = ["Other moves are waiting. If this one should follow them, run `nomic tally` first."]
-        _refuse([f"{each.cause} {each.remedy}" for each in problems_of(entry)] + (advice if waiting else []))
+    if entry and "problems" in entry:
+        _refuse([f"{each.cause} {each.remedy}" for each in problems_of(entry)])
+    for name, dated in files.items():
+        write_whole(ledger.root, name, dated)
+        say_line(f"Dated {name}, which was waiting, so that it counts before this move.", dim=True)
     write_whole(ledger.root, path, data)
-    with describing():
-        print_entry(ledger.game, entry, is_preview=True)
-        if kind == "propose" and entry["proposal"] in ledger.state["_undecided"]:
-            print_changes(ledger.game, entry["proposal"], in_full=True)
+    _describe(ledger, entry)
     if sealed:
         say("It is sealed, but anyone can read its body." if body else "It is sealed.")
-    then = "its pull request is merged" if ledger.state["_forge"] else "`nomic tally` records it"
-    say(f"{'Replaced' if path in waiting else 'Wrote'} {path}. It counts once {then}.", bold=True)
+    then = "`nomic tally` records it" if is_local else "its pull request is merged"
+    say(f"Wrote {path}. It counts once {then}.", bold=True)
+
+
+def _describe(preview: Ledger, entry: Entry | None) -> None:
+    if entry is None:
+        say(
+            "It cannot be judged yet, so it may prove void. `nomic check` says what it waits for.",
+            fg="yellow",
+        )
+        return
+    with describing():
+        print_entry(preview.game, entry, is_preview=True)
+        if entry["move"]["kind"] == "propose" and entry["proposal"] in preview.state["_undecided"]:
+            print_changes(preview.game, entry["proposal"], in_full=True)
 
 
 def _refuse(reasons: list[str]) -> NoReturn:

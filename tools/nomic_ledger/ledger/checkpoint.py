@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 
 from nomic_ledger.game.model.state import State, empty_state
-from nomic_ledger.ledger.disk import read_cache, write_cache
+from nomic_ledger.ledger import cache
 from nomic_ledger.ledger.index import Index
 from nomic_ledger.ledger.journal import Journal, segment_path
 
@@ -32,7 +32,7 @@ def _hash_of_segment(journal: Journal, first: int, count: int) -> str:
 
 def restore(journal: Journal) -> Checkpoint:
     """The checkpoint, with the journal placed just after it; or an empty one, to start from nothing."""
-    saved = read_cache(journal.root, NAME)
+    saved = cache.load(journal.root, NAME)
     if saved is None:
         return Checkpoint()
     firsts = [first for first in journal.firsts if first <= saved["count"]]
@@ -64,6 +64,6 @@ def save(journal: Journal, checkpoint: Checkpoint) -> None:
         else:
             segments[path] = (new_signature, _hash_of_segment(journal, first, journal.count))
     place = {"count": journal.count, "head": journal.head, "segments": segments}
-    write_cache(journal.root, NAME, {**place, "state": checkpoint.state, "index": vars(checkpoint.index)})
+    cache.store(journal.root, NAME, {**place, "state": checkpoint.state, "index": vars(checkpoint.index)})
     checkpoint.segments = dict(list(segments.items())[:-1])
     checkpoint.saved_count, checkpoint.files_hashed = journal.count, 0

@@ -24,7 +24,9 @@ class Index:
     proposals: dict[str, list[int]] = field(default_factory=dict)
     rules: dict[str, list[int]] = field(default_factory=dict)
     players: dict[str, list[int]] = field(default_factory=dict)  # where a player's own record changed
+    void: dict[str, int] = field(default_factory=dict)  # a file whose last move was void -> that entry
     repairs: list[int] = field(default_factory=list)
+    takedowns: list[int] = field(default_factory=list)  # after each, earlier entries read differently
     redacted: list[int] = field(default_factory=list)  # entries whose bodies are gone
     blanked: dict[str, str] = field(default_factory=dict)  # a redacted file -> its digest before
     # On a forge, a file with a void edit -> the digest of the text that stands, which may be put back.
@@ -38,9 +40,10 @@ class Index:
             self._add_move(entry)
         elif entry["kind"] == "rename":
             for old, new in entry["details"]["paths"].items():
-                record = self.files.pop(old)
+                record, void_entry = self.files.pop(old), self.void.pop(old, None)
                 if new is not None:  # else it was void, and is deleted
                     self.files[new] = record
+                    self.void |= {new: void_entry} if void_entry else {}
         elif entry["kind"] == "forge" and (file := entry["details"].get("file")):
             self.files[file["path"]] = (file["digest"], None, file["player"])
         if "proposal" in entry and not entry.get("void"):
@@ -56,11 +59,15 @@ class Index:
         owner = (before[OWNER] if before else None) if entry.get("void") else move["player"]
         self.files[move["path"]] = (move["digest"], move.get("at"), owner)
         self.blanked.pop(move["path"], None)
+        self.void.pop(move["path"], None)
         if entry.get("void"):
+            self.void[move["path"]] = entry["n"]
             if before and owner and "receipt" in entry:
                 self.restorable.setdefault(move["path"], before[DIGEST])
             return
         self.restorable.pop(move["path"], None)
+        if "details" in entry:
+            self.takedowns.append(entry["n"])
         if move["kind"] == "repair":
             self.repairs.append(entry["n"])
         elif move["kind"] == "redact":
@@ -68,6 +75,7 @@ class Index:
             self.redacted += details["entries"]
             record = self.files[details["path"]]
             self.restorable.pop(details["path"], None)
+            self.void.pop(details["path"], None)
             if details["digest"] != record[DIGEST]:
                 self.blanked[details["path"]] = record[DIGEST]
                 self.files[details["path"]] = (details["digest"], record[DATED], record[OWNER])
@@ -80,7 +88,9 @@ class Index:
             proposals=_copy_table(self.proposals),
             rules=_copy_table(self.rules),
             players=_copy_table(self.players),
+            void=dict(self.void),
             repairs=list(self.repairs),
+            takedowns=list(self.takedowns),
             redacted=list(self.redacted),
             blanked=dict(self.blanked),
             restorable=dict(self.restorable),

@@ -2,19 +2,23 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from pathlib import Path
 
 from nomic_ledger import letters
 from nomic_ledger.game.model.entries import Details
 from nomic_ledger.game.state.boxes import awaits_a_key
 from nomic_ledger.game.steps import Submission
-from nomic_ledger.ledger.index import DATED, DIGEST, OWNER, Index
+from nomic_ledger.ledger.disk import write_whole
+from nomic_ledger.ledger.index import DIGEST, OWNER, Index
+from nomic_ledger.ledger.journal import segment_path
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.ledger.progress import Progress, no_progress
+from nomic_ledger.ledger.redaction import target_of
+from nomic_ledger.ledger.timing import Stamper, in_order, is_dated, late_notice, lateness_problems
+from nomic_ledger.ledger.timing import move_order as move_order
 from nomic_ledger.moves import Move, Problem, read_move
 from nomic_ledger.sealing import SECRET_VARIABLE
 
-FIRST_KINDS = {"join": 0, "propose": 1}
 SETTINGS_MOVE = "referee-settings"
 
 
@@ -66,11 +70,6 @@ def _is_proposal(path: str) -> bool:
     return path.startswith("proposals/") and letters.lower(path).rpartition("/")[2].startswith("proposal.")
 
 
-def move_order(move: Move) -> tuple[int, str]:
-    """The order of moves made at one instant: joins, proposals, the rest, each by path."""
-    return FIRST_KINDS.get(move.kind, len(FIRST_KINDS)), move.path
-
-
 def missing_file(path: str) -> Problem:
     return Problem(
         path, 1, "The file of an accepted move is missing. The move stands.", "Restore it from git history."
@@ -105,40 +104,86 @@ def take_in(
     difference = compare(ledger.index, digests)
     notices = [missing_file(path) for path in difference.missing]
     record_renames(ledger, difference.renamed)
-    last, submissions = ledger.index.at, []
-    now = max(now, last)
-    for move in chain(
-        drafts, (read_move(path, ledger.read_file(path) or b"") for path in difference.changed)
-    ):
+    now = max(now, ledger.index.at)
+    moves = [*drafts, *read_moves(ledger, difference.changed)]
+    submissions = _due_submissions(ledger, moves, now, notices)
+    # Never worth an entry in a tally that has no other; and a forge tells by the pull request.
+    if submissions and difference.discarded and not ledger.state["_forge"]:
+        summary = "Void files that were deleted are forgotten, so that they can be sent again"
+        details: Details = {"summary": summary, "paths": dict.fromkeys(difference.discarded)}
+        ledger.record({"at": ledger.index.at, "kind": "rename", "details": details, "effects": []})
+    unjudged, stamper = {move.path for move in moves}, Stamper(now, moves)
+    for submission in progress(submissions, "Judging moves"):
+        move = submission.move
+        ledger.advance(submission.at)
+        if cause := _cause_to_wait(ledger, move, unjudged):
+            notices.append(move.problem("move", cause, ""))
+            if ledger.writable and not is_dated(ledger.index, move):  # or it would be later with each tally
+                write_whole(
+                    ledger.root, move.path, stamper.stamp(move.path, ledger.read_file(move.path) or b"")
+                )
+            continue
+        if awaits_a_key(ledger.state):  # the clock stands still, so that the moves that wait are not late
+            submission.at = min(submission.at, ledger.index.at)
+        ledger.submit(submission)
+        unjudged.discard(move.path)
+    ledger.advance(now)
+    return notices
+
+
+def read_moves(ledger: Ledger, paths: list[str]) -> list[Move]:
+    return [read_move(path, ledger.read_file(path) or b"") for path in paths]
+
+
+def _due_submissions(ledger: Ledger, moves: list[Move], now: str, notices: list[Problem]) -> list[Submission]:
+    """The moves whose time has come, in order. Adds a notice for each of the others, and each late one."""
+    due: dict[str, Submission] = {}
+    for move in moves:
         if ledger.state["_forge"] and move.kind == SETTINGS_MOVE:
             notices.append(move.problem("move", "The referee judges this move, in its pull request.", ""))
             continue
         if ledger.state["_forge"] and move.at:
             move.problems.append(dated_on_forge(move))
             move.at = None
-        record = ledger.index.files.get(move.path)
-        at = now if move.at is None or (record and record[DATED] == move.at) else move.at
+        at = str(move.at) if is_dated(ledger.index, move) else now
         if at > now:
             notices.append(move.problem("at", f"This move waits until {at}.", ""))
             continue
-        if at < last:
-            cause = f"The move is dated {at}, before the ledger's last entry at {last}."
-            move.problems.append(move.problem("at", cause, 'Give a later time, or take out the "at" line.'))
-        submissions.append(Submission(move, at, is_maintainer=True))  # in a local game, everyone is
-    # Never worth an entry in a tally that has no other; and a forge tells by the pull request.
-    if submissions and difference.discarded and not ledger.state["_forge"]:
-        summary = "Void files that were deleted are forgotten, so that they can be sent again"
-        details: Details = {"summary": summary, "paths": dict.fromkeys(difference.discarded)}
-        ledger.record({"at": last, "kind": "rename", "details": details, "effects": []})
-    submissions.sort(key=lambda submission: (submission.at, move_order(submission.move)))
-    for submission in progress(submissions, "Judging moves"):
-        ledger.advance(submission.at)
-        if ledger.must_wait(submission.move):
-            cause = f"This move waits for an earlier close, which needs a tally that has {SECRET_VARIABLE}."
-            notices.append(submission.move.problem("move", cause, ""))
-            continue
-        if awaits_a_key(ledger.state):  # the clock stands still, so that the moves that wait are not late
-            submission.at = min(submission.at, ledger.index.at)
-        ledger.submit(submission)
-    ledger.advance(now)
-    return notices
+        if at < ledger.index.at:
+            move.problems += lateness_problems(ledger, move)
+            notices += [] if move.problems else [late_notice(move, ledger.index.at)]
+        due[move.path] = Submission(move, at, is_maintainer=True)  # in a local game, everyone is
+    for redaction in due.values():
+        if redaction.move.kind == "redact" and (target := due.get(target_of(redaction.move))):
+            redaction.at = max(redaction.at, target.at)
+    return in_order(due.values())
+
+
+def _cause_to_wait(ledger: Ledger, move: Move, unjudged: set[str]) -> str | None:
+    if ledger.must_wait(move):
+        return f"This move waits for an earlier close, which needs a tally that has {SECRET_VARIABLE}."
+    target = target_of(move) if move.kind == "redact" else move.path
+    if target != move.path and target in unjudged and target not in ledger.index.files:
+        return f"This redaction waits until {target} is recorded."
+    return None
+
+
+def resent_void_files(ledger: Ledger, digests: Mapping[str, str]) -> list[Problem]:
+    """A notice for each void file that was saved again, unchanged, since the ledger was last written.
+
+    Only its times tell, and a fresh clone changes those too, so it cannot be taken for a new move.
+    """
+    last_written = _last_touched(ledger.root / segment_path(ledger.journal.firsts[-1]))
+    cause = "This move was void, and the file is unchanged, so it is not judged again."
+    remedy = 'To send it again, edit it, say by giving it a new "at". Otherwise delete it, or undo its edit.'
+    return [
+        Problem(path, 1, cause, remedy)
+        for path in ledger.index.void
+        if digests.get(path) == ledger.index.files[path][DIGEST]
+        and _last_touched(ledger.root / path) > last_written
+    ]
+
+
+def _last_touched(file: Path) -> int:
+    status = file.stat()
+    return max(status.st_mtime_ns, status.st_ctime_ns)

@@ -83,10 +83,13 @@ class Journal:
     def _first_for(self, number: int) -> int:
         return self.firsts[bisect_right(self.firsts, number) - 1]
 
-    def read(self, number: int) -> Entry:
-        """An entry that has been read in order or appended."""
+    def line(self, number: int) -> bytes:
         first = self._first_for(number)
-        entry: Entry = orjson.loads(self.lines(first)[number - first])
+        return self.lines(first)[number - first]
+
+    def read(self, number: int) -> Entry:
+        """An entry as it is stored, with any words that were taken down. To show one, use `Ledger.read`."""
+        entry: Entry = orjson.loads(self.line(number))
         return entry
 
     def unread(self) -> Iterator[Entry]:

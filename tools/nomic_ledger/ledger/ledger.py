@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +15,13 @@ from nomic_ledger.game.model.state import State, empty_state
 from nomic_ledger.game.state.boxes import awaits_a_key
 from nomic_ledger.game.state.store import fold
 from nomic_ledger.game.steps import Submission, open_game, play, run_deadlines
-from nomic_ledger.ledger import checkpoint, migration, secret
-from nomic_ledger.ledger.disk import Unusable, cache_folder, read_cache, write_cache
+from nomic_ledger.instructions import as_read
+from nomic_ledger.ledger import cache, checkpoint, migration, secret
+from nomic_ledger.ledger.disk import Unusable, cache_folder
 from nomic_ledger.ledger.index import OWNER
 from nomic_ledger.ledger.journal import FOLDER, Journal, Tampered
-from nomic_ledger.ledger.redaction import FileReader, blank_files, redaction_of, target_problems
+from nomic_ledger.ledger.masking import Mask
+from nomic_ledger.ledger.redaction import FileReader, blank_files, plan_blanking, take_down, target_problems
 from nomic_ledger.ledger.scan import read_file
 from nomic_ledger.moves import Move
 from nomic_ledger.sealing import Keyholder
@@ -26,6 +29,7 @@ from nomic_ledger.sealing import Keyholder
 SEGMENTS_BEFORE_FLUSH = 4
 LONG_FOLD = 5_000
 TALLIED = "tallied"
+END_OF_TIME = "9999-12-31T23:59:59Z"
 
 
 def open_journal(root: Path) -> Journal:
@@ -51,13 +55,17 @@ def fold_entry(journal: Journal, state: State, entry: Entry) -> None:
         raise Tampered(*journal.place_of(entry["n"]), "This entry's effects do not fit the game.") from None
 
 
+def _clear_caches_of_old_words(journal: Journal, folded: checkpoint.Checkpoint) -> None:
+    takedowns = folded.index.takedowns
+    if takedowns and cache.clear_if_older(journal.root, journal.read(takedowns[-1])["hash"]):
+        folded.saved_count = 0
+
+
 def state_at(root: Path, time: str) -> State:
-    """The state after the last entry at or before a time."""
-    journal, state = open_journal(root), empty_state()
-    for entry in journal.unread():
-        if entry["at"] > time:
-            break
-        fold_entry(journal, state, entry)
+    """The state after the last entry at or before a time, without the words that were taken down since."""
+    ledger, state = Ledger.open(root), empty_state()
+    for entry in takewhile(lambda entry: entry["at"] <= time, ledger.entries()):
+        fold_entry(ledger.journal, state, entry)
     return state
 
 
@@ -75,7 +83,9 @@ class Ledger:
         # A referee that has only the journal on disk reads the other files from git.
         self.read_file: FileReader = partial(read_file, self.root)
         self.judged_otherwise: list[tuple[int, str]] = []  # after a replay: entries, and their releases
+        self._masks: list[Mask] = []
         self._keyholder: Keyholder | None = None
+        self._keys_until = END_OF_TIME
 
     @classmethod
     def open(cls, root: Path, writable: bool = False, blob_ids: Mapping[str, str] = {}) -> "Ledger":
@@ -85,6 +95,7 @@ class Ledger:
         for entry in journal.unread():
             fold_entry(journal, folded.state, entry)
             folded.index.add(entry)
+        _clear_caches_of_old_words(journal, folded)
         if not writable and journal.count - folded.saved_count > LONG_FOLD:
             # Spare the next reader, unless a writer is at work, and will.
             with suppress(OSError), locked(root, timeout=0):
@@ -106,19 +117,32 @@ class Ledger:
         return other
 
     def read(self, number: int) -> Entry:
-        entry = self.journal.read(number)
-        if "body" in entry and number in self.index.redacted:
+        """An entry as it may be shown: without the body and the words that were taken down since."""
+        return self._masked(self.journal.read(number))
+
+    def _masked(self, entry: Entry) -> Entry:
+        takedowns = self.index.takedowns
+        if not takedowns or entry["n"] > takedowns[-1]:
+            return entry
+        self._masks += [
+            Mask(each, self.journal.read(each)["details"]) for each in takedowns[len(self._masks) :]
+        ]
+        if "body" in entry and entry["n"] in self.index.redacted:
             del entry["body"]
+        line = self.journal.line(entry["n"])
+        for mask in self._masks:
+            if mask.concerns(entry["n"], line):
+                entry = mask.entry(entry)
         return entry
 
     def entries(self, first: int = 1) -> Iterator[Entry]:
         return map(self.read, range(first, self.journal.count + 1))
 
     def record(self, entry: Entry) -> Entry:
-        """Add an entry whose effects are already in the state."""
+        """Add an entry whose effects are already in the state. Returns it as it may be shown."""
         self.journal.append(entry)
         self.index.add(entry)
-        self.on_entry(entry)
+        self.on_entry(entry := self._masked(entry))
         if self.writable and self.journal.unsaved_segments > SEGMENTS_BEFORE_FLUSH:
             self.journal.flush()
         return entry
@@ -130,23 +154,25 @@ class Ledger:
         """Record an upgrade, if an earlier release stored the game."""
         self.require_known_semantics()
         if migration.is_from_earlier_release(self.state):
-            self.record(migration.upgrade(self.game, self.index.at))
+            self.record(migration.upgrade(self.game, self.index))
 
     def last_tallied(self) -> str:
         """A tally that finds nothing to do adds no entry, so only this machine knows of it."""
-        return max(self.index.at, str(read_cache(self.root, TALLIED) or ""))
+        return max(self.index.at, str(cache.load(self.root, TALLIED) or ""))
 
-    def use_secret(self) -> None:
-        """Give boxes their keys from now on, if the secret is set. Only for a run that records."""
-        assert self.writable
-        self._keyholder = secret.keyholder()
+    def use_secret(self, until: str = END_OF_TIME) -> None:
+        """Give boxes their keys from now on, if the secret is set. None due after `until` opens."""
+        self._keyholder, self._keys_until = secret.keyholder(), until
 
     def advance(self, until: str) -> None:
         """Run every deadline that is due by then, and record the keys that are due with them."""
         self.bring_forward()
         self.game.advance(self.index.at)
-        for entry in run_deadlines(self.game, until, self._keyholder):
+        for entry in run_deadlines(self.game, min(until, self._keys_until), self._keyholder):
             self.record(entry)
+        if until > self._keys_until:
+            for entry in run_deadlines(self.game, until):
+                self.record(entry)
 
     def must_wait(self, move: Move) -> bool:
         """Whether a move cannot be judged yet, because an earlier close waits for its key. Advance first.
@@ -165,13 +191,11 @@ class Ledger:
             cause = f"This file holds a move by {owner}, and {move.player} cannot edit it."
             move.problems.append(move.problem("player", cause, "Undo the edit, and add a file of your own."))
         if move.kind == "redact" and not move.problems:
-            move.problems += target_problems(self.index, move)
-        entry = play(self.game, submission)
+            move.problems += target_problems(self.journal, self.index, move)
+        entry = play(self.game, as_read(self.state, submission))
+        take_down(self.game, self.journal, entry, self.journal.count + 1)
         if move.kind == "redact" and not entry.get("void"):
-            entry["details"] = redaction_of(self.journal, self.index, move, self.read_file)
-            if not entry["details"]["in_file"]:
-                words = "The file is missing or changed, so it is left. Redact it again once it is back."
-                entry["effects"].append(["note", [], words, None])
+            plan_blanking(entry, self.journal, self.index, self.read_file)
         return self.record(entry)
 
     def flush(self) -> list[str]:
@@ -180,7 +204,9 @@ class Ledger:
         self.journal.flush()
         self.journal.drop_bodies(self.index.redacted)
         self.journal.flush()
-        return [*sorted(self.journal.written), *blank_files(self.root, self.index, self.read_file)]
+        _clear_caches_of_old_words(self.journal, self.folded)
+        blanked = blank_files(self.root, self.journal, self.index, self.read_file)
+        return [*sorted(self.journal.written), *blanked]
 
     def save_checkpoint(self) -> None:
         """The caller holds the lock."""
@@ -190,9 +216,9 @@ class Ledger:
     def remember(self, name: str, value: object) -> None:
         """Cache some JSON that was worked out from the journal as it now is. A preview's is not kept."""
         if not self.journal.unsaved_segments:
-            write_cache(self.root, name, [self.journal.count, self.journal.head, value])
+            cache.store(self.root, name, [self.journal.count, self.journal.head, value])
 
     def recall(self, name: str) -> Any:
         """What this engine remembered at this point of this journal, or at an earlier one; or else None."""
-        count, head, value = read_cache(self.root, name) or (0, "", None)
+        count, head, value = cache.load(self.root, name) or (0, "", None)
         return value if 0 < count <= self.journal.count and self.journal.read(count)["hash"] == head else None

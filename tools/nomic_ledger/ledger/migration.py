@@ -7,6 +7,7 @@ from nomic_ledger.game.model.state import State, Stored
 from nomic_ledger.game.play.repealing import end_what_repealed_rules_began
 from nomic_ledger.game.state.limits import SEMANTICS
 from nomic_ledger.ledger.disk import Unusable
+from nomic_ledger.ledger.index import Index
 
 RELEASES = {1: "0.1.0", 2: "0.2.0", 3: "0.3.0"}  # by the semantics that a game records
 
@@ -28,13 +29,21 @@ def require_known_semantics(state: State) -> None:
         )
 
 
-def upgrade(game: Game, at: str) -> Entry:
+def upgrade(game: Game, index: Index) -> Entry:
     """Bring the state forward, and give the entry that records it."""
     summary = f"The engine goes from release {release_of(game.state)} to {RELEASES[SEMANTICS]}"
-    game.begin(at, None)
+    game.begin(index.at, None)
     game.store.set(["_about", "semantics"], SEMANTICS)
+    for number in index.rules:
+        if number not in game.state["rules"] and number not in game.state["_renumbered"]:
+            game.store.set(["_repealed", number], True)
     end_what_repealed_rules_began(game)  # until 0.3.0, their events and boxes ran on
-    return {"at": at, "kind": "upgrade", "details": {"summary": summary}, "effects": game.store.commit()}
+    return {
+        "at": index.at,
+        "kind": "upgrade",
+        "details": {"summary": summary},
+        "effects": game.store.commit(),
+    }
 
 
 def is_earlier_upgrade(state: State, entry: Entry) -> bool:

@@ -7,7 +7,6 @@ from nomic_ledger.game.core import Game
 from nomic_ledger.game.keys import record_key_again
 from nomic_ledger.game.model.effects import op_of, path_of, value_of, without_wording
 from nomic_ledger.game.model.entries import Entry
-from nomic_ledger.game.model.state import State
 from nomic_ledger.game.play.deadlines import due_deadline
 from nomic_ledger.game.play.loading import load_rules
 from nomic_ledger.game.state.limits import SEMANTICS
@@ -19,6 +18,7 @@ from nomic_ledger.ledger.journal import Journal, Tampered
 from nomic_ledger.ledger.ledger import Ledger, fold_entry, open_journal
 from nomic_ledger.ledger.parallel import run_forked
 from nomic_ledger.ledger.receipts import receipt_fault
+from nomic_ledger.ledger.redaction import entries_of_file, take_down, target_of, with_bodies
 
 PLAYED = ("move", "deadline", "key")  # the entries that are made again
 # Entries that no rule makes, and the parts of the state that each may change.
@@ -57,8 +57,9 @@ def replay(
     for entry in journal.unread():
         try:
             _require_shape(journal, folded, entry)
+            _require_own_bodies(journal, entry)
             if entry["kind"] == "upgrade":
-                _upgrade_again(journal, folded.state, entry)
+                _upgrade_again(journal, folded, entry)
                 game = None
             elif entry["n"] > trusted and entry["kind"] in PLAYED:
                 game = game or open_game(folded.state, folded.index.at)
@@ -102,13 +103,25 @@ def _require_shape(journal: Journal, folded: Checkpoint, entry: Entry) -> None:
         raise Tampered(*journal.place_of(entry["n"]), cause)
 
 
-def _upgrade_again(journal: Journal, state: State, entry: Entry) -> None:
+def _require_own_bodies(journal: Journal, entry: Entry) -> None:
+    """Only an accepted redaction takes bodies down, and only those of the file that it names."""
+    move, details = entry.get("move"), entry.get("details", {})
+    if move is None or move["kind"] != "redact" or entry.get("void"):
+        return
+    bodies = with_bodies(entries_of_file(journal, target_of(move), entry["n"] - 1))
+    if details["path"] != target_of(move) or not set(details["entries"]) <= set(bodies):
+        cause = f"Entry {entry['n']} takes down the body of a move that it does not name."
+        raise Tampered(*journal.place_of(entry["n"]), cause)
+
+
+def _upgrade_again(journal: Journal, folded: Checkpoint, entry: Entry) -> None:
+    state = folded.state
     is_to_later_release = value_of(entry["effects"][0]) > SEMANTICS  # which the replay then refuses
     if is_to_later_release or migration.is_earlier_upgrade(state, entry):
         fold_entry(journal, state, entry)
         return
     if migration.is_from_earlier_release(state):
-        again = migration.upgrade(open_game(state, entry["at"]), entry["at"])
+        again = migration.upgrade(open_game(state, entry["at"]), folded.index)
         if without_wording(again["effects"]) == without_wording(entry["effects"]):
             fold(state, [effect for effect in entry["effects"] if op_of(effect) == "tell"])
             return
@@ -129,7 +142,10 @@ def _made_again(game: Game, entry: Entry) -> Entry | None:
 
 
 def _run_again(journal: Journal, game: Game, entry: Entry) -> None:
-    if (again := _made_again(game, entry)) is None:
+    again = _made_again(game, entry)
+    if again and "move" in again:
+        take_down(game, journal, again, entry["n"])
+    if again is None or ("move" in again and _taken_down(again) != _taken_down(entry)):
         cause = f"Entry {entry['n']} is not what the rules make of this step."
     elif again["effects"] == entry["effects"]:
         return
@@ -140,6 +156,10 @@ def _run_again(journal: Journal, game: Game, entry: Entry) -> None:
     else:
         cause = f"The effects of entry {entry['n']} are not those that the rules give."
     raise Tampered(*journal.place_of(entry["n"]), cause)
+
+
+def _taken_down(entry: Entry) -> list[object]:
+    return [entry.get("details", {}).get(key) for key in ("entries", "moves", "words", "law")]
 
 
 def _looks_the_same_today(journal: Journal, game: Game, entry: Entry) -> bool:

@@ -9,7 +9,8 @@ from functools import partial
 from pathlib import Path
 from zlib import crc32
 
-from nomic_ledger.ledger.disk import blob_id, hash_name_of, read_cache, signature, write_cache
+from nomic_ledger.ledger import cache
+from nomic_ledger.ledger.disk import blob_id, hash_name_of, signature
 from nomic_ledger.ledger.parallel import run_forked
 from nomic_ledger.moves import (
     MAX_FILE_BYTES,
@@ -119,7 +120,7 @@ def scan(root: Path, cached: bool = True) -> Listing:
 
 
 def _scan_half(root: Path, cached: bool, half: int) -> Listing:
-    known: dict[str, FolderRecord] = (read_cache(root, f"files-{half}") if cached else None) or {}
+    known: dict[str, FolderRecord] = (cache.load(root, f"files-{half}") if cached else None) or {}
     seen: dict[str, FolderRecord] = {}
     settled = time.time_ns() - SETTLING_NS
     listing = Listing()
@@ -145,7 +146,7 @@ def _scan_half(root: Path, cached: bool, half: int) -> Listing:
         listing.moves.update(record[1])
         listing.pages.update(record[2])
     if sum(known.get(folder) is not record for folder, record in seen.items()) > len(seen) // WORTH_SAVING:
-        write_cache(root, f"files-{half}", seen)
+        cache.store(root, f"files-{half}", seen)
     return listing
 
 

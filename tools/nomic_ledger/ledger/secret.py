@@ -1,9 +1,11 @@
 """The game's secret, which gives the boxes of sealed moves their keys, and what waits for it."""
 
 import os
+import re
 
 from nomic_ledger.game.model.state import Box, State
 from nomic_ledger.game.state.boxes import proposal_of
+from nomic_ledger.ledger.disk import Unusable
 from nomic_ledger.sealing import SECRET_VARIABLE, SHORTEST_SAFE_SECRET, Keyholder
 
 
@@ -13,6 +15,23 @@ def _secret() -> str:
 
 def keyholder() -> Keyholder | None:
     return Keyholder(secret) if (secret := _secret()) else None
+
+
+def seals_moves(state: State) -> bool:
+    """Whether the rules in force have moves sealed, now or later."""
+    codes = (rule["code"] for rule in state["rules"].values())
+    return bool(state["_boxes"]) or any(
+        re.search(r"^[^#\n]*\bmake_box\(", code, re.MULTILINE) for code in codes
+    )
+
+
+def require_secret_if_sealing(state: State) -> None:
+    """A game that seals moves and has no secret could never take one, nor close a sealed vote."""
+    if seals_moves(state) and not _secret():
+        raise Unusable(
+            f"These rules seal moves, which needs a secret, and {SECRET_VARIABLE} is not set. Set it to "
+            f"{SHORTEST_SAFE_SECRET} or more random characters, keep a copy, and run the command again."
+        )
 
 
 def secret_warnings(state: State) -> list[str]:

@@ -38,6 +38,7 @@ class Move:
     body: str = ""
     digest: str = ""
     problems: list[Problem] = field(default_factory=list)
+    millisecond: int | None = None  # of `at`, if it gives one, as commands and forms do
 
     def problem(self, key: str, cause: str, remedy: str) -> Problem:
         """A problem at the line of `key`, or of the nearest key that encloses it."""

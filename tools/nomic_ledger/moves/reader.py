@@ -13,6 +13,7 @@ from nomic_ledger.moves.times import UnreadableTime, parse_time
 
 _PROPOSAL_FILES = ("proposal.md", "proposal.markdown")
 _KIND = re.compile(r"[^\s@`]{1,60}")
+_FRACTION = re.compile(r":[0-9]{2}[.,]([0-9]+)")
 _EXAMPLES = {"move": "join", "player": "ada", "at": "2025-01-08T14:30:00Z"}
 
 
@@ -65,6 +66,8 @@ def _read_time(move: Move) -> None:
             move.at = parse_time(written)
         except UnreadableTime as error:
             _fault(move, "at", error.cause, error.remedy("at: "))
+        if fraction := _FRACTION.search(written):
+            move.millisecond = int(fraction[1][:3].ljust(3, "0"))
 
 
 def _name_remedy(what: str, name: str) -> str:

@@ -15,7 +15,7 @@ _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday",
 _FILLERS = frozenset({"at", "of", "on", "the", "t", "st", "nd", "rd", "th"})
 _UTC = frozenset({"z", "utc", "gmt", "ut"})
 
-_TIDY = re.compile(r"(?:19[7-9]\d|[2-9]\d{3})-\d\d-\d\dT(?:[01]\d|2[0-3]):\d\d:\d\dZ", re.ASCII)
+_TIDY = re.compile(r"(?:19[7-9]\d|[2-9]\d{3})-\d\d-\d\dT(?:[01]\d|2[0-3]):\d\d:\d\d(?:\.\d{3})?Z", re.ASCII)
 _COMPACT = re.compile(r"^(\d{4})(\d\d)(\d\d)(?!\d)")
 _COMPACT_CLOCK = re.compile(r"(?<=\dt)(\d\d)(\d\d)?(\d\d)?(?![\d:])")
 _CLOCK = re.compile(
@@ -51,7 +51,7 @@ def parse_time(text: str) -> str:
     try:
         if _TIDY.fullmatch(text):
             datetime.fromisoformat(text)
-            return text
+            return text[:19] + "Z"
         return _read(text).isoformat() + "Z"
     except UnreadableTime as error:
         unreadable = error

@@ -47,6 +47,10 @@ class Details(TypedDict, total=False):
     paths: dict[str, str | None]  # a rename: old -> new, or None for a void file that was deleted
     path: str  # a redaction: the file,
     entries: list[int]  # the entries that held its bodies,
+    moves: list[int]  # all its entries,
+    words: list[str]  # the texts that are taken down, which a repair may list too,
+    law: list[str]  # those of them that were in a proposal's changes,
+    text: str  # what the file is to hold, if it loses more than its body,
     digest: str  # its digest afterwards,
     in_file: bool  # and whether the file itself could be blanked
     box: str  # a key entry: the box's number,

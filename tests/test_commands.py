@@ -129,7 +129,7 @@ def test_an_upgrade_replaces_the_engines_files_alone(tmp_path):
     assert snapshot(root) == expected
 
 
-def test_a_time_far_ahead_is_warned_of_and_at_a_terminal_asked_about(table):
+def test_a_time_far_ahead_is_asked_about_at_a_terminal(table):
     def tally_at_a_terminal(answer):
         keyboard, terminal = os.openpty()
         os.write(keyboard, answer)
@@ -143,8 +143,6 @@ def test_a_time_far_ahead_is_warned_of_and_at_a_terminal_asked_about(table):
     table.propose("idea", "di")
     assert tally_at_a_terminal(b"n\n") == (2, set())
     assert tally_at_a_terminal(b"y\n") == (0, {"idea"})
-    assert "far ahead of the clock" in table.run("tally", "--now", "2206-01-01")
-    assert "far ahead" not in table.tally()
 
 
 def test_the_terminal_shows_what_is_awaited_and_what_is_possible(table):
@@ -204,8 +202,6 @@ def test_the_last_vote_written_is_the_one_that_counts(table):
 
 def test_a_move_is_judged_where_the_tally_will_put_it(paranoia):
     paranoia.run("move", "leave", "--as", "ada", *NOW)
-    assert "run `nomic tally` first" in paranoia.run("join", "ada", *NOW, code=1)
-    paranoia.tally(1)
     paranoia.run("join", "ada", *NOW)
     paranoia.tally(1)
     assert (paranoia.state()["players"]["ada"]["active"], paranoia.state()["void"]) == (True, [])

@@ -162,7 +162,11 @@ def test_a_repair_works_while_a_standing_rule_faults(table):
     code = '@standing("player.loyalty")\ndef fragile():\n    return 1 / (player("ed").loyalty - 5)\n'
     table.adopt("fragile", "di", [{"enact": "Fragile", "text": "It breaks.", "code": code}])
     changes = [{"player": "ed", "set": {"loyalty": 5}}]
-    table.write("players/keeper/mend.md", move="repair", reason="Ed has five.", changes=changes)
+    table.write("players/keeper/break.md", move="repair", reason="Ed has five.", changes=changes)
+    assert "The rules cannot work with" in table.tally()
+    table.write(
+        "players/keeper/mend.md", move="repair", reason="Ed has five.", changes=[*changes, {"repeal": 6}]
+    )
     assert "The repair stands, but the rules still fault" in table.tally()
     assert table.state()["players"]["ed"]["loyalty"] == 5
 

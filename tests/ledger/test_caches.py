@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from nomic_ledger.game.steps import Submission
-from nomic_ledger.ledger import checkpoint, disk, journal
+from nomic_ledger.ledger import cache, checkpoint, journal
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.moves import read_move
 from support import Table, run, snapshot, stamp
@@ -59,11 +59,11 @@ def alter(root, story):
 
 def from_another_engine(root, story):
     """One that folds the same journal to another state."""
-    saved = disk.read_cache(root, "checkpoint")
+    saved = cache.load(root, "checkpoint")
     saved["state"]["proposals"]["second"]["title"] = "Forged"
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(disk, "engine_fingerprint", lambda: "another")
-        disk.write_cache(root, "checkpoint", saved)
+        patch.setattr(cache, "engine_fingerprint", lambda: "another")
+        cache.store(root, "checkpoint", saved)
 
 
 def taken_from(name):

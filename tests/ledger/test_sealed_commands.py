@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import snapshot
+from support import snapshot, stamp
 
 SECRET = "a fictional secret, long enough to be safe"
 CODE = """
@@ -44,9 +44,35 @@ def test_votes_and_ballots_are_written_sealed_and_counted_at_the_close(sealed, m
     warnings = sealed.tally()
     assert "made with another NOMIC_SECRET" in warnings and "fewer than 32 characters" in warnings
     monkeypatch.setenv("NOMIC_SECRET", SECRET)
-    before = snapshot(sealed.root)
-    assert "AGAINST" not in sealed.check() and snapshot(sealed.root) == before
     sealed.tally()
     monkeypatch.delenv("NOMIC_SECRET")
     assert sealed.state()["proposals"]["idea"]["votes"] == {"di": "AGAINST", "ed": "AGAINST"}
     sealed.run("verify")
+
+
+def test_a_check_agrees_with_the_next_tally_and_opens_no_box_early(sealed, monkeypatch):
+    monkeypatch.setenv("NOMIC_SECRET", SECRET)
+    sealed.tally()
+    write(sealed, "vote", "idea", "AGAINST", "--as", "di")
+    sealed.propose("next", "bo", day=20)
+    before = snapshot(sealed.root)
+    with monkeypatch.context() as early:
+        early.setattr("nomic_ledger.cli.ledger.clock", lambda: stamp(2))
+        assert "AGAINST" not in sealed.check() and "This move waits" in sealed.check()
+    foretold = sealed.check()
+    assert snapshot(sealed.root) == before
+    assert "di's sealed vote on proposal 1 is AGAINST" in foretold and "bo makes proposal 2" in foretold
+    assert set(sealed.tally().splitlines()[:-1]) <= set(foretold.splitlines())
+
+
+def test_moves_that_wait_for_the_secret_keep_their_time(sealed, monkeypatch):
+    monkeypatch.setenv("NOMIC_SECRET", SECRET)
+    sealed.tally()
+    monkeypatch.delenv("NOMIC_SECRET")
+    sealed.write_raw("proposals/undated/proposal.md", "---\nplayer: bo\ntitle: Undated\n---\n")
+    assert "This move waits" in sealed.tally(20)
+    assert "cannot be judged yet" in sealed.run("propose", "Typed", "--as", "cy", "--now", stamp(21))
+    monkeypatch.setenv("NOMIC_SECRET", SECRET)
+    sealed.tally(22)
+    proposals = sealed.state()["proposals"]
+    assert (proposals["undated"]["made"], proposals["typed"]["made"]) == (stamp(20), stamp(21))

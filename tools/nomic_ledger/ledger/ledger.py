@@ -171,6 +171,7 @@ class Ledger:
         for entry in run_deadlines(self.game, min(until, self._keys_until), self._keyholder):
             self.record(entry)
         if until > self._keys_until:
+            self._keyholder = None  # or the next call would open a box that this one leaves waiting
             for entry in run_deadlines(self.game, until):
                 self.record(entry)
 

@@ -1,9 +1,13 @@
 """`nomic import` from outside: the game that it founds, and how that game plays on."""
 
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 
+from importing.test_readings import DOUBTS
 from playtest.playing import of_kind, playtest
 from support import FOUNDED, Table, run
 
@@ -116,6 +120,50 @@ def test_an_idle_player_is_inactive_and_a_recipe_is_in_force(tmp_path):
     state = table_at(tmp_path / "game").state()
     assert [(each["active"], each["points"]) for each in state["players"].values()] == [(True, 3), (False, 5)]
     assert "roll" in state["rules"]["306"]["code"]
+
+
+def test_a_proposal_names_a_rule_by_its_label_and_its_history_stays_beside_it(tmp_path):
+    rules = (
+        "# Late\n## Rule 4E2: Tea\nAt four.\n\nHistory:\nBy Ada.\n### Rule 4E2.1: Milk\nFirst.\n"
+        "# Early\n## Rule 7: Cake\nAfter Rule 4E2.\n"
+    )
+    assert "Rule 4E2/0  Tea" in imported(tmp_path, rules=rules)
+    table = table_at(tmp_path / "game")
+    table.adopt("five", "bo", [{"amend": "4E2", "text": "At five."}, {"enact": "Jam", "text": "Red."}])
+    rules = table.state()["rules"]
+    by_name = {rule.get("label", number): rule for number, rule in rules.items()}
+    assert (set(by_name), by_name["4E2"]["text"]) == ({"0", "4E2", "4E2.1", "7", "8"}, "At five.")
+    table.run("build")
+    index = table.read("site/rules/index.html")
+    assert index.index("Milk") < index.index("Cake")
+    tea = next(number for number, rule in rules.items() if rule["title"] == "Tea")
+    assert "By Ada." in table.read(f"site/rules/{tea}/index.html")
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "## 101 (IMMUTABLE)\nBe kind.\n## 201 (MUTABLE)\nBe brief.",
+        "# Immutable Rules\n## Basics\n### 101\nBe kind.\n# Mutable Rules\n### 201\nBe brief.",
+        "Rule 101/0(i) : Faith\nBe kind.\nRule 201/0(m) : Tea\nBe brief.",
+        "No. | Text | Mutable\n-|-|-\n101 | Be kind. | N\n201 | Be brief. | Y",
+    ],
+)
+def test_each_way_to_mark_a_rule_immutable_gives_one_field(tmp_path, rules):
+    imported(tmp_path, rules=rules)
+    rules = table_at(tmp_path / "game").state()["rules"]
+    assert [rules[n].get("mutability", "").lower() == "immutable" for n in ("101", "201")] == [True, False]
+
+
+def test_at_a_terminal_it_asks_which_reading_is_right(tmp_path):
+    (tmp_path / "rules.txt").write_text(DOUBTS["an example or a rule"][0])
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, b"2\n")
+    command = [sys.executable, "-m", "nomic_ledger", "import", "game", "--rules", "rules.txt", "--dry-run"]
+    done = subprocess.run(command, cwd=tmp_path, stdin=terminal, capture_output=True, text=True, check=True)
+    os.close(keyboard)
+    os.close(terminal)
+    assert "Which reading is right?" in done.stdout and "Found 4 rules." in done.stdout
 
 
 def test_the_added_rule_takes_a_free_number(tmp_path):

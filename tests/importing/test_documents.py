@@ -8,8 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from nomic_ledger.importing.choosing import Choices
 from nomic_ledger.importing.headings import pattern_of
-from nomic_ledger.importing.model import Findings
+from nomic_ledger.importing.model import Findings, Unclear
 from nomic_ledger.importing.rules import read_rules
 
 PREFACE = "These are the rules of the Lantern Club, as they stood last spring."
@@ -60,17 +61,21 @@ def words(text):
     return re.findall(r"\w+", text.lower())
 
 
-def read(tmp_path, text, heading=None):
+def read(tmp_path, text, heading=None, reading=None):
     (tmp_path / "rules.txt").write_text(text, encoding="utf-8")
     findings = Findings()
-    return read_rules(tmp_path / "rules.txt", findings, heading and pattern_of(heading)), findings
+    try:
+        choices = Choices(heading and pattern_of(heading), reading)
+        return read_rules(tmp_path / "rules.txt", findings, choices), findings
+    except Unclear as error:
+        return {}, Findings(error.problems)
 
 
 def assert_no_word_is_lost(source, rules, findings):
     kept = [leftover.text for leftover in findings.leftovers]
     for rule in rules.values():
         kept += [
-            f"rule {rule.number} {rule.amendment}",
+            f"rule {rule.label} {rule.amendment} {rule.section} history notes {rule.history} {rule.notes}",
             rule.title,
             rule.text,
             *rule.marks,
@@ -121,7 +126,7 @@ SAMPLES = {
     "report.txt": [
         (101, "The Club", "The Club Abides", "The club", "ends the club."),
         (2610, "The Club", "e pluribus lumen.", "   ====\n#  |", "Second clause."),
-        (2141, "The Club", "What Is a Lamp?", "Kind     Oil\n------", "June 2020"),
+        (2141, "The Club", "What Is a Lamp?", "Kind     Oil\n------", "Small    1"),
         (1006, "Offices & Reports", "Offices", "An office", "member."),
         (103, "Offices & Reports", "The Keeper holds an office", "The Keeper", "office."),
     ],
@@ -142,12 +147,15 @@ SAMPLES = {
         (202, "II. Loose Rules", "These are the steps", "These", "3. Snuff."),
     ],
     "wiki.txt": [
-        (1, "Core Rules", "Members", "A person", "- A Keeper agrees."),
-        (2, "Core Rules", "Motions", "Any", "{{Motion|tea}}."),
-        (3, "Core Rules", "Victory and Ascension", "A member", "wins."),
-        (4, "Seasonal Rules", "Moths [Active]", "Moths", "a day."),
-        (5, "Seasonal Rules", "3 Wishes", "Each", "three."),
-        (6, "Appendix", "Keywords", "### Daily", "]]"),
+        (1, "Core Rules", "Members", "A person", "saying so."),
+        (2, "Core Rules", "Idle Members", "An idle", "- A Keeper agrees."),
+        (3, "Core Rules", "Motions", "Any", "{{Motion|tea}}."),
+        (4, "Core Rules", "Victory and Ascension", "A member", "wins."),
+        (5, "Seasonal Rules", "Seasonal Rules", "These", "season."),
+        (6, "Seasonal Rules", "Moths [Active]", "Moths", "a day."),
+        (7, "Seasonal Rules", "3 Wishes", "Each", "three."),
+        (8, "Keywords", "Daily", "Once", "midnights."),
+        (9, "Keywords", "Weekly", "Once", "]]"),
     ],
     "mailed.txt": [
         (
@@ -155,7 +163,7 @@ SAMPLES = {
             "Members & Lamps",
             "How to Join and Leave the Club, and What Happens to One's Lamps Then",
             "Any",
-            "July 2020",
+            "Second clause.",
         ),
         (478, "Members & Lamps", "Fora", "Notices", "list."),
         (2611, "Oil", "2 Kinds of Oil", "Oil is", "heavy."),
@@ -187,7 +195,7 @@ SAMPLES = {
 @pytest.mark.parametrize("name", SAMPLES)
 def test_an_untidy_document(name):
     file = Path(__file__).parent / "samples" / name
-    rules = read_rules(file, findings := Findings())
+    rules = read_rules(file, findings := Findings(), Choices())
     assert (list(rules), findings.problems) == ([number for number, *_ in SAMPLES[name]], [])
     for number, section, title, start, end in SAMPLES[name]:
         rule = rules[number]
@@ -199,6 +207,7 @@ def test_an_untidy_document(name):
 
 def test_whatever_is_found_in_a_damaged_document_no_word_is_lost(tmp_path):
     rng = random.Random(1)
+    refused = 0
     for _ in range(200):
         lines = written(rng.choice(list(SHAPES)), rng.randint(30, 80), rng.choice([0, 4]), rng.random() < 0.5)
         lines = lines.split("\n")
@@ -207,8 +216,11 @@ def test_whatever_is_found_in_a_damaged_document_no_word_is_lost(tmp_path):
             other = rng.choice(["", LINE, "Notes", "## Notes", "```", "7. Seven", "  " + lines[row]])
             lines[row : row + rng.randint(0, 1)] = [other]
         rules, findings = read(tmp_path, source := "\n".join(lines))
-        if not findings.problems:
+        if findings.problems:
+            refused += 1
+        else:
             assert_no_word_is_lost(source, rules, findings)
+    assert refused <= 20
 
 
 def test_contents_an_epilogue_and_a_fenced_example_hold_no_rule(tmp_path):
@@ -249,10 +261,10 @@ def test_titled_sections_keep_their_lists_and_subsections(tmp_path):
         "== Votes ==\n1. For.\n2. Against.\n== Tea ==\nAt four.\n= Glossary =\nA turn is a day.\n"
     )
     rules, _ = read(tmp_path, source)
-    assert [(rule.section, rule.title) for rule in rules.values()][:3] == [
-        ("Core", title) for title in ("Turns", "Votes", "Tea")
+    assert [(rule.section, rule.title) for rule in rules.values()][:4] == [
+        ("Core", title) for title in ("Turns", "Late turns", "Votes", "Tea")
     ]
-    assert (rules[1].text.endswith("They are lost."), rules[4].title) == (True, "Glossary")
+    assert (rules[1].text, rules[2].parent, rules[5].title) == ("1. Roll.\n2. Move.", rules[1], "Glossary")
 
 
 @pytest.mark.parametrize("shape", [shape for shape in SHAPES if "{n}" in SHAPES[shape][0]])
@@ -291,7 +303,7 @@ def test_rules_without_full_stops_or_blank_lines_are_all_found(tmp_path):
 
 def test_a_wikis_marks_become_the_games_and_other_text_keeps_them(tmp_path):
     text = "A '''Keeper''' isn't ''idle''.\n=== Duties ===\n# Trim.\n#* Daily.\n*See [[Oil|oil]]."
-    rules, _ = read(tmp_path, f"==Keeper==\n{text}\n==Oil==\nDear.\n==Tea==\nAt four.\n")
+    rules, _ = read(tmp_path, f"==1. Keeper==\n{text}\n==2. Oil==\nDear.\n==3. Tea==\nAt four.\n")
     assert rules[1].text == "A **Keeper** isn't *idle*.\n### Duties\n- Trim.\n  - Daily.\n- See [[Oil|oil]]."
     text = "A '''Keeper''' is *never* idle."
     assert read(tmp_path, f"Rule 1: Keeper\n\n{text}\n\nRule 2: Oil\n\nDear.\n")[0][1].text == text
@@ -350,7 +362,7 @@ def test_a_folder_of_files_with_their_own_front_matter(tmp_path):
     for name, text in files.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(text, encoding="utf-8")
-    rules = read_rules(tmp_path, findings := Findings())
+    rules = read_rules(tmp_path, findings := Findings(), Choices())
     assert {n: (r.title, r.amendment, r.section, r.marks, r.text) for n, r in rules.items()} == {
         101: ("Be kind", 0, "", {"type": "Immutable", "tags": "meta, old"}, "Be kind."),
         7: ("Tea", 2, "Food", {}, "At four.\n\n## Code\n\nDress well."),

@@ -1,6 +1,7 @@
 """The command that brings in a game which is already being played."""
 
 import re
+import sys
 import textwrap
 from dataclasses import replace
 from pathlib import Path
@@ -11,6 +12,7 @@ from nomic_ledger.cli.common import Failure, counted, lasting_now_option, say, s
 from nomic_ledger.founding import new_game
 from nomic_ledger.game.founding import found_on
 from nomic_ledger.importing.assembly import LEFTOVER_PAGE, added_number, assemble, field_names, leftover_page
+from nomic_ledger.importing.choosing import Choices
 from nomic_ledger.importing.headings import pattern_of
 from nomic_ledger.importing.model import Findings, FoundRule, Leftover, Unclear
 from nomic_ledger.importing.roster import Roster, read_roster
@@ -29,6 +31,14 @@ def _pairs(context: click.Context, option: click.Parameter, pairs: tuple[str, ..
     if not all("=" in pair for pair in pairs):
         raise click.BadParameter("Write it as NAME=VALUE.")
     return {name: value for name, _, value in (pair.partition("=") for pair in pairs)}
+
+
+def _ask(question: str, answers: int) -> int:
+    say(question)
+    answer: int = click.prompt(
+        "Which reading is right? Ctrl-C creates nothing", type=click.IntRange(1, answers)
+    )
+    return answer
 
 
 @click.command("import")
@@ -74,6 +84,9 @@ def _pairs(context: click.Context, option: click.Parameter, pairs: tuple[str, ..
     help="The line that starts a rule, as in 'Law {number}: {title}', if it is not found by itself.",
 )
 @click.option(
+    "--reading", type=click.IntRange(1), metavar="N", help="Choose among the readings that a refusal shows."
+)
+@click.option(
     "--set",
     "settings",
     metavar="NAME=VALUE",
@@ -101,6 +114,7 @@ def import_(
     refuse_contacts: bool,
     next_proposal: int,
     heading: re.Pattern[str] | None,
+    reading: int | None,
     settings: dict[str, str],
     recipes: tuple[str, ...],
     name: str | None,
@@ -112,7 +126,7 @@ def import_(
         raise click.UsageError("--score names a column of the roster, so give --roster as well.")
     findings = Findings(public=tuple(each.strip().lower() for each in public))
     try:
-        rules = read_rules(source, findings, heading)
+        rules = read_rules(source, findings, Choices(heading, reading, _ask if sys.stdin.isatty() else None))
         in_rules = len(findings.contacts)
         roster = read_roster(roster_file, findings, score, sheets) if roster_file else Roster()
         if refuse_contacts:
@@ -148,13 +162,15 @@ def import_(
 def _show_rules(rules: dict[int, FoundRule]) -> None:
     say(f"Found {counted(len(rules), 'rule')}.", bold=True)
     section = ""
-    for number, rule in rules.items():
+    for rule in rules.values():
         if rule.section != section:
             section = rule.section
             say_line(f"  Section: {section or 'none'}")
         facts = [f"{mark}: {value}" for mark, value in rule.marks.items()]
         facts += [f"line {rule.line}", counted(len(rule.text.split()), "word")]
-        say_line(f"    Rule {number}/{rule.amendment}  {rule.title}  ({', '.join(facts)})")
+        facts += [f"subrule of {rule.parent.label}"] if rule.parent else []
+        facts += [f"with {part}" for part, text in (("history", rule.history), ("notes", rule.notes)) if text]
+        say_line(f"    Rule {rule.label}/{rule.amendment}  {rule.title}  ({', '.join(facts)})")
 
 
 def _show_roster(roster: Roster) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from nomic_ledger import letters
 from nomic_ledger.founding import ruleset_files
 from nomic_ledger.game.founding import Ruleset, read_ruleset
-from nomic_ledger.game.model.state import About, Change, Owner, empty_state, fields_of
+from nomic_ledger.game.model.state import About, Change, Origin, Owner, empty_state, fields_of
 from nomic_ledger.game.rules.changes import PARTS
 from nomic_ledger.game.rules.files import FoundingRule
 from nomic_ledger.game.rules.settings import declared_value
@@ -29,7 +29,8 @@ _OFFICES = {"recorded_by": ("their owner", "anyone", "owner", "its owner"), "dec
 
 def added_number(rules: Mapping[int, FoundRule]) -> int:
     """0 if that is free: the group's numbering then goes on as before, and their rules prevail over it."""
-    return max(rules) + 1 if 0 in rules else 0
+    plain = [number for number, rule in rules.items() if rule.label == str(number)]
+    return max(plain) + 1 if 0 in rules else 0
 
 
 def assemble(
@@ -44,12 +45,12 @@ def assemble(
     added.change["code"] += _declarations(mark_names, added.change["code"])
 
     founding = {added_number(rules): added}
-    for number, rule in rules.items():
+    numbers = {rule: number for number, rule in rules.items()}
+    for place, (number, rule) in enumerate(rules.items(), 1):
         change: Change = {"enact": rule.title, "text": rule.text}
         fields_of(change).update({mark_names[mark]: value for mark, value in marks[number].items()})
-        founding[number] = FoundingRule(
-            Move(rule.path, "rule", lines={"": rule.line}), change, rule.amendment
-        )
+        source, origin = Move(rule.path, "rule", lines={"": rule.line}), _origin(rule, place, numbers)
+        founding[number] = FoundingRule(source, change, rule.amendment, origin=origin)
 
     players: dict[str, dict[str, Raw]] = {handle: {} for handle in roster.handles}
     names = field_names("player", (column.heading for column in roster.columns))
@@ -67,6 +68,19 @@ def assemble(
         "moved": {"next_proposal": next_proposal, "logins": roster.logins},
     }
     return Ruleset(founding, about, players=players, inactive=roster.idle)
+
+
+def _origin(rule: FoundRule, place: int, numbers: Mapping[FoundRule, int]) -> Origin:
+    origin: Origin = {"_place": place}
+    if rule.label != str(numbers[rule]):
+        origin["label"] = rule.label
+    if rule.parent and rule.parent in numbers:
+        origin["_parent"] = numbers[rule.parent]
+    if rule.history:
+        origin["_history"] = rule.history
+    if rule.notes:
+        origin["_notes"] = rule.notes
+    return origin
 
 
 def _choose_settings(declared: dict[str, Raw], chosen: Mapping[str, str]) -> None:
@@ -93,10 +107,10 @@ def _check_officers(settings: Mapping[str, str], roster: Roster) -> None:
 
 def _marks_of(rule: FoundRule) -> dict[str, str]:
     marks = rule.marks | ({_SECTION: rule.section} if rule.section else {})
-    return marks | ({"mutability": "immutable"} if "mutability" not in marks and is_immutable(rule) else {})
+    return marks | ({"mutability": "immutable"} if "mutability" not in marks and _is_immutable(rule) else {})
 
 
-def is_immutable(rule: FoundRule) -> bool:
+def _is_immutable(rule: FoundRule) -> bool:
     """Whether the rule is marked immutable: in its heading, in its front matter, or by its section."""
     for name, value in rule.marks.items():
         words = re.findall(r"\w+", value.lower())
@@ -104,13 +118,16 @@ def is_immutable(rule: FoundRule) -> bool:
             return (value.lower() in YES) == (name == "immutable")
         if "mutable" in words or "immutable" in words or (name, value.lower()) == ("mark", "i"):
             return "mutable" not in words
-    in_section = re.findall(r"\b(?:im)?mutable\b", rule.section.lower().rpartition(" / ")[2])
-    return set(in_section) == {"immutable"}
+    for title in reversed([*rule.under, rule.section]):
+        if said := set(re.findall(r"(?:im)?mutable", title.lower().rpartition(" / ")[2])):
+            return said == {"immutable"}
+    return False
 
 
 def field_names(owner: Owner, headings: Iterable[str]) -> dict[str, str]:
     """A name for each heading's field: the heading in lower case, as far as the engine allows."""
     taken = {*ENGINE_NAMES[owner], *(PARTS if owner == "rule" else ())}
+    taken |= {"label"} if owner == "rule" else set()
     names = {}
     for heading in headings:
         lower = letters.nfc(letters.lower(heading))

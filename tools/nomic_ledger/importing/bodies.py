@@ -3,7 +3,9 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from textwrap import dedent
 
+from nomic_ledger.importing.asides import split_off_asides
 from nomic_ledger.importing.headings import Heading, could_be_title, indent_of, is_gap, without_emphasis
 from nomic_ledger.importing.model import FoundRule
 
@@ -16,13 +18,15 @@ class _Draft:
     title: str
     first_words: str  # of the text, if it starts on the heading's line
     lines: list[str]
+    history: str
+    notes: str
 
 
 def rules_of(
     path: str, parts: list[tuple[Heading, list[str]]], may_have_titles: bool = True
 ) -> list[FoundRule]:
     """A first line is a title, and an indent is a margin, where most of the rules agree."""
-    drafts = [_Draft(each, each.title, each.rest, _trimmed(lines, each.indent)) for each, lines in parts]
+    drafts = [_draft(heading, lines) for heading, lines in parts]
     untitled = [draft for draft in drafts if not draft.title]
     if may_have_titles and 2 * sum(_starts_with_title(_opening(draft)) for draft in untitled) > len(untitled):
         for draft in untitled:
@@ -33,6 +37,16 @@ def rules_of(
     )
     margin = next(margins, 0) if len(drafts) > 1 else 0
     return [_finished(path, draft, margin) for draft in drafts]
+
+
+def _draft(heading: Heading, lines: list[str]) -> _Draft:
+    parts = split_off_asides(lines, has_text=bool(heading.rest) and not could_be_title(heading.rest))
+    history, notes = (
+        dedent("\n".join(_trimmed(parts[part], 0))).strip("\n") for part in ("history", "notes")
+    )
+    return _Draft(
+        heading, heading.title, heading.rest, _trimmed(parts["text"], heading.indent), history, notes
+    )
 
 
 def _trimmed(lines: list[str], edge: int) -> list[str]:
@@ -84,10 +98,11 @@ def _finished(path: str, draft: _Draft, margin: int) -> FoundRule:
         margin = min(indents, default=0)
     lines = [(" " * (indent_of(line) - margin) + line.strip()).rstrip() for line in draft.lines]
     title, text = draft.title, "\n".join([draft.first_words, *lines]).strip("\n")
+    marks = dict(heading.marks)
     if not text:  # as in `## 12 Be kind` or `12. [Repealed]`
-        title, text = "", title or heading.marks.pop("mark", "")
+        title, text = "", title or marks.pop("mark", "")
+    rule = FoundRule(path, heading.row + 1, heading.label, title, text, heading.amendment or 0, marks=marks)
+    rule.history, rule.notes = draft.history, draft.notes
     if heading.style == "wiki":
-        text = _without_wiki_marks(text)
-    return FoundRule(
-        path, heading.row + 1, heading.number, title, text, heading.amendment or 0, "", heading.marks
-    )
+        rule.text, rule.history, rule.notes = map(_without_wiki_marks, (text, rule.history, rule.notes))
+    return rule

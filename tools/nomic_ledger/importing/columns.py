@@ -3,8 +3,8 @@
 import re
 
 _PLAYERS = (  # where several columns could name the player, the earliest word here counts
-    *("handle", "player", "user", "username", "nick", "nickname", "name"),
-    *("member", "participant", "citizen", "spieler", "joueur", "jugador", "nom", "nombre"),
+    *("handle", "player", "user", "nick", "name"),
+    *("member", "participant", "spieler", "joueur", "jugador", "nom", "nombre"),
 )
 _ACTIVE = {"active", "current", "playing"}
 _IDLE = {
@@ -36,7 +36,7 @@ def _singulars(text: str) -> set[str]:
 
 def player_rank(heading: str) -> int | None:
     """For a heading such as "Name" or "Active Players", how good a name it is for the players: 0 is best."""
-    words = _singulars(heading) - _ACTIVE - _IDLE - _FILLERS
+    words = {word.removesuffix("name") or word for word in _singulars(heading) - _ACTIVE - _IDLE - _FILLERS}
     is_plain = words and words <= set(_PLAYERS) and not re.search(r"#|^\w+ ?[0-9]+$", heading.lstrip("# "))
     return min(map(_PLAYERS.index, words)) if is_plain else None
 

@@ -1,14 +1,17 @@
-"""Read one line of a ruleset as a heading. Whether it really is one is for outline.py to say."""
+"""Read one line of a ruleset as a heading. Whether it really is one is for readings.py to say."""
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, TypeAlias
+
+from nomic_ledger.importing import labels
 
 Style: TypeAlias = Literal["markdown", "wiki", "underlined", "bold", "plain"]
 
 BOLD_LEVEL, PLAIN_LEVEL = 7, 8  # below Markdown's six
 RULE_WORDS = ("rule", "regel", "règle", "regla", "regola", "regra", "правило", "law", "r", "§")
-_PART_WORDS = ("article", "art.", "section")
+_PART_WORDS = ("article", "art.", "section", "part", "chapter")
 _LONGEST_TITLE = 100
 
 _RULED = re.compile(r"\s*([-=_*~#+\u2014\u2500\u2550])(?: ?\1){2,}\s*")
@@ -18,7 +21,8 @@ _LINK = re.compile(r"<a\s[^<>]*>|</a>|\{#[\w-]+\}$")  # anchors that a heading c
 _EMPHASIS = re.compile(r"(\*{1,3}|_{1,3}|'{2,3})([^\s*_'].{0,200}?)\1(?![\w*])(.*)")
 _WORDS = "|".join(map(re.escape, RULE_WORDS + _PART_WORDS))
 _NUMBER = re.compile(
-    rf"(?:(?P<word>{_WORDS})\s*(?:no\.\s*)?)?#?(?P<number>[0-9]{{1,8}})(?:/(?P<amendment>[0-9]{{1,6}}))?"
+    rf"(?:(?P<word>{_WORDS})(?:\s+|(?![a-z-]))(?:no\.\s*)?)?#?"
+    rf"(?P<label>{labels.LABEL}|(?<=\s){labels.LETTERS}(?! \w))(?:/(?P<amendment>[0-9]{{1,6}}))?"
     r"(?=\s|$|\\?[.:)](?:\s|$|[^\W\d])|[\u2013\u2014]\D|\((?:\w\w|[im]\)))",
     re.IGNORECASE,
 )
@@ -39,12 +43,16 @@ class Heading:
     indent: int
     title: str = ""
     rest: str = ""  # what else the line holds: a title or the start of the text
-    number: int | None = None
+    label: str = ""  # its number, or what stands for one
     word: str = ""  # before the number, in lower case
     separator: str = ""  # after the number
     amendment: int | None = None
     marks: dict[str, str] = field(default_factory=dict)
     whole: str = ""  # all its words, in case the number is only part of a title
+
+    @cached_property
+    def order(self) -> labels.Order:
+        return labels.order_of(self.label)
 
 
 def is_ruled(line: str) -> bool:
@@ -98,6 +106,7 @@ def read_heading(lines: list[str], row: int) -> Heading | None:
         heading.style, heading.level = "bold", BOLD_LEVEL
     if _read_number(heading, bold[2] if bold else text):
         if bold:
+            _read_last_marks(heading)
             heading.title, heading.rest = heading.rest.rstrip(".:"), bold[3]
             _read_marks(heading)
         _read_title(heading)
@@ -139,7 +148,7 @@ def _stands_alone(lines: list[str], row: int, heading: Heading) -> bool:
 def _read_number(heading: Heading, text: str) -> bool:
     if not (match := _NUMBER.match(text)):
         return False
-    heading.number, heading.word = int(match["number"]), (match["word"] or "").lower()
+    heading.label, heading.word = labels.tidied(match["label"]), (match["word"] or "").lower()
     heading.amendment = int(match["amendment"]) if match["amendment"] else None
     heading.rest = text[match.end() :]
     _read_marks(heading)
@@ -183,12 +192,17 @@ def _read_title(heading: Heading) -> None:
     if emphasis and not heading.title and not emphasis[3].lstrip()[:1].islower() and emphasis[3][:1] != ",":
         heading.title, heading.rest = emphasis[2].strip().rstrip(".:"), emphasis[3]
         _read_marks(heading)
+    _read_last_marks(heading)
+    if heading.level < BOLD_LEVEL and not heading.title:
+        heading.title, heading.rest = heading.rest, ""
+
+
+def _read_last_marks(heading: Heading) -> None:
+    """Take the marks that follow a title, as in `Title (Immutable)`."""
     last = _LAST_BRACKETS.search(heading.rest) if could_be_title(heading.rest) else None
     if last and (_MUTABILITY.fullmatch(last[1]) or "=" in last[1]):
         _add_marks(heading, last[1])
         heading.rest = heading.rest[: last.start()].rstrip()
-    if heading.level < BOLD_LEVEL and not heading.title:
-        heading.title, heading.rest = heading.rest, ""
 
 
 def _only_cites(heading: Heading) -> bool:
@@ -197,6 +211,8 @@ def _only_cites(heading: Heading) -> bool:
         return False
     if heading.word:
         return not heading.rest[0].isalnum() or heading.rest[0].islower()
+    if labels.depth_of(heading.label) and "." in heading.label and heading.rest[0].isupper():
+        return False  # as in `2.3 Players may`
     return heading.style == "plain" and not heading.marks and heading.amendment is None
 
 
@@ -209,9 +225,8 @@ def pattern_of(template: str) -> re.Pattern[str]:
             "Write it like 'Law {number}: {title}', with {number} or {title}, and no name twice."
         )
     pieces[::2] = (r"\s+".join(map(re.escape, re.split(r"\s+", piece))) for piece in pieces[::2])
-    pieces[1::2] = (
-        f"(?P<{name}>{'[0-9]{1,8}' if name in ('number', 'amendment') else '.+?'})" for name in names
-    )
+    known = {"number": f"{labels.LABEL}|{labels.LETTERS}", "amendment": "[0-9]{1,8}"}
+    pieces[1::2] = (f"(?P<{name}>{known.get(name, '.+?')})" for name in names)
     return re.compile("".join(pieces), re.IGNORECASE)
 
 
@@ -220,8 +235,9 @@ def described_heading(pattern: re.Pattern[str], lines: list[str], row: int) -> H
         return None
     style, level, _ = _style(lines, row)
     parts = match.groupdict()
-    number, amendment = (int(parts.pop(name)) if name in parts else None for name in ("number", "amendment"))
+    label = labels.tidied(parts.pop("number", ""))
+    amendment = int(parts.pop("amendment")) if "amendment" in parts else None
     title, text = parts.pop("title", ""), parts.pop("text", "")
     return Heading(
-        row, style, level, indent_of(lines[row]), title, text, number, amendment=amendment, marks=parts
+        row, style, level, indent_of(lines[row]), title, text, label, amendment=amendment, marks=parts
     )

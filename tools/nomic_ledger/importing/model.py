@@ -13,16 +13,20 @@ class Unclear(Exception):
         self.problems = problems
 
 
-@dataclass
+@dataclass(eq=False)
 class FoundRule:
     path: str
     line: int
-    number: int | None  # None until a rule that had no number is given one
+    label: str  # its number, or a label such as "4E2", or nothing if it has only a title
     title: str
     text: str
     amendment: int = 0
     section: str = ""
     marks: dict[str, str] = field(default_factory=dict)  # such as "power" -> "3"
+    history: str = ""
+    notes: str = ""
+    parent: "FoundRule | None" = None  # whose subrule it is
+    under: tuple[str, ...] = ()  # every heading or folder that it stands under, the nearest last
 
 
 @dataclass
@@ -61,8 +65,19 @@ class Findings:
     public: tuple[str, ...] = ()  # contact details, and columns of them, that the host chose to publish
     contacts: list[Problem] = field(default_factory=list)  # where any others were left out
 
+    def add(self, other: "Findings") -> None:
+        self.problems += other.problems
+        self.notices += other.notices
+        self.leftovers += other.leftovers
+        self.contacts += other.contacts
+
     def leave_over(self, path: str, first_line: int, lines: list[str], is_kept: bool = True) -> None:
         filled = [n for n, line in enumerate(lines) if line.strip()]
         if any(character.isalnum() for line in lines for character in line):
             text = "\n".join(lines[filled[0] : filled[-1] + 1])
             self.leftovers.append(Leftover(path, first_line + filled[0], text, is_kept))
+
+
+def is_much(share: float, words: int) -> bool:
+    """Whether this share of so many words is too much to leave out of the rules without asking."""
+    return share > 1 / 3 and share * words > 40

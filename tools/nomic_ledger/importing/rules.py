@@ -1,4 +1,4 @@
-"""Find the rules in a document or a folder, and hold them to what a game can take."""
+"""Find the rules in a document, a table or a folder, and hold them to what a game can take."""
 
 import re
 import textwrap
@@ -6,37 +6,75 @@ from itertools import count
 from pathlib import Path
 
 from nomic_ledger.game.state.limits import MAX_PROSE, MAX_RULES, MAX_TITLE
-from nomic_ledger.importing.contacts import public_text
+from nomic_ledger.importing import labels
+from nomic_ledger.importing.choosing import Choices
+from nomic_ledger.importing.contacts import public_text, without_contacts
 from nomic_ledger.importing.document import read_document
+from nomic_ledger.importing.entries import rules_in_table
 from nomic_ledger.importing.folder import read_folder
-from nomic_ledger.importing.formats import read_text
-from nomic_ledger.importing.model import Findings, FoundRule
+from nomic_ledger.importing.formats import WORKBOOKS, read_sheets, read_text, with_markdown_tables
+from nomic_ledger.importing.formats.tables import markdown_sheets
+from nomic_ledger.importing.model import Findings, FoundRule, Unclear
 from nomic_ledger.moves import Problem, hidden_character
 
 _MADE_UP_TITLE = 50  # characters
+# A rule with a label needs a number too. One from here up uses none of the group's, and is cited by no rule.
+_FIRST_FOR_LABELS = 100_001
 
 
-def read_rules(
-    source: Path, findings: Findings, pattern: re.Pattern[str] | None = None
-) -> dict[int, FoundRule]:
-    """The rules by number. Those that had none are numbered from 1, and those with no title are given one."""
-    if source.is_dir():
-        found = read_folder(source, findings, pattern)
-    else:
-        found = read_document(str(source), public_text(source, findings), findings, pattern)
+def read_rules(source: Path, findings: Findings, choices: Choices) -> dict[int, FoundRule]:
+    """The rules by number, in their own order. Each that lacks a number or a title is given one."""
+    found = _find_rules(source, findings, choices)
     if len(found) >= MAX_RULES:
         cause = f"There are {len(found):,} rules, and an import takes {MAX_RULES - 1:,} at most."
-        findings.problems.append(Problem(str(source), 1, cause, "Join some, or leave some out."))
-        return {}
+        raise Unclear([Problem(str(source), 1, cause, "Join some, or leave some out.")])
+    highest = max((labels.number_of(rule.label) or 0 for rule in found), default=0)
+    next_plain, next_labelled = count(highest + 1), count(max(_FIRST_FOR_LABELS, highest + MAX_RULES))
     rules: dict[int, FoundRule] = {}
-    fresh = count(1)
+    by_label: dict[str, FoundRule] = {}
     for rule in found:
-        number = rule.number = next(fresh) if rule.number is None else rule.number
+        rule.label = rule.label or str(next(next_plain))
+        rule.parent = rule.parent or by_label.get(labels.parent_of(rule.label).lower())
         if len(rule.title) > MAX_TITLE:
             rule.title, rule.text = "", f"{rule.title}\n\n{rule.text}"
-        rule.title = " ".join(rule.title.split()) or _opening_words(rule.text) or f"Rule {number}"
-        if problem := _problem(rule, rules.setdefault(number, rule)):
+        rule.title = " ".join(rule.title.split()) or _opening_words(rule.text) or f"Rule {rule.label}"
+        if problem := _problem(rule, by_label.setdefault(rule.label.lower(), rule)):
             findings.problems.append(problem)
+        number = labels.number_of(rule.label)
+        rules[next(next_labelled) if number is None else number] = rule
+    return rules
+
+
+def _find_rules(source: Path, findings: Findings, choices: Choices) -> list[FoundRule]:
+    if source.is_dir():
+        return read_folder(source, findings, choices)
+    if source.suffix.lower() in (*WORKBOOKS, ".csv", ".tsv"):
+        return _read_spreadsheet(source, findings)
+    text = with_markdown_tables(source, public_text(source, findings))
+    sheets, other_lines = markdown_sheets(str(source), text)
+    in_tables = Findings()
+    rules = [rule for sheet in sheets for rule in rules_in_table(sheet, in_tables)]
+    if choices.pattern or sum(len(rule.text) for rule in rules) <= 2 * len("".join(other_lines)):
+        return read_document(str(source), text, findings, choices)
+    findings.leave_over(str(source), 1, other_lines)  # the document is little but a table of rules
+    findings.add(in_tables)
+    return rules
+
+
+def _read_spreadsheet(source: Path, findings: Findings) -> list[FoundRule]:
+    rules = []
+    for sheet in read_sheets(source, findings)[0]:
+        in_sheet = Findings(public=findings.public)
+        for row in sheet.rows:
+            row.cells = [without_contacts(cell, sheet.path, row.line, in_sheet, True) for cell in row.cells]
+        if found := rules_in_table(sheet, in_sheet):
+            findings.add(in_sheet)
+            rules += found
+        else:
+            findings.notices.append(Problem(sheet.path, 1, "No rule was taken from this sheet.", ""))
+    if not rules:
+        remedy = "Give each rule a row, under the headings `Number`, `Title` and `Text`."
+        raise Unclear([Problem(str(source), 1, "No table here holds rules.", remedy)])
     return rules
 
 
@@ -50,19 +88,22 @@ def _problem(rule: FoundRule, first: FoundRule) -> Problem | None:
     if first is not rule:
         where = f"on line {first.line}" if first.path == rule.path else f"in {first.path}"
         remedy = "Give one of them another number. If this line starts no rule, join it to the line above."
-        return Problem(rule.path, rule.line, f"There is a Rule {rule.number} {where} as well.", remedy)
+        return Problem(rule.path, rule.line, f"There is a Rule {rule.label} {where} as well.", remedy)
     if not rule.text:
         return Problem(
-            rule.path, rule.line, f"Rule {rule.number} has no text.", "Add it, or take the rule out."
+            rule.path, rule.line, f"Rule {rule.label} has no text.", "Add it, or take the rule out."
         )
-    if len(rule.text) > MAX_PROSE:
-        cause = f"Rule {rule.number} is longer than {MAX_PROSE:,} characters."
+    if max(map(len, (rule.text, rule.history, rule.notes))) > MAX_PROSE:
+        cause = f"Rule {rule.label} is longer than {MAX_PROSE:,} characters."
         return Problem(rule.path, rule.line, cause, "Split it in two. If it is several rules, use --heading.")
-    if hidden := hidden_character(" ".join([rule.title, rule.text, rule.section, *rule.marks.values()])):
-        lines = enumerate(read_text(Path(rule.path), Findings()).split("\n"), 1)
-        line = next(
-            (n for n, text in lines if n >= rule.line and hidden_character(text) == hidden), rule.line
-        )
-        cause = f"Rule {rule.number} holds the hidden or direction-changing character {hidden}."
-        return Problem(rule.path, line, cause, "Delete it, or type the line afresh.")
+    parts = [rule.title, rule.text, rule.section, rule.history, rule.notes, *rule.marks.values()]
+    if hidden := hidden_character(" ".join(parts)):
+        cause = f"Rule {rule.label} holds the hidden or direction-changing character {hidden}."
+        return Problem(rule.path, _line_with(hidden, rule), cause, "Delete it, or type the line afresh.")
     return None
+
+
+def _line_with(hidden: str, rule: FoundRule) -> int:
+    file = Path(rule.path)
+    lines = enumerate(read_text(file, Findings()).split("\n") if file.is_file() else [], 1)
+    return next((n for n, text in lines if n >= rule.line and hidden_character(text) == hidden), rule.line)

@@ -1,0 +1,78 @@
+"""Make a rule of named parts, as a file's front matter or a row of a table gives them."""
+
+import re
+
+from nomic_ledger.importing import labels
+from nomic_ledger.importing.formats.tables import without_markup
+from nomic_ledger.importing.model import Findings, FoundRule, Sheet
+from nomic_ledger.moves import Problem
+
+_NUMBER = re.compile(rf"(?:rule\s*)?#?({labels.LABEL})\.?(?:/([0-9]{{1,6}}))?", re.IGNORECASE)
+# The keys under which groups keep each part of a rule, the likeliest first.
+_KEYS = {
+    "number": ("number", "rule", "rule_number", "rule_no", "num", "no", "id", "label", "#"),
+    "amendment": ("amendment", "revision", "rev", "version"),
+    "title": ("title", "name"),
+    "section": ("section", "category", "chapter"),
+    "history": ("history",),
+    "notes": ("notes", "annotations"),
+    "text": ("text", "rule_text", "wording", "body", "content", "description", "rule"),
+}
+
+
+def key_of(part: str, keys: dict[str, str]) -> str:
+    return next((key for key in _KEYS[part] if key in keys), "")
+
+
+def take_label(rule: FoundRule, keys: dict[str, str]) -> str:
+    """Move the rule's number out of the keys. Gives the key that held it, or nothing."""
+    for key in _KEYS["number"]:
+        if stated := _NUMBER.fullmatch(keys.get(key, "")):
+            rule.label, rule.amendment = labels.tidied(stated[1]), int(stated[2] or rule.amendment)
+            del keys[key]
+            return key
+    return ""
+
+
+def take_other_parts(rule: FoundRule, keys: dict[str, str]) -> None:
+    """Give the rule what the keys say. A key that names no part of a rule is a mark."""
+    if re.fullmatch("[0-9]{1,6}", keys.get(key_of("amendment", keys), "")):
+        rule.amendment = int(keys.pop(key_of("amendment", keys)))
+    if title := keys.pop(key_of("title", keys), ""):
+        if rule.title.lower() not in title.lower():
+            rule.text = f"{rule.title}\n\n{rule.text}"
+        rule.title = title
+    rule.section = keys.pop(key_of("section", keys), "")
+    rule.history = f"{keys.pop(key_of('history', keys), '')}\n\n{rule.history}".strip()
+    rule.notes = f"{keys.pop(key_of('notes', keys), '')}\n\n{rule.notes}".strip()
+    rule.marks |= keys
+
+
+def rules_in_table(sheet: Sheet, findings: Findings) -> list[FoundRule]:
+    """A rule for each row below the headings, if a column is headed like the text of rules."""
+    rules: list[FoundRule] = []
+    headings: list[str] = []
+    for row in sheet.rows:
+        names = [re.sub(r"[\s.-]+", "_", without_markup(cell).lower()).strip("_") for cell in row.cells]
+        if not headings and _heads_rules(dict.fromkeys(names, "")):
+            headings = names
+            continue
+        keys = {name: cell for name, cell in zip(headings, row.cells, strict=False) if name and cell}
+        rule = FoundRule(sheet.path, row.line, "", "", "")
+        has_label = take_label(rule, keys)
+        rule.text = keys.pop(key_of("text", keys), "")
+        if not (has_label or rule.text):
+            findings.leave_over(sheet.path, row.line, [", ".join(filter(None, row.cells))], bool(headings))
+            continue
+        if any(cell for index, cell in enumerate(row.cells) if not any(headings[index : index + 1])):
+            cause = "This row has a cell that stands under no heading."
+            findings.problems.append(Problem(sheet.path, row.line, cause, "Add the heading."))
+        take_other_parts(rule, keys)
+        rules.append(rule)
+    return rules
+
+
+def _heads_rules(keys: dict[str, str]) -> bool:
+    text = key_of("text", keys)
+    others = {key: "" for key in keys if key != text}
+    return bool(text and (key_of("number", others) or "title" in others))

@@ -1,0 +1,242 @@
+"""Given the lines that head a document's rules, find where each rule ends and what the sections are."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from nomic_ledger.importing import labels
+from nomic_ledger.importing.asides import heads_an_aside
+from nomic_ledger.importing.headings import (
+    BOLD_LEVEL,
+    RULE_WORDS,
+    Heading,
+    could_be_title,
+    ends_sentence,
+    indent_of,
+    is_gap,
+    is_ruled,
+)
+from nomic_ledger.importing.outline import contents_rows, possible_headings
+
+_SIGNATURE = re.compile(r"--+ ?(?:\w.{0,30})?")
+_NAMES_A_SECTION = re.compile(
+    r"(?:[IVX]+\. |(?i:part|chapter|section|article) \w+\b).*|(?:\S+ ){1,3}(?i:rules):?"
+)
+
+
+def words_of(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.lower())
+
+
+class Page:
+    """A document's lines, with every line that could be a heading."""
+
+    def __init__(self, text: str) -> None:
+        self.lines = text.split("\n")
+        possible = possible_headings(self.lines)
+        contents = contents_rows(self.lines, possible)
+        self.headings = [heading for heading in possible if heading.row not in contents]
+        self._marked = {heading.row for heading in self.headings if heading.level < BOLD_LEVEL}
+        self._words = [0 if row in contents else len(words_of(line)) for row, line in enumerate(self.lines)]
+        self.size = sum(self._words)
+
+    def share(self, rows: Iterable[int]) -> float:
+        """The share of the document's words that these rows hold."""
+        return sum(self._words[row] for row in rows) / max(self.size, 1)
+
+    def filled_row(self, row: int, step: int) -> int | None:
+        """The nearest row with words in it: below this one for a step of 1, and above it for -1."""
+        rows = range(row + step, len(self.lines) if step > 0 else -1, step)
+        return next((each for each in rows if not is_gap(self.lines[each])), None)
+
+    def is_apart(self, row: int) -> bool:
+        return row == 0 or is_gap(self.lines[row - 1])
+
+    def has_text(self, heading: Heading, end: int) -> bool:
+        """Whether more than a title stands between the heading and the row `end`."""
+        below = self.filled_row(heading.row, 1)
+        return bool(heading.rest and not could_be_title(heading.rest)) or (below is not None and below < end)
+
+    def opens_with_heading(self, heading: Heading) -> bool:
+        below = self.filled_row(heading.row, 1)
+        return bool(heading.title) and not heading.rest and below in self._marked
+
+
+@dataclass
+class Span:
+    heading: Heading
+    end: int  # the row after the rule's last
+
+
+class Layout:
+    def __init__(self, page: Page, rules: list[Heading], takes_doubtful: bool = False) -> None:
+        self.page, self.rules = page, sorted(rules, key=lambda rule: rule.row)
+        self.doubtful: list[Heading] = []  # lines that may name a section, or end the rule above
+        self._rule_rows = [rule.row for rule in self.rules]
+        self.starts = set(self._rule_rows)
+        self._level = Counter(rule.level for rule in rules).most_common(1)[0][0]
+        breaks = self._breaks(takes_doubtful)
+        self.spans = self._spans({heading.row for heading in breaks})
+        self.rows = {row for span in self.spans for row in range(span.heading.row, span.end)}
+        self._above = self._outline(breaks)
+        tops = (above[0] for above in self._above.values() if above)
+        self._section_levels = {top.level for top in tops if top.row not in self.starts}
+
+    def headings_above(self, rule: Heading) -> list[Heading]:
+        """The sections and the rules that a rule stands under, the nearest last."""
+        return self._above[rule.row]
+
+    def sections_above(self, rule: Heading) -> list[Heading]:
+        """A rule also names a section, its own, if it stands among the document's main sections."""
+        sections = [each for each in self._above[rule.row] if each.row not in self.starts]
+        top = [*self._above[rule.row], rule][0]
+        return sections or ([top] if not rule.label and top.level in self._section_levels else [])
+
+    def titles_above(self, rule: Heading) -> tuple[str, ...]:
+        return tuple(section.title for section in self.sections_above(rule))
+
+    def _outline(self, breaks: list[Heading]) -> dict[int, list[Heading]]:
+        above: dict[int, list[Heading]] = {}
+        stack: list[Heading] = []
+        for heading in sorted([*breaks, *self.rules], key=lambda each: each.row):
+            is_rule = heading.row in self.starts
+            if is_rule and heading.label:  # its label says whose subrule it is
+                above[heading.row] = stack
+                continue
+            if (
+                not is_rule
+                and heading.level >= self._level
+                and self.page.has_text(heading, self._next(heading))
+            ):
+                continue  # it heads some text between two rules, such as a glossary
+            is_bare_rule = is_rule and heading.level >= BOLD_LEVEL
+            stack = [
+                each
+                for each in stack
+                if _rank(each) < _rank(heading) or (is_bare_rule and each.row not in self.starts)
+            ]
+            above[heading.row], stack = stack, [*stack, heading]
+        return above
+
+    def _next(self, heading: Heading) -> int:
+        """The row of the first rule below a heading."""
+        place = bisect_left(self._rule_rows, heading.row)
+        return self._rule_rows[place] if place < len(self._rule_rows) else len(self.page.lines)
+
+    def _breaks(self, takes_doubtful: bool) -> list[Heading]:
+        """The headings that end a rule and start none. Most are those of sections."""
+        others = [
+            replace(heading, title=heading.whole, rest="") if heading.label else heading
+            for heading in self.page.headings
+            if heading.row not in self.starts
+        ]
+        openers = [heading for heading in others if heading.row < self.rules[0].row]
+        marked = [each for each in others if each.level < BOLD_LEVEL and self._is_marked_break(each, openers)]
+        bare = [each for each in others if each.level >= BOLD_LEVEL and self._could_be_bare_section(each)]
+        first = bare[0] if bare and bare[0].row < self.rules[0].row else None
+        verdicts = [(each, self._is_bare_section(each, first, len(bare))) for each in bare]
+        self.doubtful = [each for each, verdict in verdicts if verdict is None]
+        sure = marked + [each for each, verdict in verdicts if verdict]
+        return sure + self.doubtful if takes_doubtful else sure
+
+    def _is_marked_break(self, heading: Heading, openers: list[Heading]) -> bool:
+        """Whether a heading with the marks of one stands between rules, and not within a rule."""
+        lines, above = self.page.lines, self.page.filled_row(heading.row, -1)
+        is_before_rule = self.page.filled_row(heading.row, 1) in self.starts
+        is_below_rule = above in self.starts and not any(map(is_ruled, lines[(above or 0) + 2 : heading.row]))
+        if is_below_rule and heading.style == "underlined" and not is_before_rule:
+            return False  # the title of the rule just above it
+        runs_on = heading.title[:1].islower() and not self.page.is_apart(heading.row)
+        if runs_on or heading.indent > self.rules[0].indent + 3:  # as `# of votes` in a wrapped sentence
+            return False
+        rule = self.rules[max(bisect_left(self._rule_rows, heading.row) - 1, 0)]
+        is_aside = heads_an_aside(lines[heading.row]) and not is_before_rule
+        if not self.rules[0].label:
+            return not (is_aside and heading.level > rule.level)
+        if self._level < BOLD_LEVEL:
+            return heading.level <= min(self._level, rule.level) or self._heads_subrules(heading)
+        is_like_an_opener = any(heading.level <= opener.level < BOLD_LEVEL for opener in openers)
+        is_after_all = heading.row > self.rules[-1].row and not is_aside
+        return is_before_rule or is_like_an_opener or is_after_all
+
+    def _heads_subrules(self, heading: Heading) -> bool:
+        following = self.rules[bisect_left(self._rule_rows, heading.row) :][:1]
+        return any(heading.label and labels.parent_of(rule.label) == heading.label for rule in following)
+
+    def _could_be_bare_section(self, heading: Heading) -> bool:
+        """Whether a short line with no marks of a heading stands between the end of a text and a rule."""
+        below = self.page.filled_row(heading.row, 1)
+        if below in self.starts and self._heads_subrules(heading) and could_be_title(heading.title):
+            return True
+        is_named = not heading.label or bool(heading.word and heading.word not in RULE_WORDS)
+        is_named |= heading.style == "bold" or bool(_NAMES_A_SECTION.fullmatch(heading.title))
+        if below not in self.starts or not is_named:
+            return False
+        above = self.page.filled_row(heading.row, -1)
+        if above is None or above < self.rules[0].row:
+            return True
+        line = self.page.lines[above].rstrip()
+        is_only_text = above in self.starts and not ends_sentence(line) and not line.endswith("]")
+        return self.page.is_apart(heading.row) and not line.endswith(":") and not is_only_text
+
+    def _is_bare_section(self, heading: Heading, first: Heading | None, count: int) -> bool | None:
+        """Whether such a line names a section, or is the last line of the rule above it. None is a doubt.
+
+        It must say that it is a section, or stand below a ruled line, or look like the first section's name.
+        """
+        above = self.page.filled_row(heading.row, -1)
+        if heading is first or above is None or self._heads_subrules(heading):
+            return True
+        place = bisect_left(self._rule_rows, heading.row)
+        rule, following = self.rules[max(place - 1, 0)], self.rules[place]
+        stands_out = heading.style == "bold" or heading.title.isupper()
+        if heading.indent > rule.indent and not stands_out:
+            return False
+        is_ruled_off = any(map(is_ruled, self.page.lines[above : heading.row]))
+        is_outdented = indent_of(self.page.lines[above]) > heading.indent + 3
+        if _NAMES_A_SECTION.fullmatch(heading.title) or is_ruled_off or is_outdented:
+            return True
+        if re.search("[:@=]", heading.title):
+            return False
+        counts_on = labels.previous(following.label) == rule.label
+        if first is None:
+            return None if stands_out and not counts_on and self._level >= BOLD_LEVEL else False
+        if first.style == "bold" and not stands_out:
+            return False
+        is_alike = heading.style == first.style and heading.title.isupper() >= first.title.isupper()
+        may_be_title = self.page.filled_row(first.row, -1) is None and (
+            self._level < BOLD_LEVEL or (count == 2 and counts_on)
+        )
+        return (
+            True
+            if is_alike and not may_be_title and (stands_out or len(heading.title.split()) <= 4)
+            else None
+        )
+
+    def _spans(self, breaks: set[int]) -> list[Span]:
+        """Where each rule ends: at the next rule or section, or at a ruled line like those between rules."""
+        lines = self.page.lines
+        starts = [*self._rule_rows[1:], len(lines)]
+        above = (next(filter(str.strip, reversed(lines[max(row - 3, 0) : row])), "") for row in starts[:-1])
+        ruled = Counter(line.strip() for line in above if is_ruled(line))
+        parting = {line for line, count in ruled.items() if 2 * count >= len(self.rules) - 1}
+        spans = []
+        for heading, next_rule in zip(self.rules, starts, strict=True):
+            end, has_text, is_last = next_rule, bool(heading.rest), next_rule == len(lines)
+            for row in range(heading.row + 1, next_rule):
+                line, is_apart = lines[row], not lines[row - 1].strip()
+                is_outside = has_text and (indent_of(line) <= heading.indent or line.strip() == "* * *")
+                is_footer = is_last and is_apart and (is_ruled(line) or _SIGNATURE.fullmatch(line))
+                is_parting = line.strip() in parting and (is_apart or row > heading.row + 2)
+                if row in breaks or (is_outside and (is_footer or is_parting)):
+                    end = row
+                    break
+                has_text |= not is_gap(line)
+            spans.append(Span(heading, end))
+        return spans
+
+
+def _rank(heading: Heading) -> tuple[int, int]:
+    return heading.level, labels.depth_of(heading.label)

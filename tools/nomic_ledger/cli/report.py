@@ -11,8 +11,11 @@ from nomic_ledger.game.explain.preview import ChangesPreview, preview_changes
 from nomic_ledger.game.explain.words import MAX_LINE, Line, describe
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.play.deadlines import CLOSES
+from nomic_ledger.game.state.lookups import name_of_version
 from nomic_ledger.game.state.times import readable
 from nomic_ledger.game.steps import problems_of
+from nomic_ledger.instructions import Account, account_of
+from nomic_ledger.moves import read_move
 from nomic_ledger.pages.previews import MAX_REVIEWS, previews_of
 from nomic_ledger.pages.wording import change_in_words, rule_diff
 from nomic_ledger.playtest.hindsight import before_deciding
@@ -30,13 +33,21 @@ def print_report(report: Report) -> None:
     last_versions = {entry["proposal"]: entry["n"] for entry in report.entries if _proposes(entry)}
     previews = _previews(report, list(last_versions))
     for entry in report.entries:
-        print_entry(game, entry, is_preview)
+        print_entry(game, entry, is_preview, _unrecorded_body(report, entry))
         slug = entry.get("proposal", "")
         if last_versions.get(slug) == entry["n"] and slug in previews:
-            print_changes(game, slug, in_full=is_preview, preview=previews[slug])
+            print_changes(game, slug, in_full=is_preview, preview=previews[slug], account=account_of(entry))
     for notice in report.notices:
         say_line(f"Note: {notice}", fg="yellow")
     say_line(_summary(report), bold=True)
+
+
+def _unrecorded_body(report: Report, entry: Entry) -> str:
+    """The words of a void proposal, which only its file has."""
+    if not entry.get("void") or "reading" not in entry:
+        return ""
+    move = read_move(entry["move"]["path"], report.ledger.read_file(entry["move"]["path"]) or b"")
+    return move.body if move.digest == entry["move"]["digest"] else ""
 
 
 def _proposes(entry: Entry) -> bool:
@@ -62,7 +73,7 @@ def _previews(report: Report, slugs: list[str]) -> dict[str, ChangesPreview]:
     return found
 
 
-def print_entry(game: Game, entry: Entry, is_preview: bool) -> None:
+def print_entry(game: Game, entry: Entry, is_preview: bool, body: str = "") -> None:
     colour = "red" if entry.get("void") or "fault" in entry else None
     say_line(f"{readable(entry['at'])}  {headline(entry, game.state, is_preview)}", bold=True, fg=colour)
     if entry["kind"] == "deadline" and (fault := entry.get("fault")):
@@ -75,6 +86,13 @@ def print_entry(game: Game, entry: Entry, is_preview: bool) -> None:
         _print_line(line, "  ")
     for problem in problems_of(entry):
         say_line(f"  {'' if entry.get('void') else 'Void: '}{problem}", fg="red")
+    for note in account_of(entry, body).notes:
+        colour = "yellow" if note.is_warning else None
+        say_line(f"  {note.heading}:", fg=colour)
+        if note.quote:
+            say_line(f"    > {note.quote}")
+        if note.advice:
+            say_line(f"    {note.advice}", fg=colour)
 
 
 def _print_line(line: Line, indent: str) -> None:
@@ -86,7 +104,13 @@ def _reviewed(game: Game, slug: str, clashes: list[Clash]) -> ChangesPreview:
     return replace(preview_changes(game, slug), warnings=warnings)
 
 
-def print_changes(game: Game, slug: str, in_full: bool, preview: ChangesPreview | None = None) -> None:
+def print_changes(
+    game: Game,
+    slug: str,
+    in_full: bool,
+    preview: ChangesPreview | None = None,
+    account: Account | None = None,
+) -> None:
     preview = preview or (
         _reviewed(game, slug, clashes_of(game, slug)) if in_full else preview_changes(game, slug)
     )
@@ -102,8 +126,10 @@ def print_changes(game: Game, slug: str, in_full: bool, preview: ChangesPreview 
             say_line("  Adopted today, it would do this:")
         for line in preview.lines:
             _print_line(line, "    ")
-        for made in preview.rule_changes:
-            say_line(f"  Rule {made.number}:")
+        for index, made in enumerate(preview.rule_changes):
+            say_line(f"  Rule {name_of_version(made.after or made.before, made.number)}:")
+            if account and (instruction := account.instruction(index)):
+                say_line(f"    > {instruction}")
             _print_some(rule_diff(made.before, made.after).splitlines())
     for warning in preview.warnings:
         say_line(f"  Warning: {warning}", fg="yellow")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from nomic_ledger.game.model.entries import Entry
+from nomic_ledger.game.rules.prose import PLACEHOLDER
 from nomic_ledger.moves import Raw
 
 MAX_QUOTE = 400
@@ -31,20 +32,21 @@ class Account:
         return self.instructions[index] if index < len(self.instructions) else ""
 
 
-def account_of(entry: Entry) -> Account:
-    """Every quote comes from the entry's body, and so goes when that is redacted."""
-    account, body = Account(), entry.get("body", "")
+def account_of(entry: Entry, body: str = "") -> Account:
+    """Every quote comes from the entry's body, and so goes when that is redacted.
+
+    A void move's body is never recorded, so whoever has it at hand gives it.
+    """
+    account, body, is_void = Account(), entry.get("body", body), entry.get("void", False)
     for finding in entry.get("reading", ()):
         kind, quote, advice = finding["kind"], _quote(body, finding["span"]), finding.get("advice", "")
         if kind == "change":
             account.instructions.append(quote)
-        elif quote or (advice and "body_hash" not in entry) or kind == "unread":
+        elif kind == "unread" or (quote and not is_void):
             account.notes.append(Note(HEADINGS[kind], quote, advice, kind != "left"))
-    if entry.get("void") and (count := len(account.instructions)):
-        advice = (
-            f"Its words were read as {count} change{'s' * (count > 1)}, and the rules judged it with that."
-        )
-        account.notes.append(Note(HEADINGS["caution"], "", advice, True))
+    if is_void and (count := len(account.instructions)):
+        advice = f"Its words were read as {count} change{'s' * (count > 1)}, and it was judged so."
+        account.notes.append(Note(HEADINGS["caution"], "", advice, False))
     account.notes.sort(key=lambda note: list(HEADINGS.values()).index(note.heading))
     return account
 
@@ -84,12 +86,14 @@ def _says(sentence: str, change: Raw) -> bool:
         return False
     if change.keys() & {"code", "keeps", "readings", "retire"}:
         return False
-    new = _words([change.get(part, "") for part in ("title", "text", "with")])
-    return bool(sentence) and new - _words(change.get("replace", "")) <= _words(sentence)
+    new = _words([change.get(part, "") for part in ("title", "text", "with")], without=PLACEHOLDER)
+    known = _words([sentence, change.get("replace", ""), "s"])
+    # An edit may join its words to the rule's, so a word need only begin with a known one.
+    return bool(sentence) and all(word.startswith(tuple(known)) for word in new - known)
 
 
-def _words(raw: Raw) -> set[str]:
-    """Without the names of settings, and without numbers, which a new list item is given."""
+def _words(raw: Raw, without: re.Pattern[str] | None = None) -> set[str]:
+    """Numbers are left out, since a new item of a list is given one."""
     if isinstance(raw, str):
-        return set(re.findall(r"[^\W\d_]+", re.sub(r"\{\w+\}", " ", raw)))
-    return {word for each in raw for word in _words(each)}
+        return set(re.findall(r"[^\W\d_]+", without.sub(" ", raw) if without else raw))
+    return {word for each in raw for word in _words(each, without)}

@@ -6,9 +6,27 @@ from typing import TypeVar
 
 from nomic_ledger.instructions.model import Passage, Unclear
 from nomic_ledger.instructions.outline import Outline
-from nomic_ledger.instructions.vocabulary import PASSAGE, pattern
+from nomic_ledger.instructions.vocabulary import (
+    CONDITION,
+    EDIT,
+    INSTRUCTION,
+    LEAD_IN,
+    OTHER_VERB,
+    PASSAGE,
+    RULE_VERB,
+    pattern,
+)
 
 T = TypeVar("T")
+
+REASON = rf",? (?:because|since)\b(?:(?!\b(?:{CONDITION}|{EDIT})\b)[^.{PASSAGE}]){{1,500}}(?=\.|\Z)"
+NEXT_CLAUSE = (
+    r"(?!,? ?(?-i:in|if|when|once)\b)[,;]?"
+    rf"(?= ?(?:{INSTRUCTION}|{LEAD_IN}{RULE_VERB}\b|(?:and|then) (?:then )?{OTHER_VERB}\b))"
+)
+GOES_ON = rf"(?:{CONDITION}|only|but|except|when|once|until|with|and|or)\b"
+NEW_PARAGRAPH = rf"\n\n(?!(?=(?-i:[a-z]))(?:{GOES_ON}|(?:to|in|at|as|by|after|before|the|a)\b)|{PASSAGE})"
+NEW_SENTENCE = rf"(?!{GOES_ON}|(?-i:[a-z])|[(\s{PASSAGE}])"
 
 
 class NoMatch(Exception):
@@ -40,6 +58,22 @@ class Cursor:
         if not passage.has_clear_end:
             raise Unclear("It is not clear where its text ends. Put the text in quotes, or between { and }.")
         return passage
+
+    def take_sentence_end(self) -> bool:
+        """Pass the end of a sentence, if that is next. Any other words could qualify what went before."""
+        text = self.outline.text
+        if reason := pattern(REASON).match(text, self.at):
+            self.at = reason.end()
+        if self.take(r"[.!]++(?=\s|\Z)|\Z") or self.take(NEXT_CLAUSE):
+            return True
+        last = self.outline.passages.get(self.at - 1)
+        gap = r"\s++" if last and last.text.endswith((".", "!", "?")) else r"\n"
+        return bool(pattern(f"{NEW_PARAGRAPH}|{gap}{NEW_SENTENCE}").match(text, self.at))
+
+    def is_at_sentence_end(self) -> bool:
+        start = self.at
+        is_end, self.at = self.take_sentence_end(), start
+        return is_end
 
     def attempt(self, read: Callable[["Cursor"], T]) -> T | None:
         """What a reader makes of the next words. If they do not fit it, the cursor stays where it was."""

@@ -21,12 +21,16 @@ from nomic_ledger.instructions.model import (
     Replace,
     RuleName,
     SetValue,
+    Step,
     Unclear,
 )
-from nomic_ledger.instructions.settings import in_template
+from nomic_ledger.instructions.settings import in_template, touched_slots
 from nomic_ledger.moves import Raw, hidden_character
 
-MAX_SEARCHED = 1_000_000  # characters of rules that one proposal's instructions may go through
+MAX_SEARCHED = 600_000  # characters of rules that one proposal's instructions may go through
+SETTING_COST = 10_000  # what finding one setting in new words adds to that count
+MISS_COST = 25_000  # and what looking for the words most like a missing passage adds
+TOO_MANY_PLACES = f"An amendment changes at most {MAX_PASSAGES} places. Give the rule's whole text instead."
 
 
 class Drafted(NamedTuple):
@@ -52,7 +56,8 @@ class Drafts:
             case Repeal():
                 changes = [self._repeal(name) for name in instruction.rules]
             case Amend():
-                changes = [change for change in [self._amendment(instruction)] if len(change) > 1]
+                amendments = (self._amendment(name, instruction.steps) for name in instruction.rules)
+                changes = [change for change in amendments if len(change) > 1]
         return Drafted([*changes], list(dict.fromkeys(self.cautions)))
 
     def charge(self, size: int) -> None:
@@ -86,7 +91,7 @@ class Drafts:
         return key
 
     def _titled(self, title: str) -> list[str]:
-        self.charge(10 * len(self.rules))
+        self.charge(4 * len(self.rules))
         wanted = _title_words(title)
         return [key for key, rule in self.rules.items() if _title_words(rule["title"]) == wanted]
 
@@ -127,15 +132,15 @@ class Drafts:
         except Unfit:
             raise Unclear(f"The value does not fit {name}. Give {kind}.") from None
 
-    def _amendment(self, amendment: Amend) -> dict[str, Raw]:
-        number = self._number(amendment.rule)
+    def _amendment(self, name: RuleName, steps: list[Step]) -> dict[str, Raw]:
+        number = self._number(name)
         before = self.rules[number]
         rule: RuleVersion = {**before, "settings": dict(before["settings"])}
         change: dict[str, Raw] = {"amend": number}
         values: dict[str, Raw] = {}
         pairs: list[tuple[str, str]] = []
         is_rewritten = False
-        for step in amendment.steps:
+        for step in steps:
             if isinstance(step, SetValue):
                 self._set_value(rule, change, values, step)
                 continue
@@ -145,7 +150,9 @@ class Drafts:
                 pairs += self._apply(rule, before, values, edit, is_whole)
         if not rule["text"].strip():
             raise Unclear("It leaves the rule with no text. Repeal the rule instead.")
-        if is_rewritten or len(pairs) > MAX_PASSAGES:
+        if len(pairs) > MAX_PASSAGES:
+            raise Unclear(TOO_MANY_PLACES)
+        if is_rewritten:
             change["text"] = rule["_template"]
         elif len(pairs) == 1:
             change["replace"], change["with"] = pairs[0]
@@ -186,7 +193,13 @@ class Drafts:
     def _edits(self, rule: RuleVersion, step: Replace | Insert) -> list[Edit]:
         _prose(step.new.text)
         self.charge(len(rule["text"]) * max(len(step.place.parts), 1))
-        edits = edits_of(rule["text"], step)
+        try:
+            edits = edits_of(rule["text"], step)
+        except Unclear:
+            self.searched += MISS_COST + 4 * len(rule["text"])
+            raise
+        if len(edits) > MAX_PASSAGES:
+            raise Unclear(TOO_MANY_PLACES)
         goes_on = any(re.match(r" ?[a-z,]", rule["text"][edit.end : edit.end + 2]) for edit in edits)
         if goes_on and isinstance(step, Replace) and step.new.text.endswith("."):
             self.cautions.append("The new words end in a full stop, though the rule's sentence goes on.")
@@ -197,7 +210,8 @@ class Drafts:
     ) -> list[tuple[str, str]]:
         """Make an edit, and give the passage and its replacement by which the engine will make it."""
         template = rule["_template"]
-        self.charge(len(template) // 10 + 200 * template.count("{"))
+        self.charge(len(template) // 10 + 100 * template.count("{"))
+        self.charge(SETTING_COST * len(touched_slots(rule, edit)))
         (start, end, new), settings = in_template(rule, edit, may_drop=is_whole)
         is_only_values = template[start:end] == new or (
             settings and template[start:end].split() == new.split()

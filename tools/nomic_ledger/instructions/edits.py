@@ -104,9 +104,11 @@ def _unit_of_new_text(text: str, span: Span, step: Insert) -> Unit:
     is_beside = step.side in ("before", "after")
     if target == "list" and not is_beside:
         return "item"
-    if step.unit not in (None, "words"):
+    if step.unit not in (None, "words") and not (step.unit == "line" and ITEM.match(step.new.text)):
         return step.unit
-    if (ITEM.match(step.new.text) and step.new.is_block) or (target == "item" and is_beside):
+    outside = text[span.end :][:1] if step.side in ("after", "end") else text[: span.start].rstrip(" ")[-1:]
+    is_at_line_edge = outside in ("", "\n")
+    if (ITEM.match(step.new.text) and is_at_line_edge) or (target == "item" and is_beside):
         return "item"
     if target in ("paragraph", "list", "line") and is_beside:
         return target
@@ -121,6 +123,14 @@ def _new_item(text: str, span: Span, new: str, is_before: bool) -> Edit:
     at = span.start if is_before else span.end
     items = units(text, "item")
     beside = next((each for each in items if (each.start if is_before else each.end) == at), None)
+    if (
+        beside is None
+        and span == Span(0, len(text))
+        and not ITEM.match(new)
+        and len(units(text, "list")) == 1
+    ):
+        beside = items[0 if is_before else -1]
+        at = beside.start if is_before else beside.end
     if beside is None:
         if not ITEM.match(new):
             raise Unclear('No list is there. Write "to the list", or quote the item that it is to follow.')

@@ -79,7 +79,7 @@ Step: TypeAlias = Replace | Insert | SetValue
 
 @dataclass
 class Amend:
-    rule: RuleName
+    rules: list[RuleName]  # each gets the same steps
     steps: list[Step]
 
 

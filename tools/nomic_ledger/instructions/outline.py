@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from nomic_ledger.instructions.model import Passage
-from nomic_ledger.instructions.vocabulary import EDIT, ENACT, LEAD_IN, NUMBERED_RULE, PASSAGE, pattern
+from nomic_ledger.instructions.vocabulary import EDIT, INSTRUCTION, LEAD_IN, PASSAGE, pattern
 
 MAX_OUTLINE = 60_000  # characters outside passages and remarks
-MARK_COST = 20  # what a passage, a remark or a colon counts for against that limit
+MARK_COST = 20  # what a passage, a remark, a sentence or a paragraph adds to that count
 
 TOKEN = re.compile(r"\s+|[^\W_]+|<!--|<<+|~~|\*\*|.", re.DOTALL)
 QUOTES = '"\u201c\u201d\u201e\u00ab\u00bb'
@@ -34,7 +34,6 @@ RESUMPTION = (
     rf"(?:(?:with|to|and|by|or|then)\b[^\n]{{0,200}}:[^\S\n]*(?:\n|$)|(?:with|to read)[^\S\n]*\n"
     rf"|with:? ?[\"\u201c{{]|(?:and |then )+(?:by )?{EDIT}\b)"
 )
-INSTRUCTION = rf"{LEAD_IN}(?:{EDIT}|{ENACT}|in)\b[^\n.]{{0,40}}?\b(?:rule\b|{NUMBERED_RULE})"
 STEP = rf"{LEAD_IN}(?:by )?{EDIT}\b"
 
 
@@ -46,7 +45,11 @@ class Outline:
     passages: dict[int, Passage] = field(default_factory=dict)  # by place in `text`
     spans: list[tuple[int, int]] = field(default_factory=list)  # of each character, in the original
     unclosed: int | None = None  # where in the original a mark opens and is never closed
-    is_too_long: bool = False
+    room: int = MAX_OUTLINE  # what is left of the limit
+
+    @property
+    def is_too_long(self) -> bool:
+        return self.room < 0
 
     def span(self, start: int, end: int) -> list[int]:
         """Where a stretch of the outline lies in the original."""
@@ -58,8 +61,8 @@ class _Unclosed(Exception):
     pass
 
 
-def outline_of(text: str) -> Outline:
-    return _Scanner(text).scan()
+def outline_of(text: str, room: int = MAX_OUTLINE) -> Outline:
+    return _Scanner(text).scan(room)
 
 
 class _Scanner:
@@ -72,11 +75,12 @@ class _Scanner:
         # A proposal may be indented as a whole.
         self.margin = min((_indent(line) for line in text.split("\n") if line.strip()), default=0)
 
-    def scan(self) -> Outline:
+    def scan(self, room: int) -> Outline:
+        self.outline.room = room
         try:
             while self.at < len(self.text) and not self.outline.is_too_long:
                 self._next()
-                self.outline.is_too_long = len(self.characters) + MARK_COST * self.marks > MAX_OUTLINE
+                self.outline.room = room - len(self.characters) - MARK_COST * self.marks
         except _Unclosed:
             self.outline.unclosed = self.at
         self.outline.text = "".join(self.characters)
@@ -95,6 +99,7 @@ class _Scanner:
         elif token[0] in ("**", PASSAGE):
             self.at = token.end()
         else:
+            self.marks += token[0] in ".!?"
             self._add_words(token[0].replace("\u2019", "'"), token.end())
 
     def _add_words(self, words: str, end: int) -> None:
@@ -105,6 +110,7 @@ class _Scanner:
     def _add_space(self, space: str, end: int) -> None:
         """Add a space, a line break or a blank line: the strongest of this and any just before it."""
         breaks = space.count("\n")
+        self.marks += breaks > 1
         while self.characters and self.characters[-1].isspace():
             breaks += self.characters.pop() == "\n"
             self.outline.spans.pop()

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+from nomic_ledger.game.state.limits import MAX_CHANGES
 from nomic_ledger.instructions.cursor import Cursor, NoMatch
 from nomic_ledger.instructions.model import Part, Place, RuleName, Test, Unit
-from nomic_ledger.instructions.vocabulary import NUMBER, PASSAGE
+from nomic_ledger.instructions.vocabulary import BULLET, EDIT, NUMBER, PASSAGE
 
 MAX_PARTS = 4
 
@@ -35,13 +36,14 @@ RULE_WORD = r"(?:the )?(?:rule ?(?:no\.|number|with id)?|r(?=[0-9])) ?#?"
 # A title with no quotes runs up to the next word of the instruction.
 BARE_TITLE = (
     rf"((?!(?:by|to|so|as|with|and|in|is|the following)\b)\w[^\n{PASSAGE}.,:;()]{{0,100}}?)"
-    r"(?= (?:by|to read|to say|to be|so|as follows|with the following)\b| ?(?:[.,:;(\n]|\Z))"
+    r"(?= (?:by|to read|to say|to be|so|as follows|with|reading)\b| ?(?:[.,:;(\n]|\Z))"
 )
 
 
 def rule_name(cursor: Cursor) -> RuleName:
     """A rule that is called one: `Rule 3 (Voting)`, `R3`, `the rule "Voting"` or `the Voting rule`."""
     if found := cursor.take(rf"{RULE_WORD}({NUMBER}|(?-i:[A-Z]{{1,6}})(?! ?(?-i:[A-Za-z]*[A-Z])))"):
+        cursor.take("/[0-9]{1,4}")  # how often it has been amended
         return RuleName(found[1], cursor.attempt(_title_after_number) or "")
     if cursor.take(rf"(?:the )?rule,?(?: {TITLED})?(?=:? ?{PASSAGE})"):
         return _with_number(cursor, cursor.passage().text)
@@ -66,6 +68,26 @@ def any_rule_name(cursor: Cursor) -> RuleName:
     return _with_number(cursor, cursor.need(rf"(?=(?-i:[A-Z])){BARE_TITLE}")[1])
 
 
+def rule_list(cursor: Cursor, first: RuleName) -> list[RuleName]:
+    rules = [first]
+    while len(rules) <= MAX_CHANGES and (name := cursor.attempt(_next_rule)):
+        rules.append(name)
+    return rules
+
+
+def _next_rule(cursor: Cursor) -> RuleName:
+    text = cursor.outline.text
+    is_on_new_line = text.startswith("\n", cursor.at)
+    if not cursor.take(rf"[,;]? ?(?:and|&)(?: then)?|[,;]? ?{BULLET}|[,;]") and not is_on_new_line:
+        raise NoMatch
+    if not cursor.sees(rf"(?:the )?rule|r?#?{NUMBER}|{PASSAGE}"):
+        raise NoMatch
+    name = any_rule_name(cursor)
+    if is_on_new_line and not cursor.sees(r"[,;.]|and|\Z") and not text.startswith("\n", cursor.at):
+        raise NoMatch  # a new sentence that begins with a rule's name
+    return name
+
+
 def _with_number(cursor: Cursor, title: str) -> RuleName:
     number = cursor.take(rf"\((?:{RULE_WORD})?({NUMBER})\)")
     return RuleName(number[1] if number else "", title)
@@ -76,13 +98,17 @@ def _title_after_number(cursor: Cursor) -> str:
         title = cursor.passage().text
         cursor.need(r"\)")
         return title
-    if cursor.take(rf",? ?(?:{TITLED} )?(?={PASSAGE})"):
+    if cursor.take(rf"[,:]?(?= ?{PASSAGE},? by\b)|,? ?(?:{TITLED} )?(?={PASSAGE})"):
         passage = cursor.passage()
         if passage.is_block and "\n" in passage.text:
             raise NoMatch
         return passage.text
-    bracketed = cursor.take(rf"\(([^(){PASSAGE}]{{1,200}})\)")
-    return (bracketed or cursor.need(rf", (?!{RULE_WORD})(?=(?-i:[A-Z])){BARE_TITLE}"))[1]
+    if bracketed := cursor.take(rf"\(((?:[^(){PASSAGE}]|\([^(){PASSAGE}]*+\)){{1,200}}+)\)"):
+        return bracketed[1]
+    if cursor.outline.text.startswith("\n", cursor.at):
+        raise NoMatch
+    cursor.need(rf"(?:[,\u2013\u2014-] )?(?!{RULE_WORD}|{EDIT}\b)(?=(?-i:[A-Z]))")
+    return cursor.need(BARE_TITLE)[1]
 
 
 def place(cursor: Cursor) -> Place:
@@ -119,9 +145,10 @@ def _outer_place(cursor: Cursor) -> Place:
 def _one_place(cursor: Cursor) -> Place:
     if name := cursor.attempt(rule_name):
         return Place(rule=name)
-    if cursor.take(
-        r"(?:the (?:entire|whole|full) text|(?:the|its) (?:text|body|contents?))(?= of\b| with\b| to\b)"
-    ):
+    whole = (
+        r"(?:the entirety of |all of )?(?:the|its)(?: entire| whole| full| current)? (?:text|body|contents?)"
+    )
+    if cursor.take(rf"{whole}(?= (?:of|with|to|in full|in its)\b)"):
         return Place()
     if cursor.take(r"(?:the|that|this|said|the same)(?: entire| whole)? rule|it"):
         return Place()
@@ -133,7 +160,7 @@ def _part(cursor: Cursor) -> Part:
     if cursor.take(rf"(?:each|every|all|both)(?: {instances})?"):
         return replace(_plain_part(cursor), is_every=True)
     if found := cursor.take(rf"(?:the|its) {POSITION} {instances}"):
-        return replace(_plain_part(cursor), position=_position(found.groups()))
+        return replace(_plain_part(cursor), position=position_of(found.groups()))
     cursor.take(rf"(?:the|its)(?: only| sole)? {instances}")
     part = _plain_part(cursor)
     return replace(part, is_every=True) if everywhere(cursor) else part
@@ -149,10 +176,10 @@ def everywhere(cursor: Cursor) -> bool:
 def _plain_part(cursor: Cursor) -> Part:
     cursor.take(r"(?:the|its|this|these)(?: \(new\)| new| current| existing| sole| only| entire| whole)?")
     is_following = cursor.take("following")
-    position = _position(found.groups()) if (found := cursor.take(POSITION)) else None
-    count = cursor.take("|".join(COUNTS)) if position in (0, -1) else None
+    position = position_of(found.groups()) if (found := cursor.take(POSITION)) else None
+    count = cursor.attempt(lambda cursor: _count(cursor, position)) or 1
     unit = cursor.attempt(unit_name) or ("paragraph" if not is_following and cursor.take("one") else None)
-    part = Part(unit or "words", position, COUNTS.index(count[0].strip().lower()) + 1 if count else 1)
+    part = Part(unit or "words", position, count)
     can_be_numbered = unit in ("item", "paragraph", "sentence", "line") and position is None
     numbered = r"(?:numbered |number |labell?ed )?(?:\((\w{1,3})\)|#?([0-9]{1,3})\)?)"
     if can_be_numbered and (number := cursor.take(numbered)):
@@ -161,6 +188,12 @@ def _plain_part(cursor: Cursor) -> Part:
         return replace(part, position=max(int(number[2]), 1) - 1)
     cursor.take(r"\(including [^()]{1,40}\)")
     for test, words in TESTS.items():
+        if (
+            test == "is"
+            and position is not None
+            and cursor.sees(rf",? ?{words}:? ?{PASSAGE}(?![.,]? ?(?:with|to)\b)")
+        ):
+            break  # as in `add a paragraph after the first paragraph, reading "..."`
         if unit and cursor.take(rf",? ?{words}(?: with)?(?: the (?:{UNITS['words']}))?(?=:? ?{PASSAGE})"):
             return replace(part, test=test, words=cursor.passage().text)
     if cursor.sees(rf":? ?{PASSAGE}") and (part.unit == "words" or (position is None and unit != "list")):
@@ -170,6 +203,15 @@ def _plain_part(cursor: Cursor) -> Part:
     return part
 
 
+def _count(cursor: Cursor, position: int | None) -> int:
+    """How many are meant by `the last three`, or by `the second and third`."""
+    if position in (0, -1) and (count := cursor.take("|".join(COUNTS))):
+        return COUNTS.index(count[0].strip().lower()) + 1
+    if position is None or position_of(cursor.need(f"and {POSITION}").groups()) != position + 1:
+        raise NoMatch
+    return 2
+
+
 def unit_name(cursor: Cursor) -> Unit:
     for unit, words in UNITS.items():
         if cursor.take(words):
@@ -177,7 +219,7 @@ def unit_name(cursor: Cursor) -> Unit:
     raise NoMatch
 
 
-def _position(groups: tuple[str | None, ...]) -> int:
+def position_of(groups: tuple[str | None, ...]) -> int:
     """The index that a match of POSITION stands for."""
     from_last, from_first, last, penultimate = groups[:4]
     if ordinal := (from_last or from_first or "").lower():

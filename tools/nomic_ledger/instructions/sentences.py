@@ -7,8 +7,8 @@ from nomic_ledger.instructions import signs
 from nomic_ledger.instructions.cursor import Cursor, NoMatch
 from nomic_ledger.instructions.grammar import instruction
 from nomic_ledger.instructions.model import Instruction, Unclear
-from nomic_ledger.instructions.outline import INSTRUCTION, MAX_OUTLINE, Outline, outline_of
-from nomic_ledger.instructions.vocabulary import EDIT, ENACT, LEAD_IN, PASSAGE, pattern
+from nomic_ledger.instructions.outline import Outline, outline_of
+from nomic_ledger.instructions.vocabulary import EDIT, ENACT, INSTRUCTION, LEAD_IN, PASSAGE, pattern
 
 Kind = Literal["instruction", "unread", "limiting", "mention", "left"]
 
@@ -29,9 +29,7 @@ def sentences_in(body: str) -> Iterator[Sentence]:
     """Every sentence but those that are plainly the author's argument."""
     outline = outline_of(body)
     if outline.is_too_long:
-        advice = (
-            f"A text is read only if it has at most {MAX_OUTLINE:,} characters outside quotes. Shorten it."
-        )
+        advice = "The text outside quotes and remarks is too long to be read. Shorten it."
         yield Sentence("unread", [0, 0], advice)
         return
     cursor = Cursor(outline)

@@ -12,7 +12,7 @@ from nomic_ledger.instructions.model import Unclear
 
 TOKEN = re.compile(r"[^\W_]+|\S")
 CONTEXT = 80  # characters on each side of a value that may tell it from others
-MAX_CANDIDATES = 200
+MAX_CANDIDATES = 100
 
 
 class Slot(NamedTuple):
@@ -29,7 +29,7 @@ def in_template(rule: RuleVersion, edit: Edit, may_drop: bool) -> tuple[Edit, di
     With `may_drop`, the new text need not show a setting that the old text showed.
     """
     text, slots = rule["text"], _slots(rule)
-    touched = [slot for slot in slots if slot.start < edit.end and edit.start < slot.end]
+    touched = touched_slots(rule, edit)
     start = min([edit.start, *(slot.start for slot in touched)])
     end = max([edit.end, *(slot.end for slot in touched)])
     edited = text[: edit.start] + edit.new + text[edit.end :]
@@ -53,6 +53,10 @@ def in_template(rule: RuleVersion, edit: Edit, may_drop: bool) -> tuple[Edit, di
 
     changed = {name: value for name, value in values.items() if value != shown(rule["settings"][name])}
     return Edit(moved(start), moved(end), new + edited[at:stop]), changed
+
+
+def touched_slots(rule: RuleVersion, edit: Edit) -> list[Slot]:
+    return [slot for slot in _slots(rule) if slot.start < edit.end and edit.start < slot.end]
 
 
 def _how_to_change(rule: RuleVersion, name: str) -> str:
@@ -79,7 +83,8 @@ def _new_place(rule: RuleVersion, slot: Slot, edited: str, start: int, end: int)
     text, kind = rule["text"], Kind.from_json(rule["_kinds"][slot.name])
     old, neighbours = text[slot.start : slot.end], _neighbours(text, slot.start, slot.end)
     scores: dict[tuple[int, int], int] = {}
-    for place in _candidates(kind, old, neighbours, edited, start, end)[:MAX_CANDIDATES]:
+    candidates = _candidates(kind, old, neighbours, edited, start, end)
+    for place in candidates if len(candidates) <= MAX_CANDIDATES else ():
         before, after = map(_in_common, neighbours, _neighbours(edited, *place))
         has_unit = isinstance(kind, NumberKind) and re.match(r"\w|%", "".join(neighbours[1][:1]))
         # "7 days" that becomes "3 weeks" is not 3.
@@ -105,12 +110,14 @@ def _candidates(
     if found or kind.type != "text":
         return found
     # Free text is whatever now stands between the same two neighbours.
-    before, after = (re.escape(each[0]) + "s?" if each else "" for each in neighbours)
-    between = re.compile(rf"{before or '^'}\s*+(\S.{{0,200}}?)\s*+(?={after or '$'})", re.IGNORECASE)
-    spans = (
-        each.span(1) for each in between.finditer(edited, max(start - len(before) - 2, 0), end + CONTEXT)
-    )
+    before, after = (_as_pattern(each[0]) if each else "" for each in neighbours)
+    between = re.compile(rf"{before or '^'}(?=\s*+(\S.{{0,200}}?)\s*+{after or '$'})", re.IGNORECASE)
+    spans = (each.span(1) for each in between.finditer(edited, max(start - CONTEXT, 0), end + CONTEXT))
     return [(low, high) for low, high in spans if start <= low and high <= end]
+
+
+def _as_pattern(stem: str) -> str:
+    return rf"\b{re.escape(stem)}s?\b" if stem.isalnum() else re.escape(stem)
 
 
 def _neighbours(text: str, start: int, end: int) -> tuple[list[str], list[str]]:

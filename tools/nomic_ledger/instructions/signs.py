@@ -8,20 +8,17 @@ from nomic_ledger.instructions.vocabulary import (
     INSERT,
     LEAD_IN,
     NUMBERED_RULE,
+    OTHER_VERB,
     PASSAGE,
     RETITLE,
+    RULE_VERB,
 )
 
 START = f"^{LEAD_IN}"
-CLAUSE = rf"(?:^|[,;:] |\b(?:then|and|but) ){LEAD_IN}"
+CLAUSE = rf"(?:^|^or |[,;:] |\b(?:then|and|but) ){LEAD_IN}"
 A_RULE = rf"(?:\brules?\b|\b{NUMBERED_RULE})"
-RULE_VERB = r"(?:am+end|(?:re-?)?enact|repeal|retitle|renumber)"
 COMMAND = rf"(?:{RULE_VERB}|{EDIT}|{ENACT})(?<!ing)\b"
 CHANGED = r"(?:amended|(?:re-?)?enacted|repealed|retitled|renamed|replaced|deleted|removed|changed|modified)"
-OTHER_VERB = (
-    r"(?:award|give|grant|pay|transfer|set|reset|create|destroy|revoke|increase|decrease|reduce|raise|make"
-    r"|flip|appoint|assign|declare|deduct|take|fine|start|end|move|swap|restore|halve|double|ratify|install)"
-)
 THE_REST = (
     r"(?:this(?: proposal| change| amendment| repeal)?|it|that|these(?: changes| amendments)?|the "
     r"(?:rest|remainder|above|following|preceding|previous|next|changes?|amendments?|repeal)(?: \w+){0,4}?)"
@@ -40,6 +37,7 @@ ASKS_FOR_A_RULE_CHANGE = (
     # Replace "one" with "two".
     rf"{START}(?:by )?{EDIT}\b:? ?{PASSAGE}",
     rf"{START}(?:by )?{EDIT} the (?:\w+ ){{0,2}}(?:text|words?|paragraph|sentence|following)\b",
+    rf"{START}(?:by )?{EDIT}(?<=ing) [^.]{{0,100}}{PASSAGE}\.?$",
     # Rule 5 is changed so that it is fair.
     rf"{START}(?:the )?{A_RULE}[^.]{{0,100}}?\b(?:is|are|(?:shall|will) be) {CHANGED}",
     rf"{A_RULE}[^.]{{0,100}}?\bhereby {CHANGED}",

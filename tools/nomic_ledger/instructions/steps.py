@@ -3,22 +3,39 @@
 from dataclasses import replace
 
 from nomic_ledger.instructions.cursor import Cursor, NoMatch
-from nomic_ledger.instructions.model import Insert, Passage, Place, Replace, SetValue, Side, Step, Unit
+from nomic_ledger.instructions.model import (
+    Insert,
+    Part,
+    Passage,
+    Place,
+    Replace,
+    RuleName,
+    SetValue,
+    Side,
+    Step,
+    Unit,
+)
 from nomic_ledger.instructions.phrases import (
+    BARE_TITLE,
     COUNTS,
+    POSITION,
     any_rule_name,
     everywhere,
     place,
+    position_of,
     rule_name,
     unit_name,
     within,
 )
 from nomic_ledger.instructions.vocabulary import DELETE, INSERT, PASSAGE, REPLACE, RETITLE, SUBSTITUTE
 
-IN_FULL = r"(?:,? ?(?:in full|in whole|in (?:its )?entirety|entirely|instead|as follows),?){0,2}"
-SO_IT_READS = r"so(?: that)? (?:it|its text)(?: now)? (?:reads|says)"
-TO_READ = rf"{IN_FULL} ?(?:to(?: instead)? (?:read|say)|{SO_IT_READS}){IN_FULL}"
-READING = r"(?:(?:that|which) (?:reads|says)|reading|saying|to read|stating)(?: as follows)?"
+WHOLLY = r"in full|in whole|in (?:its )?entirety|entirely|instead|as follows"
+IN_FULL = rf"(?:,? ?(?:{WHOLLY}|\((?:{WHOLLY})\)),?){{0,2}}"
+SO_IT_READS = r"(?:so|such)(?: that)? (?:it|its text)(?: now)? (?:reads|says)|(?:by )?making it read"
+TO_READ = (
+    rf"{IN_FULL} ?(?:to(?: instead)? (?:read|say)|to have(?= the following text)|{SO_IT_READS}){IN_FULL}"
+)
+READING = r"(?:(?:that|which) (?:reads|says|states)|reading|saying|to read|stating)(?: as follows)?"
 SIGNS = {"comma": ",", "semicolon": ";", "colon": ":", "period": ".", "full stop": "."}
 VALUE = r"([+-]?[0-9]{1,18}(?:\.[0-9]{1,18})?|\w{1,40})"
 
@@ -58,14 +75,20 @@ def _kind_of_text(cursor: Cursor) -> tuple[Unit | None]:
 
 def _retitling(cursor: Cursor) -> Step:
     if cursor.take(RETITLE):
-        target = (
-            Place() if cursor.take(r"it|the rule(?= to| as)|(?=to\b)") else Place(rule=any_rule_name(cursor))
-        )
+        is_named = not cursor.take(rf"it|(?:the|that) rule(?= to| as)|(?=to\b|{PASSAGE}(?! ?(?:to|as|\()))")
     else:
         cursor.need(rf"(?:{REPLACE}|set(?:ting)?) (?:the|its) (?:title|name)")
-        target = Place(rule=any_rule_name(cursor)) if cursor.take("of") else Place()
-    cursor.take(r",? ?(?:to(?: be| read)?|as|with)")
-    return SetValue(target, "title", new_title(cursor))
+        is_named = bool(cursor.take("of")) and not cursor.take("(?:the|that) rule(?= to)")
+    name = any_rule_name(cursor) if is_named else None
+    if name and cursor.take("from"):
+        name = replace(name, title=cursor.passage().text)
+    if cursor.take(r",? ?(?:to(?: be| read)?|as|with)") and (
+        bare := cursor.take(rf"(?=(?-i:[A-Z])){BARE_TITLE}")
+    ):
+        return SetValue(Place(rule=name), "title", bare[1])
+    if name and name.number and cursor.outline.text[cursor.at - 1] == PASSAGE:  # Retitle Rule 5 "Urn"
+        return SetValue(Place(rule=RuleName(name.number)), "title", name.title.rstrip(".,"))
+    return SetValue(Place(rule=name), "title", new_title(cursor))
 
 
 def _setting(cursor: Cursor) -> Step:
@@ -81,10 +104,23 @@ def _setting(cursor: Cursor) -> Step:
 
 
 def _replacement(cursor: Cursor) -> Step:
-    cursor.need(REPLACE)
+    verb = cursor.need(REPLACE)[0].strip().lower()
+    if verb.startswith(("rewrit", "reword")) and (whole := cursor.attempt(_rewritten_place)):
+        return Replace(whole, new_text(cursor))
+    return replaced_place(cursor)
+
+
+def _rewritten_place(cursor: Cursor) -> Place:
+    old = place(cursor)
+    cursor.need(rf"{IN_FULL} ?(?:as)?(?=:? ?{PASSAGE})")
+    return old
+
+
+def replaced_place(cursor: Cursor) -> Replace:
+    """What follows the verb: `"five" with "six"`."""
     old = place(cursor)
     cursor.need(rf"[.,]? ?(?:{TO_READ}|{IN_FULL} ?(?:with|to(?: be)?|by|into))")
-    new = new_text(cursor)
+    new = Passage("") if cursor.take("nothing") else new_text(cursor)
     return Replace(_narrowed(cursor, old), new)
 
 
@@ -130,6 +166,7 @@ def _insertion(cursor: Cursor) -> Step:
             target = _combined(target, where[1])
         elif role := cursor.attempt(_role):
             unit, side = role[0], role[1] or side
+            target = _combined(target, role[2])
         elif new is None and cursor.take("a paragraph break"):
             new, unit = Passage(""), "paragraph"
         elif new is None and (sign := cursor.take(rf"an? ({'|'.join(SIGNS)})")):
@@ -163,6 +200,11 @@ def _where(cursor: Cursor) -> tuple[Side | None, Place]:
         return "before", _place_before_text(cursor)
     if cursor.take("after|following|below"):
         return "after", _place_before_text(cursor)
+    if pair := cursor.take(rf"between the {POSITION} and (?:the )?{POSITION}"):
+        first, second = position_of(pair.groups()[:4]), position_of(pair.groups()[4:])
+        if second != first + 1:
+            raise NoMatch
+        return "after", within(cursor, Place((Part(unit_name(cursor), first),)))
     cursor.need("to|onto|into|in")
     return None, _place_before_text(cursor)
 
@@ -174,9 +216,14 @@ def _place_before_text(cursor: Cursor) -> Place:
     return place(cursor)
 
 
-def _role(cursor: Cursor) -> tuple[Unit, Side | None]:
-    """Such as `as a new paragraph`, or `as its first sentence`."""
-    found = cursor.need(r",? ?as (?:an?|the|its)?(?: ?(?:new|separate|own))?(?: ?(?:(first)|(last|final)))?")
+def _role(cursor: Cursor) -> tuple[Unit, Side | None, Place]:
+    """Such as `as a new paragraph`, or `as the second sentence of Rule 3`."""
+    cursor.need(r",? ?as(?: an?| the| its)?(?: new| separate| own)?")
+    position = position_of(found.groups()) if (found := cursor.take(POSITION)) else None
     unit = unit_name(cursor)
-    cursor.take("of (?:the|that) rule(?! ?\0)")
-    return unit, "start" if found[1] else "end" if found[2] else None
+    outer = within(cursor, Place())
+    if position is None or position in (0, -1):
+        parts = outer.parts or ((Part("list"),) if unit == "item" and position is not None else ())
+        return unit, None if position is None else "end" if position else "start", Place(parts, outer.rule)
+    neighbour = Part(unit, position - 1 if position > 0 else position + 1)
+    return unit, "after" if position > 0 else "before", Place((neighbour, *outer.parts), outer.rule)

@@ -15,6 +15,12 @@ RETITLE = r"(?:re-?titl(?:e|ing)|renam(?:e|ing))"
 SUBSTITUTE = r"substitut(?:e|ing)"
 EDIT = rf"(?:{REPLACE}|{DELETE}|{INSERT}|{RETITLE}|{SUBSTITUTE})"
 ENACT = r"(?:enact|create|add|make|adopt|introduce|establish)"
+RULE_VERB = r"(?:am+end|(?:re-?)?enact|repeal|retitle|renumber)"
+OTHER_VERB = (
+    r"(?:award|give|grant|pay|transfer|set|reset|create|destroy|revoke|increase|decrease|reduce|raise|make"
+    r"|flip|appoint|assign|declare|deduct|take|fine|start|end|move|swap|restore|halve|double|ratify|install)"
+)
+IS = r",? ?(?:is|are|shall be|be)(?: hereby)?"
 CONDITION = r"(?:if|unless|provided|providing|assuming|in case|in the event|(?:as|so) long as|otherwise)"
 
 # A rule's number, or a label such as 4E2, 1-1, -7 or 2.3.
@@ -28,6 +34,8 @@ LEAD_IN = (
     r"|(?:if|when|once) (?:this(?: proposal)? (?:is adopted|passes)|adopted|passed)|upon adoption)"
     r"\b[,:]?) ){0,6}"
 )
+# The start of what is plainly an instruction about a rule, whether or not the rest can be read.
+INSTRUCTION = rf"{LEAD_IN}(?:{EDIT}|{ENACT}|in)\b[^\n.]{{0,40}}?\b(?:rule\b|{NUMBERED_RULE})"
 
 
 @cache

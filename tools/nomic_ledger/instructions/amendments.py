@@ -1,0 +1,154 @@
+"""The grammar of an instruction that amends a rule: its rule, and its steps."""
+
+from dataclasses import replace
+
+from nomic_ledger.game.state.limits import MAX_PASSAGES
+from nomic_ledger.instructions.cursor import Cursor, NoMatch
+from nomic_ledger.instructions.model import (
+    Amend,
+    Insert,
+    Passage,
+    Place,
+    Replace,
+    RuleName,
+    SetValue,
+    Step,
+    Unclear,
+)
+from nomic_ledger.instructions.outline import outline_of
+from nomic_ledger.instructions.phrases import TITLED, any_rule_name, place, rule_list, rule_name
+from nomic_ledger.instructions.steps import IN_FULL, TO_READ, new_text, new_title, replaced_place, step
+from nomic_ledger.instructions.vocabulary import BULLET, EDIT, INSTRUCTION, IS, PASSAGE, REPLACE, pattern
+
+SAME_RULE = r"(?:that|this|said|the same) rule"
+# Words between an amendment's rule and its steps, or between two steps.
+MANNER = (
+    r"as (?:a single|one) (?:amendment|change)|(?:doing|making|applying) the following(?: changes| steps)?"
+    r"|in the following ways?|as follows|in (?:this )?order|performing the single (?:revision|amendment) of"
+    r"|\((?:in order|failing as a whole|using the following steps)[^()]{0,100}\)"
+    rf"|amend (?:it|{SAME_RULE})(?=(?: further)?,? by\b)"
+)
+LINK = rf"(?:[,:;.]|{BULLET}|(?:by|and|then|also|next|finally|further|additionally|{MANNER})(?!\w))"
+LINKS = rf"(?:{LINK} ?){{0,12}}"
+
+
+def amendment(cursor: Cursor) -> Amend:
+    """An amendment that names its rule first, and then its steps."""
+    others: list[RuleName] = []
+    if cursor.take(r"(?:amend|in)(?: each of| both)? rules"):
+        first, *others = rule_list(cursor, any_rule_name(cursor))
+        scope = Place(rule=first)
+    elif cursor.take(r"in|to|within|from|am+end"):
+        scope = cursor.attempt(_named_place) or Place(rule=any_rule_name(cursor))
+    elif cursor.take(REPLACE):
+        scope = cursor.attempt(_named_place) or Place(rule=rule_name(cursor))
+    else:
+        scope = _named_place(cursor)
+        if passive := cursor.attempt(lambda cursor: _passive_step(cursor, scope)):
+            return _with_more_steps(cursor, scope, [passive])
+        cursor.need(rf"{IS} (?:amended|changed|modified)|(?=:)")
+    start = cursor.at
+    steps = cursor.attempt(lambda cursor: _steps_set_apart(cursor, scope))
+    found = _with_more_steps(cursor, scope, steps or [_step_within(cursor, scope)])
+    is_listed = pattern(rf" ?(?:{LINK} ?){{0,12}}?{BULLET}").match(cursor.outline.text, start)
+    if is_listed and cursor.sees(rf"[.,;]? ?(?:and )?{BULLET}(?! ?{INSTRUCTION})"):
+        raise NoMatch  # the list goes on, with a step that cannot be read
+    return Amend(found.rules + others, found.steps)
+
+
+def lone_step(cursor: Cursor) -> Amend:
+    """An amendment that names its rule within its first step."""
+    if cursor.sees(r"\w+ing"):  # "Deleting the last line of Rule 3" is a heading, or talk
+        raise NoMatch
+    first = step(cursor)
+    parts, name = first.place.parts, first.place.rule
+    if name is None and parts and parts[-1].unit == "words" and (len(parts) > 1 or _adds_to(first)):
+        parts, name = parts[:-1], RuleName(title=parts[-1].words or "")  # as in `... to "Lanterns"`
+    if name is None:
+        raise NoMatch
+    return _with_more_steps(cursor, Place(rule=name), [replace(first, place=Place(parts, name))])
+
+
+def _adds_to(found: Step) -> bool:
+    return isinstance(found, Insert) and found.side in ("start", "end")
+
+
+def _named_place(cursor: Cursor) -> Place:
+    named = place(cursor)
+    if named.rule is None:
+        raise NoMatch
+    return named
+
+
+def _passive_step(cursor: Cursor, scope: Place) -> Step:
+    if cursor.take(rf"{IS} (?:retitled|renamed)(?: to| as)?"):
+        return SetValue(scope, "title", new_title(cursor))
+    if scope.parts and cursor.take(rf"{IS} (?:deleted|removed|repealed|struck)"):
+        return Replace(scope, Passage(""))
+    cursor.need(rf"(?:{IS} (?:replaced|rewritten) (?:with|by|as)|(?:shall|will) (?:now )?read){IN_FULL}")
+    return Replace(scope, new_text(cursor))
+
+
+def _with_more_steps(cursor: Cursor, scope: Place, steps: list[Step]) -> Amend:
+    while following := cursor.attempt(lambda cursor: _further_step(cursor, scope, steps[-1])):
+        steps.append(following)
+        if len(steps) > MAX_PASSAGES:
+            raise Unclear(f"An amendment has at most {MAX_PASSAGES} steps. Give the whole text instead.")
+    if cursor.sees(r"[.,;]? ?(?:(?:and|then|also|by),? ){1,4}(?!\w*thing)\w+ing"):
+        raise NoMatch  # a further step that cannot be read
+    assert scope.rule is not None
+    return Amend([scope.rule], steps)
+
+
+def _further_step(cursor: Cursor, scope: Place, last: Step) -> Step:
+    start = cursor.at
+    found = cursor.attempt(lambda cursor: _step_with_same_verb(cursor, scope, last))
+    found = found or _step_within(cursor, scope)
+    words = cursor.outline.text[start : cursor.at]
+    is_new_sentence = pattern(rf"\.? ?(?:{BULLET} )?(?-i:[A-Z])(?!\w+ing\b|hen\b|lso\b|nd\b)").match(words)
+    is_listed = pattern(rf"[.;]? ?{BULLET}").match(words) and not pattern(r"\brule\b").search(words)
+    if is_new_sentence and not is_listed and not pattern(rf"{SAME_RULE}|^\W*amend it\b").search(words):
+        raise NoMatch  # it does not say that it is about the same rule
+    if not cursor.sees(rf"{LINKS}{EDIT}|[,;]|and") and not cursor.is_at_sentence_end():
+        raise NoMatch
+    return found
+
+
+def _step_with_same_verb(cursor: Cursor, scope: Place, last: Step) -> Step:
+    """As in `replacing "a" with "b", and "c" with "d"`, or `deleting "a" and "b"`."""
+    cursor.need(r",? ?and|,")
+    if not isinstance(last, Replace) or not last.place.parts:
+        raise NoMatch
+    return _scoped(replaced_place(cursor) if last.new.text else Replace(place(cursor), last.new), scope)
+
+
+def _step_within(cursor: Cursor, scope: Place) -> Step:
+    cursor.take(LINKS)
+    if cursor.take(rf"to be {TITLED}"):
+        return SetValue(scope, "title", new_title(cursor))
+    if cursor.take(TO_READ):
+        return Replace(scope, new_text(cursor))
+    if cursor.take(rf"in(?! ?{PASSAGE})"):
+        inner = place(cursor)
+        cursor.take("[,:]")
+        return _scoped(_scoped(step(cursor), inner), scope)
+    return _scoped(step(cursor), scope)
+
+
+def _scoped(found: Step, scope: Place) -> Step:
+    if found.place.rule not in (None, scope.rule):
+        raise NoMatch
+    return replace(found, place=Place(found.place.parts + scope.parts, scope.rule))
+
+
+def _steps_set_apart(cursor: Cursor, scope: Place) -> list[Step]:
+    """Steps that are themselves indented, or in braces."""
+    if not pattern(r"\bby\b|:").search(cursor.need(LINKS)[0]):
+        raise NoMatch
+    inner = Cursor(outline_of(cursor.passage().text, cursor.outline.room))
+    cursor.outline.room = inner.outline.room
+    if inner.outline.unclosed is not None or inner.outline.is_too_long:
+        raise NoMatch
+    steps = _with_more_steps(inner, scope, [_step_within(inner, scope)]).steps
+    inner.need(r"[.;]? ?\Z")
+    return steps

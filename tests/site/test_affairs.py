@@ -1,11 +1,15 @@
 """Auctions, elections and other timed affairs: what is running, and how each ended."""
 
+import re
+
 import pytest
+from playwright.sync_api import expect
 
 from nomic_ledger.game.explain.affairs import affair_news, moves_for, running, sealers_of, spoilt_seals
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.sealing import SECRET_VARIABLE
 from support import Table, stamp
+from support.sites import broken_links, build, read
 
 SECRET = "a fictional secret, which is long enough to be taken for a safe one"
 AUCTIONS = """
@@ -82,6 +86,7 @@ def under_way(tmp_path_factory):
         table.write("players/ada/fine.md", move="repair", reason="A fine", changes=[fine])
         table.tally()
     assert table.state()["void"] == []
+    build(table.root)
     return table
 
 
@@ -93,6 +98,7 @@ def over(under_way, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv(SECRET_VARIABLE, SECRET)
         table.tally(3.6)
+    build(table.root)
     return table
 
 
@@ -120,3 +126,36 @@ def test_each_start_and_each_result_is_news_once(over):
     ]
     (spoilt,) = (seal for entry in ledger.entries() for seal in spoilt_seals(entry))
     assert (spoilt.player, spoilt.move) == ("cy", "bid") and "cy has only 9 tokens" in spoilt.reason
+
+
+def test_the_home_page_has_each_affair_with_its_end_and_its_form(under_way):
+    site = under_way.root / "site"
+    home = read(site)
+    assert re.search("bo calls an election Election ends: 2025-01-03 .*? Rank ada puts up a lamp", home.text)
+    assert re.search("3 sealed “bid” moves are in, from ada, bo, cy. .*? 2025-01-04", home.text)
+    assert {"./play/rank/", "./play/bid/?auction=1"} <= set(
+        home.links
+    ) and "./play/call-election/" not in home.links
+    assert "Errand lapses" not in home.text and "cy is expected to play “send”" in home.text
+    assert broken_links(site) == []
+
+
+def test_an_auctions_card_counts_its_seals_and_then_shows_the_void_bid(under_way, over):
+    card = read(under_way.root / "site", "records/auctions").text.partition("In full")[2]
+    assert "3 sealed “bid” moves are in" in card and "Bids" not in card.partition("History")[0]
+    site = over.root / "site"
+    for url in ("records/auctions", "chronicle/void"):
+        assert re.search("cy's sealed “bid” is void.*15.*cy has only 9 tokens", read(site, url).text), url
+    assert "Void (1)" in read(site, "chronicle/void").text
+    assert "a lamp" not in read(site).text.partition("Running now")[2].partition("Lately")[0]
+
+
+@pytest.mark.slow
+def test_an_affair_offers_its_form_until_its_end(under_way, visit):
+    page = visit(under_way.root, now=stamp(2.5))
+    election, auction = page.locator(".affair").nth(1), page.locator(".affair").nth(2)
+    expect(election.get_by_role("link", name="Rank")).to_be_hidden()
+    expect(election.get_by_text("Its time is up")).to_be_visible()
+    expect(auction.get_by_text("Its time is up")).to_be_hidden()
+    auction.get_by_role("link", name="Bid", exact=True).click()
+    expect(page.locator("#content h1")).to_have_text("Bid")

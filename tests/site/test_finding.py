@@ -12,6 +12,17 @@ from support.sites import build
 pytestmark = pytest.mark.slow
 PROPOSALS = 130
 CASES = """
+field("rule", "section", Text(), group=True)
+field("game", "reports", List(), summary="From {by}")
+
+@move("report")
+def report(mover):
+    game.reports.append({"by": mover})
+
+@move("dismiss")
+def dismiss():
+    game.reports.pop(0)
+
 field("game", "cases", Table(), each="Case {key}", summary="{about}")
 
 @move("complain", about=Text())
@@ -29,9 +40,19 @@ TITLES = {
 
 @pytest.fixture(scope="module")
 def root(tmp_path_factory):
-    table = Table(tmp_path_factory.mktemp("finding") / "game", players=["ada", "adam", "will", "zoë"])
+    table = Table(
+        tmp_path_factory.mktemp("finding") / "game", players=["ada", "adam", "will", "zoë", "dis", "di"]
+    )
     rule = {"enact": "Cases", "text": "The auditor\u2019s count will be final.", "code": CASES}
-    table.write("players/ada/cases.md", move="repair", reason="Set up", changes=[rule])
+    table.write(
+        "players/ada/cases.md",
+        move="repair",
+        reason="Set up",
+        changes=[rule, {"amend": 5, "section": "Skulduggery"}],
+    )
+    for handle, accusation in {"ada": "He hid the biscuits.", "will": "She watered the marmalade."}.items():
+        table.write(f"players/{handle}/report.md", move="report", body=accusation)
+    table.write("players/ada/dismiss.md", move="dismiss")
     table.write("players/will/case.md", move="complain", about="Cold tea", body="The samovar was unplugged.")
     for number in range(1, PROPOSALS + 1):
         changes = [{"amend": 3, "settings": {"voting_days": 5}}] if number == 20 else None
@@ -65,6 +86,8 @@ FIRST_RESULTS = {
     "case 1": "records/cases/",
     "時間": "proposals/idea-12/",
     "ทุกคน": "proposals/idea-14/",
+    "skulduggery": "rules/5/",
+    "marmalade": "records/reports/",
     "cold: (tea^": "records/cases/",
 }
 
@@ -81,6 +104,24 @@ def test_search_puts_what_was_named_first(root, visit):
         expect(first, typed).to_have_attribute("href", re.compile(f"/{url}$"), timeout=20_000)
     page.get_by_role("heading", name="Case 1: Cold tea").click()
     expect(page.locator(":target")).to_contain_text("The samovar was unplugged.")
+
+
+@pytest.mark.parametrize(("typed", "url"), [("proposal 1", "proposals/idea-1/"), ("di", "players/di/")])
+def test_enter_opens_the_top_result(root, visit, typed, url):
+    page = visit(root, width=1280)
+    box = page.get_by_role("textbox", name="Search")
+    box.fill(typed)
+    box.press("End")
+    first = page.locator(".md-search-result__link").first
+    expect(first).to_have_attribute("href", re.compile(f"/{url}$"), timeout=20_000)
+    box.press("Enter")
+    expect(page).to_have_url(re.compile(f"/{url}$"))
+
+
+def test_a_record_in_a_list_keeps_its_own_words_when_another_leaves(root, visit):
+    card = visit(root, "records/reports/").locator("#record-1")
+    expect(card).to_contain_text(re.compile("From will.*She watered the marmalade", re.S))
+    expect(card).not_to_contain_text("biscuits")
 
 
 def test_the_filter_takes_a_number_however_it_is_written(root, visit):

@@ -162,10 +162,14 @@ def test_a_phone_opens_on_a_proposal_whose_buttons_go_when_its_vote_closes(game,
     card = page.locator(".live").first
     expect(card.get_by_role("link", name="AGAINST")).to_be_in_viewport(ratio=1)
     expect(card.get_by_text("too late to vote")).to_be_hidden()
+    expect(page.get_by_role("link", name="Vote on 3 proposals")).to_be_visible()
     page.clock.set_system_time("2025-06-03T12:00:00Z")
     page.reload()
     expect(card.get_by_role("link", name="AGAINST")).to_be_hidden()
     expect(card.get_by_text("too late to vote")).to_be_visible()
+    expect(card.locator(".badge:visible")).to_have_text("closed, awaiting its result")
+    expect(card.get_by_text("Yet to vote")).to_be_hidden()
+    expect(page.get_by_role("link", name="Vote on 2 proposals")).to_be_visible()
     expect(page.locator(".live").nth(1).get_by_role("link", name="AGAINST")).to_be_visible()
 
 
@@ -204,6 +208,59 @@ def test_in_print_the_game_is_named_and_no_heading_ends_a_page(game, visit, url)
         assert len(sheets) > 3 and name.partition(" (")[0] in sheets[0]
         for sheet in sheets[:-1]:
             assert not re.match(r"Rule \d+ [A-Z]|.*Clearance: ", sheet.strip().splitlines()[-1]), sheet
+
+
+WIDE = "\n".join(
+    [
+        "| " + " | ".join(f"heading{column}" for column in range(14)) + " |",
+        "|" + " --- |" * 14,
+        "| " + " | ".join(f"quantity{column}" for column in range(14)) + " |",
+        "",
+        "```",
+        "    ".join(f"column{column}" for column in range(20)),
+        "```",
+    ]
+)
+BOARD = """
+MAP = [["~", "", "", "", "~"], [""] * 5, ["", "", "^ " + " ".join(HANDLES), "", ""], [""] * 5, ["~"] * 5]
+field("game", "island", List(List(Text()), default=MAP), grid=True, labels={"~": "water", "^": "hills"})
+field("game", "rankings", Table(List(Text()), default={"ada": HANDLES[::-1], "bo": HANDLES}))
+# A comment that runs on, well past the seventy-second column of the page, all the way to its very last word.
+"""
+HANDLES = ["ada", "bo", "maximiliana", "wolfgang", "zoe"]
+
+
+@pytest.fixture(scope="module")
+def wide_game(tmp_path_factory):
+    table = Table(tmp_path_factory.mktemp("wide") / "game", players=HANDLES)
+    rule = {"enact": "Wide", "text": WIDE, "code": f"HANDLES = {HANDLES}{BOARD}"}
+    table.adopt("wide", "ada", [rule])
+    build(table.root)
+    return table.root
+
+
+@pytest.mark.parametrize("url", ["rules/7/", "rules/full/", "proposals/wide/"])
+def test_print_cuts_off_no_code_table_or_block(wide_game, visit, url):
+    sheets = PdfReader(io.BytesIO(visit(wide_game, url).pdf(format="A4"))).pages
+    printed = "".join("".join(sheet.extract_text() for sheet in sheets).split())
+    assert [word for word in re.findall(r"\w+", WIDE + BOARD) if word not in printed] == []
+    assert "allthewaytoitsverylastword" in printed
+
+
+def test_a_crowded_board_fits_a_phone_with_every_name_and_a_key(wide_game, visit):
+    page = visit(wide_game, "records/island/")
+    assert page.locator(".scroll:has(.board)").evaluate("box => box.scrollWidth - box.clientWidth") == 0
+    expect(page.locator(".board tbody tr").nth(2).locator("td").nth(2).get_by_role("link")).to_have_text(
+        HANDLES
+    )
+    expect(page.locator(".key > div")).to_have_text(["~water", "^hills"])
+    expect(page.locator("#content details").first).to_contain_text("Row 1: water in columns 1 and 5.")
+
+
+def test_a_ranking_is_numbered(wide_game, visit):
+    items = visit(wide_game, "records/rankings/").locator("dd").first.get_by_role("listitem")
+    expect(items).to_have_text(HANDLES[::-1])
+    assert items.first.evaluate("item => getComputedStyle(item).listStyleType") == "decimal"
 
 
 def test_the_printed_ruleset_has_every_rule_and_no_navigation(game, visit):

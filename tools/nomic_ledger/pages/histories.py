@@ -6,7 +6,7 @@ from typing import NamedTuple, cast
 
 from nomic_ledger.game.explain.affairs import spoilt_seals
 from nomic_ledger.game.explain.headlines import headline, winners_in
-from nomic_ledger.game.explain.phrases import MAX_VALUE, clipped, one_line, value_in_words, within_sentence
+from nomic_ledger.game.explain.phrases import MAX_VALUE, clipped, one_line
 from nomic_ledger.game.explain.records import BLANK, field_named, key_in_words, keys_changed
 from nomic_ledger.game.explain.words import Line, describe, rule_change_in_words
 from nomic_ledger.game.model.effects import (
@@ -31,6 +31,7 @@ from nomic_ledger.game.state import lookups
 from nomic_ledger.game.state.boxes import SEALED_VOTE
 from nomic_ledger.game.state.lookups import name_of_version
 from nomic_ledger.game.state.store import clone, fold
+from nomic_ledger.instructions import Account, account_of
 from nomic_ledger.ledger.ledger import Ledger
 
 
@@ -72,12 +73,12 @@ def steps_of(entry: Entry, state: State) -> list[Line]:
 
 @dataclass(frozen=True)
 class RuleEvent:
-    """An enactment, an amendment or a repeal; or a change to a rule's fields alone, which amends nothing."""
+    """An enactment, an amendment or a repeal; or a change to fields alone, as when one is declared."""
 
     cause: Cause
     before: RuleVersion | None  # None when it was enacted
     after: RuleVersion | None  # None when it was repealed
-    summary: str  # empty if a history leaves it out: fields came or went, or only hidden ones changed
+    summary: str
     number: int  # from this event on
     old_number: int | None = None  # if the rule left another number with this event
 
@@ -152,13 +153,18 @@ def rule_events(ledger: Ledger, number: str) -> Iterator[RuleEvent]:
         for change in fold_rules(folded, own):
             by = cause._replace(rule=change.cause) if _is_by_rule_code(change, entry) else cause
             yield RuleEvent(
-                by, change.before, change.after, _summary(change, state), change.number, change.old_number
+                by,
+                change.before,
+                change.after,
+                rule_change_in_words(change),
+                change.number,
+                change.old_number,
             )
 
 
 def rule_versions(ledger: Ledger, number: str) -> list[RuleEvent]:
-    """A rule's history, as its page lists it."""
-    return [event for event in rule_events(ledger, number) if event.summary]
+    """A rule's enactment, its amendments and any repeal."""
+    return [event for event in rule_events(ledger, number) if not event.is_only_fields]
 
 
 def _is_about_rule(effect: Effect, numbers: list[str]) -> bool:
@@ -171,20 +177,6 @@ def shown_fields(state: State, rule: RuleVersion) -> dict[str, Stored]:
     known = (name for name in rule if name in state["_fields"]["rule"] or f"rule.{name}" in state["_retired"])
     visible = (name for name in known if not field_named(state, "rule", name).get("hidden"))
     return {name: value for name in visible if (value := fields_of(rule)[name]) not in BLANK}
-
-
-def _summary(change: RuleChange, state: State) -> str:
-    if not (change.before and change.after and change.before["amendment"] == change.after["amendment"]):
-        return rule_change_in_words(change)
-    old, new = shown_fields(state, change.before), shown_fields(state, change.after)
-    parts = [
-        f"{within_sentence(field_named(state, 'rule', name)['label'])} "
-        f"{value_in_words(old.get(name, ''))} → {value_in_words(new.get(name, ''))}"
-        for name in {**old, **new}
-        if name in change.before and name in change.after and old.get(name) != new.get(name)
-    ]
-    name = name_of_version(change.after, change.number)
-    return f"Rule {name} is not amended, but its fields change: {'; '.join(parts)}." if parts else ""
 
 
 def _is_by_rule_code(change: RuleChange, entry: Entry) -> bool:
@@ -275,6 +267,7 @@ class Story:
     body: str = ""
     is_redacted: bool = False
     receipt: Receipt | None = None  # of the move that made it
+    reading: Account = field(default_factory=Account)  # of the instructions in its body
     revisions: list[str] = field(default_factory=list)  # their times
     votes: dict[str, CastVote] = field(default_factory=dict)  # each player's last
     remarks: dict[str, list[Line]] = field(default_factory=dict)  # what the rules said of each voter
@@ -288,7 +281,7 @@ def story_of(ledger: Ledger, slug: str) -> Story:
     for entry in map(ledger.read, ledger.index.proposals[slug]):
         kind, is_about_it = _kind_of_move(entry), entry.get("proposal") == slug
         if kind == "propose" and is_about_it:
-            story.body = entry.get("body", "")
+            story.body, story.reading = entry.get("body", ""), account_of(entry)
             story.is_redacted = "body_hash" in entry and "body" not in entry
             story.revisions += [entry["at"]] if is_made else []
             story.receipt, is_made = story.receipt or entry.get("receipt"), True

@@ -27,6 +27,7 @@ class Gathered(TypedDict):
     record_entries: dict[str, Stories]  # by field
     last_set: dict[str, int]  # a deadline or an expected move -> the entry that last gave it a time
     affair_starts: dict[str, int]  # a running affair's key -> the entry that started it
+    act_entries: dict[str, int]  # an act's number -> the entry that made it
     round_ends: list[int]  # the entry that ended each round
     figures: Figures
 
@@ -42,6 +43,7 @@ def nothing_gathered() -> Gathered:
         "record_entries": {},
         "last_set": {},
         "affair_starts": {},
+        "act_entries": {},
         "round_ends": [],
         "figures": {"scores": {}, "comings": {}, "closes": {}, "rule_counts": [], "rule_changes": 0},
     }

@@ -6,6 +6,7 @@ from functools import partial
 from nomic_ledger.site.affairs import Affairs
 from nomic_ledger.site.calendar import note_times
 from nomic_ledger.site.chronicle import Chronicle, is_only_a_vote
+from nomic_ledger.site.citations import Citations
 from nomic_ledger.site.gathered import Gathered
 from nomic_ledger.site.page import Page
 from nomic_ledger.site.players import Players
@@ -20,7 +21,8 @@ class History:
         self.site, self.gathered = site, gathered
         self.chronicle = Chronicle(site, gathered)
         self.trends = Trends(site, gathered["figures"])
-        self.players = Players(site, gathered, self.trends)
+        self.citations = Citations(site, gathered["act_entries"])
+        self.players = Players(site, gathered, self.trends, self.citations)
         self.affairs = Affairs(site, gathered["affair_starts"])
         self.records = Records(site, gathered, self.chronicle, self.affairs)
 
@@ -31,6 +33,7 @@ class History:
             yield from self.chronicle.add(entry)
             if not is_only_a_vote(entry):
                 url = self.chronicle.url_of(entry["n"])
+                self.citations.add(entry)
                 yield from self.players.add(entry, url)
                 yield from self.records.add(entry, url)
                 site.failures.attempt(f"Charting entry {entry['n']}", partial(self.trends.add, entry))

@@ -9,6 +9,7 @@ from nomic_ledger.game.model.state import fields_of
 from nomic_ledger.pages.histories import statement_lines
 from nomic_ledger.site.archive import PROPOSALS, Archive, Layout
 from nomic_ledger.site.chronicle import is_close
+from nomic_ledger.site.citations import Citations
 from nomic_ledger.site.failures import apology
 from nomic_ledger.site.gathered import Gathered
 from nomic_ledger.site.page import Page, Part
@@ -20,8 +21,8 @@ STATEMENT = Layout("stacked statement", ("When", "Change", "Balance", "Rule", "M
 
 
 class Players:
-    def __init__(self, site: Site, gathered: Gathered, trends: Trends) -> None:
-        self.site, self.trends = site, trends
+    def __init__(self, site: Site, gathered: Gathered, trends: Trends, citations: Citations) -> None:
+        self.site, self.trends, self.citations = site, trends, citations
         self.voting_records = VotingRecords(site, gathered)
         progress = gathered["archives"]
         self.statements = {
@@ -48,7 +49,7 @@ class Players:
         url, cause = (None, rows.close_of(entry["proposal"])) if is_close(entry) else (entry_url, "")
         for handle, line in statement_lines([entry], self.site.state):
             if line.before is not None or line.after not in ("", None):
-                cause = cause or rows.cause(line.cause)
+                cause = cause or rows.cause(line.cause, self.citations.words_of_act(entry))
                 yield handle, rows.statement(line, url, cause)
 
     def parts(self) -> Iterator[Part]:

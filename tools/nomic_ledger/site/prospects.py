@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from nomic_ledger.game.explain.phrases import sealing_words
 from nomic_ledger.game.explain.preview import ChangesPreview, ClosePreview, Work, would_accept
+from nomic_ledger.instructions import written_fields
 from nomic_ledger.moves import Move, Raw
 from nomic_ledger.pages.histories import Story
 from nomic_ledger.pages.previews import previews_of
@@ -87,12 +88,12 @@ class Prospects:
             return None
         record, inputs = site.state["proposals"][slug], site.forms["revise"].inputs
         entries = map(site.ledger.read, reversed(site.ledger.index.proposals[slug]))
-        moves = (entry["move"] for entry in entries if "move" in entry and entry.get("proposal") == slug)
-        written = next(move for move in moves if move["kind"] == "propose")
-        fields = {key: raw for key, raw in written["fields"].items() if key in inputs}
+        moves = (entry for entry in entries if "move" in entry and entry.get("proposal") == slug)
+        written = next(entry for entry in moves if entry["move"]["kind"] == "propose")
+        fields = {key: raw for key, raw in written["move"]["fields"].items() if key in inputs}
         revision = Move(record["_path"], "propose", record["author"], slug, fields=fields)
         is_allowed = self._work.steps > MAX_STEPS or would_accept(site.game, revision, self._work)
-        return fields if is_allowed else None
+        return {key: fields[key] for key in written_fields(written) if key in fields} if is_allowed else None
 
 
 def refusals_of(site: Site, chronicle: Chronicle, slug: str, story: Story) -> dict[str, Markup]:

@@ -143,7 +143,7 @@ class Records:
         records = {
             key: _without_empty_parts(item) if key in sealed else item for key, item in records.items()
         }
-        columns = columns_of(stored) if records else []
+        columns = columns_of(stored, field) if records else []
         is_told = "summary" in field or any(step.body or step.winners for s in stories.values() for step in s)
         has_cards = is_told or (
             not columns and (len(records) > SHOWN or any(map(is_table, records.values())))

@@ -102,11 +102,11 @@ class Rows:
     def _new_line(self, line: Line) -> str:
         return f"<li>{self.text.linked(line.text)} {self.text.rule(line.rule)}</li>"
 
-    def cause(self, cause: Cause) -> str:
-        words = self.text.headline(cause.words, cause.proposal)
-        if not cause.is_repair:
-            return words
-        return f"{REPAIR}{words}: “{self.text.brief(cause.reason)}”"
+    def cause(self, cause: Cause, said: str = "") -> str:
+        """A step in a few words, with the start of what its mover said."""
+        words, said = self.text.headline(cause.words, cause.proposal), cause.reason or said
+        quotation = f": “{self.text.brief(said)}”" if said else ""
+        return f"{REPAIR if cause.is_repair else ''}{words}{quotation}"
 
     def _new_named(self, slug: str) -> str:
         return f'<a href="{proposal_url(slug)}">{plain(proposal_name(self.text.state, slug))}</a>'

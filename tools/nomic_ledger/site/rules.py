@@ -10,9 +10,10 @@ import orjson
 
 from nomic_ledger.game.explain.export import in_order, section_of, sections_of
 from nomic_ledger.game.model.state import RuleVersion
-from nomic_ledger.pages.histories import RuleEvent, numbers_of, present_number, rule_events
+from nomic_ledger.pages.histories import RuleEvent, cause_of, numbers_of, present_number, rule_events
 from nomic_ledger.site.archive import ENTRIES, Archive
 from nomic_ledger.site.chronicle import Chronicle
+from nomic_ledger.site.citations import Citations, CitingAct, CitingRecord
 from nomic_ledger.site.diffs import Differ, Difference
 from nomic_ledger.site.folder import digest_of
 from nomic_ledger.site.page import BREAK, ROOT, Attachment, Item, Page, Part, in_blocks
@@ -42,11 +43,13 @@ class Around(NamedTuple):
     previous: list[str]  # the number before it, if there is one
     following: list[str]
     subrules: dict[str, str]  # their titles, by number
+    records: list[CitingRecord]
+    acts: list[CitingAct]
 
 
 class Rules:
-    def __init__(self, site: Site, chronicle: Chronicle) -> None:
-        self.site, self.chronicle = site, chronicle
+    def __init__(self, site: Site, chronicle: Chronicle, citations: Citations) -> None:
+        self.site, self.chronicle, self.citations = site, chronicle, citations
         self.events = cache(
             lambda number: list(rule_events(site.ledger, number))
         )  # by any of a rule's numbers
@@ -82,6 +85,8 @@ class Rules:
                 self.numbers[max(at - 1, 0) : at],
                 self.numbers[at + 1 : at + 2],
                 self._subrules.get(number, {}),
+                self.citations.records.get(number, []),
+                self.citations.acts.get(number, []),
             )
             stamp = digest_of(repr([entries[number][-1], around, site.offers]).encode())
             yield Part(f"rules/{number}/", self._name(number), partial(self._pages_of, number, around), stamp)
@@ -116,13 +121,18 @@ class Rules:
 
     def _pages_of(self, number: str, around: Around) -> Iterator[Page]:
         site, name = self.site, self._name(number)
-        events = [event for event in self.events(number) if event.summary]
+        events = [event for event in self.events(number) if not event.is_only_fields]
         history = Archive(site, f"rules/{number}/", "history", f"History of {name}", ENTRIES, 20)
         for event in events:
             diff = event.before and event.after and diff_of(Differ(site.text), event.before, event.after)
             row = site.items.version(event, diff, self.chronicle.url_of(event.cause.entry))
             yield from history.add(row, event.cause.at)
         yield from history.last_page()
+        acts = Archive(site, f"rules/{number}/", "acts", f"Acts under {name}", ENTRIES, 10)
+        for entry, status in ((site.ledger.read(act.entry), act.status) for act in around.acts):
+            cause, url = cause_of(entry, site.state), self.chronicle.url_of(entry["n"])
+            yield from acts.add(site.items.act(cause, url, entry.get("body", ""), status), entry["at"])
+        yield from acts.last_page()
         last = events[-1]
         rule = site.state["rules"].get(number) or last.before
         assert rule is not None
@@ -137,6 +147,7 @@ class Rules:
             last=last,
             old_numbers=[] if number in site.text.labels else numbers_of(site.state, number)[:-1],
             history=history,
+            acts=acts,
             moves=[name for name, offered_by in site.offers if str(offered_by) == number],
             around=around,
         )
@@ -163,7 +174,7 @@ class Rules:
     def _changes(self) -> Iterator[Page]:
         log = Archive(self.site, CHANGES, "", "Changes to the rules", ENTRIES, 50)
         for event in self._every_event():
-            if event.summary and event.cause.entry > 1:
+            if not event.is_only_fields and event.cause.entry > 1:
                 yield from log.add(self.site.items.rule_change(event), event.cause.at)
         yield from log.last_page()
         yield self.site.page("rules-changes.html", log.url, log.title, log=log, words="")

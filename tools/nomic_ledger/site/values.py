@@ -18,7 +18,8 @@ MAX_BOARD_SIDE = 52
 MAX_SQUARE = 24  # characters besides the players; the words below a board have the rest
 MAX_ROW_NAME = 8  # characters on one line
 SQUARE_GAP = re.compile(r",?\s+")  # between the things on one square
-LINKED = ("rule", "proposal")  # a value of such a type, or under such a key, is a link
+RULE_KEYS = ("rule", "rules")
+LINKED = (*RULE_KEYS, "proposal")  # a value of such a type, or under such a key, is a link
 
 
 def is_table(stored: Stored) -> bool:
@@ -36,8 +37,10 @@ def entries_of(stored: Stored) -> dict[str, Stored]:
     return stored if is_table(stored) else {}
 
 
-def columns_of(stored: Stored) -> list[str]:
-    """The parts of a group's records, if they are alike enough to make a table. Otherwise, nothing."""
+def columns_of(stored: Stored, field: StoredField | None = None) -> list[str]:
+    """The columns that a field declares, or the parts of a group's records if they are alike enough."""
+    if field and (declared := field["kind"].get("item", field["kind"]).get("columns")):
+        return list(declared)
     records = entries_of(stored).values()
     if not all(map(is_table, records)):
         return []
@@ -54,18 +57,24 @@ class Values:
         """A field's whole value."""
         if field.get("grid") and (board := self.board(stored, field)):
             return board
-        kind = field["kind"]
-        return self.whole(stored, field, kind.get("item", kind)["type"])
+        kind = field["kind"].get("item", field["kind"])
+        if stored and is_table(stored) and kind["type"] in ("whole", "number"):
+            rows = (self.row(key, {"": amount}, [""], field) for key, amount in stored.items())
+            return _table(field, ["Name", "Amount"], rows)
+        if stored and (columns := columns_of(stored, field)):
+            return self._records(stored, columns, field)
+        return self.whole(stored, field, kind["type"])
+
+    def _records(self, stored: Stored, columns: list[str], field: StoredField) -> Markup:
+        rows = (self.row(key, item, columns, field) for key, item in entries_of(stored).items())
+        return _table(field, self.headings(columns, field), rows)
 
     def whole(self, stored: Stored, field: StoredField, name: str = "") -> Markup:
         """Any value within a field. Its name can say that it is a rule or a proposal."""
         if not stored or not is_group(stored):
             return self._single(stored, name)
         if columns := columns_of(stored):
-            rows = (self.row(key, item, columns, field) for key, item in entries_of(stored).items())
-            head = "".join(f"<th>{plain(heading)}</th>" for heading in self.headings(columns, field))
-            body = within(rows, f"<tr><td>{CUT}</td></tr>")
-            return _scrolling(field, f'<table class="plain"><thead><tr>{head}</tr></thead>{body}</table>')
+            return self._records(stored, columns, field)
         if isinstance(stored, list):
             items = (f"<li>{self.whole(item, field, name)}</li>" for item in stored)
             return Markup(f"<ol>{within(items, f'<li>{CUT}</li>')}</ol>")
@@ -78,7 +87,7 @@ class Values:
 
     def _single(self, stored: Stored, name: str) -> Markup:
         text = self.text
-        if name == "rule" and (link := text.rule(stored)):
+        if name in RULE_KEYS and (link := text.rule(stored)):
             return link
         if not isinstance(stored, str) or not stored:
             return text.brief(stored)
@@ -156,6 +165,12 @@ class Values:
 def _style(stored: Stored) -> str:
     """Words need a column of some width."""
     return ' class="wordy"' if len(shown(stored)) > 30 else ""
+
+
+def _table(field: StoredField, headings: list[str], rows: Iterable[str]) -> Markup:
+    head = "".join(f"<th>{plain(heading)}</th>" for heading in headings)
+    body = within(rows, f"<tr><td>{CUT}</td></tr>")
+    return _scrolling(field, f'<table class="plain"><thead><tr>{head}</tr></thead>{body}</table>')
 
 
 def _scrolling(field: StoredField, table: str) -> Markup:

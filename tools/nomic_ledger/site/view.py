@@ -28,7 +28,7 @@ from nomic_ledger.moves.characters import reveal
 from nomic_ledger.pages.addresses import repository_of
 from nomic_ledger.pages.histories import Voter, rule_labels, shown_fields
 from nomic_ledger.pages.templating import environment
-from nomic_ledger.pages.wording import ANNOTATIONS, BY_HAND
+from nomic_ledger.pages.wording import ANNOTATIONS, BY_HAND, outlook_in_words
 from nomic_ledger.site import text
 from nomic_ledger.site.compiled import COMPILED
 from nomic_ledger.site.failures import Failures
@@ -182,6 +182,7 @@ class Site:
             Kind=Kind,
             ANNOTATIONS=ANNOTATIONS,
             BY_HAND=BY_HAND,
+            outlook_in_words=outlook_in_words,
         )
         return templates
 

@@ -76,7 +76,7 @@ def write_site(site: Site, folder: Folder, frame: Callable[[Page], str], own: li
 
 def _parts(site: Site, history: History) -> Iterator[Part]:
     chronicle, prospects = history.chronicle, Prospects(site)
-    rules = Rules(site, chronicle)
+    rules = Rules(site, chronicle, history.citations)
     yield Part("", site.name, lambda: [home_page(site, chronicle, prospects, history.affairs)])
     yield from rules.parts()
     yield from history.players.parts()

@@ -111,10 +111,11 @@ def side_of(diff, without):
 
 
 def parts_of(rule):
-    parts = {
-        name: value for name, value in rule.items() if name[0] != "_" and name not in ("amendment", "keeps")
-    }
-    return {name.capitalize(): " ".join(words_in(html.escape(shown(value)))) for name, value in parts.items()}
+    """The words of each part of a rule, under the label that a diff gives it."""
+    parts = {**rule, **rule["settings"]}
+    names = (name for name in parts if name[0] != "_" and name not in ("amendment", "keeps", "settings"))
+    words = {name: " ".join(words_in(html.escape(shown(parts[name])))) for name in names}
+    return {name.replace("_", " ").capitalize(): each for name, each in words.items()}
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ from nomic_ledger.game.model.state import State
 from nomic_ledger.game.state.boxes import boxes_of
 from nomic_ledger.game.state.lookups import active_handles
 from nomic_ledger.game.steps import open_game
-from nomic_ledger.ledger.disk import read_cache, write_cache
+from nomic_ledger.ledger import cache
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.nets import report_caught
 
@@ -78,13 +78,12 @@ class Previews:
         slugs = _soonest_first(self.game.state)
         if not slugs:
             return {}
-        saved = read_cache(self.root, PREVIEWS) if self.may_read else None
-        if saved and saved["head"] == self.head:
-            return {slug: _from_json(saved["prospects"][slug]) for slug in slugs}
+        if self.may_read and (saved := cache.load(self.root, PREVIEWS, self.head)):
+            return {slug: _from_json(saved[slug]) for slug in slugs}
         found = _work_out(self.game, _in_turn(self.game.state))
         # One that failed is tried again, and so reported, by every run.
         if self.may_write and not any(FAILED in each.today.warnings for each in found.values()):
-            write_cache(self.root, PREVIEWS, {"head": self.head, "prospects": orjson.Fragment(_json(found))})
+            cache.store(self.root, PREVIEWS, orjson.Fragment(_json(found)), self.head)
         return {slug: found[slug] for slug in slugs}
 
     def warnings(self, slug: str, review: Callable[[Game, str], list[str]]) -> list[str]:
@@ -101,7 +100,7 @@ class Previews:
                 report_caught(error, f"The review of proposal {self.game.state['proposals'][slug]['number']}")
                 return [*prospect.warnings, FAILED]
             if self.may_write:
-                write_cache(self.root, REVIEWS, {"head": self._last_event["hash"], "reviews": self._reviews})
+                cache.store(self.root, REVIEWS, self._reviews, self._last_event["hash"])
         return list(dict.fromkeys(prospect.warnings + self._reviews[slug]))
 
     @cached_property
@@ -128,8 +127,7 @@ class Previews:
 
     @cached_property
     def _reviews(self) -> dict[str, list[str]]:
-        saved = read_cache(self.root, REVIEWS) if self.may_read else None
-        return dict(saved["reviews"]) if saved and saved["head"] == self._last_event["hash"] else {}
+        return (self.may_read and cache.load(self.root, REVIEWS, self._last_event["hash"])) or {}
 
 
 def _is_set_aside(effect: Effect) -> bool:

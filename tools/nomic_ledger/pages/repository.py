@@ -258,7 +258,7 @@ class _Stamps:
     def __init__(self, ledger: Ledger) -> None:
         state, index = ledger.state, ledger.index
         fields = _digest([state["_fields"], state["_retired"]])
-        self.shared = f"{len(index.redacted)}:{len(index.repairs)}:{fields}"
+        self.shared = f"{len(index.takedowns)}:{len(index.repairs)}:{fields}"
         # An entry's headline names its proposal, which may be retitled until it is decided.
         self.titles: dict[int, list[str]] = {}
         for slug in state["_undecided"]:

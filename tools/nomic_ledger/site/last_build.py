@@ -38,7 +38,7 @@ def conditions_of(site: Site, frame: Callable[[Page], str], proposals: int, sett
         [frame(Page(f"{section}/any/", "", "")) for section in site.sections()],
         [state["_fields"], state["_retired"], state["_renumbered"]],
         [book.sides, book.vote_options, site.terms, site.repository],
-        site.ledger.index.redacted,
+        site.ledger.index.takedowns,
         [proposal["title"] for proposal in islice(state["proposals"].values(), proposals)],
         [
             [slug, proposal["number"], proposal["made"], proposal["votes"], status_of(proposal)]

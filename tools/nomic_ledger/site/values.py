@@ -87,7 +87,7 @@ class Values:
 
     def _single(self, stored: Stored, name: str) -> Markup:
         text = self.text
-        if name in RULE_KEYS and (link := text.rule(stored)):
+        if name in RULE_KEYS and (link := text.rule(shown(stored))):
             return link
         if not isinstance(stored, str) or not stored:
             return text.brief(stored)

@@ -136,6 +136,7 @@ def test_the_home_page_has_each_affair_with_its_end_and_its_form(under_way):
     assert {"./play/rank/", "./play/bid/?auction=1"} <= set(
         home.links
     ) and "./play/call-election/" not in home.links
+    assert "Bid Payday 2025-01-02" in home.text
     assert "Errand lapses" not in home.text and "cy is expected to play “send”" in home.text
     assert broken_links(site) == []
 
@@ -153,7 +154,7 @@ def test_an_auctions_card_counts_its_seals_and_then_shows_the_void_bid(under_way
 @pytest.mark.slow
 def test_an_affair_offers_its_form_until_its_end(under_way, visit):
     page = visit(under_way.root, now=stamp(2.5))
-    election, auction = page.locator(".affair").nth(1), page.locator(".affair").nth(2)
+    election, auction = page.locator(".affair").nth(0), page.locator(".affair").nth(1)
     expect(election.get_by_role("link", name="Rank")).to_be_hidden()
     expect(election.get_by_text("Its time is up")).to_be_visible()
     expect(auction.get_by_text("Its time is up")).to_be_hidden()

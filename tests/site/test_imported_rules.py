@@ -61,7 +61,16 @@ def numbers(table):
 def test_no_page_shows_the_engines_own_number_for_a_rule(table, numbers):
     site = table.root / "site"
     tea = f"rules/{numbers['Tea']}"
-    for url in ("", "rules", "rules/full", "rules/changes", tea, "proposals/later", "proposals/sweep", "chronicle"):
+    for url in (
+        "",
+        "rules",
+        "rules/full",
+        "rules/changes",
+        tea,
+        "proposals/later",
+        "proposals/sweep",
+        "chronicle",
+    ):
         assert not re.search(r"\b1000\d\d", read(site, url).text), url
     for path in ("rules/README.md", f"{tea}.md", "proposals/later/README.md", "proposals/sweep/README.md"):
         assert not re.search(r"\b1000\d\d(?!\d*\.md)", table.read(path)), path

@@ -100,7 +100,7 @@ def fields_in(rule):
 def assert_shows(markup, rule):
     assert words_in(re.search(r"</span> (.*?)</a></h2>", markup)[1]) == words_in(rule["title"])
     assert words_in(re.search(r'<div class="law">(.*?)</div>', markup, re.S)[1]) == words_in(rule["text"])
-    assert re.findall(r'"badge field">.*?: (.*?)</span>', markup) == fields_in(rule)
+    assert re.findall(r'"badge of-field">.*?: (.*?)</span>', markup) == fields_in(rule)
     assert re.findall(r">Amendment (\d+)<", markup) == ([str(rule["amendment"])] if rule["amendment"] else [])
 
 
@@ -196,7 +196,7 @@ def test_a_past_day_in_the_browser_has_the_fields_of_that_day(game, visit, name)
         page.get_by_label("Day").fill(day)
         expect(page.get_by_role("status")).to_contain_text(f"in force at {int(day[8:])} ")
         values = [value for number in sorted(rules, key=int) for value in fields_in(rules[number])]
-        expect(page.locator(".badge.field")).to_have_text([re.compile(f": {value}$") for value in values])
+        expect(page.locator(".badge.of-field")).to_have_text([re.compile(f": {value}$") for value in values])
         assert len(set(values)) > 1
 
 

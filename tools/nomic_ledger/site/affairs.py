@@ -37,14 +37,12 @@ class Affairs:
 
     @cached_property
     def running(self) -> list[Running]:
-        """The soonest to end first."""
+        """Those that players take part in and then the mere clocks, each the soonest to end first."""
         site = self.site
-        return (
-            site.failures.attempt(
-                "Listing what is running", lambda: list(map(self._shown, running(site.game)))
-            )
-            or []
+        found = site.failures.attempt(
+            "Listing what is running", lambda: list(map(self._shown, running(site.game)))
         )
+        return sorted(found or [], key=lambda each: not each.moves)
 
     def _shown(self, affair: Affair) -> Running:
         site, number = self.site, self.starts.get(affair.key)

@@ -16,7 +16,6 @@ from nomic_ledger.site.text import CUT, Text, plain, when
 MAX_COLUMNS = 12
 MAX_BOARD_SIDE = 52
 MAX_SQUARE = 24  # characters besides the players; the words below a board have the rest
-MAX_ROW_NAME = 8  # characters on one line
 SQUARE_GAP = re.compile(r",?\s+")  # between the things on one square
 RULE_KEYS = ("rule", "rules")
 LINKED = (*RULE_KEYS, "proposal")  # a value of such a type, or under such a key, is a link
@@ -134,9 +133,8 @@ class Values:
             f"{''.join(self._square(row.get(name)) for name in columns)}</tr>\n"
             for key, row in rows.items()
         )
-        side = 1 + min(max(map(len, rows)), MAX_ROW_NAME)
         table = (
-            f'<table class="board" style="--columns:{len(columns)};--side:{side}ch">'
+            f'<table class="board" style="--columns:{len(columns)}">'
             f"<thead><tr><td></td>{head}</tr></thead>"
             f"{within(lines, f'<tr><td>{CUT}</td></tr>')}</table>"
         )

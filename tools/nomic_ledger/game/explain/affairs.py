@@ -184,8 +184,10 @@ def _events_changed(entry: Entry) -> tuple[dict[str, Deadline], dict[str, Deadli
 
 def title_of(affair: Affair, start: Entry | None, state: State) -> str:
     """The headline of the step that started an affair, if that step was about it. Otherwise its own words."""
-    if start and "proposal" not in start and ("move" in start or headline_of(start["effects"])):
-        return headline(start, state)
+    if start and "proposal" not in start:
+        is_a_players = "move" in start and not start["move"].get("maintainer")
+        if is_a_players or ("move" not in start and headline_of(start["effects"])):
+            return headline(start, state)
     return affair.words
 
 

@@ -33,7 +33,7 @@ from support import REPOSITORY, Table
 
 RULESETS = ("macronomic", "paranoia", "suber")
 # They fit the first two rulesets, and none keeps a plain proposal from being decided.
-RECIPES = ["dice", "hand-kept", "judgements", "sunset", "transfers", "withdrawal"]
+RECIPES = ["action", "acts", "judgements", "sunset", "transfers", "withdrawal"]
 SEALED_RECIPES = ["sealed-votes", "sealed-auction"]
 FLOODS = {"call": {"statement": "It is so."}, "auction": {"lot": "A hat"}}
 SECRET = "a long and fictional secret, for the fuzzer alone"

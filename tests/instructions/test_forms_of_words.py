@@ -37,6 +37,9 @@ TEA = "Tea is at four.\n\nRepeal Rule 5."
         'In Rule 1:\n- change "five" to "six"',
         'In the second paragraph of Rule 1, change "five" to "six".',
         'Change "five" to "six" in Rule 1.',
+        'Amend Rule 1 to delete the word "five" and replace it with: "six"',
+        'Amend Rule 1 by (as a single amendment):\n* First, replacing "five" with "six".',
+        'Amend the following rules by replacing "five" with "six":\n- Rule 1 (Lanterns)',
         'Change "five" to "six" in "Lanterns".',
         'Amend Rule 1 Lanterns by replacing "five" with "six".',
         'Amend Rule 1 by replacing "five" with "six", and give Bo a cup.',
@@ -146,6 +149,24 @@ def test_steps_on_a_list(steps, old, new):
     assert texts(f"Amend Rule 2 by {steps}") == {2: CHORES.replace(old, new)}
 
 
+def test_a_list_can_be_renumbered():
+    body = 'Amend Rule 6 by inserting "2. Friend." after item 1 and renumbering the rest accordingly.'
+    assert texts(body) == {6: "The ranks are:\n\n1. Guest.\n2. Friend.\n3. Member."}
+    assert texts("In Rule 6, delete item 1 and renumber the list.") == {6: "The ranks are:\n\n1. Member."}
+
+
+def test_a_quotation_may_slip_in_case_or_a_comma():
+    assert "- Dusting. " in texts('In Rule 2, change "sweeping on monday" to "Dusting".')[2].replace(
+        "\n", " "
+    )
+
+
+def test_an_old_title_is_pointed_out_where_the_number_and_the_words_agree():
+    body = 'Amend Rule 1 (Lamps) by replacing "five" with "six".'
+    assert texts(body) == {1: SIX_HOURS}
+    assert "another title" in said(body, "caution")[0][1]
+
+
 def test_a_new_item_of_a_numbered_list_takes_the_next_number():
     assert texts('Add "Elder." to the list in Rule 6.')[6].endswith("2. Member.\n3. Elder.")
     assert texts("Delete item 1 of Rule 6.") == {6: "The ranks are:\n\n2. Member."}
@@ -245,6 +266,10 @@ def test_retitling(body):
 )
 def test_rewriting_in_full(lead):
     assert texts(f"{lead}\n\n> No kettles.") == {5: "No kettles."}
+
+
+def test_the_place_may_come_before_the_verb():
+    assert texts('In Rule 1, after "owns one", add "brass".') == {1: LANTERNS.replace("one l", "one brass l")}
 
 
 def test_one_amendment_of_several_rules():

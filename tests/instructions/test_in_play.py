@@ -50,13 +50,18 @@ def test_one_unclear_sentence_stops_every_change(blank):
     ]
 
 
-def test_a_revision_is_read_afresh(tmp_path):
-    suber = Table(tmp_path / "game", "suber", players=["ada", "bo"])
-    for body in ("Repeal Rule 213.", TEA):
-        suber.propose("mine", "ada", body=body)
-        suber.tally()
-    assert suber.state()["proposals"]["mine"]["changes"] == [{"enact": "Tea", "text": "Tea is at four."}]
-    assert written_fields(last_proposal(suber)) == {"title": "Mine"}
+def test_a_revision_is_read_afresh(blank):
+    second_thoughts = {
+        "enact": "Revising",
+        "text": "Allowed.",
+        "code": '@move("revise")\ndef revise():\n    pass',
+    }
+    blank.write("players/ada/repair.md", move="repair", reason="To revise", changes=[second_thoughts])
+    for body in (SHORTEN, TEA):
+        blank.propose("mine", "ada", body=body)
+        blank.tally()
+    assert blank.state()["proposals"]["mine"]["changes"] == [{"enact": "Tea", "text": "Tea is at four."}]
+    assert written_fields(last_proposal(blank)) == {"title": "Mine"}
 
 
 def test_nothing_is_read_where_the_file_gives_its_changes(blank):

@@ -18,8 +18,6 @@ from nomic_ledger.instructions import Account, account_of
 from nomic_ledger.moves import read_move
 from nomic_ledger.pages.previews import MAX_REVIEWS, previews_of
 from nomic_ledger.pages.wording import change_in_words, rule_diff
-from nomic_ledger.playtest.hindsight import before_deciding
-from nomic_ledger.playtest.review import review
 from nomic_ledger.tally import Report
 
 DIFF_COLOURS = {"+": "green", "-": "red"}
@@ -58,6 +56,8 @@ def _previews(report: Report, slugs: list[str]) -> dict[str, ChangesPreview]:
     """Those of the new proposals. A check also tries each in simulated play."""
     if not slugs:
         return {}
+    from nomic_ledger.playtest.hindsight import before_deciding  # slow to import, and seldom needed
+
     game, prospects = report.ledger.game, previews_of(report.ledger).prospects
     found = {
         slug: replace(each.today, warnings=each.warnings) for slug, each in prospects.items() if slug in slugs
@@ -100,6 +100,8 @@ def _print_line(line: Line, indent: str) -> None:
 
 
 def _reviewed(game: Game, slug: str, clashes: list[Clash]) -> ChangesPreview:
+    from nomic_ledger.playtest.review import review
+
     warnings = review(game, slug) + [clash.words for clash in clashes]
     return replace(preview_changes(game, slug), warnings=warnings)
 

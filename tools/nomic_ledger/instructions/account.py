@@ -13,6 +13,7 @@ HEADINGS = {
     "unread": "Not understood, so the proposal changes no rule",
     "caution": "Check this",
     "left": "Left to the players",
+    "change": "What was read",
 }
 
 
@@ -46,7 +47,7 @@ def account_of(entry: Entry, body: str = "") -> Account:
             account.notes.append(Note(HEADINGS[kind], quote, advice, kind != "left"))
     if is_void and (count := len(account.instructions)):
         advice = f"Its words were read as {count} change{'s' * (count > 1)}, and it was judged so."
-        account.notes.append(Note(HEADINGS["caution"], "", advice, False))
+        account.notes.append(Note(HEADINGS["change"], "", advice, False))
     account.notes.sort(key=lambda note: list(HEADINGS.values()).index(note.heading))
     return account
 

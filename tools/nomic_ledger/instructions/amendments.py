@@ -18,22 +18,36 @@ from nomic_ledger.instructions.model import (
 from nomic_ledger.instructions.outline import outline_of
 from nomic_ledger.instructions.phrases import TITLED, any_rule_name, place, rule_list, rule_name
 from nomic_ledger.instructions.steps import IN_FULL, TO_READ, new_text, new_title, replaced_place, step
-from nomic_ledger.instructions.vocabulary import BULLET, EDIT, INSTRUCTION, IS, PASSAGE, REPLACE, pattern
+from nomic_ledger.instructions.vocabulary import (
+    BULLET,
+    EDIT,
+    IN_ORDER,
+    INSTRUCTION,
+    IS,
+    PASSAGE,
+    REPLACE,
+    SEQUENCE,
+    pattern,
+)
 
 SAME_RULE = r"(?:that|this|said|the same) rule"
 # Words between an amendment's rule and its steps, or between two steps.
 MANNER = (
-    r"as (?:a single|one) (?:amendment|change)|(?:doing|making|applying) the following(?: changes| steps)?"
+    r"\(?as (?:a single|one) (?:amendment|change)\)?"
+    rf"|(?:so as )?to(?= {EDIT})"
+    r"|(?:doing|making|applying) the following(?: changes| steps)?"
     r"|in the following ways?|as follows|in (?:this )?order|performing the single (?:revision|amendment) of"
     r"|\((?:in order|failing as a whole|using the following steps)[^()]{0,100}\)"
     rf"|amend (?:it|{SAME_RULE})(?=(?: further)?,? by\b)"
 )
-LINK = rf"(?:[,:;.]|{BULLET}|(?:by|and|then|also|next|finally|further|additionally|{MANNER})(?!\w))"
+LINK = rf"(?:[,:;.]|{BULLET}|(?:by|{SEQUENCE}|{MANNER})(?!\w))"
 LINKS = rf"(?:{LINK} ?){{0,12}}"
 
 
 def amendment(cursor: Cursor) -> Amend:
     """An amendment that names its rule first, and then its steps."""
+    if listed := cursor.attempt(_amendment_of_listed_rules):
+        return listed
     others: list[RuleName] = []
     if cursor.take(r"(?:amend|in)(?: each of| both)? rules"):
         first, *others = rule_list(cursor, any_rule_name(cursor))
@@ -54,6 +68,15 @@ def amendment(cursor: Cursor) -> Amend:
     if is_listed and cursor.sees(rf"[.,;]? ?(?:and )?{BULLET}(?! ?{INSTRUCTION})"):
         raise NoMatch  # the list goes on, with a step that cannot be read
     return Amend(found.rules + others, found.steps)
+
+
+def _amendment_of_listed_rules(cursor: Cursor) -> Amend:
+    """`Amend the following rules by ...:`, and then the rules."""
+    cursor.need(rf"(?:amend|in) (?:each of )?the following rules(?:{IN_ORDER})?")
+    unnamed = Place(rule=RuleName())
+    steps = _with_more_steps(cursor, unnamed, [_step_within(cursor, unnamed)]).steps
+    cursor.need(rf":(?: ?{BULLET})?")
+    return Amend(rule_list(cursor, any_rule_name(cursor)), steps)
 
 
 def lone_step(cursor: Cursor) -> Amend:

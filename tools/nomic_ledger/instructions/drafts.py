@@ -17,6 +17,7 @@ from nomic_ledger.instructions.model import (
     Enact,
     Insert,
     Instruction,
+    Renumber,
     Repeal,
     Replace,
     RuleName,
@@ -25,6 +26,7 @@ from nomic_ledger.instructions.model import (
     Unclear,
 )
 from nomic_ledger.instructions.settings import in_template, touched_slots
+from nomic_ledger.instructions.vocabulary import CONDITION, pattern
 from nomic_ledger.moves import Raw, hidden_character
 
 MAX_SEARCHED = 600_000  # characters of rules that one proposal's instructions may go through
@@ -67,12 +69,19 @@ class Drafts:
                 "The proposal makes too many edits to long rules. Split it, or give their whole text."
             )
 
-    def _number(self, name: RuleName) -> str:
-        """The key of the one rule that has this number, label or title."""
+    def _number(self, name: RuleName, is_quoted: bool = False) -> str:
+        """The key of the one rule that has this number, label or title.
+
+        `is_quoted` says that the instruction quotes the rule, which bears out its number.
+        """
         if name.number:
             number = self._numbered(name.number)
-            if name.title and not self._may_be_titled(number, name.title):
+            if not name.title or self._may_be_titled(number, name.title):
+                return number
+            could_be_title = name.title[0].isupper() and not pattern(rf"\b{CONDITION}\b").search(name.title)
+            if not is_quoted or not could_be_title or self._titled(name.title):
                 raise Unclear("The rule with that number has another title. Correct the number or the title.")
+            self.cautions.append("The rule with that number has these words, but another title.")
             return number
         titled = self._titled(name.title)
         if len(titled) > 1:
@@ -133,7 +142,8 @@ class Drafts:
             raise Unclear(f"The value does not fit {name}. Give {kind}.") from None
 
     def _amendment(self, name: RuleName, steps: list[Step]) -> dict[str, Raw]:
-        number = self._number(name)
+        quotes = (part.words for step in steps for part in step.place.parts if part.test != "numbered")
+        number = self._number(name, is_quoted=any(quotes))
         before = self.rules[number]
         rule: RuleVersion = {**before, "settings": dict(before["settings"])}
         change: dict[str, Raw] = {"amend": number}
@@ -190,8 +200,7 @@ class Drafts:
             values[name] = value
         rule["text"] = _filled(rule["_template"], rule)
 
-    def _edits(self, rule: RuleVersion, step: Replace | Insert) -> list[Edit]:
-        _prose(step.new.text)
+    def _edits(self, rule: RuleVersion, step: Replace | Insert | Renumber) -> list[Edit]:
         self.charge(len(rule["text"]) * max(len(step.place.parts), 1))
         try:
             edits = edits_of(rule["text"], step)
@@ -210,6 +219,7 @@ class Drafts:
     ) -> list[tuple[str, str]]:
         """Make an edit, and give the passage and its replacement by which the engine will make it."""
         template = rule["_template"]
+        _prose(edit.new)
         self.charge(len(template) // 10 + 100 * template.count("{"))
         self.charge(SETTING_COST * len(touched_slots(rule, edit)))
         (start, end, new), settings = in_template(rule, edit, may_drop=is_whole)

@@ -3,9 +3,10 @@
 import re
 from typing import NamedTuple
 
-from nomic_ledger.instructions.model import Insert, Replace, Unclear, Unit
+from nomic_ledger.instructions.model import Insert, Renumber, Replace, Unclear, Unit
 from nomic_ledger.instructions.places import ITEM, Span, locate, units
 
+DIGITS = re.compile("[0-9]+")
 CLOSING_SIGNS = tuple(",.;:!?)")
 
 
@@ -15,8 +16,10 @@ class Edit(NamedTuple):
     new: str
 
 
-def edits_of(text: str, step: Replace | Insert) -> list[Edit]:
+def edits_of(text: str, step: Replace | Insert | Renumber) -> list[Edit]:
     """In the order of the text."""
+    if isinstance(step, Renumber):
+        return _renumbering(text)
     spans = locate(text, step.place.parts)
     if isinstance(step, Insert):
         return [_insertion(text, span, step) for span in spans]
@@ -141,11 +144,26 @@ def _new_item(text: str, span: Span, new: str, is_before: bool) -> Edit:
     gap = "\n" * (min(spacing.count("\n"), 2) or 1) + indent
     if not ITEM.match(new):
         bullet = text[beside.start : beside.end].split(maxsplit=1)[0]
-        if bullet not in "-*+\u2022" and (is_before or not is_last or not re.search("[0-9]", bullet)):
+        if bullet not in "-*+\u2022" and (is_before or not is_last or not DIGITS.search(bullet)):
             raise Unclear("The list is numbered. Begin the new item with its number.")
-        new = f"{re.sub('[0-9]+', lambda number: str(int(number[0]) + 1), bullet)} {new}"
+        new = f"{DIGITS.sub(lambda number: str(int(number[0]) + 1), bullet)} {new}"
     new = new.replace("\n", f"\n{indent}")
     return Edit(at, at, new + gap if is_before else gap + new)
+
+
+def _renumbering(text: str) -> list[Edit]:
+    """Number the outermost items of the one list that does not count from 1 in steps of 1."""
+    disordered = []
+    for each in units(text, "list"):
+        items = list(ITEM.finditer(text, text.rfind("\n", 0, each.start) + 1, each.end))
+        outermost = (item for item in items if item[1] == items[0][1])
+        numbers = (found for item in outermost if (found := DIGITS.search(text, *item.span(2))))
+        edits = [Edit(*found.span(), str(count)) for count, found in enumerate(numbers, start=1)]
+        if edits := [edit for edit in edits if text[edit.start : edit.end] != edit.new]:
+            disordered.append(edits)
+    if len(disordered) > 1:
+        raise Unclear("Several lists could be renumbered. Replace the numbers one by one.")
+    return disordered[0] if disordered else []
 
 
 def _space_before(text: str, at: int) -> str:

@@ -7,9 +7,7 @@ from nomic_ledger.instructions.cursor import Cursor, NoMatch
 from nomic_ledger.instructions.enactments import enactment
 from nomic_ledger.instructions.model import Instruction, Repeal
 from nomic_ledger.instructions.phrases import any_rule_name, rule_list, rule_name
-from nomic_ledger.instructions.vocabulary import BULLET, DELETE, IS, LEAD_IN
-
-IN_ORDER = r",? ?(?:\(in order\)|in (?:that |this |the )?order(?: (?:they are )?(?:listed|given))?),?"
+from nomic_ledger.instructions.vocabulary import BULLET, DELETE, IN_ORDER, IS, LEAD_IN
 
 
 def instruction(cursor: Cursor) -> Instruction:

@@ -74,7 +74,14 @@ class SetValue:
     value: str
 
 
-Step: TypeAlias = Replace | Insert | SetValue
+@dataclass(frozen=True)
+class Renumber:
+    """Puts a numbered list back in sequence, after an item was added or deleted."""
+
+    place: Place = Place()
+
+
+Step: TypeAlias = Replace | Insert | Renumber | SetValue
 
 
 @dataclass

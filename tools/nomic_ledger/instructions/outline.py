@@ -268,8 +268,10 @@ class _Scanner:
         if self.text[self.at] in QUOTES + "{`['\u2018<" or pattern(STEP).match(self.text, self.at):
             return False
         is_promised = pattern(rf"(?:{PROMISE}:? |(?:{PASSAGE}|\brule|\bend): )$").search(tail)
-        is_repeal = pattern(r"\brepeal\b").search(tail)
-        return bool(is_promised and not is_repeal and pattern(rf"{INSTRUCTION}|{PASSAGE} with").search(tail))
+        lists_rules = pattern(r"\brepeal\b|\bfollowing rules\b").search(tail)
+        return bool(
+            is_promised and not lists_rules and pattern(rf"{INSTRUCTION}|{PASSAGE} with").search(tail)
+        )
 
     def _take_bare_paragraph(self) -> bool:
         """Where such text ends is clear only if the instruction goes on, or nothing does."""

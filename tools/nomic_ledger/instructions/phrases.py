@@ -16,9 +16,10 @@ POSITION = (
     rf"(?:({ORDINAL})(?:[-\s]to|[-\s]from)?[-\s]last|({ORDINAL})|(last|final|trailing|closing)"
     r"|(penultimate|next[-\s]to[-\s]last)|opening|leading|initial)"
 )
+# The commonest misspellings are allowed.
 UNITS: dict[Unit, str] = {
-    "paragraph": r"paragraphs?",
-    "sentence": r"sentences?",
+    "paragraph": r"par[agr]{2,5}phs?",
+    "sentence": r"sent[ae]n[cs]es?",
     "item": r"(?:(?:list|bullet|bulleted|numbered) )?(?:items?|entry|entries|points?)|(?:list )?bullets?",
     "line": r"lines?",
     "list": r"(?:(?:bulleted|numbered) )?list(?: of \w+)?",

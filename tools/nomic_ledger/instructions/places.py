@@ -118,7 +118,7 @@ def _fitting(text: str, spans: list[Span], part: Part, hits: list[Span]) -> list
 
 
 def _quoted(text: str, words: str, is_every: bool) -> list[Span]:
-    """Where the text says these words: as they are typed, or else as a page shows them, or in any case."""
+    """Where the text says these words: as they are typed, or else as a page shows them, or loosely."""
     if not words:
         raise Unclear("It quotes no words. Put the rule's words between the quotes.")
     if found := occurrences(text, words):
@@ -129,7 +129,7 @@ def _quoted(text: str, words: str, is_every: bool) -> list[Span]:
         span = Span(*find_passage(text, words))
     except Refusal as refusal:
         if found := occurrences(text, words, True):
-            return found
+            return [_with_comma(text, span) if words.endswith(",") else span for span in found]
         hint = refusal.remedy if refusal.remedy.startswith("Did") else "Copy the words from the rule's page."
         raise Unclear(f"The rule does not say what this quotes. {hint}") from None
     if not _is_whole(text, span.start, span.end):
@@ -137,12 +137,19 @@ def _quoted(text: str, words: str, is_every: bool) -> list[Span]:
     return [span]
 
 
-def occurrences(text: str, words: str, ignoring_case: bool = False) -> list[Span]:
-    """Each place where the text has these whole words, however it is wrapped and whichever quotes it uses."""
+def _with_comma(text: str, span: Span) -> Span:
+    return Span(span.start, span.end + text.startswith(",", span.end))
+
+
+def occurrences(text: str, words: str, is_loose: bool = False) -> list[Span]:
+    """Each place where the text has these whole words, however it is wrapped and whichever quotes it uses.
+
+    A loose search also overlooks case, and commas between words.
+    """
     runs = list(re.finditer(r"\S+", text))
-    evened = [_evened(run[0], ignoring_case) for run in runs]
+    evened = [_evened(run[0], is_loose) for run in runs]
     plain, offsets = "".join(evened), [0, *accumulate(map(len, evened))]
-    wanted = "".join(_evened(word, ignoring_case) for word in words.split()).rstrip()
+    wanted = "".join(_evened(word, is_loose) for word in words.split()).rstrip()
 
     def original(offset: int) -> int:
         index = bisect_right(offsets, offset) - 1
@@ -157,10 +164,11 @@ def occurrences(text: str, words: str, ignoring_case: bool = False) -> list[Span
     return found
 
 
-def _evened(word: str, ignoring_case: bool) -> str:
+def _evened(word: str, is_loose: bool) -> str:
     """A word and the space after it. A line may be broken after a hyphen, so that has none."""
-    lower = letters.lower(word) if ignoring_case else word
+    lower = letters.lower(word) if is_loose else word
     word = (lower if len(lower) == len(word) else word).translate(SIGNS)
+    word = (word.removesuffix(",") or word) if is_loose else word
     return word if word.endswith("-") and len(word) > 1 else f"{word} "
 
 

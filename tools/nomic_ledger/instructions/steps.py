@@ -8,6 +8,7 @@ from nomic_ledger.instructions.model import (
     Part,
     Passage,
     Place,
+    Renumber,
     Replace,
     RuleName,
     SetValue,
@@ -19,6 +20,7 @@ from nomic_ledger.instructions.phrases import (
     BARE_TITLE,
     COUNTS,
     POSITION,
+    UNITS,
     any_rule_name,
     everywhere,
     place,
@@ -27,7 +29,15 @@ from nomic_ledger.instructions.phrases import (
     unit_name,
     within,
 )
-from nomic_ledger.instructions.vocabulary import DELETE, INSERT, PASSAGE, REPLACE, RETITLE, SUBSTITUTE
+from nomic_ledger.instructions.vocabulary import (
+    CONDITION,
+    DELETE,
+    INSERT,
+    PASSAGE,
+    REPLACE,
+    RETITLE,
+    SUBSTITUTE,
+)
 
 WHOLLY = r"in full|in whole|in (?:its )?entirety|entirely|instead|as follows"
 IN_FULL = rf"(?:,? ?(?:{WHOLLY}|\((?:{WHOLLY})\)),?){{0,2}}"
@@ -41,7 +51,7 @@ VALUE = r"([+-]?[0-9]{1,18}(?:\.[0-9]{1,18})?|\w{1,40})"
 
 
 def step(cursor: Cursor) -> Step:
-    for read in (_retitling, _setting, _replacement, _substitution, _deletion, _insertion):
+    for read in (_retitling, _setting, _replacement, _substitution, _deletion, _insertion, _renumbering):
         if found := cursor.attempt(read):
             return found
     raise NoMatch
@@ -64,6 +74,7 @@ def _kind_of_text(cursor: Cursor) -> tuple[Unit | None]:
     cursor.take(r":? ?(?:the following|this|these|another|an?|the(?! (?:end|start|beginning)\b))")
     cursor.take(rf"(?:{'|'.join(COUNTS)})")
     cursor.take("new|additional|further")
+    cursor.take("top-level")
     unit = cursor.attempt(unit_name)
     if cursor.at == start or not (
         unit or cursor.outline.text[start : cursor.at].lower().endswith(("following", "this"))
@@ -134,12 +145,19 @@ def _substitution(cursor: Cursor) -> Step:
 def _deletion(cursor: Cursor) -> Step:
     cursor.need(DELETE)
     old = _narrowed(cursor, place(cursor))
-    nowhere_else = rf"(?= ?{PASSAGE}(?! ?(?:before|after|at|to|as)\b))"
-    if cursor.take(rf",? ?and (?:insert(?:ing)?|replac(?:e|ing) it with){nowhere_else}"):
-        new = cursor.passage()
+    in_its_place = rf"insert(?:ing)?(?= ?{PASSAGE}(?! ?(?:before|after|at|to|as)\b))"
+    if cursor.take(rf",? ?and (?:by )?(?:{in_its_place}|replac(?:e|ing) (?:it|them) with)"):
+        new = new_text(cursor)
         cursor.take(r"in its place|instead")
         return Replace(old, new)
     return Replace(old, Passage(""))
+
+
+def _renumbering(cursor: Cursor) -> Step:
+    which = r"(?:each of |all )?(?:the )?(?:subsequent |following |remaining |later |other )?(?:top-level )?"
+    cursor.need(rf"renumber(?:ing)? {which}(?:rest|{UNITS['item']}|list)(?: accordingly| as needed)?")
+    cursor.take(rf"[;,] that is,(?:(?!\b{CONDITION}\b)[^.{PASSAGE}]){{1,200}}")
+    return Renumber()
 
 
 def _narrowed(cursor: Cursor, old: Place) -> Place:
@@ -153,13 +171,14 @@ def _narrowed(cursor: Cursor, old: Place) -> Place:
 
 def _insertion(cursor: Cursor) -> Step:
     """What is added, what it is and where it goes may come in any order."""
-    verb = cursor.need(INSERT)[0].strip().lower()
+    first = cursor.attempt(_where) if cursor.sees("after|before|at|to") else None
+    verb = cursor.need(rf",? ?({INSERT})")[1].lower()
     side: Side | None = (
         "start" if verb.startswith("prepend") else None if verb.startswith("insert") else "end"
     )
     new: Passage | None = None
     unit: Unit | None = None
-    target = Place()
+    side, target = (first[0] or side, first[1]) if first else (side, Place())
     for _ in range(6):
         if where := cursor.attempt(_where):
             side = where[0] or side

@@ -21,16 +21,21 @@ OTHER_VERB = (
     r"|flip|appoint|assign|declare|deduct|take|fine|start|end|move|swap|restore|halve|double|ratify|install)"
 )
 IS = r",? ?(?:is|are|shall be|be)(?: hereby)?"
+IN_ORDER = r",? ?(?:\(in order\)|in (?:that |this |the )?order(?: (?:they are )?(?:listed|given))?),?"
 CONDITION = r"(?:if|unless|provided|providing|assuming|in case|in the event|(?:as|so) long as|otherwise)"
 
 # A rule's number, or a label such as 4E2, 1-1, -7 or 2.3.
 NUMBER = r"-?[a-z]{0,6}[0-9][0-9a-z]{0,12}(?:[.-][0-9a-z]{1,6}){0,5}"
 NUMBERED_RULE = rf"(?:rules? ?(?:no\. |number )?#?{NUMBER}|r[0-9]{{1,9}})\b"
 BULLET = r"(?:[-*+\u2022]|\(?(?:[0-9]{1,3}|[a-z]|[ivx]{1,4})\)|[0-9]{1,3}\.|(?-i:[a-z])\.)(?=\s)"
+SEQUENCE = (
+    r"(?:and|then|also|next|finally|(?:first|second|third|last)(?:ly)?|further(?:more)?|additionally"
+    r"|afterwards?)"
+)
 # What may come before an instruction's verb and adds nothing to it.
 LEAD_IN = (
-    rf"(?:(?:{BULLET}|(?:and|then|also|next|finally|first|second|third|lastly|further(?:more)?|additionally"
-    r"|afterwards?|please|hereby|now|let's|(?:i|we)(?: hereby)? (?:propose|move)(?: to| that we| that| we)?"
+    rf"(?:(?:{BULLET}|(?:{SEQUENCE}|please|hereby|now|let's"
+    r"|(?:i|we)(?: hereby)? (?:propose|move)(?: to| that we| that| we)?"
     r"|(?:if|when|once) (?:this(?: proposal)? (?:is adopted|passes)|adopted|passed)|upon adoption)"
     r"\b[,:]?) ){0,6}"
 )

@@ -153,6 +153,8 @@ def test_a_list_can_be_renumbered():
     body = 'Amend Rule 6 by inserting "2. Friend." after item 1 and renumbering the rest accordingly.'
     assert texts(body) == {6: "The ranks are:\n\n1. Guest.\n2. Friend.\n3. Member."}
     assert texts("In Rule 6, delete item 1 and renumber the list.") == {6: "The ranks are:\n\n1. Member."}
+    state = state_with({1: {"enact": "Tea", "text": "1. Boil.\n2. Stir.\n\nAnd then:\n\n3. Pour."}})
+    assert texts("In Rule 1, delete item 2 and renumber the rest.", state)[1].endswith("2. Pour.")
 
 
 def test_a_quotation_may_slip_in_case_or_a_comma():

@@ -1,7 +1,10 @@
 """A proposal in its author's words, from its file to the rules, through the commands."""
 
+import re
+
 import pytest
 
+from nomic_ledger.game.rules.prose import filled
 from nomic_ledger.instructions import account_of, is_backed_by, understood, written_fields
 from nomic_ledger.ledger.ledger import Ledger
 from support import Table, snapshot, stamp
@@ -86,6 +89,28 @@ def test_a_redaction_takes_the_quotations_down_and_leaves_the_changes(blank):
     assert blank.state()["rules"]["1"]["settings"]["voting_days"] == 3
     assert [note.quote for note in account_of(last_proposal(blank)).notes] == [""]
     blank.run("verify")
+
+
+def test_a_fault_in_the_reader_stops_no_tally(blank, nets, monkeypatch):
+    monkeypatch.setattr("nomic_ledger.instructions.reading.sentences_in", lambda body: 1 / 0)
+    blank.propose("tea", "ada", body=TEA)
+    assert "A fault in the engine" in blank.tally()
+    assert blank.state()["proposals"]["tea"]["changes"] == []
+
+
+@pytest.mark.parametrize("ruleset", ["blank", "macronomic", "paranoia", "suber"])
+def test_every_number_that_a_shipped_rule_shows_can_be_changed_in_words(tmp_path, ruleset):
+    state, count = Ledger.open(Table(tmp_path / "game", ruleset).root).state, 0
+    for number, rule in state["rules"].items():
+        for name, value in rule["settings"].items():
+            around = re.search(rf"(?:\S+\s+){{0,3}}\S*\{{{name}\}}\S*(?:\s+\S+){{0,2}}", rule["_template"])
+            if type(value) is not int or not around or value == rule["_kinds"][name].get("max"):
+                continue
+            old, new = (filled(around[0], rule["settings"] | {name: each}) for each in (value, value + 1))
+            changes = understood(state, f"Amend Rule {number} by replacing {{{old}}} with {{{new}}}.")
+            assert changes == [{"amend": number, "settings": {name: str(value + 1)}}], old
+            count += 1
+    assert count >= 2
 
 
 def test_prose_that_leaves_the_code_behind_is_pointed_out(blank):

@@ -154,16 +154,27 @@ def _new_item(text: str, span: Span, new: str, is_before: bool) -> Edit:
 def _renumbering(text: str) -> list[Edit]:
     """Number the outermost items of the one list that does not count from 1 in steps of 1."""
     disordered = []
-    for each in units(text, "list"):
-        items = list(ITEM.finditer(text, text.rfind("\n", 0, each.start) + 1, each.end))
-        outermost = (item for item in items if item[1] == items[0][1])
-        numbers = (found for item in outermost if (found := DIGITS.search(text, *item.span(2))))
+    for numbers in _numbered_lists(text):
         edits = [Edit(*found.span(), str(count)) for count, found in enumerate(numbers, start=1)]
         if edits := [edit for edit in edits if text[edit.start : edit.end] != edit.new]:
             disordered.append(edits)
     if len(disordered) > 1:
         raise Unclear("Several lists could be renumbered. Replace the numbers one by one.")
     return disordered[0] if disordered else []
+
+
+def _numbered_lists(text: str) -> list[list[re.Match[str]]]:
+    """The numbers of each. A list that counts on from the one before it is the rest of that one."""
+    lists: list[list[re.Match[str]]] = []
+    for each in units(text, "list"):
+        items = list(ITEM.finditer(text, text.rfind("\n", 0, each.start) + 1, each.end))
+        outermost = (item for item in items if item[1] == items[0][1])
+        numbers = [found for item in outermost if (found := DIGITS.search(text, *item.span(2)))]
+        if numbers and lists and int(numbers[0][0]) >= max(int(lists[-1][-1][0]), 2):
+            lists[-1] += numbers
+        elif numbers:
+            lists.append(numbers)
+    return lists
 
 
 def _space_before(text: str, at: int) -> str:

@@ -12,6 +12,8 @@ on:
         type: boolean
         default: false
     secrets:
+      NOMIC_NOTIFY:
+        required: false
       NOMIC_SECRET:
         required: false
 
@@ -52,7 +54,9 @@ jobs:
       - id: tally
         run: nomic referee tally --wait "$WAS_STARTED" --scheduled "$SCHEDULED"
         env:
-          # For sealed moves; no other step is given it. An environment would not hide it from those who can push.
+          # For news, and for sealed moves. No other step is given them. An environment would not hide them from
+          # those who can push.
+          NOMIC_NOTIFY: ${{ secrets.NOMIC_NOTIFY }} # zizmor: ignore[secrets-outside-env]
           NOMIC_SECRET: ${{ secrets.NOMIC_SECRET }} # zizmor: ignore[secrets-outside-env]
           NOMIC_TOKEN: ${{ github.token }}
           SCHEDULED: ${{ inputs.scheduled || false }}

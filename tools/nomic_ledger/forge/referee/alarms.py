@@ -22,7 +22,7 @@ class Duty(NamedTuple):
     workflows: tuple[Workflow, ...]  # those whose runs fail with it
 
 
-DutyName = Literal["tally", "publish"]
+DutyName = Literal["tally", "publish", "news"]
 DUTIES: dict[DutyName, Duty] = {
     "tally": Duty(
         "The tally keeps failing",
@@ -34,6 +34,7 @@ DUTIES: dict[DutyName, Duty] = {
         "Moves are still recorded, but the site may be out of date or unable to seal a move.",
         ("publish.yml",),
     ),
+    "news": Duty("Sending the news keeps failing", "The game goes on, and the news is kept for later.", ()),
 }
 
 
@@ -43,7 +44,8 @@ class Alarm:
     def __init__(self, referee: Referee, name: DutyName) -> None:
         self.referee, self.duty = referee, DUTIES[name]
         self._label, self._cache = labelled(f"alarm {name}", ""), f"alarm-{name}"
-        self.failures, self._noted_at = read_cache(referee.worktree.root, self._cache) or (0, "")
+        kept: tuple[int, str] = read_cache(referee.worktree.root, self._cache) or (0, "")
+        self.failures, self._noted_at = kept
 
     @property
     def was_well_lately(self) -> bool:

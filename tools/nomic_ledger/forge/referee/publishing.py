@@ -46,7 +46,7 @@ def publish(referee: Referee, has_committed: bool) -> str:
     """Start the publishing workflow if the site is behind. Says what was done."""
     workflows = referee.forge.workflows
     if workflows is None:
-        return "This forge serves no site. Run `git pull` and `nomic build`, and serve site/."
+        return "This forge serves no site. `nomic host` does."
     if (address := _served_at(referee)) is None:
         return "Pages is not set up, so the site is not published. `nomic doctor` says how."
     published_at = None if has_committed else workflows.published_at(referee.tip)

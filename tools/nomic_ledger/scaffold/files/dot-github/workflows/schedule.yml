@@ -22,4 +22,5 @@ jobs:
     with:
       scheduled: true
     secrets:
+      NOMIC_NOTIFY: ${{ secrets.NOMIC_NOTIFY }}
       NOMIC_SECRET: ${{ secrets.NOMIC_SECRET }}

@@ -16,7 +16,7 @@ import yaml
 from click.testing import CliRunner
 
 from forge.settings_api import start_run
-from forge.standin import BRANCH, REPOSITORY_ID
+from forge.standin import BRANCH, OWNER, REPOSITORY_ID
 from forge.tools import git
 from nomic_ledger.cli import nomic
 
@@ -131,6 +131,8 @@ class Actions:
     def deliver(self, name, payload):
         for file, workflow in self.workflows.items():
             if name not in workflow["on"] or payload.get("workflow", file) != file:
+                continue
+            if self.hub.workflows.get(file, "active") != "active":
                 continue
             trigger, inputs = workflow["on"][name], payload.get("inputs", {})
             if "action" in payload and payload["action"] not in trigger["types"]:
@@ -256,6 +258,7 @@ class Actions:
         output = work.parent / "output"
         output.write_text("")
         environment = {name: expanded(value, context) for name, value in step.get("env", {}).items()} | {
+            "GITHUB_ACTOR": OWNER,
             "GITHUB_API_URL": f"{self.server.site}/api/v3",
             "GITHUB_EVENT_PATH": str(work.parent / "event.json"),
             "GITHUB_OUTPUT": str(output),
@@ -263,6 +266,7 @@ class Actions:
             "GITHUB_REPOSITORY": self.hub.name,
             "GITHUB_REPOSITORY_ID": str(REPOSITORY_ID),
             "GITHUB_SERVER_URL": self.server.site,
+            "GITHUB_STEP_SUMMARY": str(self.folder / "summary.md"),
         }
         execute = self.execute if step["run"].startswith("nomic ") else in_shell
         code, printed = execute(step["run"], work, environment)

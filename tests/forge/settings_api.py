@@ -1,8 +1,14 @@
 """The stand-in's routes for a repository's settings, its workflows' runs and Pages."""
 
-from forge.api import NOT_FOUND, REPO, issue_json, route
+from base64 import b64decode, b64encode
+
+from nacl.public import PrivateKey, SealedBox
+
+from forge.api import NOT_FOUND, REPO, issue_json, repository_json, route
 from forge.standin import BRANCH, WORKFLOW_USER
 from forge.tools import git
+
+SECRETS_KEY = PrivateKey(bytes(range(32)))
 
 
 def runs_of(hub, workflow):
@@ -101,3 +107,75 @@ def rules(hub, request, branch):
 @route("GET", REPO + "/branches/{branch}/protection", "administration:read")
 def protection(hub, request, branch):
     return (200, hub.settings["protection"]) if "protection" in hub.settings else NOT_FOUND
+
+
+@route("POST", "/user/repos", "administration:write")
+@route("POST", "/orgs/{org}/repos", "administration:write")
+def create_repository(hub, request, org=None):
+    """The stand-in has one repository. Tests hide it until this is asked."""
+    assert (
+        f"{org or request.user['login']}/{request.body['name']}" == hub.name and not request.body["private"]
+    )
+    if not hub.settings.pop("is_unmade", False):
+        return 422, {"message": "Repository creation failed."}
+    return 201, repository_json(hub)
+
+
+@route("POST", REPO + "/pages", "administration:write")
+def create_pages(hub, request):
+    if hub.pages:
+        return 409, {"message": "GitHub Pages is already enabled."}
+    hub.pages = request.body | {"html_url": "https://keeper.example.org/game/"}
+    return 201, hub.pages
+
+
+@route("PUT", REPO + "/pages", "administration:write")
+def update_pages(hub, request):
+    hub.pages |= request.body
+    return 204, None
+
+
+@route("PUT", REPO + "/actions/permissions/fork-pr-contributor-approval", "administration:write")
+def set_approval_policy(hub, request):
+    hub.settings["approval"] = request.body["approval_policy"]
+    return 204, None
+
+
+@route("POST", REPO + "/rulesets", "administration:write")
+def create_ruleset(hub, request):
+    ruleset = request.body
+    assert ruleset["enforcement"] == "active" and ruleset["conditions"]["ref_name"]["include"] == [
+        "~DEFAULT_BRANCH"
+    ]
+    hub.rules += [rule["type"] for rule in ruleset["rules"]]
+    return 201, {"id": next(hub.ids), "name": ruleset["name"]}
+
+
+@route("GET", REPO + "/actions/secrets/public-key", "administration:read")
+def secrets_key(hub, request):
+    return 200, {"key_id": "1", "key": b64encode(bytes(SECRETS_KEY.public_key)).decode()}
+
+
+@route("PUT", REPO + "/actions/secrets/{secret_name}", "administration:write")
+def store_secret(hub, request, secret_name):
+    assert request.body["key_id"] == "1"
+    hub.secrets[secret_name] = (
+        SealedBox(SECRETS_KEY).decrypt(b64decode(request.body["encrypted_value"])).decode()
+    )
+    return 201, {}
+
+
+@route("GET", REPO + "/actions/workflows/{workflow_id}", "actions:read")
+def one_workflow(hub, request, workflow_id):
+    path = f".github/workflows/{workflow_id}"
+    return (
+        (200, {"path": path, "state": hub.workflows.get(workflow_id, "active")})
+        if hub.read(path)
+        else NOT_FOUND
+    )
+
+
+@route("PUT", REPO + "/actions/workflows/{workflow_id}/disable", "actions:write")
+def disable_workflow(hub, request, workflow_id):
+    hub.workflows[workflow_id] = "disabled_manually"
+    return 204, None

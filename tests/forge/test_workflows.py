@@ -95,7 +95,7 @@ def test_no_run_that_a_persons_move_begins_is_dropped_for_a_newer_one(name):
 
 
 def test_the_download_of_uv_is_checked():
-    [setup, _] = yaml.safe_load((SHIPPED / "actions/engine/action.yml").read_text())["runs"]["steps"]
+    [setup, *_] = yaml.safe_load((SHIPPED / "actions/engine/action.yml").read_text())["runs"]["steps"]
     assert re.fullmatch("[0-9a-f]{64}", setup["with"]["checksum"])
 
 

@@ -1,6 +1,8 @@
-"""The commands that take a game to a forge."""
+"""The commands that take a game to a forge, and say what stands in its way there."""
 
 import sys
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
 
 import click
@@ -9,7 +11,8 @@ from nomic_ledger.cli.common import Failure, counted, say
 from nomic_ledger.forge.referee.referee import NotAttached
 from nomic_ledger.forge.settings.attachment import KINDS
 from nomic_ledger.forge.settings.move import MERGE_SETTINGS
-from nomic_ledger.forge.setup import attaching
+from nomic_ledger.forge.setup import attaching, launching
+from nomic_ledger.forge.setup.attaching import Terms
 from nomic_ledger.forge.setup.doctor import examine
 from nomic_ledger.game.model.forge import ForgeSettings, MergeSetting
 from nomic_ledger.moves import clean_handle
@@ -27,55 +30,91 @@ def _seats(context: click.Context, option: click.Parameter, pairs: tuple[str, ..
     return seats
 
 
+def _with_terms(command: Callable[[Terms], None]) -> Callable[..., None]:
+    """Give a command the argument and the options that say how a game is attached."""
+
+    @click.argument("address")
+    @click.option("--maintainer", "maintainers", metavar="LOGIN", multiple=True, help="Repeatable.")
+    @click.option(
+        "--player",
+        "players",
+        metavar="HANDLE=LOGIN",
+        multiple=True,
+        callback=_seats,
+        help=f"The account of each player so far, or {attaching.NO_ACCOUNT} for none."
+        " An imported roster's are used by default.",
+    )
+    @click.option(
+        "--merge",
+        type=click.Choice(list(MERGE_SETTINGS)),
+        default="votes",
+        help="What the referee merges by itself. By default, votes.",
+    )
+    @click.option(
+        "--repair-approval", is_flag=True, help="A repair needs a second person's approving review."
+    )
+    @click.option(
+        "--comments/--no-comments",
+        default=True,
+        help="Whether a comment or an issue can make a move. By default, it can.",
+    )
+    @click.option(
+        "--forge", "kind", type=click.Choice(list(KINDS)), default="github", help="By default, github."
+    )
+    @wraps(command)
+    def with_terms(
+        address: str,
+        maintainers: tuple[str, ...],
+        players: dict[str, str],
+        merge: MergeSetting,
+        repair_approval: bool,
+        comments: bool,
+        kind: str,
+    ) -> None:
+        settings = ForgeSettings(merge=merge, repair_approval=repair_approval)
+        command(Terms(address, kind, maintainers, players, settings, comments))
+
+    return with_terms
+
+
 @click.command()
-@click.argument("address")
-@click.option(
-    "--maintainer", "maintainers", metavar="LOGIN", multiple=True, required=True, help="Repeatable."
-)
-@click.option(
-    "--player",
-    "players",
-    metavar="HANDLE=LOGIN",
-    multiple=True,
-    callback=_seats,
-    help=f"The account of each player so far, or {attaching.NO_ACCOUNT} for none."
-    " An imported roster's are used by default.",
-)
-@click.option(
-    "--merge",
-    type=click.Choice(list(MERGE_SETTINGS)),
-    default="votes",
-    help="What the referee merges by itself. By default, votes.",
-)
-@click.option("--repair-approval", is_flag=True, help="A repair needs a second person's approving review.")
-@click.option(
-    "--comments/--no-comments",
-    default=True,
-    help="Whether a comment or an issue can make a move. By default, it can.",
-)
-@click.option("--forge", "kind", type=click.Choice(list(KINDS)), default="github", help="By default, github.")
-def attach(
-    address: str,
-    maintainers: tuple[str, ...],
-    players: dict[str, str],
-    merge: MergeSetting,
-    repair_approval: bool,
-    comments: bool,
-    kind: str,
-) -> None:
-    """Play this game on the repository at ADDRESS."""
-    settings = ForgeSettings(merge=merge, repair_approval=repair_approval)
-    entry, seated = attaching.attach(Path.cwd(), address, kind, maintainers, players, settings, comments)
-    say(f"{entry['details']['summary']}. As set, {MERGE_SETTINGS[merge]}.", bold=True)
-    for handle in (handle for handle in seated if handle not in players):
-        say(f"{handle} plays from the account {seated[handle]}, as the roster says.")
+@_with_terms
+def attach(terms: Terms) -> None:
+    """Play this game on the repository at ADDRESS, to which you have pushed it."""
+    if not terms.maintainers:
+        raise click.UsageError("Name the game's maintainers, with --maintainer LOGIN for each.")
+    for line in attaching.attach(Path.cwd(), terms):
+        say(line)
     say("From now on only the referee writes to the ledger, and `nomic tally` is a preview.")
     say("Next: commit everything, push, and run `nomic doctor`.")
+
+
+def _confirm() -> None:
+    if sys.stdin.isatty() and not click.confirm("Go on?"):
+        raise Failure("Nothing was sent.")
+
+
+@click.command()
+@_with_terms
+def launch(terms: Terms) -> None:
+    """Make the repository at ADDRESS, set it up, and play this game on it.
+
+    NOMIC_TOKEN's account is the first maintainer. Running it again does only what is still undone.
+    """
+    where = launching.launch(Path.cwd(), terms, say, _confirm)
+    wrong = _examine()
+    say(where, bold=True)
+    sys.exit(1 if wrong else 0)
 
 
 @click.command()
 def doctor() -> None:
     """Say which of the repository's settings are still wrong. Exit 1 if any is."""
+    sys.exit(1 if _examine() else 0)
+
+
+def _examine() -> int:
+    """Print the doctor's report. Returns how many things are wrong."""
     wrong = 0
     try:
         for level, text in examine(Path.cwd()):
@@ -84,4 +123,4 @@ def doctor() -> None:
     except NotAttached as reason:
         raise Failure(str(reason)) from None
     say(f"{counted(wrong, 'thing')} to mend." if wrong else "The game is ready to play.", bold=True)
-    sys.exit(1 if wrong else 0)
+    return wrong

@@ -31,4 +31,4 @@ def examine(
         yield Diagnosis("ok", "This token can push the tally.")
     else:
         yield Diagnosis("wrong", f"This token cannot push to {branch}. Use one of an account that can.")
-    yield Diagnosis("advice", "The workflows are GitHub's. On Gitea, run `nomic referee run` on a timer.")
+    yield Diagnosis("advice", "The workflows are GitHub's. On Gitea, keep `nomic host` running.")

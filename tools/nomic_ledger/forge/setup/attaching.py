@@ -2,14 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
+from nomic_ledger.forge.hosts import transport
 from nomic_ledger.forge.hosts.port import Account, Forge
 from nomic_ledger.forge.settings.attachment import connected, parse_address
-from nomic_ledger.game.model.entries import Details, Entry
+from nomic_ledger.forge.settings.move import MERGE_SETTINGS
+from nomic_ledger.game.model.entries import Details
 from nomic_ledger.game.model.forge import ForgeSettings
 from nomic_ledger.game.model.state import State
 from nomic_ledger.game.state.errors import listed
 from nomic_ledger.game.state.lookups import active_handles
+from nomic_ledger.game.state.times import seconds_between
 from nomic_ledger.ledger.disk import Unusable
 from nomic_ledger.ledger.intake import compare
 from nomic_ledger.ledger.ledger import Ledger
@@ -17,37 +21,57 @@ from nomic_ledger.ledger.scan import scan
 from nomic_ledger.tally import save
 
 NO_ACCOUNT = "-"
+CLOCKS_DIFFER = 60  # by up to this many seconds, a game founded just now may be ahead of the forge
 
 
-def attach(
-    root: Path,
-    web: str,
-    kind: str,
-    maintainers: Sequence[str],
-    players: Mapping[str, str],
-    settings: ForgeSettings,
-    takes_comments: bool,
-) -> tuple[Entry, dict[str, str]]:
-    """Returns the entry, and the login that each player was seated with."""
+class Terms(NamedTuple):
+    """Where a game is to be played, by whom, and with what settings."""
+
+    web: str
+    kind: str
+    maintainers: Sequence[str]  # logins
+    players: Mapping[str, str]  # a handle -> its login, or NO_ACCOUNT
+    settings: ForgeSettings
+    takes_comments: bool
+
+
+def logins_of(state: State, terms: Terms) -> dict[str, str]:
+    """Each player's login, from the terms or else from an imported game's roster."""
+    roster = state["_about"]["moved"]["logins"] if "moved" in state["_about"] else {}
+    return {handle: roster[handle] for handle in active_handles(state) if handle in roster} | {
+        **terms.players
+    }
+
+
+def check_terms(ledger: Ledger, forge: Forge, terms: Terms) -> tuple[list[Account], dict[str, str]]:
+    """Raises if the game cannot be attached. Returns its maintainers, and each account's handle by its id."""
+    players = logins_of(ledger.state, terms)
+    _require_ready(ledger, players)
+    keepers, seats = [_account(forge, login) for login in terms.maintainers], _seats(forge, players)
+    if (ahead := seconds_between(forge.now(), ledger.index.at)) > CLOCKS_DIFFER:
+        raise Unusable(f"The ledger runs to {ledger.index.at}, which is still to come. Attach it then.")
+    transport.pause(max(ahead, 0))
+    return list(dict.fromkeys(keepers)), seats
+
+
+def attach(root: Path, terms: Terms) -> list[str]:
+    """Returns what was done, in words."""
+    web, kind = terms.web, terms.kind
     with Ledger.writing(root) as ledger:
-        listing, players = scan(root), {**_roster_logins(ledger.state), **players}
-        _require_ready(ledger, compare(ledger.index, listing.moves).changed, players)
         with connected(root, kind, web) as (forge, git):
-            repository, address, now = forge.repository(), parse_address(web), forge.now()
-            start = git.fetch_tip(repository.default_branch)
+            keepers, seats = check_terms(ledger, forge, terms)
+            repository, address = forge.repository(), parse_address(web)
+            now, start = max(forge.now(), ledger.index.at), git.fetch_tip(repository.default_branch)
             if not git.is_ancestor(start, "HEAD"):
                 raise Unusable(f"This clone is behind {repository.default_branch} at {web}. Run `git pull`.")
-            keepers = [_account(forge, login) for login in maintainers]
-            seats = _seats(forge, players)
-        if ledger.index.at > now:
-            raise Unusable(f"The ledger runs to {ledger.index.at}, which is still to come. Attach it then.")
+        players = logins_of(ledger.state, terms)
         ledger.advance(now)
         assert address
         place = address._replace(repository=repository.name)
         about = ForgeSettings(kind=kind, web=place.web, repository=place.repository, id=repository.id)
-        about |= {"branch": repository.default_branch, "start": start, **settings, "quiet": {}}
+        about |= {"branch": repository.default_branch, "start": start, **terms.settings, "quiet": {}}
         about["maintainers"] = {str(account.id): account.login for account in keepers}
-        if takes_comments:
+        if terms.takes_comments:
             about["comments_since"] = now
         store = ledger.game.store
         for key, value in about.items():
@@ -58,24 +82,22 @@ def attach(
         details: Details = {
             "summary": f"The game is attached to {place.repository}, and maintained by {kept_by}"
         }
-        entry = ledger.record({"at": now, "kind": "forge", "details": details, "effects": store.commit()})
-        save(ledger, listing)
-    return entry, {handle: login for handle, login in players.items() if login != NO_ACCOUNT}
+        ledger.record({"at": now, "kind": "forge", "details": details, "effects": store.commit()})
+        save(ledger, scan(root))
+    return [f"{details['summary']}. As set, {MERGE_SETTINGS[about['merge']]}."] + [
+        f"{handle} plays from the account {login}, as the roster says."
+        for handle, login in players.items()
+        if handle not in terms.players
+    ]
 
 
-def _roster_logins(state: State) -> dict[str, str]:
-    """The accounts that an imported game's roster gave for those who still play."""
-    logins = state["_about"]["moved"]["logins"] if "moved" in state["_about"] else {}
-    return {handle: logins[handle] for handle in active_handles(state) if handle in logins}
-
-
-def _require_ready(ledger: Ledger, waiting: list[str], players: Mapping[str, str]) -> None:
+def _require_ready(ledger: Ledger, players: Mapping[str, str]) -> None:
     if attached := ledger.state["_forge"]:
         raise Unusable(
             f"The game is attached to {attached['web']} already. "
             "To change a setting, send a referee-settings move in a pull request."
         )
-    if waiting:
+    if waiting := compare(ledger.index, scan(ledger.root).moves).changed:
         raise Unusable(f"{waiting[0]} is not recorded yet. Run `nomic tally` first, or delete the file.")
     if strangers := sorted(players.keys() - ledger.state["players"].keys()):
         raise Unusable(f"The game has no player {listed(strangers)}. --player is for those who have joined.")

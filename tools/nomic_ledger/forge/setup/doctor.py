@@ -21,7 +21,7 @@ from nomic_ledger.sealing import SECRET_VARIABLE
 def examine(root: Path) -> Iterator[Diagnosis]:
     about = attachment(root)
     if not about:
-        yield Diagnosis("wrong", "The game is not attached. Push it, and run `nomic attach ADDRESS`.")
+        yield Diagnosis("wrong", "The game is not attached. Run `nomic launch ADDRESS`.")
         return
     with open_referee(root) as referee:
         repository = referee.forge.repository()

@@ -5,6 +5,9 @@ inputs:
   save-cache:
     description: Whether later jobs may reuse what this one downloads.
     default: "false"
+  documents:
+    description: Whether to add the libraries that an import reads Word files and spreadsheets with.
+    default: "false"
 
 runs:
   using: composite
@@ -24,3 +27,6 @@ runs:
       run: |
         uv pip install --no-deps --requirement tools/requirements.txt
         uv pip install --no-deps --no-build-isolation .
+    - if: inputs.documents == 'true'
+      shell: bash
+      run: uv pip install --constraint tools/requirements.txt --requirement pyproject.toml --extra documents

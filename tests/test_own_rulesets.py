@@ -5,7 +5,6 @@ import re
 
 import pytest
 
-from nomic_ledger.founding import shipped_rulesets
 from playtest.playing import of_kind, playtest
 from support import FOUNDED, REPOSITORY, Table, run
 
@@ -139,11 +138,3 @@ def test_a_folder_without_rules_founds_nothing(tmp_path, ruleset):
     (tmp_path / "empty").mkdir()
     assert "rule" in run(tmp_path, "new", "game", "--ruleset", ruleset, code=2)
     assert not (tmp_path / "game").exists()
-
-
-@pytest.mark.parametrize("ruleset", [name for name in shipped_rulesets() if name != "blank"])
-def test_a_rulesets_page_gives_its_readings(tmp_path, ruleset):
-    page = (REPOSITORY / f"docs/{ruleset}.md").read_text(encoding="utf-8")
-    rules = Table(tmp_path / "game", ruleset).state()["rules"]
-    readings = dict(re.findall(r"^\*\*Rule (\d+)\*\*\n\n(.*?)\n\n", page, re.MULTILINE | re.DOTALL))
-    assert readings == {number: rule["readings"] for number, rule in rules.items() if rule["readings"]}

@@ -1,35 +1,35 @@
-"""A game that adopts recipes by vote, from the text on the cookbook's page."""
-
-import re
+"""A game that adopts recipes by vote, as `nomic propose --recipe` writes them."""
 
 from nomic_ledger.cookbook import recipes_for
 from nomic_ledger.ledger.ledger import Ledger
-from support import REPOSITORY, Table, stamp
+from support import Table
 
-PAGE = (REPOSITORY / "docs/cookbook.md").read_text(encoding="utf-8")
-SHOWN = dict(re.findall(r"\(`(\S+\.md)`\):\n\n```yaml\n(.*?)```", PAGE, re.DOTALL))
 EVERYONE = ["ada", "bo", "cy", "di", "ed"]
 
 
 class Kitchen(Table):
-    def join(self, handle):
-        if self.ruleset == "blank":
-            self.write(f"players/{handle}/join.md", move="join")
-        else:
-            super().join(handle)
+    def offered(self):
+        return [recipe.name for recipe in recipes_for(Ledger.open(self.root).state)]
 
-    def learn(self, *names, days=15):
-        files = {recipe.name: recipe.file for recipe in recipes_for(Ledger.open(self.root).state)}
-        voters = self.state()["players"]
+    def cook(self, name, /, code=0, **blanks):
+        """Write the proposal of a recipe, by ada or whoever has the turn. Returns what was printed."""
+        self.day += 0.001
+        author = self.state()["game"].get("turn", "ada")
+        words = [word for key, value in blanks.items() for word in ("--set", f"{key}={value}")]
+        return self.run("propose", "--recipe", name, *words, "--as", author, "--now", self.now, code=code)
+
+    def learn(self, *names, wait=15, **blanks):
+        before = self.state()
         for name in names:
-            self.day += 0.001
-            signed = SHOWN[files[name]].replace("---\n", f"---\nplayer: ada\nat: {stamp(self.day)}\n", 1)
-            self.write_raw(f"proposals/{name}/proposal.md", signed)
-            self.vote(name, **dict.fromkeys(voters, "FOR"))
-        self.tally(self.day + days)
+            self.cook(name, **blanks)
+            self.tally()
+        slugs = [slug for slug in self.state()["proposals"] if slug not in before["proposals"]]
+        for slug in slugs:
+            self.vote(slug, **{handle: "FOR" for handle, each in before["players"].items() if each["active"]})
+        self.tally(self.day + wait)
         state = self.state()
-        assert all(state["proposals"][name].get("applied") for name in names), state["proposals"]
-        assert state["void"] == []
+        assert [state["proposals"][slug].get("applied") for slug in slugs] == [True] * len(names)
+        assert state["void"] == before["void"]
 
     def make(self, mover, move, **fields):
         """Make a move. Returns why it is void, or None."""

@@ -27,16 +27,6 @@ def game(tmp_path):
     kitchen.run("verify")
 
 
-def test_daily_action(game):
-    game.learn("daily-action")
-    game.day = 20.99
-    assert game.make("di", "work") is None
-    assert "Work again from 2025-01-22" in game.make("di", "work")
-    for day, wages in [(21, 5), (23, 7)]:
-        game.day = day
-        assert game.make("di", "work") is None and game.player("di")["wages"] == wages
-
-
 def test_crafting(game):
     game.learn("crafting")
     assert game.make("di", "forage") is None and "has foraged today" in game.make("di", "forage")
@@ -46,7 +36,7 @@ def test_crafting(game):
     assert game.make("di", "craft", item="Raft") is None
     for items in ({"Raft": 2}, {"Raft": -1}, {"Raft": "some"}):
         assert game.make("di", "hand-over", to="ed", items=items)
-    assert game.make("di", "hand-over", to="ed", items={"Raft": 1}) is None
+    assert game.make("di", "hand-over", to="ed", items={"raft": 1}) is None
     assert (game.player("di")["inventory"], game.player("ed")["inventory"]) == ({"Wood": 1}, {"Raft": 1})
 
 
@@ -64,6 +54,7 @@ def test_election(game):
     assert "No election" in game.make("ada", "rank", candidates=["ada"])
     assert game.make("ed", "call-election") is None and game.make("ed", "call-election")
     assert "nobody" in game.make("ada", "rank", candidates=["nobody"])
+    assert game.make("ada", "rank", candidates=["bo", "bo"])
     # Ada and Di tie on first choices, and Cy's second choice decides.
     rankings = {"ada": ["ada"], "bo": ["ada", "di"], "cy": ["cy", "@Di"], "di": ["di"], "ed": ["di", "ada"]}
     for voter, candidates in rankings.items():
@@ -120,7 +111,7 @@ def test_veto(game):
 )
 def test_a_proposal_that_is_called_off_returns_its_stake_and_passes_the_turn(tmp_path, recipe, mover, move):
     game = Kitchen(tmp_path, "suber", EVERYONE)
-    game.learn(recipe, days=0)
+    game.learn(recipe, wait=0)
     game.propose(
         "stakes", "bo", [{"enact": "Stakes", "text": "A proposal stakes two chips.", "code": STAKES}]
     )

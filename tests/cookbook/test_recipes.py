@@ -1,10 +1,8 @@
-"""Each recipe is adopted by vote, from the text on the cookbook's page, and then put to use."""
+"""Each recipe is adopted by vote, and then put to use."""
 
 import pytest
 
-from cookbook.kitchen import EVERYONE, SHOWN, Kitchen
-from nomic_ledger.cookbook import FOLDER, recipes_for
-from nomic_ledger.ledger.ledger import Ledger
+from cookbook.kitchen import EVERYONE, Kitchen
 from support import stamp
 
 
@@ -17,10 +15,6 @@ def game(request, tmp_path):
 
 def only(ruleset):
     return pytest.mark.parametrize("game", [ruleset], indirect=True)
-
-
-def test_the_page_shows_every_recipe_exactly():
-    assert {path.name: path.read_text(encoding="utf-8") for path in FOLDER.glob("*.md")} == SHOWN
 
 
 def test_quorum(game):
@@ -124,21 +118,24 @@ def test_leaving_by_a_party_member_who_holds_every_office(game):
     assert [handle for handle, player in state["players"].items() if player["party"]] == ["bo", "cy", "di"]
     assert list(state["game"]["secretaries"].values()) == ["bo"] * 5
     assert game.adopt("life-goes-on", "ed", [{"repeal": 6}])["applied"]
-    assert game.make("flo", "join", name="Ada", email="flo@example.org") is None
-    assert game.make("ada", "join", name="Ada again", email="ada@example.org") is None
+    assert game.make("flo", "join", name="Ada") is None
+    assert game.make("ada", "join", name="Ada again") is None
     assert (game.player("ada")["active"], game.player("ada")["loyalty"]) == (True, 0)
 
 
 def test_idle_players(game):
     game.learn("idle-players")
+    score = "loyalty" if game.ruleset == "macronomic" else "plasticreds"
+    game.give("bo", **{score: 40})
     game.decide("first", ada="FOR", di="FOR", ed="FOR")
     assert game.player("bo")["active"]
     game.day += 11
     game.decide("second", cy="FOR", di="FOR", ed="FOR")
     assert [handle for handle in EVERYONE if not game.player(handle)["active"]] == ["bo"]
     assert not game.player("bo").get("party")
-    details = {"email": "bo@example.org"} if game.ruleset == "macronomic" else {}
-    assert game.make("bo", "join", name="Bo", **details) is None
+    had = game.player("bo")[score]
+    assert game.make("bo", "join", name="Bo") is None
+    assert (game.player("bo")["active"], game.player("bo")[score]) == (True, had) and had >= 38
 
 
 def test_withdrawal(game):
@@ -192,39 +189,18 @@ def test_a_lone_leading_citizen_no_longer_judges_their_own_paradox(game):
 
 
 def test_winning(game):
-    game.learn("winning")
-    score, goal = ("loyalty", 30) if game.ruleset == "macronomic" else ("plasticreds", 500)
+    score, goal = "loyalty" if game.ruleset == "macronomic" else "plasticreds", 500
+    game.learn("winning", target=goal)
     for value, winners in [(goal - 1, []), (goal, ["di"]), (goal + 1, ["di"])]:
         game.give("di", **{score: value})
         assert game.state()["winners"] == winners
 
 
-def test_dice(game):
-    game.learn("dice")
-    rolls = []
-    for handle in EVERYONE:
-        assert game.make(handle, "roll") is None
-        rolls.append(game.player(handle)["pips"])
-    assert set(rolls) <= {1, 2, 3, 4, 5, 6} and len(set(rolls)) > 1
-    assert "has rolled lately" in game.make("ada", "roll")
-    game.day += 7
-    assert game.make("ada", "roll") is None and game.player("ada")["pips"] > rolls[0]
-
-
-def test_hand_kept(game):
-    game.learn("hand-kept")
-    assert game.make("bo", "record", field="kudos", of="di", value=1, reason="The pun") is None
-    assert game.make("bo", "record", field="kudos", of="di", value=-1, reason="The other pun")
-    assert game.player("di")["kudos"] == 1
-
-
 @pytest.mark.slow
 def test_all_the_recipes_work_together(game):
     # Sealed votes are tried with all the others in test_sealed_recipes.py.
-    game.learn(
-        *(each.name for each in recipes_for(Ledger.open(game.root).state) if each.name != "sealed-votes")
-    )
-    assert [recipe.name for recipe in recipes_for(Ledger.open(game.root).state)] == ["sealed-votes"]
+    game.learn(*(name for name in game.offered() if name != "sealed-votes"))
+    assert game.offered() == ["transfers", "winning", "regular-payment", "reward", "action", "sealed-votes"]
     game.give("di", weight=5)
     game.make("ed", "delegate", to="di")
     game.open("joint", [{"enact": "Harmony", "text": "All is well."}])

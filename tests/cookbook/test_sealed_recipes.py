@@ -3,8 +3,6 @@
 import pytest
 
 from cookbook.kitchen import EVERYONE, Kitchen
-from nomic_ledger.cookbook import recipes_for
-from nomic_ledger.ledger.ledger import Ledger
 from support import stamp
 
 
@@ -23,7 +21,7 @@ def send(game, handle, *words, code=0):
 @pytest.mark.parametrize("ruleset", ["macronomic", "paranoia", "suber", "blank"])
 def test_sealed_votes(tmp_path, ruleset):
     game = Kitchen(tmp_path, ruleset, EVERYONE[:2])
-    game.learn("sealed-votes", days=0 if ruleset == "suber" else 15)
+    game.learn("sealed-votes", wait=0 if ruleset == "suber" else 15)
     game.propose("idea", "bo", [{"enact": "Tea", "text": "Drink tea."}])
     game.vote("idea", ada="AGAINST")
     assert "must be sealed" in game.last_refusal()
@@ -52,7 +50,7 @@ def test_a_sealed_loyal_is_read_at_the_close(tmp_path):
 @pytest.mark.slow
 def test_sealed_votes_work_with_every_other_recipe(tmp_path):
     game = Kitchen(tmp_path, "macronomic", EVERYONE)
-    game.learn(*(recipe.name for recipe in recipes_for(Ledger.open(game.root).state)))
+    game.learn(*game.offered())
     game.make("ed", "delegate", to="di")
     game.open("joint")
     for handle in ("ada", "bo", "cy", "di"):

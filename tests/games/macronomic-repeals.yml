@@ -6,7 +6,7 @@ steps:
   - {day: 2, votes: no-floor, ada: FOR}
   - {tally: 15, expect: {rules: {1: null, 2: null}, players: {ada: {loyalty: 11, party: true}, bo: {loyalty: 9}, di: {loyalty: -1}}}}
   - {day: 16, file: players/di/coup.md, move: challenge, member: bo}
-  - {day: 16, file: players/ed/join.md, move: join, name: Ed, email: ed@example.org}
+  - {day: 16, file: players/ed/join.md, move: join, name: Ed}
   - {tally: 16, void: [players/di/coup.md], expect: {players: {ed: {loyalty: 0, party: false}}}}
 
   - {day: 17, file: proposals/end/proposal.md, player: ada, title: The end, changes: [{repeal: 3}]}

@@ -30,9 +30,9 @@ steps:
 
   # A higher floor lifts everyone at once, and whoever joins later.
   - {day: 4, file: players/keeper/3.md, move: repair, reason: Lift, changes: [{amend: 2, settings: {floor: 3}}]}
-  - {day: 5, file: players/gus/join.md, move: join, name: Gus, email: gus@example.org}
-  - {day: 5.1, file: players/gus/again.md, move: join, name: Gustav, email: gus@example.org}
-  - {day: 5.2, file: players/hal/join.md, move: join, name: Hal}
+  - {day: 5, file: players/gus/join.md, move: join, name: Gus}
+  - {day: 5.1, file: players/gus/again.md, move: join, name: Gustav}
+  - {day: 5.2, file: players/hal/join.md, move: join}
   - {tally: 6, void: [players/gus/again.md, players/hal/join.md], expect: {players: {ed: {loyalty: 3}, gus: {loyalty: 3, nickname: Gus}}}}
 
   # LOYAL earns 1, follows the absent Party to NONE, and loses 1; the author loses 1 more, down to the floor.

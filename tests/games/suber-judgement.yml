@@ -1,11 +1,15 @@
 # Rules 212 and 213: the Judge, overruling, and a win for the player who cannot finish a turn.
 ruleset: suber
-players: [ada, bo, cy, di]
+players: [ada]
 steps:
+  - {day: 0.1, by: keeper, move: repair, reason: A long first turn, changes: [{amend: 201, settings: {turn_days: 30}}]}
+  - {day: 0.5, by: bo, move: join}
+  - {day: 0.5, by: cy, move: join}
+  - {day: 0.5, by: di, move: join}
   - {day: 1, file: players/bo/1.md, move: call, statement: Ada cannot move., paradox: true}
   - {day: 1.1, file: players/cy/1.md, move: judge, case: 1, verdict: true}
   - {day: 1.2, file: players/cy/2.md, move: overrule, case: 1}
-  - {tally: 2, void: [players/cy/1.md, players/cy/2.md], waiting: [ada propose, di judge 1], expect: {game: {cases: {1: {judge: di}}}}}
+  - {tally: 2, void: [players/cy/1.md, players/cy/2.md], waiting: [ada propose by 30.5, di judge 1], expect: {game: {cases: {1: {judge: di}}}}}
 
   # It takes every other player to overrule. The case then passes back one more.
   - {day: 3, file: players/di/1.md, move: judge, case: 1, verdict: true}
@@ -15,7 +19,7 @@ steps:
   - {day: 3.4, file: players/di/2.md, move: overrule, case: 1}
   - {tally: 4, void: [players/bo/3.md, players/di/2.md], expect: {game: {cases: {1: {judge: di, verdict: true}}}, winners: []}}
   - {day: 5, file: players/cy/3.md, move: overrule, case: 1}
-  - {tally: 5, waiting: [ada propose, cy judge 1], expect: {game: {cases: {1: {judge: cy, verdict: null}}}}}
+  - {tally: 5, waiting: [ada propose by 30.5, cy judge 1], expect: {game: {cases: {1: {judge: cy, verdict: null}}}}}
 
   # A Judge who forfeits is replaced. With no next turn, the verdict stands after seven days.
   - {day: 6, file: players/cy/4.md, move: leave}

@@ -1,9 +1,10 @@
 # Rules 103, 105, 108, 202 and 207: what a turn may hold, and who votes.
 ruleset: suber
-players: [cy, bo]
+players: [cy]
 steps:
-  # Until the first proposal the turn is the first handle's, and has no deadline.
-  - {tally: 30, waiting: [bo propose], expect: {game: {turn: bo}, players: {bo: {points: 0}}, rules: {116: {mutable: false}, 201: {mutable: true}}}}
+  # A lone player's turn has no deadline.
+  - {tally: 30, waiting: [cy propose], expect: {game: {turn: cy}, players: {cy: {points: 0}}, rules: {116: {mutable: false}, 201: {mutable: true}}}}
+  - {day: 30.5, file: players/bo/join.md, move: join}
   - {day: 31, file: players/ada/join.md, move: join}
   - {day: 32.0, file: proposals/prose/proposal.md, player: ada, title: Prose}
   - {day: 32.1, file: proposals/gift/proposal.md, player: ada, title: Gift, changes: [{player: ada, add: {points: 200}}]}

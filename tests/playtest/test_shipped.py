@@ -162,7 +162,7 @@ def command(folder, *words, **environment):
 def test_a_seed_gives_one_report_and_the_real_draws_have_no_part_in_it(tmp_path):
     reports = []
     for secret, seed in [("a", "1"), ("b", "1"), ("c", "2")]:
-        founding = ("--ruleset", "paranoia", "--with", "dice", "--seed", secret, "--now", "2025-01-01")
+        founding = ("--ruleset", "paranoia", "--with", "action", "--seed", secret, "--now", "2025-01-01")
         command(tmp_path, "nomic", "new", secret, *founding)
         words = ("nomic", "playtest", "--seed", seed, "--effort", "5", "--json")
         reports.append(command(tmp_path / secret, *words, PYTHONHASHSEED=str(ord(secret))))

@@ -1,4 +1,4 @@
-"""Each ruleset's page names the test of every sentence. Here are those that no scripted game can play."""
+"""The tables in this folder name the test of every sentence. Here are those that no script can play."""
 
 import re
 from dataclasses import replace
@@ -11,19 +11,19 @@ from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.moves import read_move
 from support import REPOSITORY, scenarios, stamp
 
-SCRIPT = re.compile(r"\]\(\.\./(tests/games/[\w-]+\.yml)\), day ([\d.]*\d)")
+SCRIPT = re.compile(r"\]\(\.\./(games/[\w-]+\.yml)\), day ([\d.]*\d)")
 FUNCTION = re.compile(r"\[`(test_\w+)`\]")
 CLEARANCES = ["Infrared", "Red", "Orange", "Yellow", "Green", "Blue", "Indigo", "Violet", "Ultraviolet"]
 
 
 @pytest.mark.parametrize("ruleset", ["macronomic", "paranoia", "suber"])
-def test_the_page_names_real_tests_for_every_rule(ruleset):
-    page = (REPOSITORY / f"docs/{ruleset}.md").read_text(encoding="utf-8")
+def test_the_table_names_real_tests_for_every_rule(ruleset):
+    page = (REPOSITORY / f"tests/rulesets/{ruleset}.md").read_text(encoding="utf-8")
     listed = re.findall(rf"^\| \[(\d+)\]\(\S+/{ruleset}/\1\.md\)", page, re.MULTILINE)
     assert sorted(listed) == sorted(path.stem for path in (RULESETS / ruleset).glob("[0-9]*.md"))
     named = SCRIPT.findall(page)
     assert len(named) == page.count(".yml)") > len(listed) / 2
-    scripts = {file: scenarios.load(REPOSITORY / file) for file in {file for file, _ in named}}
+    scripts = {file: scenarios.load(REPOSITORY / "tests" / file) for file in {file for file, _ in named}}
     for file, day in named:
         checks = [
             step for step in scripts[file]["steps"] if step.get("tally") == float(day) and len(step) > 1

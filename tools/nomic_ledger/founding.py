@@ -5,20 +5,16 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from nomic_ledger.cookbook import Recipe, all_recipes, recipes_for
-from nomic_ledger.game.core import Game
-from nomic_ledger.game.founding import Ruleset, add_house_rule, found_on, read_ruleset
-from nomic_ledger.game.state.errors import Refusal, quoted, suggestion
-from nomic_ledger.language import Fault, Misuse
+from nomic_ledger.cookbook.house_rules import add_house_rules
+from nomic_ledger.cookbook.shipped import RULESETS
+from nomic_ledger.game.founding import Ruleset, found_on, read_ruleset
 from nomic_ledger.ledger.disk import Unusable
 from nomic_ledger.ledger.journal import Journal
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.ledger.scan import Listing, read_file
-from nomic_ledger.ledger.secret import secret_warnings
+from nomic_ledger.ledger.secret import require_secret_if_sealing, secret_warnings
 from nomic_ledger.scaffold import furnish
 from nomic_ledger.tally import save
-
-RULESETS = Path(__file__).parent / "rulesets"
 
 
 def shipped_rulesets() -> list[str]:
@@ -39,17 +35,6 @@ def ruleset_files(ruleset: str) -> dict[str, bytes]:
     }
 
 
-def _chosen(game: Game, names: Sequence[str]) -> list[Recipe]:
-    """In the cookbook's order, so that the same recipes always make the same rules."""
-    fitting = {recipe.name: recipe for recipe in recipes_for(game.state)} if names else {}
-    for name in names:
-        if any(name == recipe.name for recipe in all_recipes()) and name not in fitting:
-            raise Unusable(f"The recipe {name} does not fit this ruleset. These do: {', '.join(fitting)}.")
-        if name not in fitting:
-            raise Unusable(f"There is no recipe {quoted(name)}. {suggestion(name, fitting)}")
-    return [recipe for recipe in fitting.values() if recipe.name in names]
-
-
 def start_ledger(
     root: Path,
     ruleset: str | Ruleset,
@@ -62,11 +47,7 @@ def start_ledger(
     if isinstance(ruleset, str):
         ruleset = read_ruleset(ruleset_files(ruleset))
     game, entry = found_on(ruleset, now, name, seed)
-    for recipe in _chosen(game, recipes):
-        try:
-            entry["effects"] += add_house_rule(game, recipe.name, recipe.title, [*recipe.changes])
-        except (Refusal, Fault, Misuse) as error:
-            raise Unusable(f"The recipe {recipe.name} does not work with this ruleset. {error}") from None
+    entry["effects"] += add_house_rules(game, recipes)
     journal = Journal(root)
     journal.append(entry)
     journal.flush()
@@ -96,6 +77,7 @@ def new_game(
         draft = Path(scratch) / "game"
         draft.mkdir()
         warnings = start_ledger(draft, ruleset, now, name or folder.name, seed, recipes)
+        require_secret_if_sealing(Ledger.open(draft).state)
         furnish(draft, name or folder.name)
         for page, text in (own_pages or {}).items():
             (draft / page).parent.mkdir(exist_ok=True)

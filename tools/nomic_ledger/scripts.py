@@ -17,8 +17,12 @@ def write_step(root: Path, start: str, step: Mapping[str, Any]) -> None:
     """Write the files of one step.
 
     `{day: 1.5, file: PATH, body: TEXT, ...}` is one move, and its other keys are the front matter.
+    `{day: 1.5, by: HANDLE, move: NAME, ...}` is the same, in a file of that player's.
     `{day: 2, votes: SLUG, ada: FOR, ...}` is a vote by each player named.
     """
+    if "by" in step and "file" not in step:
+        file = f"players/{step['by']}/{step['move']}-day-{step['day']}.md"
+        step = {"file": file, **{key: value for key, value in step.items() if key != "by"}}
     if "file" not in step:
         votes = {handle: vote for handle, vote in step.items() if handle not in ("day", "votes")}
         for handle, vote in votes.items():

@@ -18,15 +18,14 @@ from nomic_ledger.founding import new_game, shipped_rulesets
     "recipes",
     metavar="RECIPE",
     multiple=True,
-    help="Start with a recipe of the cookbook as a house rule. Repeat it, or separate names with commas.",
+    help="Start with a recipe, such as quorum or 'winning target=50'. Repeat it for more.",
 )
 @lasting_now_option
 def new(
     folder: Path, ruleset: str, name: str | None, seed: str | None, recipes: tuple[str, ...], now: str
 ) -> None:
     """Found a game with no players in FOLDER."""
-    house_rules = [word.lower() for words in recipes for word in words.replace(",", " ").split()]
-    for warning in new_game(folder, ruleset, now, name, seed, house_rules):
+    for warning in new_game(folder, ruleset, now, name, seed, recipes):
         say(f"Warning: {warning}", fg="yellow")
     say(f"Founded a game in {folder}. Its rules are in {folder / 'rules'}.", bold=True)
     say("Next: go there, add players/YOUR-HANDLE/join.md (`nomic join` writes it), and run `nomic tally`.")

@@ -2,12 +2,12 @@ name: The Teapot Republic (a demo with fictional players)
 seed: teapot
 days: 62
 steps:
-  - {day: 0.1, file: players/ada/join.md, move: join, name: Ada Fenwick (fictional), nickname: Ada, email: ada@example.org}
-  - {day: 0.2, file: players/bo/join.md, move: join, name: Bo Lindqvist (fictional), nickname: Bo, email: bo@example.org}
-  - {day: 0.4, file: players/cy/join.md, move: join, name: Cy Okafor (fictional), nickname: Cy, email: cy@example.org}
-  - {day: 0.7, file: players/di/join.md, move: join, name: Di Marchetti (fictional), nickname: Di, email: di@example.org}
-  - {day: 1.1, file: players/ed/join.md, move: join, name: Ed Nakamura (fictional), nickname: Ed, email: ed@example.org}
-  - {day: 1.6, file: players/flo/join.md, move: join, name: Flo Abara (fictional), nickname: Flo, email: flo@example.org}
+  - {day: 0.1, file: players/ada/join.md, move: join, name: Ada Fenwick (fictional), nickname: Ada}
+  - {day: 0.2, file: players/bo/join.md, move: join, name: Bo Lindqvist (fictional), nickname: Bo}
+  - {day: 0.4, file: players/cy/join.md, move: join, name: Cy Okafor (fictional), nickname: Cy}
+  - {day: 0.7, file: players/di/join.md, move: join, name: Di Marchetti (fictional), nickname: Di}
+  - {day: 1.1, file: players/ed/join.md, move: join, name: Ed Nakamura (fictional), nickname: Ed}
+  - {day: 1.6, file: players/flo/join.md, move: join, name: Flo Abara (fictional), nickname: Flo}
 
   - day: 2
     file: proposals/brisker-votes/proposal.md
@@ -34,7 +34,7 @@ steps:
     title: Let the Party earn its loyalty
     changes: [{amend: 2, settings: {party_floor: 0}}]
     body: Rule 2 hands the Party ten points for turning up first. Let them work for it like the rest of us.
-  - {day: 13.5, file: players/gus/join.md, move: join, name: Gus Petrenko (fictional), nickname: Gus, email: gus@example.org}
+  - {day: 13.5, file: players/gus/join.md, move: join, name: Gus Petrenko (fictional), nickname: Gus}
   - {day: 15, votes: abolish-the-floor, ada: AGAINST, bo: AGAINST, di: FOR, ed: FOR, flo: FOR, gus: FOR}
   - {day: 16, file: proposals/abolish-the-floor/votes/cy.md, player: cy, vote: AGAINST, body: For once the Party is of one mind.}
 

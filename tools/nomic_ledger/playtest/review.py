@@ -20,7 +20,13 @@ from nomic_ledger.playtest.deadlock import DeadlockTest
 from nomic_ledger.playtest.search import GameSearch
 from nomic_ledger.playtest.sightings import Play, Sighting
 from nomic_ledger.playtest.simulation import Simulation
-from nomic_ledger.playtest.wiring import LooseEnd, broken_dependencies, complaint_about, loose_ends
+from nomic_ledger.playtest.wiring import (
+    LooseEnd,
+    broken_dependencies,
+    complaint_about,
+    loose_ends,
+    prose_about_voting,
+)
 
 # In steps of rule code. The last move that fits may run on for one budget of its own.
 WORK = 1_800_000  # with the changes made
@@ -41,10 +47,10 @@ class _Found:
 def review(game: Game, slug: str) -> list[str]:
     """Plain sentences, which may quote what a player wrote. The game is left as it was."""
     preview = preview_changes(game, slug)
+    warnings = [*preview.warnings, *islice(prose_about_voting(game.book, preview.rule_changes), 1)]
     if _is_only_wording(game.state["proposals"][slug]["changes"]):
-        return preview.warnings
-    sim, before, old_ends = Simulation(game), game.book, loose_ends(game)
-    warnings, found = list(preview.warnings), _Found()
+        return warnings
+    sim, before, old_ends, found = Simulation(game), game.book, loose_ends(game), _Found()
     try:
         with sim.within(WORK), _position(sim, slug, forced=not preview.applies):
             found = _play(sim, may_deadlock=preview.applies)

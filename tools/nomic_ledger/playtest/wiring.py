@@ -1,16 +1,27 @@
 """How the rules hang together: code that waits for something which nothing provides, or no longer will."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from nomic_ledger.game.core import Game
+from nomic_ledger.game.model.effects import RuleChange
 from nomic_ledger.game.model.state import RuleVersion
 from nomic_ledger.game.play.forms import forms
-from nomic_ledger.game.rules.rulebook import CALLED_OFF, CHECKS, EVENTS, QUESTIONS, RULE_NUMBER, Rulebook
+from nomic_ledger.game.rules.rulebook import (
+    CALLED_OFF,
+    CHECKS,
+    EVENTS,
+    QUESTIONS,
+    RULE_NUMBER,
+    Rulebook,
+    Topic,
+)
 from nomic_ledger.game.state.errors import listed, nearest, quoted
 from nomic_ledger.game.state.fields import ENGINE_NAMES, TABLES
 from nomic_ledger.playtest.reading import outline_of
 
+ABOUT_VOTING = re.compile(r"\b(?:vot(?:e|ing)|ballot|majorit|quorum|unanim|absta|absten)", re.IGNORECASE)
 RAISERS = {"on": ("announce", "schedule"), "answer": ("ask",)}
 COMPLAINTS = {
     "on": "waits for the event {}, which nothing raises",
@@ -56,16 +67,21 @@ def loose_ends(game: Game) -> dict[LooseEnd, list[str]]:
         known[decorator] += sorted(name for name in raised if name is not None)
         if None in raised:
             del known[decorator]  # it could be any
-    owners = {table: owner for owner, table in TABLES.items()}
     return {
         LooseEnd(book.first_number(number), handler.function.name, handler.decorator, topic): known[
             handler.decorator
         ]
         for number, module in sorted(book.modules.items())
         for handler in module.handlers
-        for topic in [f"{owners[table]}.{name}" for table, name in handler.watches] or [handler.topic]
+        for topic in [*map(_name_of_watched, handler.watches)] or [handler.topic]
         if handler.decorator in known and topic not in known[handler.decorator]
     }
+
+
+def _name_of_watched(topic: Topic) -> str:
+    table, name = topic
+    owners = {table: owner for owner, table in TABLES.items()}
+    return f"{owners[table]}.{name}" if table in owners else f"game.{table}"
 
 
 def complaint_about(end: LooseEnd, known: list[str]) -> str:
@@ -99,6 +115,22 @@ def broken_dependencies(before: Rulebook, after: Rulebook) -> Iterator[str]:
                 yield f"{_depend(users)} on {going} for {asked}, which no rule would answer."
         if is_repealed and (users := _callers(after.rules, "rule", str(number))):
             yield f"{_depend(users)} on {going}, and would fault on looking it up by its number."
+
+
+def prose_about_voting(book: Rulebook, changes: Sequence[RuleChange]) -> Iterator[str]:
+    """Warnings where a rule with no code speaks of voting, and another rule's settings really decide."""
+    deciders = [handler.rule for handler in book.answer.get("adopt", ())]
+    decider = next((number for number in deciders if book.rules[str(number)]["settings"]), None)
+    if decider is None or any(change.number == decider for change in changes):
+        return
+    settings = listed(book.rules[str(decider)]["settings"], "and")
+    for change in changes:
+        versions = [version for version in (change.before, change.after) if version and not version["code"]]
+        if change.before and any(ABOUT_VOTING.search(version["text"]) for version in versions):
+            yield (
+                f"Rule {change.number} speaks of voting, but it is only prose, so no count will change. "
+                f"Rule {decider} decides votes, by its settings {settings}. Amend that too."
+            )
 
 
 def _callers(rules: Mapping[str, RuleVersion], function: str, argument: str) -> list[str]:

@@ -1,35 +1,40 @@
-# Each recipe's file, with what a game must have for it to fit: "field OWNER.NAME", "vote NAME",
-# "move NAME" or "rule NUMBER". After "no", it is what the game must not have. A recipe's
-# name is its file's, up to the first dot. Of several files with one name, a game gets the first that fits.
-quorum.paranoia.md: [field player.clearance, field proposal.clearance, field rule.clearance]
-quorum.md: [vote FOR, vote AGAINST, no field game.circuits]
-weighted-votes.md: [no field game.circuits]
-delegation.paranoia.md: [field player.clearance, field proposal.clearance]
-delegation.md: [vote FOR, vote AGAINST]
-early-close.paranoia.md: [field proposal.clearance, field rule.clearance, vote FOR, vote AGAINST]
-early-close.md: [vote FOR, vote AGAINST, no field game.circuits]
-transfers.macronomic.md: [field player.loyalty, field player.party]
-transfers.paranoia.md: [field player.plasticreds]
-leaving.macronomic.md: [field player.party, field game.secretaries]
-idle-players.macronomic.md: [field player.party]
-idle-players.md: []
-withdrawal.paranoia.md: [field proposal.clearance, field rule.clearance, move open]
-withdrawal.md: []
-judgements.paranoia.md: [rule 212, field game.cases, field player.clearance]
-judgements.md: [no field game.cases]
-winning.macronomic.md: [field player.loyalty]
-winning.paranoia.md: [field player.plasticreds]
-dice.md: []
-hand-kept.md: []
-daily-action.md: []
-crafting.md: []
-board.md: []
-election.md: []
-without-objection.md: []
-veto.md: [no field proposal.clearance]
-sunset.md: []
-rounds.md: []
-holiday.md: []
-sealed-votes.macronomic.md: [field player.party, vote LOYAL, vote NONE]
-sealed-votes.md: [move vote]
-sealed-auction.md: []
+# Each recipe's file. Its name is the file's, up to the first dot. Of several files with one name, a game gets
+# the first that fits.
+#
+# needs:    what the game must have: "field OWNER.NAME", "vote NAME", "move NAME", "answer QUESTION", "rule NUMBER",
+#           or "number" for any number that players have. "no" turns one round, and "or" joins two.
+# outranks: values for the proposal and its rule, where rules have that field, so that it prevails over the founding ones.
+# repeats:  it can be enacted several times.
+#
+# The settings of a recipe's rule are its blanks. In their values, $number stands for the game's score.
+quorum.md:
+  needs: [vote FOR, vote AGAINST, no field game.circuits, no field rule.clearance or answer voters]
+  outranks: {clearance: Indigo}
+weighted-votes.md: {needs: [no field game.circuits]}
+delegation.md: {needs: [vote FOR, vote AGAINST, no field rule.clearance or answer voters]}
+early-close.md:
+  needs: [vote FOR, vote AGAINST, no field game.circuits]
+  outranks: {clearance: Orange}
+transfers.md: {needs: [number], repeats: true}
+leaving.md: {needs: [no move leave]}
+idle-players.md: {}
+withdrawal.paranoia.md: {needs: [field proposal.clearance, field rule.clearance, move open]}
+withdrawal.md: {needs: [no move withdraw]}
+judgements.paranoia.md: {needs: [rule 212, field game.cases, field player.clearance]}
+judgements.md: {needs: [no field game.cases]}
+winning.md: {needs: [number], repeats: true}
+regular-payment.md: {needs: [number], repeats: true}
+reward.md: {needs: [number], repeats: true}
+action.md: {needs: [number], repeats: true}
+acts.md: {needs: [no move act]}
+crafting.md: {}
+board.md: {}
+election.md: {}
+without-objection.md: {}
+veto.md: {needs: [no field proposal.clearance]}
+sunset.md: {}
+rounds.md: {}
+holiday.md: {}
+sealed-votes.macronomic.md: {needs: [field player.party, vote LOYAL, vote NONE]}
+sealed-votes.md: {needs: [move vote]}
+sealed-auction.md: {}

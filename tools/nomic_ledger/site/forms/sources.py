@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from nomic_ledger.cookbook import recipes_for
 from nomic_ledger.game.state.values import to_raw
-from nomic_ledger.moves import Raw, parse_time, read_front_matter
+from nomic_ledger.moves import Raw, parse_time
 from nomic_ledger.pages.histories import story_of
 from nomic_ledger.pages.layout import unwrapped
 from nomic_ledger.site.forms.fields import Fields
@@ -15,10 +15,9 @@ from nomic_ledger.site.view import Site
 def recipe_sources(site: Site) -> list[Source]:
     found: list[Source] = []
     for recipe in recipes_for(site.state):
-        document = read_front_matter(recipe.file, recipe.text.encode())
-        fields = document.fields | {"changes": [_for_editing(change) for change in recipe.changes]}
+        fields = recipe.fields | {"changes": [_for_editing(change) for change in recipe.changes]}
         found.append(
-            {"name": recipe.name, "title": recipe.title, "fields": fields, "body": unwrapped(document.body)}
+            {"name": recipe.name, "title": recipe.title, "fields": fields, "body": unwrapped(recipe.body)}
         )
     return found
 

@@ -4,10 +4,10 @@ import json
 import re
 import shlex
 
-from support import REPOSITORY, run
+from nomic_ledger.demo import DEMOS
+from support import REPOSITORY, run, scenarios
 
 BLOCK = re.compile(r"(?:^`(\S+)`:\n\n)?^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-REFUSED = "pour to=bo --as bo"
 
 
 def test_the_first_game_goes_as_the_page_says(tmp_path):
@@ -24,14 +24,11 @@ def test_the_first_game_goes_as_the_page_says(tmp_path):
                 if command == "cd":
                     folder = folder / words[0]
                 else:
-                    printed = run(folder, *words, code=1 if REFUSED in line else 0)
+                    printed = run(folder, *words)
 
     state = json.loads(run(folder, "state", "--json"))
-    assert (state["rules"]["7"]["title"], state["void"]) == ("Tea", [])
-    assert {handle: player["cups"] for handle, player in state["players"].items()} == {
-        "ada": 0,
-        "bo": 0,
-        "cy": 1,
-    }
-    assert state["proposals"]["tea"]["tally"] == {"FOR": 2, "AGAINST": 1}
-    assert (folder / "rules/7.md").exists() and (folder / "site/index.html").exists()
+    ada, bo, cy = state["players"].values()
+    assert (ada["coins"], ada["shed"], cy["coins"], state["void"]) == (8, {"Spade": 1}, 13, [])
+    assert bo["coins"] in range(15, 21) and (folder / "site/index.html").exists()
+    season = scenarios.load(DEMOS / "blank.yml")["steps"]
+    assert state["rules"]["2"]["text"] == season[3]["changes"][0]["text"]

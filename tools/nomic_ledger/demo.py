@@ -5,8 +5,10 @@ from typing import Any, TypedDict
 
 import yaml
 
+from nomic_ledger.cookbook import choose_recipe
 from nomic_ledger.founding import new_game
 from nomic_ledger.ledger.disk import Unusable
+from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.scripts import day_of, write_step
 from nomic_ledger.tally import tally
 
@@ -36,6 +38,16 @@ def play_demo(folder: Path, ruleset: str, now: str) -> None:
     for step in demo["steps"]:
         if "tally" in step:
             tally(folder, day_of(start, step["tally"]))
+        elif "recipe" in step:
+            tally(folder, day_of(start, step["day"]))
+            write_step(folder, start, _with_recipe(folder, step))
         else:
             write_step(folder, start, step)
     tally(folder, now)
+
+
+def _with_recipe(folder: Path, step: dict[str, Any]) -> dict[str, Any]:
+    """A proposal's step, with its `recipe` and `set` turned into changes."""
+    values = {name: str(value) for name, value in step.get("set", {}).items()}
+    recipe = choose_recipe(Ledger.open(folder).game, step["recipe"], values).titled(step["title"])
+    return {key: value for key, value in step.items() if key not in ("recipe", "set")} | recipe.fields

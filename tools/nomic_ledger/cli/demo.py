@@ -10,9 +10,11 @@ from nomic_ledger.cli.common import counted, now_option, say
 from nomic_ledger.demo import demo_names, play_demo
 from nomic_ledger.ledger.ledger import Ledger
 
+DEFAULT = next(name for name in demo_names() if name != "blank")
+
 
 @click.command()
-@click.option("--ruleset", type=click.Choice(demo_names(), case_sensitive=False), default=demo_names()[0])
+@click.option("--ruleset", type=click.Choice(demo_names(), case_sensitive=False), default=DEFAULT)
 @click.option(
     "--folder", type=click.Path(path_type=Path), help="Keep the game here, not in a scratch folder."
 )

@@ -20,12 +20,12 @@ def test_the_index_and_the_manual_list_every_recipe():
     assert [recipe.name for recipe in all_recipes() if f"| `{recipe.name}` |" not in page] == []
 
 
-def test_every_blank_is_in_its_recipes_sentence():
+def test_every_blank_is_in_its_rules_text():
     assert [
         (recipe.file, name)
         for recipe in all_recipes()
         for name in recipe.rule.get("settings", {})
-        if f"{{{name}}}" not in recipe.sentence
+        if f"{{{name}}}" not in recipe.rule["text"]
     ] == []
 
 

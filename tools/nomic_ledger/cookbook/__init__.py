@@ -16,7 +16,6 @@ from nomic_ledger.game.play.amending import apply_all
 from nomic_ledger.game.play.forms import forms
 from nomic_ledger.game.play.settling import bring_into_force
 from nomic_ledger.game.rules.changes import read_changes
-from nomic_ledger.game.rules.prose import PLACEHOLDER
 from nomic_ledger.game.rules.rulebook import Rulebook
 from nomic_ledger.game.rules.settings import declared_value
 from nomic_ledger.game.state.errors import Refusal, Unfit, listed, quoted, suggestion
@@ -69,18 +68,9 @@ class Recipe:
     @property
     def blanks(self) -> dict[str, Kind]:
         """Each blank's kind, with its present value as the default."""
-        declared = {name: declared_value(raw, empty_state()) for name, raw in self._settings.items()}
+        settings = self.rule.get("settings", {})
+        declared = {name: declared_value(raw, empty_state()) for name, raw in settings.items()}
         return {name: replace(kind, default=value) for name, (kind, value) in declared.items()}
-
-    @property
-    def sentence(self) -> str:
-        """The paragraphs of its rule that have blanks, each blank as {name}."""
-        paragraphs = self.rule["text"].split("\n\n")
-        return " ".join(" ".join(filter(PLACEHOLDER.search, paragraphs)).split())
-
-    @property
-    def _settings(self) -> dict[str, Any]:
-        return dict(self.rule.get("settings", {}))
 
     def titled(self, title: str) -> "Recipe":
         """A copy with another title. A rule that can be enacted several times takes it too."""

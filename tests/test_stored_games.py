@@ -99,6 +99,24 @@ def test_a_stored_game_builds_after_nomic_upgrade(frozen, tmp_path):
     assert not [path for path, data in snapshot(table.root).items() if b"A rude word" in data]
 
 
+@pytest.mark.parametrize(
+    ("effect", "named"),
+    [
+        (["set", ["players", "ada", "points"], 99, None, 0], "players.ada.points"),
+        (["set", ["_accounts", "7"], "ada", None], "_accounts.7"),
+        (
+            ["set", ["_deadlines", "99"], {"at": "2099", "event": "pay", "rule": 201, "args": {}}, 1],
+            "_deadlines",
+        ),
+    ],
+)
+def test_verify_names_what_was_slipped_into_an_earlier_releases_entry(effect, named, tmp_path):
+    table = Table.copy_of(FIXTURES / "0.2.0/suber", tmp_path / "game", 16)
+    rechain(table, lambda entries: entries[-1]["effects"].append(effect))
+    table.tally()
+    assert f"rules give today: {named}. Release 0.2.0 wrote it." in table.run("verify")
+
+
 def test_what_an_earlier_release_recorded_can_be_redacted(tmp_path):
     table = upgraded(FIXTURES / "0.2.0/suber", tmp_path / "game", 16)
     table.write("players/keeper/2.md", move="redact", path="players/cy/call.md", reason="Asked for.")

@@ -24,6 +24,7 @@ from nomic_ledger.game.explain.phrases import proposal_name, value_in_words
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.model.state import State, fields_of
 from nomic_ledger.game.play.standings import standings
+from nomic_ledger.game.state.errors import listed
 from nomic_ledger.game.state.times import readable
 from nomic_ledger.game.steps import open_game
 from nomic_ledger.ledger.journal import Tampered
@@ -116,13 +117,14 @@ def verify(with_forge: bool) -> None:
         sys.exit(1)
     for path in result.waiting:
         say_line(f"Waiting for a tally: {path}")
-    for number, release in result.ledger.judged_otherwise:
+    for number, release, differences in result.ledger.judged_otherwise:
         path, line = result.ledger.journal.place_of(number)
-        say(
-            f"{path}:{line}: The effects of entry {number} are not those that the rules give today. They "
-            f"stand, since release {release} wrote them. If CHANGELOG.md gives no cause, suspect a forgery.",
-            fg="yellow",
+        cause = f"The effects of entry {number} are not those that the rules give today"
+        say_line(
+            f"{path}:{line}: {cause}: {listed(differences, 'and')}. Release {release} wrote it.", fg="yellow"
         )
+    if result.ledger.judged_otherwise:
+        say("Those entries stand. Where the engine's changelog gives no cause for one, suspect a forgery.")
     for problem in result.problems:
         say_line(problem, fg="red")
     for notice in result.notices:

@@ -82,7 +82,7 @@ class Ledger:
         self.on_entry: Callable[[Entry], None] = lambda entry: None
         # A referee that has only the journal on disk reads the other files from git.
         self.read_file: FileReader = partial(read_file, self.root)
-        self.judged_otherwise: list[tuple[int, str]] = []  # after a replay: entries, and their releases
+        self.judged_otherwise: list[migration.JudgedOtherwise] = []  # after a replay
         self._masks: list[Mask] = []
         self._keyholder: Keyholder | None = None
         self._keys_until = END_OF_TIME

@@ -1,15 +1,28 @@
 """Bring a game that an earlier release stored up to this one. Nothing else knows of earlier releases."""
 
+from typing import NamedTuple
+
 from nomic_ledger.game.core import Game
-from nomic_ledger.game.model.effects import Effect, op_of, path_of, value_of, without_wording
+from nomic_ledger.game.model.effects import Effect, old_value_of, op_of, path_of, value_of, without_wording
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.model.state import State, Stored
 from nomic_ledger.game.play.repealing import end_what_repealed_rules_began
 from nomic_ledger.game.state.limits import SEMANTICS
+from nomic_ledger.game.state.store import fold
+from nomic_ledger.game.steps import open_game
 from nomic_ledger.ledger.disk import Unusable
 from nomic_ledger.ledger.index import Index
 
 RELEASES = {1: "0.1.0", 2: "0.2.0", 3: "0.3.0"}  # by the semantics that a game records
+SAME_IN_EVERY_RELEASE = ("_accounts", "_aliases", "_draws", "_forge", "_renumbered", "_rounds", "_undecided")
+
+
+class JudgedOtherwise(NamedTuple):
+    """An entry of an earlier release that today's engine would not make. Its recorded effects stand."""
+
+    number: int
+    release: str
+    differences: list[str]
 
 
 def is_from_earlier_release(state: State) -> bool:
@@ -46,33 +59,63 @@ def upgrade(game: Game, index: Index) -> Entry:
     }
 
 
-def is_earlier_upgrade(state: State, entry: Entry) -> bool:
-    """Whether an entry is an upgrade that an earlier release wrote. Those only raised the semantics."""
-    if [(op_of(each), path_of(each)) for each in entry["effects"]] != [("set", ["_about", "semantics"])]:
+def redo_upgrade(state: State, index: Index, entry: Entry) -> bool:
+    """Apply a recorded upgrade to the state. Returns whether a release could have written it."""
+    first, *others = entry["effects"]
+    semantics = value_of(first)
+    if path_of(first) != ["_about", "semantics"] or type(semantics) is not int:
         return False
-    semantics = value_of(entry["effects"][0])
-    return type(semantics) is int and state["_about"]["semantics"] < semantics < SEMANTICS
+    if semantics <= state["_about"]["semantics"]:
+        return False
+    if semantics != SEMANTICS:  # an earlier release changed nothing else, and a later one is refused
+        fold(state, entry["effects"])
+        return semantics > SEMANTICS or not others
+    again = upgrade(open_game(state, entry["at"]), index)
+    fold(state, [effect for effect in entry["effects"] if op_of(effect) == "tell"])
+    return without_wording(again["effects"]) == without_wording(entry["effects"])
 
 
-def seen_by_players(effects: list[Effect]) -> list[Effect]:
-    """The effects without the engine's bookkeeping and wording, which differ between releases."""
-    return [
-        _without_bookkeeping(effect)
-        for effect in without_wording(effects)
-        if not _is_bookkeeping(path_of(effect)[0])
-        and not (path_of(effect)[0] != "game" and any(map(_is_bookkeeping, path_of(effect)[2:3])))
-    ]
+def what_differs(recorded: Entry, today: Entry | None) -> list[str]:
+    """What players would see differ between an earlier release's entry and today's for the same step."""
+    if today is None:
+        return ["whether the step is taken"]
+    if recorded.get("details", {}).keys() & {"moves", "words", "law"}:  # no earlier release wrote these
+        return ["what is taken down"]
+    then, now = _seen_by_players(recorded["effects"]), _seen_by_players(today["effects"])
+    # A repeal now ends its rule's events, which is no sign of forgery.
+    now = [effect for effect in now if not _ends_an_event(effect) or effect in then]
+    if then == now:
+        return []
+    odd = [effect for effect in (*then, *now) if effect not in then or effect not in now]
+    places = (".".join(map(str, path_of(effect)[:3])) for effect in odd)
+    return list(dict.fromkeys(places)) or ["the order of its effects"]
+
+
+def _ends_an_event(effect: Effect) -> bool:
+    return op_of(effect) == "del" and path_of(effect)[0] == "_deadlines"
+
+
+def _seen_by_players(effects: list[Effect]) -> list[Effect]:
+    """The effects without the engine's wording and the bookkeeping that differs between releases."""
+    seen = []
+    for effect in without_wording(effects):
+        table, *keys = path_of(effect)
+        if _ends_an_event(effect):
+            seen += [effect] if "args" in old_value_of(effect) else []
+        elif table == "_deadlines" and len(keys) == 1 and "args" in (event := value_of(effect)):
+            seen.append([op_of(effect), [table], event["at"], event["event"], event["args"]])  # its id may differ
+        elif table == "game" or table in SAME_IN_EVERY_RELEASE:
+            seen.append(effect)
+        elif not any(map(_is_bookkeeping, [table, *keys[1:2]])):
+            seen.append([_without_bookkeeping(part) for part in effect] if len(keys) == 1 else effect)
+    return seen
 
 
 def _is_bookkeeping(key: object) -> bool:
     return isinstance(key, str) and key.startswith("_")
 
 
-def _without_bookkeeping(effect: Effect) -> Effect:
-    def public(part: Stored) -> Stored:
-        if not isinstance(part, dict):
-            return part
-        return {key: value for key, value in part.items() if not _is_bookkeeping(key)}
-
-    is_whole_record = path_of(effect)[0] != "game" and len(path_of(effect)) == 2
-    return [public(part) for part in effect] if is_whole_record else effect
+def _without_bookkeeping(record: Stored) -> Stored:
+    if not isinstance(record, dict):
+        return record
+    return {key: value for key, value in record.items() if not _is_bookkeeping(key)}

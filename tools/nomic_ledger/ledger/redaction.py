@@ -106,7 +106,7 @@ def take_down(game: Game, journal: Journal, entry: Entry, number: int) -> None:
     if details:
         entry["details"] = details
         _mark_state(game, Mask(number, details), only_records=is_repair)
-    if is_repair and (places := _fields_holding(game.state, details.get("words", []))):
+    if is_repair and (places := _values_holding(game.state, details.get("words", []))):
         game.store.note(f"The text that was replaced is still part of {listed(places, 'and')}.")
     entry["effects"] += game.store.commit()
 
@@ -209,10 +209,11 @@ def _fields(state: State) -> Iterator[tuple[Location, Stored]]:
             yield from ((path, value) for path, value in paths if field_depth(path))
 
 
-def _fields_holding(state: State, texts: list[str]) -> list[str]:
+def _values_holding(state: State, texts: list[str]) -> list[str]:
+    changes = [(["proposals", slug, "changes"], each["changes"]) for slug, each in state["proposals"].items()]
     return [
         ".".join(path)
-        for path, value in _fields(state)
+        for path, value in (*_fields(state), *changes)
         if any(occurs_in(text, words) for words in texts for text in texts_in(value))
     ]
 

@@ -5,11 +5,10 @@ from pathlib import Path
 
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.keys import record_key_again
-from nomic_ledger.game.model.effects import op_of, path_of, value_of, without_wording
+from nomic_ledger.game.model.effects import op_of, path_of, without_wording
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.play.deadlines import due_deadline
 from nomic_ledger.game.play.loading import load_rules
-from nomic_ledger.game.state.limits import SEMANTICS
 from nomic_ledger.game.state.store import fold
 from nomic_ledger.game.steps import open_game, play, run_deadlines, submission_of
 from nomic_ledger.ledger import migration
@@ -53,20 +52,23 @@ def replay(
     journal, folded = open_journal(root), Checkpoint()
     game: Game | None = None
     bodiless: list[int] = []
-    judged_otherwise: list[tuple[int, str]] = []
+    judged_otherwise: list[migration.JudgedOtherwise] = []
     for entry in journal.unread():
         try:
             _require_shape(journal, folded, entry)
             _require_own_bodies(journal, entry)
             if entry["kind"] == "upgrade":
-                _upgrade_again(journal, folded, entry)
+                if not migration.redo_upgrade(folded.state, folded.index, entry):
+                    cause = "This entry is an upgrade, but does not take the game to later semantics."
+                    raise Tampered(*journal.place_of(entry["n"]), cause)
                 game = None
             elif entry["n"] > trusted and entry["kind"] in PLAYED:
                 game = game or open_game(folded.state, folded.index.at)
                 if not migration.is_from_earlier_release(folded.state):
                     _run_again(journal, game, entry)
-                elif not _looks_the_same_today(journal, game, entry):
-                    judged_otherwise.append((entry["n"], migration.release_of(folded.state)))
+                elif differences := _compare_with_today(journal, game, entry):
+                    release = migration.release_of(folded.state)
+                    judged_otherwise.append(migration.JudgedOtherwise(entry["n"], release, differences))
             else:
                 fold_entry(journal, folded.state, entry)
             migration.require_known_semantics(folded.state)
@@ -114,21 +116,6 @@ def _require_own_bodies(journal: Journal, entry: Entry) -> None:
         raise Tampered(*journal.place_of(entry["n"]), cause)
 
 
-def _upgrade_again(journal: Journal, folded: Checkpoint, entry: Entry) -> None:
-    state = folded.state
-    is_to_later_release = value_of(entry["effects"][0]) > SEMANTICS  # which the replay then refuses
-    if is_to_later_release or migration.is_earlier_upgrade(state, entry):
-        fold_entry(journal, state, entry)
-        return
-    if migration.is_from_earlier_release(state):
-        again = migration.upgrade(open_game(state, entry["at"]), folded.index)
-        if without_wording(again["effects"]) == without_wording(entry["effects"]):
-            fold(state, [effect for effect in entry["effects"] if op_of(effect) == "tell"])
-            return
-    cause = "This entry is an upgrade, but does not take the game to later semantics."
-    raise Tampered(*journal.place_of(entry["n"]), cause)
-
-
 def _made_again(game: Game, entry: Entry) -> Entry | None:
     """The entry that the rules make of the same step. None if it has another time or another verdict."""
     again: Entry | None = None
@@ -162,17 +149,16 @@ def _taken_down(entry: Entry) -> list[object]:
     return [entry.get("details", {}).get(key) for key in ("entries", "moves", "words", "law")]
 
 
-def _looks_the_same_today(journal: Journal, game: Game, entry: Entry) -> bool:
-    """Judge an earlier release's entry again, and compare what players see. Its recorded effects stand."""
+def _compare_with_today(journal: Journal, game: Game, entry: Entry) -> list[str]:
+    """Judge an earlier release's entry again, and say what differs. Its recorded effects stand."""
     point, game.store.is_rehearsing = game.savepoint(), True
     again = _made_again(game, entry)
     game.store.is_rehearsing = False
     if again and again["effects"] == entry["effects"]:
         game.store.commit()
-        return True
-    game.roll_back(point)
-    fold_entry(journal, game.state, entry)
-    if any(path_of(effect)[:1] in (["rules"], ["_fields"], ["_prevailing"]) for effect in entry["effects"]):
-        load_rules(game)
-    seen = migration.seen_by_players
-    return again is not None and seen(again["effects"]) == seen(entry["effects"])
+    else:
+        game.roll_back(point)
+        fold_entry(journal, game.state, entry)
+        if any(path_of(each)[:1] in (["rules"], ["_fields"], ["_prevailing"]) for each in entry["effects"]):
+            load_rules(game)
+    return migration.what_differs(entry, again)

@@ -53,20 +53,28 @@ def hash_name_of(blob: str) -> str:
     return "sha256" if len(blob) == 64 else "sha1"
 
 
-def package_files() -> dict[str, Path]:
-    """Every file of the engine, by its path within the package."""
-    files = {}
+def _package_paths() -> list[str]:
+    """The engine's files, in order. They are plain text, since making so many Paths slows every command."""
+    paths = []
     for folder, folders, names in os.walk(PACKAGE):
         folders[:] = [name for name in folders if name != "__pycache__"]
-        inner = Path(folder).relative_to(PACKAGE)
-        files.update({(inner / name).as_posix(): Path(folder, name) for name in names})
-    return dict(sorted(files.items()))
+        paths += [os.path.join(folder, name) for name in names]
+    return sorted(paths, key=lambda path: path.replace(os.sep, "/"))
+
+
+def package_files() -> dict[str, Path]:
+    """Every file of the engine, by its path within the package."""
+    return {path.relative_to(PACKAGE).as_posix(): path for path in map(Path, _package_paths())}
 
 
 @cache
 def engine_fingerprint() -> str:
     """Changes with any file of the engine."""
-    return hashlib.sha256(b"".join(path.read_bytes() for path in package_files().values())).hexdigest()
+    fingerprint = hashlib.sha256()
+    for path in _package_paths():
+        with open(path, "rb", buffering=0) as file:
+            fingerprint.update(file.read())
+    return fingerprint.hexdigest()
 
 
 def _checksum(data: bytes | memoryview) -> bytes:

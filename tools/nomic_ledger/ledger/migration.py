@@ -103,7 +103,9 @@ def _seen_by_players(effects: list[Effect]) -> list[Effect]:
         if _ends_an_event(effect):
             seen += [effect] if "args" in old_value_of(effect) else []
         elif table == "_deadlines" and len(keys) == 1 and "args" in (event := value_of(effect)):
-            seen.append([op_of(effect), [table], event["at"], event["event"], event["args"]])  # its id may differ
+            seen.append(
+                [op_of(effect), [table], event["at"], event["event"], event["args"]]
+            )  # its id may differ
         elif table == "game" or table in SAME_IN_EVERY_RELEASE:
             seen.append(effect)
         elif not any(map(_is_bookkeeping, [table, *keys[1:2]])):

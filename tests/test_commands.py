@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import nomic_ledger
-from support import REPOSITORY, run, snapshot, stamp
+from support import REPOSITORY, Table, run, snapshot, stamp
 
 NOW = ("--now", stamp(1))
 
@@ -205,6 +205,19 @@ def test_a_move_is_judged_where_the_tally_will_put_it(paranoia):
     paranoia.run("join", "ada", *NOW)
     paranoia.tally(1)
     assert (paranoia.state()["players"]["ada"]["active"], paranoia.state()["void"]) == (True, [])
+
+
+def test_a_proposal_in_words_shows_what_was_read_and_a_carry_out_starts_from_it(tmp_path):
+    table = Table(tmp_path, "suber", ["ada", "bo"])
+    said = table.run("propose", "Idea", "--as", "ada", "-m", "If Bo agrees, repeal Rule 210.", *NOW, code=1)
+    assert "If Bo agrees, repeal Rule 210." in said
+    assert "Repeal Rule 210." in table.run("propose", "Idea", "--as", "ada", "-m", "Repeal Rule 210.", *NOW)
+
+    table = Table(tmp_path / "prose", players=["ada"])
+    assert not table.adopt("idea", "ada", body="Repeal Rule 6. If Bo agrees, repeal Rule 5.")["changes"]
+    table.run("move", "carry-out", "proposal=idea", "--as", "keeper", "--now", table.now)
+    table.tally()
+    assert ("5" in table.state()["rules"], "6" in table.state()["rules"]) == (True, False)
 
 
 def test_an_argument_that_is_not_text_is_refused(table):

@@ -7,13 +7,17 @@ from forge.games import commit_all, join, move, vote
 from forge.standin import BRANCH, PullRequest
 from forge.tools import git
 from nomic_ledger.game.state.limits import SEMANTICS
+from nomic_ledger.game.state.times import DAY
 from support import REPOSITORY
 
 FIXTURES = REPOSITORY / "tests/fixtures"
 
 
 def restore(empty, hub, release):
-    """Put a stored game on the stand-in, with the pull requests that its receipts name."""
+    """Put a stored game on the stand-in, with the pull requests that its receipts name.
+
+    Its ledger has the address of a stand-in that is long gone, so only workflows may run its referee.
+    """
     git(
         empty.folder,
         "clone",
@@ -46,8 +50,10 @@ def test_a_game_of_the_second_release_upgrades_goes_on_and_builds(empty, hub):
     empty.push()
     hub.wait(120)
     hub.comment(1, "cy", "/vote for")
-    hub.wait(120)
-    proposal = empty.record(days=8)["proposals"]["reward"]
+    hub.wait(8 * DAY)
+    actions = Actions(empty.server, empty.folder)
+    actions.settle()
+    proposal = empty.state()["proposals"]["reward"]
     assert (proposal["votes"]["cy"], proposal["applied"]) == ("FOR", True)
     said = empty.run("verify")
     assert "the rules agree, and" in said and "The receipts match git history." in said

@@ -17,7 +17,7 @@ from nomic_ledger.game.play.offers import offered
 from nomic_ledger.game.state.errors import Refusal, Unfit, listed, quoted, suggestion
 from nomic_ledger.game.state.lookups import existing_slug, name_of
 from nomic_ledger.game.steps import problems_of
-from nomic_ledger.instructions import understood
+from nomic_ledger.instructions import account_of, understood
 from nomic_ledger.ledger.disk import write_whole
 from nomic_ledger.ledger.intake import compare, take_in
 from nomic_ledger.ledger.ledger import Ledger
@@ -191,7 +191,8 @@ def write_draft(
     data = file_with(sealed) if sealed else data
     ledger, entry = judge_draft(recorded, digests, read_move(path, data), now)
     if entry and "problems" in entry:
-        _refuse([f"{each.cause} {each.remedy}" for each in problems_of(entry)])
+        unread = [f"{note.heading}: {note.quote} {note.advice}" for note in account_of(entry, body).notes]
+        _refuse([f"{each.cause} {each.remedy}" for each in problems_of(entry)] + unread)
     for name, dated in files.items():
         write_whole(ledger.root, name, dated)
         say_line(f"Dated {name}, which was waiting, so that it counts before this move.", dim=True)
@@ -205,15 +206,12 @@ def write_draft(
 
 def _describe(preview: Ledger, entry: Entry | None) -> None:
     if entry is None:
-        say(
-            "It cannot be judged yet, so it may prove void. `nomic check` says what it waits for.",
-            fg="yellow",
-        )
+        say("It cannot be judged yet, and may prove void. `nomic check` says why it waits.", fg="yellow")
         return
     with describing():
         print_entry(preview.game, entry, is_preview=True)
         if entry["move"]["kind"] == "propose" and entry["proposal"] in preview.state["_undecided"]:
-            print_changes(preview.game, entry["proposal"], in_full=True)
+            print_changes(preview.game, entry["proposal"], in_full=True, account=account_of(entry))
 
 
 def _refuse(reasons: list[str]) -> NoReturn:

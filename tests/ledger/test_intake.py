@@ -7,13 +7,6 @@ from support import Table, snapshot, stamp
 VOTE = "---\nplayer: ada\nvote: {}\n{}---\n"
 
 
-@pytest.fixture
-def idea(table):
-    table.propose("idea", "di", day=1)
-    table.tally()
-    return table
-
-
 def votes(table):
     return table.state()["proposals"]["idea"]["votes"]
 

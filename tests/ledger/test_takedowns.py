@@ -33,13 +33,6 @@ def sink(boat):
 
 
 @pytest.fixture
-def idea(table):
-    table.propose("idea", "di", day=1)
-    table.tally()
-    return table
-
-
-@pytest.fixture
 def suber(tmp_path):
     return Table(tmp_path, "suber", ["ada", "bo"])
 

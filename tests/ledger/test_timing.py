@@ -8,13 +8,6 @@ import pytest
 from support import Table, snapshot, stamp
 
 
-@pytest.fixture
-def idea(table):
-    table.propose("idea", "di", day=1)
-    table.tally()
-    return table
-
-
 def votes(table):
     return table.state()["proposals"]["idea"]["votes"]
 

@@ -37,7 +37,7 @@ class Report:
     notices: list[Problem] = field(default_factory=list)
     pages: list[str] = field(default_factory=list)
     secret_warnings: list[str] = field(default_factory=list)
-    _ordinary: int = 0
+    _uneventful: int = 0
 
     @property
     def is_preview(self) -> bool:
@@ -46,10 +46,10 @@ class Report:
     def add(self, entry: Entry) -> None:
         self.count += 1
         self.entries.append(entry)
-        self._ordinary += not _went_wrong(entry)
-        if self._ordinary > 2 * ENTRIES_KEPT:
+        self._uneventful += not _went_wrong(entry)
+        if self._uneventful > 2 * ENTRIES_KEPT:
             older, last = self.entries[:-ENTRIES_KEPT], self.entries[-ENTRIES_KEPT:]
-            self.entries, self._ordinary = [*filter(_went_wrong, older), *last], ENTRIES_KEPT
+            self.entries, self._uneventful = [*filter(_went_wrong, older), *last], ENTRIES_KEPT
 
     @property
     def void(self) -> list[Entry]:
@@ -103,7 +103,7 @@ def save(ledger: Ledger, listing: Listing, progress: Progress = no_progress) -> 
 
 
 def tally(root: Path, now: str, progress: Progress = no_progress) -> Report:
-    """Once a game is attached to a forge, only its referee records anything, and this is a preview."""
+    """Record what is new and due, and write the pages. An attached game gets only a preview."""
     with locked(root):
         with _scanning(root) as scanned:
             ledger, listing = Ledger.open(root, writable=True), scanned()
@@ -145,7 +145,7 @@ class Verification:
 def verify(
     root: Path, progress: Progress = no_progress, on_entry: Callable[[Entry], None] = lambda entry: None
 ) -> Verification:
-    """Raises Tampered if the ledger itself is wrong."""
+    """Replay the ledger, and compare the files with it. Raises Tampered if the ledger itself is wrong."""
     with _scanning(root, cached=False) as scanned:
         replayed, listing = replay_all(root, on_entry, _is_long(root)), scanned()
     difference = compare(replayed.index, listing.moves)

@@ -49,7 +49,7 @@ now_option = click.option(
 
 
 def _lasting_time(context: click.Context, option: click.Parameter, text: str | None) -> str:
-    """The ledger's time never goes back, so a mistyped year would date every later move."""
+    """Read --now, and refuse a time far ahead: a mistyped year would close every vote for good."""
     now = time_option(context, option, text) or clock()
     if now > later(clock(), DAYS_AHEAD_UNASKED * DAY) and not context.meta["force"]:
         danger = f"{readable(now)} is far ahead of the clock, and the game's time never goes back."
@@ -84,7 +84,7 @@ def say_line(text: object, **style: Any) -> None:
 
 @contextmanager
 def describing() -> Iterator[None]:
-    """Work that is done stays done, even if putting it into words fails."""
+    """Survive a failure to describe work that is already done."""
     try:
         yield
     except BrokenPipeError:

@@ -9,7 +9,7 @@ from nomic_ledger.ledger.index import Index
 from nomic_ledger.ledger.journal import Journal, segment_path
 
 NAME = "checkpoint"
-# Catching up on a few entries is quicker than writing a large checkpoint after each.
+# It is written once one entry in this many is newer than it: catching up on fewer is quicker.
 WORTH_SAVING = 1000
 
 
@@ -19,7 +19,7 @@ class Checkpoint:
     index: Index = field(default_factory=Index)
     segments: dict[str, tuple[int | str, str]] = field(default_factory=dict)  # a file -> signature, hash
     saved_count: int = 0  # how many entries the copy on disk covers
-    files_hashed: int = 0  # in restoring it, which the next run would have to do again
+    files_hashed: int = 0  # how many had to be hashed to restore it; saving it spares the next run that
 
 
 def _hash_of_segment(journal: Journal, first: int, count: int) -> str:
@@ -52,7 +52,7 @@ def restore(journal: Journal) -> Checkpoint:
 
 
 def save(journal: Journal, checkpoint: Checkpoint) -> None:
-    """The caller holds the lock, and the journal has been flushed."""
+    """Write the checkpoint, if that saves enough work. The caller holds the lock, and has flushed."""
     if journal.count - checkpoint.saved_count + checkpoint.files_hashed <= journal.count // WORTH_SAVING:
         return
     segments = {}

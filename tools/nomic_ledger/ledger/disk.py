@@ -26,6 +26,7 @@ def cache_folder(root: Path) -> Path:
 
 
 def write_whole(root: Path, path: str, data: bytes, durable: bool = False) -> None:
+    """Replace a file in one step. A durable one is also on the disk before this returns."""
     temporary = cache_folder(root) / f"writing-{os.getpid()}"
     with temporary.open("wb") as file:
         file.write(data)
@@ -37,7 +38,7 @@ def write_whole(root: Path, path: str, data: bytes, durable: bool = False) -> No
 
 
 def signature(status: os.stat_result) -> int:
-    """Changes whenever the file does: no program can set the last of these back."""
+    """A number that changes whenever the file does. It includes the ctime, which no program can set back."""
     return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns))
 
 
@@ -54,7 +55,7 @@ def hash_name_of(blob: str) -> str:
 
 
 def _package_paths() -> list[str]:
-    """The engine's files, in order. They are plain text, since making so many Paths slows every command."""
+    """The paths of the engine's files, in order. Making a Path of each would slow every command."""
     paths = []
     for folder, folders, names in os.walk(PACKAGE):
         folders[:] = [name for name in folders if name != "__pycache__"]
@@ -69,7 +70,7 @@ def package_files() -> dict[str, Path]:
 
 @cache
 def engine_fingerprint() -> str:
-    """Changes with any file of the engine."""
+    """A hash of every file of the engine."""
     fingerprint = hashlib.sha256()
     for path in _package_paths():
         with open(path, "rb", buffering=0) as file:

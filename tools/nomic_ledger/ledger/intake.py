@@ -23,19 +23,20 @@ SETTINGS_MOVE = "referee-settings"
 
 
 @dataclass
-class Difference:
+class FileChanges:
     changed: list[str] = field(default_factory=list)  # new and edited files
     renamed: dict[str, str] = field(default_factory=dict)  # old path -> new path
     missing: list[str] = field(default_factory=list)  # files of accepted moves
     discarded: list[str] = field(default_factory=list)  # void files that were deleted
 
 
-def compare(index: Index, digests: Mapping[str, str]) -> Difference:
-    difference, files = Difference(), index.files
+def compare(index: Index, digests: Mapping[str, str]) -> FileChanges:
+    """How the move files differ from those that the ledger last recorded."""
+    difference, files = FileChanges(), index.files
     gone: dict[str, list[str]] = {}
     for path in sorted(files.keys() - digests.keys()):
         gone.setdefault(files[path][DIGEST], []).append(path)
-    emptied = {_home(path) for paths in gone.values() for path in paths if _is_proposal(path)}
+    emptied = {_folder_of(path) for paths in gone.values() for path in paths if _is_proposal(path)}
     differing = [
         path for path, digest in digests.items() if path not in files or files[path][DIGEST] != digest
     ]
@@ -43,7 +44,7 @@ def compare(index: Index, digests: Mapping[str, str]) -> Difference:
         candidates = [] if path in files and files[path][OWNER] else gone.get(digests[path], [])
         if possible := [old for old in candidates if _is_rename(old, path, bool(files[old][OWNER]), emptied)]:
             name = f"/{path.rpartition('/')[2]}"
-            old = min(possible, key=lambda old: (_home(old) != _home(path), not old.endswith(name)))
+            old = min(possible, key=lambda old: (_folder_of(old) != _folder_of(path), not old.endswith(name)))
             candidates.remove(old)
             difference.renamed[old] = path
         else:
@@ -54,15 +55,19 @@ def compare(index: Index, digests: Mapping[str, str]) -> Difference:
 
 
 def _is_rename(old: str, new: str, was_accepted: bool, emptied: set[str]) -> bool:
-    """The same text for another player or another proposal is another move, unless its whole folder moved."""
+    """Whether a file that has a missing file's text is that file, renamed, and so no new move.
+
+    For another player or another proposal it is a new move, unless the proposal's whole folder moved.
+    """
     if was_accepted:
-        by_number = any(_home(path).removeprefix("proposals/").isdigit() for path in (old, new))
-        return _home(old) == _home(new) or _home(old) in emptied or by_number
+        by_number = any(_folder_of(path).removeprefix("proposals/").isdigit() for path in (old, new))
+        return _folder_of(old) == _folder_of(new) or _folder_of(old) in emptied or by_number
     # Putting a void file in the right place is the remedy for it, so that is a new move.
     return old.rpartition("/")[0] == new.rpartition("/")[0] and not _is_proposal(new)
 
 
-def _home(path: str) -> str:
+def _folder_of(path: str) -> str:
+    """The folder of the player or the proposal that a file is in."""
     return "/".join(letters.lower(path).split("/")[:2])
 
 
@@ -107,7 +112,7 @@ def take_in(
     now = max(now, ledger.index.at)
     moves = [*drafts, *read_moves(ledger, difference.changed)]
     submissions = _due_submissions(ledger, moves, now, notices)
-    # Never worth an entry in a tally that has no other; and a forge tells by the pull request.
+    # This waits for a tally that records a move anyway. On a forge, a new pull request is what resends.
     if submissions and difference.discarded and not ledger.state["_forge"]:
         summary = "Void files that were deleted are forgotten, so that they can be sent again"
         details: Details = {"summary": summary, "paths": dict.fromkeys(difference.discarded)}

@@ -16,7 +16,7 @@ FORMAT = 1
 FOLDER = "ledger"
 SEGMENT = re.compile(r"([0-9]{9})\.jsonl")
 SEGMENT_BYTES = 500_000
-SEGMENTS_HELD = 8
+SEGMENTS_HELD = 8  # in memory
 HASH_KEY = b',"hash":"'
 HASH_END = len(HASH_KEY) + 65
 FORMAT_KEY = re.compile(rb'\{\s*"format":\s*([0-9]{1,9})')
@@ -61,7 +61,7 @@ class Journal:
         return other
 
     def signature_of(self, path: str) -> int | str:
-        """Changes whenever the file does. Git's id, unlike a file's times, is the same in every clone."""
+        """A value that changes with the file: git's id where known, as that is the same in every clone."""
         return self.blob_ids.get(path) or signature((self.root / path).stat())
 
     def lines(self, first: int) -> list[bytes]:

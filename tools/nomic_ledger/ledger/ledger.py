@@ -17,11 +17,12 @@ from nomic_ledger.game.state.store import fold
 from nomic_ledger.game.steps import Submission, open_game, play, run_deadlines
 from nomic_ledger.instructions import as_read
 from nomic_ledger.ledger import cache, checkpoint, migration, secret
+from nomic_ledger.ledger.blanking import FileReader, blank_files, plan_blanking
 from nomic_ledger.ledger.disk import Unusable, cache_folder
 from nomic_ledger.ledger.index import OWNER
 from nomic_ledger.ledger.journal import FOLDER, Journal, Tampered
 from nomic_ledger.ledger.masking import Mask
-from nomic_ledger.ledger.redaction import FileReader, blank_files, plan_blanking, take_down, target_problems
+from nomic_ledger.ledger.redaction import take_down, target_problems
 from nomic_ledger.ledger.scan import read_file
 from nomic_ledger.moves import Move
 from nomic_ledger.sealing import Keyholder
@@ -43,7 +44,7 @@ def open_journal(root: Path) -> Journal:
 
 
 def locked(root: Path, timeout: float = -1) -> BaseFileLock:
-    """Whoever adds to a game holds this."""
+    """The lock that a process must hold to add to a game."""
     open_journal(root)
     return FileLock(cache_folder(root) / "lock", timeout=timeout)
 
@@ -70,7 +71,7 @@ def state_at(root: Path, time: str) -> State:
 
 
 class Ledger:
-    """Opened for reading, it still takes moves, but only in memory and with made-up draws: a preview."""
+    """An open game. Unless it is writable it is a preview, which plays in memory and makes up its draws."""
 
     def __init__(self, journal: Journal, folded: checkpoint.Checkpoint, writable: bool = False) -> None:
         self.root = journal.root
@@ -97,7 +98,7 @@ class Ledger:
             folded.index.add(entry)
         _clear_caches_of_old_words(journal, folded)
         if not writable and journal.count - folded.saved_count > LONG_FOLD:
-            # Spare the next reader, unless a writer is at work, and will.
+            # Save a checkpoint for the next reader. If a writer has the lock, it will save one.
             with suppress(OSError), locked(root, timeout=0):
                 checkpoint.save(journal, folded)
         return cls(journal, folded, writable)
@@ -157,7 +158,7 @@ class Ledger:
             self.record(migration.upgrade(self.game, self.index))
 
     def last_tallied(self) -> str:
-        """A tally that finds nothing to do adds no entry, so only this machine knows of it."""
+        """The time of the last tally. One that recorded nothing is known only to this machine's cache."""
         return max(self.index.at, str(cache.load(self.root, TALLIED) or ""))
 
     def use_secret(self, until: str = END_OF_TIME) -> None:
@@ -210,7 +211,7 @@ class Ledger:
         return [*sorted(self.journal.written), *blanked]
 
     def save_checkpoint(self) -> None:
-        """The caller holds the lock."""
+        """Cache the state and the index. The caller holds the lock."""
         assert not self.journal.unsaved_segments
         checkpoint.save(self.journal, self.folded)
 
@@ -220,6 +221,6 @@ class Ledger:
             cache.store(self.root, name, [self.journal.count, self.journal.head, value])
 
     def recall(self, name: str) -> Any:
-        """What this engine remembered at this point of this journal, or at an earlier one; or else None."""
+        """What `remember` cached, or None if this journal does not go on from the one that it had."""
         count, head, value = cache.load(self.root, name) or (0, "", None)
         return value if 0 < count <= self.journal.count and self.journal.read(count)["hash"] == head else None

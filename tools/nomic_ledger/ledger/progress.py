@@ -1,4 +1,4 @@
-"""How long work shows that it is moving."""
+"""The callback by which slow work reports its progress."""
 
 from collections.abc import Iterable
 from typing import Protocol, TypeVar

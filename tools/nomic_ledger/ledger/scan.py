@@ -44,7 +44,7 @@ class Listing:
     hash_name: str = "sha1"
 
     def digest_of_page(self, data: bytes) -> str:
-        """The id that git gives the whole file, so that a commit's pages are compared without being read."""
+        """Git's id for a page, so that the pages in a commit can be compared without being read."""
         return blob_id(data, self.hash_name)
 
     def page_at(self, path: str) -> str | None:
@@ -104,7 +104,7 @@ def scanning(root: Path, is_long: bool, cached: bool = True) -> Iterator[Callabl
         first.root = root
         first.moves.update(second.moves)
         first.pages.update(second.pages)
-        first.notices = sorted([*first.notices, *second.notices, *_astray(root)], key=str)
+        first.notices = sorted([*first.notices, *second.notices, *_misplaced_moves(root)], key=str)
         return first
 
     with (
@@ -120,6 +120,7 @@ def scan(root: Path, cached: bool = True) -> Listing:
 
 
 def _scan_half(root: Path, cached: bool, half: int) -> Listing:
+    """List half of the folders. One whose files have the same signatures as last time is not read."""
     known: dict[str, FolderRecord] = (cache.load(root, f"files-{half}") if cached else None) or {}
     seen: dict[str, FolderRecord] = {}
     settled = time.time_ns() - SETTLING_NS
@@ -150,7 +151,7 @@ def _scan_half(root: Path, cached: bool, half: int) -> Listing:
     return listing
 
 
-def _astray(root: Path) -> Iterator[Problem]:
+def _misplaced_moves(root: Path) -> Iterator[Problem]:
     """Files that look like moves, at the top of the game or in a folder that is nearly the right one."""
     folders = [path for path in root.iterdir() if is_near_miss(path.name) and path.name not in FOLDERS]
     # Where file names ignore case, Proposals/ is proposals/.

@@ -63,7 +63,7 @@ def test_a_game_is_played_from_the_terminal(table):
         (["move", "challenge", "member=ada", "--as", "di"], 1, "Unseating ada takes 20 loyalty"),
         (["move", "chalenge", "--as", "di"], 2, 'Did you mean "challenge"?'),
         (["move", "challenge", "ada", "--as", "di"], 2, "Keys here: member"),
-        (["join", "flo", "name=Flo"], 1, "email is missing"),
+        (["move", "challenge", "--as", "di"], 1, "member is missing"),
         (["join", "../flo"], 2, "cannot be a handle"),
         (["vote", "../../x", "FOR", "--as", "di"], 1, "There is no proposal"),
         (["propose", "Up", "--slug", "../../up", "--as", "di"], 1, "Nothing was written"),

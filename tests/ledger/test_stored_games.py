@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from pathlib import Path
 from typing import get_args, get_type_hints
 
 import pytest
@@ -11,11 +10,11 @@ from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.state.limits import SEMANTICS
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.tally import renew_pages
-from support import Table, run, snapshot
+from support import REPOSITORY, Table, run, snapshot
 from support.forgery import FIRST, rechain
 from support.scenarios import differences
 
-FIXTURES = Path(__file__).parent / "fixtures"
+FIXTURES = REPOSITORY / "tests/fixtures"
 FROZEN = sorted(FIXTURES.glob("*/*.json"))
 STILL_OPEN = [path for path in FROZEN if "still-open" in json.loads(path.read_bytes())["proposals"]]
 SECRET = "a fictional secret, long enough to be safe"

@@ -92,7 +92,7 @@ def test_every_change_names_its_rule_and_its_move(tmp_path, ruleset, seed):
     for entry in ledger.entries(2):
         assert (tmp_path / (entry["move"]["path"] if "move" in entry else entry["deadline"]["move"])).exists()
         for op, path, _, rule, *_ in entry["effects"]:
-            assert op == "note" or path[0] == "void" or str(rule) in ledger.index.rules, entry
+            assert op == "note" or path[0] in ("void", "_stored_by") or str(rule) in ledger.index.rules, entry
 
 
 @each_game

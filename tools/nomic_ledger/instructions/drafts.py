@@ -125,10 +125,12 @@ class Drafts:
         return change
 
     def _set_field(self, change: dict[str, Raw], name: str, value: str) -> None:
-        if field := self.state["_fields"]["rule"].get(name):
+        """A number or an adjective that is no field is left out, unless it is a field's opposite."""
+        fields = self.state["_fields"]["rule"]
+        if field := fields.get(name):
             self._parsed(name, Kind.from_json(field["kind"]), value)
             change[name] = value
-        elif NUMBER.fullmatch(value):
+        elif NUMBER.fullmatch(value) or (value == "yes" and not name.endswith(tuple(fields))):
             self.cautions.append(
                 "It gives a rule a value that this game does not keep. That is left to the players."
             )

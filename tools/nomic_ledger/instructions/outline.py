@@ -17,6 +17,7 @@ QUOTE = re.compile(f"[{QUOTES}]")
 SINGLY_QUOTED = re.compile(
     r"['\u2018]((?:[^'\u2018\u2019\n]|(?<=\w)['\u2019](?=\w)|\n(?!\n))++)['\u2019](?!\w)"
 )
+EMPHASIS = re.compile(r"\*\*|(?<![^\W_])[*_](?=\S)|(?<=\S)[*_](?![^\W_])")
 CODE_SPAN = re.compile(r"(`{1,3})([^`]++)\1")
 STRUCK_OUT = re.compile(r"~~[^~]++~~")
 LINK = re.compile(r"\[([^\[\]\n]{1,200})\]\([^()\s]{0,500}\)")
@@ -96,7 +97,7 @@ class _Scanner:
             self.marks += 1
         elif enclosed := self._enclosed(token[0]):
             self._add_passage(Passage(_tidied(enclosed[0]), self._is_block(enclosed[0])), enclosed[1])
-        elif token[0] in ("**", PASSAGE):
+        elif token[0] == PASSAGE or EMPHASIS.match(text, at):
             self.at = token.end()
         else:
             self.marks += token[0] in ".!?"
@@ -280,7 +281,7 @@ class _Scanner:
         assert stop
         bare = text[self.at : stop.start()].rstrip()
         is_last = pattern(rf" ?(?:{RESUMPTION}|(?:\[[^\[\]]*+\] ?)*+\Z)").match(text, stop.start())
-        is_clear = bool(is_last) and not pattern(rf"(?:^|[.\n] ?){INSTRUCTION}").search(bare[:MAX_OUTLINE])
+        is_clear = bool(is_last) and not pattern(rf"^\w+:|(?:^|[.\n] ?){INSTRUCTION}").search(bare[:MAX_OUTLINE])
         self._add_passage(Passage(_tidied(bare), self._starts_line(), is_clear), self.at + len(bare))
         return True
 

@@ -8,7 +8,7 @@ from nomic_ledger.instructions.cursor import Cursor, NoMatch
 from nomic_ledger.instructions.grammar import instruction
 from nomic_ledger.instructions.model import Instruction, Unclear
 from nomic_ledger.instructions.outline import Outline, outline_of
-from nomic_ledger.instructions.vocabulary import EDIT, ENACT, INSTRUCTION, LEAD_IN, PASSAGE, pattern
+from nomic_ledger.instructions.vocabulary import CONDITION, EDIT, ENACT, INSTRUCTION, LEAD_IN, PASSAGE, pattern
 
 Kind = Literal["instruction", "unread", "limiting", "mention", "left"]
 
@@ -57,7 +57,7 @@ def _next_sentence(cursor: Cursor) -> Sentence | None:
     except NoMatch:
         pass
     cursor.at = start
-    is_heading = cursor.sees(r"#|//|title:")
+    is_heading = cursor.sees(r"#|//|(?:title|summary):")
     cursor.take(LEAD_IN)
     end = pattern(r"\n|\Z" if is_heading else SENTENCE_END).search(outline.text, cursor.at)
     assert end
@@ -66,7 +66,9 @@ def _next_sentence(cursor: Cursor) -> Sentence | None:
     if advice:
         return Sentence("unread", span, advice)
     words = " ".join(outline.text[start : cursor.at].split())
-    kind = None if is_heading or words.endswith("?") else _kind_of(words, cursor)
+    kind = None if words.endswith("?") else _kind_of(words, cursor)
+    if is_heading:
+        kind = "limiting" if _shows(words, rf"^#+ {CONDITION}\b") and cursor.sees(INSTRUCTION) else None
     if kind == "unread":
         advice = next(how for sign, how in signs.HOW_TO_PUT_IT if _shows(words, sign))
         return Sentence(kind, span, advice)
@@ -81,7 +83,7 @@ def _kind_of(words: str, cursor: Cursor) -> Kind | None:
     """What a sentence that the grammar does not know may ask for."""
     if _shows(words, *signs.ASKS_FOR_A_RULE_CHANGE):
         return "unread"
-    if words.endswith(":") and cursor.sees(INSTRUCTION):
+    if _shows(words, signs.LEADS_ON) and cursor.sees(INSTRUCTION):
         return None if _shows(words, signs.PLAIN_HEADING) else "limiting"
     if _shows(words, *signs.LIMITS_THE_INSTRUCTIONS):
         return "limiting"

@@ -6,6 +6,7 @@ from nomic_ledger.instructions.vocabulary import (
     EDIT,
     ENACT,
     INSERT,
+    IS,
     LEAD_IN,
     NUMBERED_RULE,
     OTHER_VERB,
@@ -15,7 +16,7 @@ from nomic_ledger.instructions.vocabulary import (
 )
 
 START = f"^{LEAD_IN}"
-CLAUSE = rf"(?:^|^or |[,;:] |\b(?:then|and|but) ){LEAD_IN}"
+CLAUSE = rf"(?:^|^or |^either |[,;:] |\b(?:then|and|but) ){LEAD_IN}"
 A_RULE = rf"(?:\brules?\b|\b{NUMBERED_RULE})"
 COMMAND = rf"(?:{RULE_VERB}|{EDIT}|{ENACT})(?<!ing)\b"
 CHANGED = r"(?:amended|(?:re-?)?enacted|repealed|retitled|renamed|replaced|deleted|removed|changed|modified)"
@@ -24,22 +25,24 @@ THE_REST = (
     r"(?:rest|remainder|above|following|preceding|previous|next|changes?|amendments?|repeal)(?: \w+){0,4}?)"
 )
 TAKES_EFFECT = r"(?:takes? effect|appl(?:y|ies)|happens?|comes? into (?:force|effect))"
+WHEN = r"(?:only|if|unless|when|once|after|on|from|until|next|at the|in (?:an?|one|two|three|[0-9]+))"
 
 ASKS_FOR_A_RULE_CHANGE = (
     # Amend the thing about lanterns.
     rf"{START}(?:{RULE_VERB}|new rule)\b",
     # When Bo wins, delete Rule 5.
-    rf"{CLAUSE}{COMMAND}[^.]{{0,200}}?{A_RULE}",
+    rf"{CLAUSE}(?!make (?:no|the rules|sure)){COMMAND}[^.]{{0,200}}?{A_RULE}",
     # If Rule 5 is still there, repeal it.
     rf"{START}(?:{CONDITION}|when|once|after|should)\b.{{0,200}}?{A_RULE}.{{0,200}}?(?:,|\bthen) ?{COMMAND}",
     # Move the last line of Rule 5 up.
-    rf"{START}{OTHER_VERB} (?:\w+ ){{0,4}}(?:the rule\b|{NUMBERED_RULE})",
+    rf"{START}{OTHER_VERB} (?:\w+ ){{0,6}}(?:the rule\b|{NUMBERED_RULE})",
     # Replace "one" with "two".
-    rf"{START}(?:by )?{EDIT}\b:? ?{PASSAGE}",
-    rf"{START}(?:by )?{EDIT} the (?:\w+ ){{0,2}}(?:text|words?|paragraph|sentence|following)\b",
-    rf"{START}(?:by )?{EDIT}(?<=ing) [^.]{{0,100}}{PASSAGE}\.?$",
+    rf"{START}(?:by {EDIT}\b|{COMMAND}(?<!create)):? ?{PASSAGE}",
+    rf"{START}(?:by {EDIT}|{COMMAND}) the (?:\w+ ){{0,2}}(?:text|words?|paragraph|sentence|following)\b",
+    # Deleting the sentence "One."
+    rf"{START}{EDIT}(?<=ing) [^.]{{0,100}}(?:{PASSAGE}|\b(?:paragraph|sentence|item))\.?$",
     # Rule 5 is changed so that it is fair.
-    rf"{START}(?:the )?{A_RULE}[^.]{{0,100}}?\b(?:is|are|(?:shall|will) be) {CHANGED}",
+    rf"(?:{START}|^{CONDITION}\b.{{0,200}}?[,:] (?:then )?)(?:the )?{A_RULE}[^.]{{0,100}}?{IS} {CHANGED}",
     rf"{A_RULE}[^.]{{0,100}}?\bhereby {CHANGED}",
     # Rule 5 should say two.
     rf"{START}(?:the )?{A_RULE}[^.]{{0,100}}?\b(?:(?:should|shall|will|now) (?:read|say)s?|becomes)\b",
@@ -56,19 +59,22 @@ LIMITS_THE_INSTRUCTIONS = (
     rf"\b{THE_REST} (?:is|are) (?:void|ignored|skipped|conditional|contingent)\b",
     rf"\b{THE_REST} (?:(?:does|do|shall|will|should) )?(?:not|only) {TAKES_EFFECT}\b",
     # The repeal takes effect next month.
-    rf"\b{THE_REST} (?:shall |will )?{TAKES_EFFECT} (?:only|if|unless|when|once|after|on|from|until|next)\b",
+    rf"\b{THE_REST} (?:shall |will )?{TAKES_EFFECT} {WHEN}\b",
     # But only if Bo agrees.
     rf"^\(?{LEAD_IN}(?:but )?(?:only|not) (?:if|when|once|after|until|do)\b",
     r"^\(?(?:if|unless|provided|except)\b[^,]*$",
     # If Bo has won, skip the above.
     rf"{CLAUSE}(?:ignore|disregard|skip|do not do|don't do|do) (?:all of )?{THE_REST}\b",
+    rf"^{CONDITION}\b.{{0,200}}?[,:] (?:then )?(?:keep|leave|undo|cancel|do not|don't|do nothing|stop)\b",
     r"^(?:just kidding|never mind)",
 )
+# The end of a sentence that leads into the next, which may then be a quotation or be subject to it.
+LEADS_ON = r"(?::|\b(?:as follows|the following)\.|\b(?:to|not|never|would|could|should|might))$"
 # What may introduce instructions with a colon, and leave them as they are.
 PLAIN_HEADING = (
-    rf"^[*_]*{LEAD_IN}(?:(?:do|make|apply|perform) )?(?:the following|these|the|my)? ?(?:proposed |rule )?"
+    rf"{START}(?:(?:do|make|apply|perform) )?(?:the following|these|the|my)? ?(?:proposed |rule )?"
     r"(?:changes?|amendments?|proposal|text|instructions|effects?|(?:part|step|section) \w+)?"
-    r",?(?: in order)?[*_]*:$"
+    r",?(?: in order)?[:.]$"
 )
 ASKS_FOR_SOMETHING_ELSE = (
     # If Bo has no points, give him five.

@@ -1,8 +1,8 @@
 """Read the instructions in a proposal's own words, and make ordinary changes of them.
 
-A body goes through `outline`, `sentences` and the grammar (`grammar`, `steps`, `phrases`) to instructions,
-and those through `drafts` (`places`, `edits`, `settings`) to changes. None of that is imported until a
-proposal is read.
+`outline` sets quoted text and remarks aside. `sentences` goes through the rest, reading each with `grammar`
+(`enactments`, `amendments`, `steps`, `phrases`) or sorting it by `signs`. `drafts` makes the changes, with
+`workbench`, `places`, `edits` and `settings`. None of these is imported until a proposal is read.
 """
 
 from dataclasses import replace

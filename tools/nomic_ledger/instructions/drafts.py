@@ -1,16 +1,18 @@
-"""Turn instructions into ordinary changes, each against the rules as the ones before it leave them."""
+"""Turn an instruction into ordinary changes.
+
+An amendment becomes passages and their replacements, unless it rewrites the rule. So it leaves alone
+whatever another proposal changes before this one is adopted.
+"""
 
 import re
-from difflib import SequenceMatcher
-from typing import NamedTuple
+from bisect import bisect_left, bisect_right
 
-from nomic_ledger import letters
-from nomic_ledger.game.model.state import RuleVersion, State
+from nomic_ledger.game.model.state import RuleVersion, Stored
 from nomic_ledger.game.rules.prose import filled
 from nomic_ledger.game.state.errors import Refusal, Unfit
 from nomic_ledger.game.state.kinds import NUMBER, Kind
 from nomic_ledger.game.state.limits import MAX_PASSAGES, MAX_PROSE, MAX_TITLE
-from nomic_ledger.game.state.lookups import labelled_rule, name_of, present_number, rule_number
+from nomic_ledger.game.state.lookups import name_of
 from nomic_ledger.instructions.edits import Edit, edits_of
 from nomic_ledger.instructions.model import (
     Amend,
@@ -26,238 +28,171 @@ from nomic_ledger.instructions.model import (
     Unclear,
 )
 from nomic_ledger.instructions.settings import in_template, touched_slots
-from nomic_ledger.instructions.vocabulary import CONDITION, pattern
+from nomic_ledger.instructions.workbench import Workbench
 from nomic_ledger.moves import Raw, hidden_character
 
-MAX_SEARCHED = 600_000  # characters of rules that one proposal's instructions may go through
-SETTING_COST = 10_000  # what finding one setting in new words adds to that count
-MISS_COST = 25_000  # and what looking for the words most like a missing passage adds
+SETTING_COST = 10_000  # of finding one setting in new words, in characters searched
+MISS_COST = 25_000  # of looking for the words that are most like a missing passage
 TOO_MANY_PLACES = f"An amendment changes at most {MAX_PASSAGES} places. Give the rule's whole text instead."
+NOT_KEPT = "It gives a rule a value that this game does not keep. That is left to the players."
+ONLY_THE_SETTING = "It changes a setting and other words too. The rule's code follows only the setting."
 
 
-class Drafted(NamedTuple):
-    changes: list[Raw]
-    cautions: list[str]
+def changes_of(bench: Workbench, instruction: Instruction, usual_title: str) -> list[Raw]:
+    """`usual_title` is for a new rule that is given none."""
+    match instruction:
+        case Enact():
+            return [_enactment(bench, instruction, usual_title)]
+        case Repeal():
+            return [_repeal(bench, name) for name in instruction.rules]
+        case Amend():
+            amendments = (_amendment(bench, name, instruction.steps) for name in instruction.rules)
+            return [change for change in amendments if len(change) > 1]
 
 
-class Drafts:
-    """The rules in force, with the instructions so far applied to copies of them."""
+def _repeal(bench: Workbench, name: RuleName) -> Raw:
+    number = bench.number_of(name)
+    del bench.rules[number]
+    return {"repeal": number}
 
-    def __init__(self, state: State, title: str) -> None:
-        self.state = state
-        self.title = title  # the proposal's, for a new rule that is given none
-        self.rules = dict(state["rules"])
-        self.searched = 0
-        self.cautions: list[str] = []
 
-    def draft(self, instruction: Instruction) -> Drafted:
-        self.cautions = []
-        match instruction:
-            case Enact():
-                changes = [self._enactment(instruction)]
-            case Repeal():
-                changes = [self._repeal(name) for name in instruction.rules]
-            case Amend():
-                amendments = (self._amendment(name, instruction.steps) for name in instruction.rules)
-                changes = [change for change in amendments if len(change) > 1]
-        return Drafted([*changes], list(dict.fromkeys(self.cautions)))
+def _enactment(bench: Workbench, rule: Enact, usual_title: str) -> Raw:
+    change: dict[str, Raw] = {"enact": _title(rule.title or usual_title), "text": _prose(rule.text)}
+    for name, value in rule.values.items():
+        change |= _field(bench, name_of(name), value)
+    return change
 
-    def charge(self, size: int) -> None:
-        self.searched += size
-        if self.searched > MAX_SEARCHED:
-            raise Unclear(
-                "The proposal makes too many edits to long rules. Split it, or give their whole text."
-            )
 
-    def _number(self, name: RuleName, is_quoted: bool = False) -> str:
-        """The key of the one rule that has this number, label or title.
+def _field(bench: Workbench, name: str, value: str) -> dict[str, Raw]:
+    """A number or an adjective that is no field is left out, unless it is a field's opposite."""
+    fields = bench.state["_fields"]["rule"]
+    if name in fields:
+        _parsed(bench, name, Kind.from_json(fields[name]["kind"]), value)
+        return {name: value}
+    if not NUMBER.fullmatch(value) and (value != "yes" or name.endswith(tuple(fields))):
+        raise Unclear("It says something of the rule that this game does not keep. Take those words out.")
+    bench.cautions.append(NOT_KEPT)
+    return {}
 
-        `is_quoted` says that the instruction quotes the rule, which bears out its number.
-        """
-        if name.number:
-            number = self._numbered(name.number)
-            if not name.title or self._may_be_titled(number, name.title):
-                return number
-            could_be_title = name.title[0].isupper() and not pattern(rf"\b{CONDITION}\b").search(name.title)
-            if not is_quoted or not could_be_title or self._titled(name.title):
-                raise Unclear("The rule with that number has another title. Correct the number or the title.")
-            self.cautions.append("The rule with that number has these words, but another title.")
-            return number
-        titled = self._titled(name.title)
-        if len(titled) > 1:
-            raise Unclear("Several rules have that title. Name the rule by its number.")
-        if not titled:
-            raise Unclear("No rule in force has that title. Name the rule by its number.")
-        return titled[0]
 
-    def _numbered(self, written: str) -> str:
-        self.charge(len(self.rules))
-        number = labelled_rule(self.state, written)
-        if number is None:
-            number = rule_number(letters.lower(written).removeprefix("r"))
-        if number is None or (key := str(present_number(self.state, number))) not in self.rules:
-            raise Unclear("No rule in force has that number. Check it on the rules' page.")
-        return key
+def _parsed(bench: Workbench, name: str, kind: Kind, value: str) -> Stored:
+    try:
+        return kind.parse(value, bench.state)
+    except Unfit:
+        raise Unclear(f"The value does not fit {name}. Give {kind}.") from None
 
-    def _titled(self, title: str) -> list[str]:
-        self.charge(4 * len(self.rules))
-        wanted = _title_words(title)
-        return [key for key, rule in self.rules.items() if _title_words(rule["title"]) == wanted]
 
-    def _may_be_titled(self, number: str, title: str) -> bool:
-        """A title beside a number checks it. It may be shortened or misspelt, but not another rule's."""
-        written, real = _title_words(title), _title_words(self.rules[number]["title"])
-        if written == real:
-            return True
-        is_part = bool(written) and set(written) <= set(real)
-        is_near = SequenceMatcher(None, " ".join(written), " ".join(real)).ratio() > 0.8
-        return (is_part or is_near) and not self._titled(title)
-
-    def _repeal(self, name: RuleName) -> dict[str, Raw]:
-        number = self._number(name)
-        del self.rules[number]
-        return {"repeal": number}
-
-    def _enactment(self, rule: Enact) -> dict[str, Raw]:
-        change: dict[str, Raw] = {"enact": _title(rule.title or self.title), "text": _prose(rule.text)}
-        for name, value in rule.values.items():
-            self._set_field(change, name_of(name), value)
-        return change
-
-    def _set_field(self, change: dict[str, Raw], name: str, value: str) -> None:
-        """A number or an adjective that is no field is left out, unless it is a field's opposite."""
-        fields = self.state["_fields"]["rule"]
-        if field := fields.get(name):
-            self._parsed(name, Kind.from_json(field["kind"]), value)
-            change[name] = value
-        elif NUMBER.fullmatch(value) or (value == "yes" and not name.endswith(tuple(fields))):
-            self.cautions.append(
-                "It gives a rule a value that this game does not keep. That is left to the players."
-            )
+def _amendment(bench: Workbench, name: RuleName, steps: list[Step]) -> dict[str, Raw]:
+    quotes = (part.words for step in steps for part in step.place.parts if part.test != "numbered")
+    draft = _Draft(bench, bench.number_of(name, is_quoted=any(quotes)))
+    for step in steps:
+        if isinstance(step, SetValue):
+            draft.set_value(step)
         else:
-            raise Unclear("It says something of the rule that this game does not keep. Take those words out.")
+            draft.edit(step)
+    return draft.finish()
 
-    def _parsed(self, name: str, kind: Kind, value: str) -> object:
-        try:
-            return kind.parse(value, self.state)
-        except Unfit:
-            raise Unclear(f"The value does not fit {name}. Give {kind}.") from None
 
-    def _amendment(self, name: RuleName, steps: list[Step]) -> dict[str, Raw]:
-        quotes = (part.words for step in steps for part in step.place.parts if part.test != "numbered")
-        number = self._number(name, is_quoted=any(quotes))
-        before = self.rules[number]
-        rule: RuleVersion = {**before, "settings": dict(before["settings"])}
-        change: dict[str, Raw] = {"amend": number}
-        values: dict[str, Raw] = {}
-        pairs: list[tuple[str, str]] = []
-        is_rewritten = False
-        for step in steps:
-            if isinstance(step, SetValue):
-                self._set_value(rule, change, values, step)
-                continue
-            is_whole = isinstance(step, Replace) and not step.place.parts
-            is_rewritten |= is_whole
-            for edit in reversed(self._edits(rule, step)):
-                pairs += self._apply(rule, before, values, edit, is_whole)
-        if not rule["text"].strip():
-            raise Unclear("It leaves the rule with no text. Repeal the rule instead.")
-        if len(pairs) > MAX_PASSAGES:
-            raise Unclear(TOO_MANY_PLACES)
-        if is_rewritten:
-            change["text"] = rule["_template"]
-        elif len(pairs) == 1:
-            change["replace"], change["with"] = pairs[0]
-        elif pairs:
-            change["replace"], change["with"] = [old for old, _ in pairs], [new for _, new in pairs]
-        if values:
-            change["settings"] = values
-        if values and rule["code"] and rule["_template"].split() != before["_template"].split():
-            self.cautions.append(
-                "It changes a setting and other words too. The rule's code follows only the setting."
-            )
-        if len(change) == 1 and not self.cautions:
-            self.cautions.append("The rule says that already, so this changes nothing.")
-        self.rules[number] = rule
-        return change
+class _Draft:
+    """One rule while it is amended, and the change that says how."""
 
-    def _set_value(
-        self, rule: RuleVersion, change: dict[str, Raw], values: dict[str, Raw], step: SetValue
-    ) -> None:
-        name = name_of(step.name)
+    def __init__(self, bench: Workbench, number: str) -> None:
+        self.bench = bench
+        self.number = number
+        self.before = bench.rules[number]
+        self.rule: RuleVersion = {**self.before, "settings": dict(self.before["settings"])}
+        self.change: dict[str, Raw] = {"amend": number}
+        self.settings: dict[str, Raw] = {}
+        self.pairs: list[tuple[str, str]] = []  # each passage, with its replacement
+        self.is_rewritten = False
+
+    def set_value(self, step: SetValue) -> None:
+        name, settings = name_of(step.name), self.rule["settings"]
         if step.place.parts:
             raise Unclear("Only a whole rule has a title or a setting. Name the rule alone.")
         if name == "title":
-            change["title"] = rule["title"] = _title(step.value)
-        elif name in rule["settings"]:
-            self._put_settings(rule, values, {name: step.value})
-        elif rule["settings"] and name not in self.state["_fields"]["rule"]:
-            raise Unclear(f"The rule has no such setting. It has {', '.join(rule['settings'])}.")
+            self.change["title"] = self.rule["title"] = _title(step.value)
+        elif name in settings:
+            self._put_settings({name: step.value})
+        elif settings and name not in self.bench.state["_fields"]["rule"]:
+            raise Unclear(f"The rule has no such setting. It has {', '.join(settings)}.")
         else:
-            self._set_field(change, name, step.value)
+            self.change |= _field(self.bench, name, step.value)
 
-    def _put_settings(self, rule: RuleVersion, values: dict[str, Raw], new: dict[str, str]) -> None:
-        for name, value in new.items():
-            rule["settings"][name] = self._parsed(name, Kind.from_json(rule["_kinds"][name]), value)
-            values[name] = value
+    def edit(self, step: Replace | Insert | Renumber) -> None:
+        bench, text = self.bench, self.rule["text"]
+        bench.charge(len(text) * max(len(step.place.parts), 1))
+        try:
+            edits = edits_of(text, step)
+        except Unclear:
+            bench.searched += MISS_COST + 4 * len(text)
+            raise
+        if len(self.pairs) + len(edits) > MAX_PASSAGES:
+            raise Unclear(TOO_MANY_PLACES)
+        goes_on = any(re.match(r" ?[a-z,]", text[edit.end : edit.end + 2]) for edit in edits)
+        if goes_on and isinstance(step, Replace) and step.new.text.endswith("."):
+            bench.cautions.append("The new words end in a full stop, though the rule's sentence goes on.")
+        is_whole = not text.strip() or (isinstance(step, Replace) and not step.place.parts)
+        self.is_rewritten |= is_whole
+        for edit in reversed(edits):
+            self._apply(edit, is_whole)
+
+    def _apply(self, edit: Edit, is_whole: bool) -> None:
+        template = self.rule["_template"]
+        _prose(edit.new)
+        self.bench.charge(len(template) // 4 + 100 * template.count("{"))
+        self.bench.charge(SETTING_COST * len(touched_slots(self.rule, edit)))
+        (start, end, new), settings = in_template(self.rule, edit, may_drop=is_whole)
+        old = template[start:end]
+        if old != new and not (settings and old.split() == new.split()):
+            self.rule["_template"] = template[:start] + new + template[end:]
+            low, high = (start, end) if is_whole else _unique_stretch(template, start, end, self.before)
+            passage = _filled(template[low:high], self.before)
+            self.pairs.append((passage, template[low:start] + new + template[end:high]))
+        self._put_settings(settings)
+
+    def _put_settings(self, values: dict[str, str]) -> None:
+        rule = self.rule
+        for name, value in values.items():
+            rule["settings"][name] = _parsed(self.bench, name, Kind.from_json(rule["_kinds"][name]), value)
+        self.settings |= values
         rule["text"] = _filled(rule["_template"], rule)
 
-    def _edits(self, rule: RuleVersion, step: Replace | Insert | Renumber) -> list[Edit]:
-        self.charge(len(rule["text"]) * max(len(step.place.parts), 1))
-        try:
-            edits = edits_of(rule["text"], step)
-        except Unclear:
-            self.searched += MISS_COST + 4 * len(rule["text"])
-            raise
-        if len(edits) > MAX_PASSAGES:
-            raise Unclear(TOO_MANY_PLACES)
-        goes_on = any(re.match(r" ?[a-z,]", rule["text"][edit.end : edit.end + 2]) for edit in edits)
-        if goes_on and isinstance(step, Replace) and step.new.text.endswith("."):
-            self.cautions.append("The new words end in a full stop, though the rule's sentence goes on.")
-        return edits
-
-    def _apply(
-        self, rule: RuleVersion, before: RuleVersion, values: dict[str, Raw], edit: Edit, is_whole: bool
-    ) -> list[tuple[str, str]]:
-        """Make an edit, and give the passage and its replacement by which the engine will make it."""
-        template = rule["_template"]
-        _prose(edit.new)
-        self.charge(len(template) // 10 + 100 * template.count("{"))
-        self.charge(SETTING_COST * len(touched_slots(rule, edit)))
-        (start, end, new), settings = in_template(rule, edit, may_drop=is_whole)
-        is_only_values = template[start:end] == new or (
-            settings and template[start:end].split() == new.split()
-        )
-        if not is_only_values:
-            rule["_template"] = template[:start] + new + template[end:]
-        self._put_settings(rule, values, settings)
-        if is_only_values or is_whole:
-            return []
-        low, high = _unique_stretch(template, start, end, before)
-        old, new = template[low:high], template[low:start] + new + template[end:high]
-        self.charge(len(old))
-        return [(_filled(old, before), new)]
+    def finish(self) -> dict[str, Raw]:
+        rule, change, cautions = self.rule, self.change, self.bench.cautions
+        if not rule["text"].strip():
+            raise Unclear("It leaves the rule with no text. Repeal the rule instead.")
+        if self.is_rewritten:
+            change["text"] = rule["_template"]
+        elif len(self.pairs) == 1:
+            change["replace"], change["with"] = self.pairs[0]
+        elif self.pairs:
+            change["replace"] = [old for old, _ in self.pairs]
+            change["with"] = [new for _, new in self.pairs]
+        if self.settings:
+            change["settings"] = self.settings
+        if self.settings and self.pairs and rule["code"]:
+            cautions.append(ONLY_THE_SETTING)
+        if len(change) == 1 and not cautions:
+            cautions.append("The rule says that already, so this changes nothing.")
+        self.bench.rules[self.number] = rule
+        return change
 
 
 def _unique_stretch(template: str, start: int, end: int, rule: RuleVersion) -> tuple[int, int]:
     """Widen an edit, by whole words, until it begins and ends in words that the rule says only once."""
     text = " ".join(_filled(template, rule).split())
-    is_bare = start < end and not template[start].isspace() and not template[end - 1].isspace()
-    words = 0 if is_bare else 1
+    starts, ends = zip(*(word.span() for word in re.finditer(r"\S+", template)), strict=True)
+    first, last = bisect_right(starts, start) - 1, bisect_left(ends, end)  # the words at or round its edges
+    # The engine strips a passage and its replacement, so any white space must lie between words.
+    more = 0 if start < end and template[start:end] == template[start:end].strip() else 1
     while True:
-        head, tail = template[:start], template[end:]
-        low = len(re.sub(r"\S+\Z", "", head[-200:])) + max(start - 200, 0)
-        high = end + len(tail) - len(re.sub(r"\A\S+", "", tail))
-        if words:
-            kept = template[:low].rsplit(maxsplit=words)
-            low = len(template) - len(template[len(kept[0]) if len(kept) > words else 0 :].lstrip())
-            kept = template[high:].split(maxsplit=words)
-            high = len(template[: len(template) - len(kept[-1]) if len(kept) > words else None].rstrip())
-            low, high = min(low, start), max(high, end)
+        low = min(starts[max(first - more, 0)], start)
+        high = max(ends[min(last + more, len(ends) - 1)], end)
         wanted = " ".join(_filled(template[low:high], rule).split())
-        if text.find(wanted, text.find(wanted) + 1) < 0 or wanted == text:
+        if wanted == text or text.find(wanted, text.find(wanted) + 1) < 0:
             return low, high
-        words = 2 * words or 1
+        more = 2 * more or 1
 
 
 def _filled(template: str, rule: RuleVersion) -> str:
@@ -267,17 +202,10 @@ def _filled(template: str, rule: RuleVersion) -> str:
         raise Unclear(f"{refusal.cause} {refusal.remedy}") from None
 
 
-def _title_words(title: str) -> list[str]:
-    words = re.findall(r"[^\W_]+", letters.lower(title[: 2 * MAX_TITLE]))
-    return words[1:] if words[:1] == ["the"] else words or [title.strip()]
-
-
 def _title(written: str) -> str:
     title = " ".join(_prose(written).split())
     if not 0 < len(title) <= MAX_TITLE:
-        raise Unclear(
-            f"A rule's title has 1 to {MAX_TITLE} characters. Give the title first, and then the text."
-        )
+        raise Unclear(f"A title has 1 to {MAX_TITLE} characters. Give the title first, and then the text.")
     return title
 
 

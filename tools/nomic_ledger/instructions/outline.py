@@ -281,7 +281,8 @@ class _Scanner:
         assert stop
         bare = text[self.at : stop.start()].rstrip()
         is_last = pattern(rf" ?(?:{RESUMPTION}|(?:\[[^\[\]]*+\] ?)*+\Z)").match(text, stop.start())
-        is_clear = bool(is_last) and not pattern(rf"^\w+:|(?:^|[.\n] ?){INSTRUCTION}").search(bare[:MAX_OUTLINE])
+        holds_more = pattern(rf"^\w+:|(?:^|[.\n] ?){INSTRUCTION}").search(bare[:MAX_OUTLINE])
+        is_clear = bool(is_last) and not holds_more
         self._add_passage(Passage(_tidied(bare), self._starts_line(), is_clear), self.at + len(bare))
         return True
 

@@ -46,7 +46,9 @@ def rule_name(cursor: Cursor) -> RuleName:
     if found := cursor.take(rf"{RULE_WORD}({NUMBER}|(?-i:[A-Z]{{1,6}})(?! ?(?-i:[A-Za-z]*[A-Z])))"):
         cursor.take("/[0-9]{1,4}")  # how often it has been amended
         return RuleName(found[1], cursor.attempt(_title_after_number) or "")
-    if cursor.take(rf"(?:the (?:(?!same|entire|whole|following)[a-z]+ )??)?rule,?(?: {TITLED})?(?=:? ?{PASSAGE})"):
+    if cursor.take(
+        rf"(?:the (?:(?!same|entire|whole|following)[a-z]+ )??)?rule,?(?: {TITLED})?(?=:? ?{PASSAGE})"
+    ):
         return _with_number(cursor, cursor.passage().text)
     if cursor.take(rf"(?:the )?(?={PASSAGE} (?:rule\b|\({RULE_WORD}))"):
         title = cursor.passage().text

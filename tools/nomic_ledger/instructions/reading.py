@@ -7,9 +7,10 @@ from nomic_ledger import nets
 from nomic_ledger.game.model.entries import Finding
 from nomic_ledger.game.model.state import State
 from nomic_ledger.game.state.limits import MAX_CHANGES
-from nomic_ledger.instructions.drafts import Drafts
+from nomic_ledger.instructions.drafts import changes_of
 from nomic_ledger.instructions.model import Unclear
 from nomic_ledger.instructions.sentences import Sentence, sentences_in
+from nomic_ledger.instructions.workbench import Workbench
 from nomic_ledger.moves import Raw
 
 MAX_FINDINGS = 20  # of each kind, besides those on changes
@@ -43,11 +44,11 @@ def read(state: State, title: str, body: str) -> Reading:
 
 
 def _read(state: State, title: str, body: str) -> Reading:
-    reading, drafts = Reading(), Drafts(state, title)
+    reading, bench = Reading(), Workbench(state)
     aside: dict[str, list[Sentence]] = {"limiting": [], "mention": [], "left": []}
     for sentence in sentences_in(body):
         if sentence.instruction:
-            _draft(reading, drafts, sentence)
+            _draft(reading, bench, sentence, title)
         elif sentence.kind == "unread":
             reading.add({"kind": "unread", "span": sentence.span, "advice": sentence.advice})
         else:
@@ -64,10 +65,11 @@ def _read(state: State, title: str, body: str) -> Reading:
     return reading
 
 
-def _draft(reading: Reading, drafts: Drafts, sentence: Sentence) -> None:
+def _draft(reading: Reading, bench: Workbench, sentence: Sentence, title: str) -> None:
     assert sentence.instruction
+    bench.cautions.clear()
     try:
-        changes, cautions = drafts.draft(sentence.instruction)
+        changes = changes_of(bench, sentence.instruction, title)
         if len(reading.changes) + len(changes) > MAX_CHANGES:
             raise Unclear(f"A proposal makes at most {MAX_CHANGES} changes. Split it in two.")
     except Unclear as unclear:
@@ -76,7 +78,7 @@ def _draft(reading: Reading, drafts: Drafts, sentence: Sentence) -> None:
     reading.changes += changes
     for _ in changes:
         reading.add({"kind": "change", "span": sentence.span})
-    for caution in cautions:
+    for caution in dict.fromkeys(bench.cautions):
         reading.add({"kind": "caution", "span": sentence.span, "advice": caution})
 
 

@@ -8,7 +8,15 @@ from nomic_ledger.instructions.cursor import Cursor, NoMatch
 from nomic_ledger.instructions.grammar import instruction
 from nomic_ledger.instructions.model import Instruction, Unclear
 from nomic_ledger.instructions.outline import Outline, outline_of
-from nomic_ledger.instructions.vocabulary import CONDITION, EDIT, ENACT, INSTRUCTION, LEAD_IN, PASSAGE, pattern
+from nomic_ledger.instructions.vocabulary import (
+    CONDITION,
+    EDIT,
+    ENACT,
+    INSTRUCTION,
+    LEAD_IN,
+    PASSAGE,
+    pattern,
+)
 
 Kind = Literal["instruction", "unread", "limiting", "mention", "left"]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import cached_property, partial
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 import orjson
 from filelock import BaseFileLock, FileLock
 
+from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.model.state import State, empty_state
 from nomic_ledger.game.state.boxes import awaits_a_key
@@ -79,7 +80,6 @@ class Ledger:
         self.folded = folded
         self.state, self.index = folded.state, folded.index
         self.writable = writable
-        self.game = open_game(self.state, self.index.at, previewing=not writable)
         self.on_entry: Callable[[Entry], None] = lambda entry: None
         # A referee that has only the journal on disk reads the other files from git.
         self.read_file: FileReader = partial(read_file, self.root)
@@ -87,6 +87,11 @@ class Ledger:
         self._masks: list[Mask] = []
         self._keyholder: Keyholder | None = None
         self._keys_until = END_OF_TIME
+
+    @cached_property
+    def game(self) -> Game:
+        """The game, ready to play. Its rules are compiled on first use, which only reading never needs."""
+        return open_game(self.state, self.index.at, previewing=not self.writable)
 
     @classmethod
     def open(cls, root: Path, writable: bool = False, blob_ids: Mapping[str, str] = {}) -> "Ledger":

@@ -71,6 +71,7 @@ def issue_json(issue):
     own = {
         "number": issue.number,
         "node_id": f"I_{issue.number}",
+        "title": issue.title,
         "state": "open" if issue.is_open else "closed",
     }
     return post_json(issue) | own | ({"pull_request": {"url": ""}} if isinstance(issue, PullRequest) else {})
@@ -92,6 +93,7 @@ def pull_json(hub, pull):
         "created_at": pull.created_at,
         "updated_at": pull.updated_at,
         "merged_at": pull.merged_at,
+        "closed_at": pull.closed_at,
     }
 
 
@@ -105,10 +107,10 @@ def repository(hub, request):
             "rebase": "rebase_merge",
         }.items()
     }
-    return 200, repository_json(hub) | allowed | hub.features | {
+    return 200, repository_json(hub) | allowed | {
         "has_pages": bool(hub.pages),
         "private": False,
-    }
+    } | hub.features
 
 
 @route("GET", "/user")
@@ -147,12 +149,21 @@ def one_pull(hub, request, pull_number):
 
 @route("GET", REPO + "/activity", "contents:read")
 def activity(hub, request):
-    return 200, hub.activity
+    """Each pull request has a branch of its own, in a fork that keeps a log of it."""
+    number = request.query.get("ref", "").partition("refs/heads/move-")[2]
+    if not number:
+        return 200, hub.activity
+    return NOT_FOUND if hub.features.get("private") else (200, hub.pulls[int(number)].pushes)
 
 
 @route("GET", REPO + "/pulls/{pull_number}/reviews", "pull-requests:read")
 def reviews(hub, request, pull_number):
-    return 200, [each for each in hub.pulls[int(pull_number)].reviews if each["user"]["id"] not in hub.hidden]
+    return 200, [
+        {"id": each.id, "node_id": f"PRR_{each.id}", "user": each.user, "state": each.state}
+        | {"commit_id": each.commit, "submitted_at": each.created_at}
+        for each in hub.pulls[int(pull_number)].reviews
+        if hub.shows(each)
+    ]
 
 
 @route("PUT", REPO + "/pulls/{pull_number}/merge", "contents:write")
@@ -183,7 +194,7 @@ def one_issue(hub, request, post):
 
 @route("PATCH", REPO + "/issues/{issue_number}", f"{THREAD}:write")
 def close_issue(hub, request, post):
-    assert request.body == {"state": "closed"} and not isinstance(post, PullRequest)
+    assert request.body == {"state": "closed"}
     hub.close(post.number)
     return 200, issue_json(post)
 
@@ -213,7 +224,7 @@ def add_comment(hub, request, post):
 @route("PATCH", REPO + "/issues/comments/{comment_id}", f"{THREAD}:write")
 def edit_comment(hub, request, post):
     assert len(request.body["body"]) <= 65_536
-    hub.edit(post, request.body["body"])
+    hub.edit(post, request.body["body"], by=request.user)
     return 200, comment_json(hub, post)
 
 
@@ -335,7 +346,8 @@ class Handler(BaseHTTPRequestHandler):
         request.body = json.loads(data) if data else None
         if description():
             description().check_request(request.method, template, given | request.query, request.body)
-        if "owner" in given and f"{given.pop('owner')}/{given.pop('repo')}" != server.hub.name:
+        repository = f"{given.pop('owner')}/{given.pop('repo')}" if "owner" in given else server.hub.name
+        if repository != server.hub.name and not (function is activity and "move-" in request.query["ref"]):
             return NOT_FOUND
         if needs and needs.startswith(THREAD):
             hub, key = server.hub, int(given.pop("issue_number", 0) or given.pop("comment_id"))

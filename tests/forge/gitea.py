@@ -136,6 +136,17 @@ class Gitea:
         pull = {"title": "A move", "head": f"{login}:{branch}", "base": BRANCH}
         return self.call("POST", f"{self._path}/pulls", by=login, **pull)["number"]
 
+    def amend(self, number, files):
+        """Change files that a pull request has."""
+        pull = self.pull(number)
+        login, branch = pull["user"]["login"], pull["head"]["ref"]
+        for path, text in files.items():
+            address = f"/repos/{login}/{NAME}/contents/{path}"
+            blob = self.call("GET", f"{address}?ref={branch}")["sha"]
+            self.call(
+                "PUT", address, by=login, branch=branch, sha=blob, content=b64encode(text.encode()).decode()
+            )
+
     def merge(self, number, method):
         def attempt():
             response = self.http.post(f"{self._path}/pulls/{number}/merge", json={"Do": method})
@@ -180,15 +191,15 @@ class Gitea:
         self.call("POST", f"{self._path}/pulls/{number}/reviews", by=login, event="APPROVED", body="Agreed")
 
 
-def attached_game(gitea, folder, *options, recipes=()):
-    """A clone of Macronomic with house rules, attached to a Gitea that was started with the REFEREE's login.
+def attached_game(gitea, folder, *options, recipes=(), ruleset="macronomic", house_rules=HOUSE_RULES):
+    """A clone of a game with house rules, attached to a Gitea that was started with the REFEREE's login.
 
     Its `origin` can be pushed to. To run the referee, set NOMIC_TOKEN to `gitea.token(REFEREE)`.
     """
     root = folder / "game"
-    run(folder, "new", "game", "--ruleset=macronomic", *(f"--with={recipe}" for recipe in recipes))
+    run(folder, "new", "game", f"--ruleset={ruleset}", *(f"--with={recipe}" for recipe in recipes))
     (root / "players/keeper").mkdir()
-    (root / "players/keeper/rules.md").write_text(HOUSE_RULES)
+    (root / "players/keeper/rules.md").write_text(house_rules)
     run(root, "tally")
     gitea.create_repository(REFEREE)
     git(root, "init", "--quiet", f"--initial-branch={BRANCH}")

@@ -7,7 +7,7 @@ from pathlib import Path
 import graphql
 
 from forge import tools
-from forge.standin import OWNER, PullRequest
+from forge.standin import NAME, OWNER, PullRequest
 
 REPOSITORY_NODE = "R_game"
 
@@ -42,37 +42,66 @@ def actor(user):
 
 
 def connection(items):
-    def page(info, first, after=None, **filters):
-        assert 1 <= first <= 100
-        start = int(after or 0)
-        more = {"hasNextPage": len(items) > start + first, "endCursor": str(start + first)}
-        return {"nodes": items[start : start + first], "pageInfo": more}
+    def page(info, first=None, last=None, after=None, **filters):
+        assert 1 <= (first or last) <= 100
+        start = int(after or 0) if first else max(len(items) - last, 0)
+        end = start + (first or last)
+        more = {"hasNextPage": len(items) > end, "endCursor": str(end)}
+        return {"nodes": items[start:end], "pageInfo": more, "totalCount": len(items)}
 
     return page
 
 
-def comment_node(comment):
+def written_node(kind, id, post):
     return {
-        **{"__typename": "IssueComment", "id": f"IC_{comment.id}", "fullDatabaseId": str(comment.id)},
-        **{"author": actor(comment.user), "body": comment.body, "lastEditedAt": comment.edited_at},
-        **{"createdAt": comment.created_at, "updatedAt": comment.updated_at},
+        **{"__typename": kind, "id": id, "author": actor(post.user), "body": post.body},
+        **{"lastEditedAt": post.edited_at, "editor": post.editor and actor(post.editor)},
+        **{"createdAt": post.created_at, "updatedAt": post.updated_at},
+    }
+
+
+def comment_node(comment):
+    return written_node("IssueComment", f"IC_{comment.id}", comment) | {"fullDatabaseId": str(comment.id)}
+
+
+def review_node(review):
+    on_lines = [{"__typename": "PullRequestReviewComment", "body": body} for body in review.on_lines]
+    return written_node("PullRequestReview", f"PRR_{review.id}", review) | {
+        **{"fullDatabaseId": str(review.id), "submittedAt": review.created_at},
+        **{"pullRequest": {"number": review.thread}, "comments": connection(on_lines)},
     }
 
 
 def thread_node(hub, thread):
+    shared = {"number": thread.number, "title": thread.title, "closedAt": thread.closed_at}
     if not isinstance(thread, PullRequest):
-        return {"__typename": "Issue", "id": f"I_{thread.number}", "lastEditedAt": thread.edited_at}
+        groups = [{"content": each.upper(), "viewerHasReacted": True} for each in thread.reactions]
+        own = {"closed": not thread.is_open, "reactionGroups": groups}
+        return written_node("Issue", f"I_{thread.number}", thread) | shared | own
     state = "OPEN" if thread.is_open else "MERGED" if thread.merged_at else "CLOSED"
-    return {
-        **{"__typename": "PullRequest", "id": f"PR_{thread.number}", "number": thread.number},
-        **{"state": state, "isDraft": thread.draft, "author": actor(thread.user)},
-        **{"createdAt": thread.created_at, "mergedAt": thread.merged_at},
-        "mergeCommit": thread.merge and {"oid": thread.merge},
-        **{"baseRefName": thread.base, "baseRepository": {"id": REPOSITORY_NODE}, "headRefOid": thread.head},
-        "isCrossRepository": thread.fork_owner is not hub.user(OWNER),
-        "headRepositoryOwner": (owner := actor(thread.fork_owner)) and owner | {"__typename": "User"},
-        "comments": connection([comment_node(each) for each in thread.comments if hub.shows(each)]),
-    }
+    fork = {"nameWithOwner": f"{thread.fork_owner['login']}/{NAME}"} if thread.has_fork else None
+    return (
+        written_node("PullRequest", f"PR_{thread.number}", thread)
+        | shared
+        | {
+            **{"state": state, "isDraft": thread.draft, "mergedAt": thread.merged_at},
+            "mergeCommit": thread.merge and {"oid": thread.merge},
+            **{
+                "baseRefName": thread.base,
+                "baseRepository": {"id": REPOSITORY_NODE},
+                "headRefOid": thread.head,
+            },
+            **{"headRefName": f"move-{thread.number}", "headRepository": fork},
+            "isCrossRepository": thread.fork_owner is not hub.user(OWNER),
+            "headRepositoryOwner": (owner := actor(thread.fork_owner)) and owner | {"__typename": "User"},
+            "comments": connection([comment_node(each) for each in thread.comments if hub.shows(each)]),
+            "reviews": connection([review_node(each) for each in thread.reviews if hub.shows(each)]),
+            "commits": connection([{}] * thread.commits),
+            "timelineItems": connection(
+                [{"__typename": kind, "createdAt": at} for kind, at in thread.timeline]
+            ),
+        }
+    )
 
 
 def root(hub, missing):
@@ -80,18 +109,38 @@ def root(hub, missing):
         found = (pull for pull in hub.pulls.values() if hub.shows(pull) and is_wanted(pull))
         return connection([thread_node(hub, pull) for pull in found])
 
+    def by_state(info, states, orderBy=None, **paging):
+        found = [
+            pull for pull in hub.pulls.values() if hub.shows(pull) and pull.is_open == ("OPEN" in states)
+        ]
+        if orderBy:
+            assert orderBy == {"field": "UPDATED_AT", "direction": "DESC"}
+            found.sort(key=lambda pull: pull.updated_at, reverse=True)
+        return connection([thread_node(hub, pull) for pull in found])(info, **paging)
+
+    def issues(info, filterBy, **paging):
+        found = (
+            each
+            for each in hub.shown()
+            if each.number not in hub.pulls and each.updated_at >= filterBy["since"]
+        )
+        return connection([thread_node(hub, issue) for issue in found])(info, **paging)
+
     def commit(info, oid, **defaults):
         behind = pulls(lambda pull: oid in pull.landed and hub.now >= hub.lookups_from)
         return {"__typename": "Commit", "associatedPullRequests": behind}
 
     def repository(info, owner, name, **defaults):
-        found = {"id": REPOSITORY_NODE, "pullRequests": pulls(lambda pull: pull.is_open), "object": commit}
+        found = {"id": REPOSITORY_NODE, "pullRequests": by_state, "issues": issues, "object": commit}
         found["issueCreationPolicy"] = hub.settings.get("issue_policy", "ALL")
         return found if f"{owner}/{name}" == hub.name else missing.append(name)
 
     def nodes(info, ids):
         assert len(ids) <= 100
         known = [*map(comment_node, hub.all_comments()), *(thread_node(hub, each) for each in hub.shown())]
+        known += [
+            review_node(each) for pull in hub.pulls.values() for each in pull.reviews if hub.shows(each)
+        ]
         by_id = {node["id"]: node for node in known}
         return [by_id.get(id) or missing.append(id) for id in ids]
 
@@ -122,14 +171,15 @@ def selected(value, selection, fragments, variables):
     for node in selection.selections:
         if not isinstance(node, graphql.FieldNode):
             fragment = fragments[node.name.value] if isinstance(node, graphql.FragmentSpreadNode) else node
-            picked |= selected(value, fragment.selection_set, fragments, variables)
+            if fragment.type_condition.name.value in ("Actor", "Comment", value["__typename"]):
+                picked |= selected(value, fragment.selection_set, fragments, variables)
             continue
         field = value.get(node.name.value)
         if callable(field):
             given = {
-                each.name.value: graphql.value_from_ast_untyped(each.value, variables)
+                each.name.value: graphql.value_from_ast_untyped(each.value, variables) or None
                 for each in node.arguments
             }
             field = field(None, **given)
-        picked[node.name.value] = selected(field, node.selection_set, fragments, variables)
+        picked[(node.alias or node.name).value] = selected(field, node.selection_set, fragments, variables)
     return picked

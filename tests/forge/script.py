@@ -78,7 +78,7 @@ def play_with_no_fork(forge, settle):
     assert settle()["proposals"] == {} and "author_reward" in forge.comments(thread)[0]
     forge.comment(thread, OWNER, line_to_send(forge.comments(thread)))
     settle()
-    assert "`/vote FOR`" in forge.comments(thread)[1]
+    assert "`/vote FOR`" in forge.comments(thread)[2]
 
     by_mail = forge.comment(thread, "ada", "\r\n/Vote for.\r\n\r\nSent from my phone\r\n\r\n> /vote against")
     forge.comment(lobby, "bo", "/vote 1 for")
@@ -95,8 +95,17 @@ def play_with_no_fork(forge, settle):
         VOTES,
     )
     assert state["rules"]["3"]["settings"]["author_reward"] == 5 and state["void"] == []
-    assert labels(forge.comments(thread)) == ["preview", "opening", "reply", "reply", "result"]
-    assert not forge.is_open(thread) and not forge.is_open(by_form) and not forge.comments(by_form)
+    assert labels(forge.comments(thread)) == [
+        "preview",
+        "counted",
+        "opening",
+        "counted",
+        "reply",
+        "reply",
+        "result",
+    ]
+    assert not forge.is_open(thread) and not forge.is_open(by_form)
+    assert labels(forge.comments(by_form)) == ["counted"] and ": AGAINST." in forge.comments(by_form)[0]
 
 
 def play_both_ways(forge, settle):

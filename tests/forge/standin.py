@@ -30,6 +30,7 @@ class Written:
     updated_at: str
     body: str = ""
     edited_at: str | None = None
+    editor: dict | None = None
     shown_from: str = ""  # until then it is lagging, hidden or deleted
     reactions: list = field(default_factory=list)
 
@@ -41,8 +42,17 @@ class Comment(Written):
 
 
 @dataclass(kw_only=True)
+class Review(Comment):
+    state: str
+    commit: str
+    on_lines: list
+
+
+@dataclass(kw_only=True)
 class Issue(Written):
     number: int
+    title: str = "A move"
+    closed_at: str | None = None
     is_open: bool = True
     is_locked: bool = False
     comments: list = field(default_factory=list)
@@ -60,6 +70,9 @@ class PullRequest(Issue):
     merged_by: str | None = None
     landed: list = field(default_factory=list)
     reviews: list = field(default_factory=list)
+    commits: int = 0
+    pushes: list = field(default_factory=list)  # its fork's log, latest first
+    timeline: list = field(default_factory=list)
 
 
 class Hub:
@@ -131,13 +144,26 @@ class Hub:
         self.amend(number, *commits, date=date)
         return number
 
-    def amend(self, number, *commits, date=None):
+    def amend(self, number, *commits, date=None, replacing=False):
         pull = self.pulls[number]
+        before = pull.head
+        if replacing:
+            pull.head, pull.commits = git(self.bare, "rev-parse", f"{pull.head}~{pull.commits}"), 0
+            pull.timeline.append(("HeadRefForcePushedEvent", self.now))
         for files in commits:
             pull.head = self.commit(pull.head, files, date)
+        pull.commits += len(commits)
+        kind = "force_push" if replacing else "push"
+        pull.pushes.insert(
+            0, {"before": before, "after": pull.head, "timestamp": self.now, "activity_type": kind}
+        )
         git(self.bare, "update-ref", f"refs/pull/{number}/head", pull.head)
         pull.updated_at = self.now
         self.events.append(("pull_request", {"pull_request": {"number": number, "head": {"sha": pull.head}}}))
+
+    def mark_ready(self, number):
+        self.pulls[number].draft, self.pulls[number].updated_at = False, self.now
+        self.pulls[number].timeline.append(("ReadyForReviewEvent", self.now))
 
     def merge(self, number, method="merge", by=OWNER, message=None):
         """Returns the commit that the branch is left at, or None for a conflict."""
@@ -157,7 +183,7 @@ class Hub:
             pull.landed.append(after)
         git(self.bare, "update-ref", f"refs/heads/{BRANCH}", after, before)
         pull.is_open, pull.merge, pull.merged_by = False, after, by
-        pull.merged_at = pull.updated_at = self.now
+        pull.merged_at = pull.closed_at = pull.updated_at = self.now
         self.moved(before, after, "pr_merge", by)
         return after
 
@@ -180,7 +206,8 @@ class Hub:
             self.events.append(("push", {"before": before, "after": after}))
 
     def close(self, number):
-        self.threads[number].is_open, self.threads[number].updated_at = False, self.now
+        thread = self.threads[number]
+        thread.is_open, thread.closed_at, thread.updated_at = False, self.now, self.now
 
     def delete_fork(self, number):
         self.pulls[number].has_fork = False
@@ -189,14 +216,25 @@ class Hub:
         user = self.user(user) if isinstance(user, str) else user
         return {"user": user, "created_at": self.now, "updated_at": self.now}
 
-    def _event_of(self, thread):
-        pull = {"pull_request": {"url": ""}} if isinstance(thread, PullRequest) else {}
-        return {"issue": {"number": thread.number, "state": "open" if thread.is_open else "closed", **pull}}
+    def _tell_workflows(self, post, action):
+        thread = self.threads[getattr(post, "thread", None) or post.number]
+        if isinstance(post, Review):
+            pull = {"number": thread.number, "head": {"sha": thread.head}}
+            self.events.append(("pull_request_review", {"action": action, "pull_request": pull}))
+            return
+        issue = {"number": thread.number, "title": thread.title, "body": thread.body, "user": thread.user}
+        issue |= {"state": "open" if thread.is_open else "closed", "comments": len(thread.comments)}
+        issue |= {"pull_request": {"url": ""}} if isinstance(thread, PullRequest) else {}
+        comment = {} if post is thread else {"comment": {"body": post.body, "user": post.user}}
+        self.events.append(
+            ("issue_comment" if comment else "issues", {"action": action, "issue": issue, **comment})
+        )
 
-    def open_issue(self, login, body):
-        issue = Issue(number=len(self.threads) + 1, body=body, **self._by(login))
+    def open_issue(self, login, body, title="A move"):
+        issue = Issue(number=len(self.threads) + 1, body=body, title=title, **self._by(login))
         self.threads[issue.number] = issue
-        self.events.append(("issues", self._event_of(issue)))
+        if issue.user is not WORKFLOW_USER:
+            self._tell_workflows(issue, "opened")
         return issue.number
 
     def comment(self, number, user, body):
@@ -206,11 +244,16 @@ class Hub:
         thread.comments.append(comment)
         thread.updated_at = self.now
         if comment.user is not WORKFLOW_USER:
-            self.events.append(("issue_comment", self._event_of(thread) | {"comment": {"body": body}}))
+            self._tell_workflows(comment, "created")
         return comment
 
-    def edit(self, post, body):
+    def edit(self, post, body, by=OWNER):
         post.body, post.edited_at, post.updated_at = body, self.now, self.now
+        post.editor = self.user(by) if isinstance(by, str) else by
+        if isinstance(post, Review):
+            self.threads[post.thread].updated_at = self.now
+        if post.editor is not WORKFLOW_USER:
+            self._tell_workflows(post, "edited")
 
     def delete(self, post):
         post.shown_from = NEVER
@@ -226,13 +269,14 @@ class Hub:
         found = (each for thread in self.threads.values() for each in thread.comments if self.shows(each))
         return sorted(found, key=lambda comment: comment.id)
 
-    def review(self, number, login, state="APPROVED"):
+    def review(self, number, login, state="APPROVED", body="", on_lines=()):
         pull = self.pulls[number]
-        review = {"user": self.user(login), "state": state, "commit_id": pull.head, "submitted_at": self.now}
+        facts = {"state": state, "commit": pull.head, "body": body, "on_lines": list(on_lines)}
+        review = Review(id=2**32 + next(self.ids), thread=number, **facts, **self._by(login))
         pull.reviews.append(review)
-        self.events.append(
-            ("pull_request_review", {"pull_request": {"number": number, "head": {"sha": pull.head}}})
-        )
+        pull.updated_at = self.now
+        self._tell_workflows(review, "submitted")
+        return review
 
     def comments(self, number):
         return [each.body for each in self.threads[number].comments if each.user is WORKFLOW_USER]

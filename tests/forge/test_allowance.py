@@ -1,8 +1,11 @@
 """What the referee spends of its token's 1,000 requests an hour."""
 
+from collections import Counter
+
 import pytest
 
-from forge.games import join, labels, proposal, vote
+from forge.games import join, labels, line_to_send, proposal, vote
+from nomic_ledger.forge.sources import allowance
 
 HALF = 500
 
@@ -11,9 +14,21 @@ def writes(game):
     return [each for each in game.server.requests if not each.startswith("GET") and "graphql" not in each]
 
 
+def flood(game):
+    """A stranger's codes, and a player's votes that change at every line. Each starts its own runs."""
+    hub = game.hub
+    joining = hub.open_issue("zed", "---\nmove: join\n---\n")
+    game.actions.settle()
+    confirm = line_to_send(hub.comments(joining)).replace("accept", "confirm")
+    for _ in range(21):
+        hub.comment(joining, "zed", f"{confirm}\n" * 50)
+        hub.comment(1, "cy", "/vote for\n/vote against\n" * 25)
+    game.actions.settle()
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("way", ["comment", "pull request"])
-def test_sixty_votes_in_an_hour_with_thirty_pull_requests_open(voting, hub, way):
+def test_sixty_votes_and_a_flood_in_an_hour_with_thirty_pull_requests_open(voting, hub, way):
     """At its worst: each vote has its own runs, and changes what each open pull request's comment says."""
     for number in range(30):
         hub.send("cy", vote("reward", f"cy--{number}", "FOR"), draft=True)
@@ -27,15 +42,40 @@ def test_sixty_votes_in_an_hour_with_thirty_pull_requests_open(voting, hub, way)
         else:
             hub.send(login, vote("reward", f"{login}--{number}", choice))
         voting.actions.settle()
+        if number == 30:
+            before = len(voting.server.requests)
+            flood(voting)
+            flooded = voting.server.requests[before:]
     hub.events.append(("schedule", {}))
     voting.actions.settle()
     requests = list(voting.server.requests)
+    for name, counted in (("In all", requests), ("The flood", flooded)):
+        graphql = sum("graphql" in each for each in counted)
+        print(f"By {way}. {name}: {len(counted) - graphql} REST requests and {graphql} GraphQL queries")
+    voters = Counter(
+        each["move"]["player"] for each in voting.entries() if each.get("move", {}).get("kind") == "vote"
+    )
+    assert voters["ada"] == voters["bo"] == 30 and 0 < voters["cy"] <= 100
+    # GitHub counts the two apart. By comment with no flood, even their sum is under half of one allowance.
     graphql = sum("graphql" in each for each in requests)
-    print(f"By {way}: {len(requests) - graphql} REST requests and {graphql} GraphQL queries")
-    assert sum(entry.get("move", {}).get("kind") == "vote" for entry in voting.entries()) == 60
-    # GitHub counts the two apart. By comment, even their sum is under half of one allowance.
-    assert (len(requests) if way == "comment" else max(graphql, len(requests) - graphql)) < HALF
+    assert max(graphql, len(requests) - graphql) < HALF
+    assert way != "comment" or len(requests) - len(flooded) < HALF
     assert not voting.actions.failures
+
+
+@pytest.mark.slow
+def test_each_account_has_its_allowance_and_is_told_when_it_is_spent(voting, hub, monkeypatch):
+    monkeypatch.setattr(allowance, "ENTRIES", 5)
+    for number in range(130):
+        hub.comment(1, "cy", f"/vote {('for', 'against')[number % 2]}")
+    opened = [hub.send("zed", join(f"zed{number}")) for number in range(6)]
+    hub.comment(1, "bo", "/vote for")
+    voting.referee("run")
+    replies = [each for each in hub.comments(1) if "@cy" in each and labels([each]) == ["reply"]]
+    assert len(replies) == 20 and "in an hour" in replies[0] and "last reply" in replies[-1]
+    assert [each["move"]["player"] for each in voting.entries()[-6:]] == ["cy"] * 5 + ["bo"]
+    assert [len(hub.comments(number)) for number in opened] == [1, 1, 1, 1, 0, 0]
+    assert "wait until others" in hub.comments(opened[3])[0]
 
 
 def test_a_comment_is_edited_only_if_it_changes_and_a_reserve_is_kept_for_recording(voting, hub):

@@ -66,7 +66,7 @@ def test_verdicts(voting, hub):
         assert_golden(voting, name, comment)
 
 
-def test_announcements_are_each_made_once_and_list_the_votes_that_were_not_merged(empty, hub):
+def test_announcements_are_each_made_once(empty, hub):
     empty.found()
     empty.attach()
     thread, newcomer = empty.land("ada", proposal("reward")), empty.land("di", join("di"))
@@ -74,20 +74,14 @@ def test_announcements_are_each_made_once_and_list_the_votes_that_were_not_merge
     empty.referee("run")
     empty.land("ada", vote("reward", "ada", "FOR"))
     hub.send("bo", move("bo", "ballot", votes={"1": "against"}))
-    late, dropped = (
-        hub.send("cy", vote("reward", "cy", "AGAINST")),
-        hub.send("di", vote("reward", "di", "FOR")),
-    )
     hub.send("stranger", vote("reward", "stranger", "AGAINST"))
-    hub.close(dropped)
     for day in (6.9, 7.1, 7.5):
         hub.now = stamp(day)
         empty.referee("record")
         empty.referee("announce")
         assert labels(hub.comments(thread)) == ["opening"] + ["reminder"] * (day > 7)
     hub.now = stamp(8.5)
-    hub.merge(late, "squash")
-    hub.send("ada", vote("reward", "ada", "AGAINST"))  # sent too late to be missed
+    late = empty.land("cy", vote("reward", "cy", "AGAINST"), "squash")
     empty.referee("record")
     empty.referee("announce")
     assert "Nothing to announce" in empty.run("referee", "announce")  # nor by a maintainer, by hand
@@ -104,6 +98,7 @@ def test_there_is_one_verdict_and_it_is_kept_up_to_date(voting, hub):
     voting.referee("sweep")
     assert hub.status(number) == "success"
     hub.wait(8 * DAY)
+    hub.amend(number, vote("reward", "bo", "AGAINST"))
     voting.referee("sweep")
     [comment] = hub.comments(number)
     assert "Voting on proposal 1 closed" in comment and hub.status(number) == "failure"

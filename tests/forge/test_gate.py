@@ -94,8 +94,8 @@ def test_a_pull_request_that_git_cannot_read_holds_up_no_other(voting, hub):
 
 def test_a_conflict_is_explained(voting, hub):
     start = hub.tip
-    voting.land("bo", BO_VOTES, "squash")
-    assert "start a new branch" in voting.check(hub.send("bo", vote("reward", "bo", "AGAINST"), start=start))
+    voting.land("bo", proposal("idea"), "squash")
+    assert "start a new branch" in voting.check(hub.send("bo", proposal("idea", body="More"), start=start))
 
 
 @pytest.mark.parametrize(
@@ -104,7 +104,7 @@ def test_a_conflict_is_explained(voting, hub):
 )
 def test_the_merge_setting_decides_what_the_referee_merges(empty, hub, setting, merged):
     empty.found()
-    empty.attach(*[f"--merge={setting}"] * (setting != "none"))
+    empty.attach(f"--merge={setting}")
     empty.land("ada", proposal("reward"))
     hub.merge_methods = ["squash"]
     sent = {

@@ -3,12 +3,13 @@
 import json
 import os
 import time
+from base64 import b64encode
 from unittest.mock import patch
 
 import pytest
 
 from forge import script, tools
-from forge.games import commit_all, move
+from forge.games import commit_all, join, move, proposal, vote
 from forge.gitea import REFEREE, Gitea, attached_game, eventually
 from forge.standin import BRANCH, OWNER
 from forge.tools import git
@@ -16,6 +17,8 @@ from nomic_ledger.forge.hosts.gitea import Gitea as Adapter
 from support import run
 
 pytestmark = pytest.mark.slow
+
+GAVEL = '@move("gavel", proposal=Proposal("Which"))\ndef gavel(proposal):\n    close_voting(proposal)\n'
 
 
 @pytest.fixture
@@ -117,3 +120,44 @@ def test_sealed_votes(gitea, tmp_path, monkeypatch):
         return json.loads(run(root, "state", "--json"))
 
     script.play_sealed(gitea, settle, root)
+
+
+def test_a_pull_requests_vote_counts_from_when_it_was_sent_though_the_referee_comes_after_the_close(
+    gitea, tmp_path, monkeypatch
+):
+    """Gitea's clock cannot be wound on, so the close is brought forward by a rule. Its Actions are on."""
+    root = attached_game(gitea, tmp_path)
+    gitea.call("PATCH", f"/repos/{OWNER}/game", has_actions=True)
+    monkeypatch.setenv("NOMIC_TOKEN", gitea.token(REFEREE))
+    for handle in ("ada", "bo", "cy", "mallory"):
+        gitea.merge(gitea.send(handle, join(handle)), "squash")
+    gitea.merge(gitea.send("ada", proposal("reward")), "squash")
+    gavel = {"enact": "Gavel", "text": "Anyone may close a vote.", "code": GAVEL}
+    repair = move(OWNER, "repair", reason="A gavel", changes=[gavel])
+    files = [
+        {"path": path, "content": b64encode(text.encode()).decode(), "operation": "create"}
+        for path, text in repair.items()
+    ]
+    gitea.call("POST", f"/repos/{OWNER}/game/contents", branch=BRANCH, new_branch="gavel", files=files)
+    gitea.merge(
+        gitea.call("POST", f"/repos/{OWNER}/game/pulls", title="Gavel", head="gavel", base=BRANCH)["number"],
+        "merge",
+    )
+    time.sleep(1)
+
+    timely = gitea.send("ada", vote("reward", "ada", "AGAINST"), vote("reward", "ada", "FOR"))
+    changed = gitea.send("bo", vote("reward", "bo", "FOR"))
+    gitea.call(
+        "POST", f"/repos/{OWNER}/game/pulls/5/reviews", by="mallory", event="COMMENT", body="/vote against"
+    )
+    time.sleep(1)
+    gitea.comment(5, "cy", "/gavel")
+    time.sleep(1)
+    gitea.amend(changed, vote("reward", "bo", "AGAINST"))
+    late = gitea.send("cy", vote("reward", "cy", "AGAINST"))
+    eventually(lambda: run(root, "referee", "run") and gitea.is_merged(timely))
+    git(root, "pull", "--quiet")
+    record = json.loads(run(root, "state", "--json"))["proposals"]["reward"]
+    assert record["status"] != "open" and record["votes"] == {"ada": "FOR", "bo": "FOR", "mallory": "AGAINST"}
+    assert all("Voting on proposal 1 closed" in gitea.comments(number)[0] for number in (changed, late))
+    assert "cannot be checked" not in run(root, "verify", "--forge")

@@ -19,6 +19,15 @@ SUMMONS = {
         "    pass\n"
     ),
 }
+BIDDING = {
+    "enact": "Bidding",
+    "text": "A player may call for sealed bids of up to 100.",
+    "code": (
+        '@move("sell")\ndef sell():\n    make_box("bid", ["amount"])\n    open_box("bid", at=after(days=2))\n'
+        '@move("bid", amount=Whole("How much"))\ndef bid(amount):\n'
+        '    if amount > 100:\n        refuse("Too much.")\n'
+    ),
+}
 
 
 @pytest.mark.slow
@@ -92,4 +101,34 @@ def test_a_forge_that_takes_no_comment_and_no_merge_keeps_nothing_from_being_rec
     hub.comment(1, "bo", "/vote for")
     voting.server.before = refuse
     voting.referee("tally", code=2)
-    assert voting.state()["proposals"]["reward"]["votes"] == {"bo": "FOR"}
+    assert voting.state()["proposals"]["reward"]["votes"] == {"bo": "FOR", "cy": "FOR"}
+
+
+@pytest.mark.slow
+def test_an_affairs_start_and_result_are_announced_and_a_spoilt_seal_is_told(empty, hub, monkeypatch):
+    monkeypatch.setenv("NOMIC_SECRET", "a fictional secret that is long enough")
+    empty.found(BIDDING)
+    empty.attach("--merge=moves")
+    thread = hub.open_issue("ada", "/move sell")
+    empty.referee("run")
+    start = hub.comments(thread)[-1]
+    assert "@ada, @bo, @cy" in start and "/game/play/bid/" in start and "2025-01-04" in start
+    empty.pull()
+    empty.run("move", "bid", "amount=500", "--as=bo", f"--now={hub.now}")
+    [path] = (empty.root / "players/bo").glob("bid*.md")
+    bid = hub.open_issue("bo", path.read_text())
+    path.unlink()
+    empty.referee("run")
+
+    # With no secret, the close waits, and so does what comes after it.
+    hub.wait(3 * DAY)
+    waiting, sent = hub.open_issue("cy", "/move sell"), hub.now
+    with monkeypatch.context() as without:
+        without.delenv("NOMIC_SECRET")
+        for _ in range(2):
+            empty.referee("run")
+    assert labels(hub.comments(waiting)) == ["waits"]
+    empty.referee("run")
+    assert labels(hub.comments(thread)) == ["counted", "started", "ended"]
+    assert "@bo" in hub.comments(bid)[-1] and "Too much" in hub.comments(bid)[-1]
+    assert [each["at"] for each in empty.entries() if "move" in each][-1] == sent

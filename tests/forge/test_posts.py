@@ -46,7 +46,7 @@ def test_a_vote_becomes_a_file_with_a_receipt_and_is_then_final(voting, hub):
     voting.verify()
     hub.edit(comment, "/vote against")
     forget(voting)
-    assert "Nothing to record" in voting.referee("record") and not replies(hub)
+    assert "Nothing to record" in voting.referee("record") and "was edited" in replies(hub)[0]
     assert f"comment-{comment.id} has been edited since" in voting.run("verify", "--forge")
 
 
@@ -92,7 +92,7 @@ def test_what_comes_during_the_wait_is_left_for_the_next_run(voting, hub):
 def test_a_comment_is_recorded_while_a_newer_merge_waits_out_the_grace(voting, hub):
     hub.comment(1, "bo", "/vote for")
     hub.wait(30)
-    number, fetches = hub.send("cy", vote("reward", "cy", "FOR")), []
+    number, fetches = hub.send("cy", proposal("second")), []
 
     def merge_after_the_wait(request):
         if (
@@ -105,9 +105,10 @@ def test_a_comment_is_recorded_while_a_newer_merge_waits_out_the_grace(voting, h
     voting.server.before = merge_after_the_wait
     voting.referee("record")
     assert hub.is_merged(number) and votes(voting) == {"bo": "FOR"}
+    assert "second" not in voting.state()["proposals"]
     forget(voting)
     voting.referee("record")
-    assert votes(voting) == {"bo": "FOR", "cy": "FOR"}
+    assert "second" in voting.state()["proposals"]
     voting.verify()
 
 
@@ -120,13 +121,15 @@ def test_each_refusal_gives_its_cause_and_the_line_to_send_and_makes_no_entry(vo
         (1, "bo", "/vote 9 for", "9", "Voting is open on 1."),
         (1, "bo", "/vote for player=cy", "plays as bo", "`/vote NUMBER CHOICE`"),
         (1, "bo", "/vote for at=2025-01-02T00:00:00Z", "when the forge received it", "`/vote 1 FOR`"),
-        (1, "di", "/vote for", "not a player's", "`/move join name=NAME email=EMAIL`"),
         (1, "bo", "/accept 12345678", "Only a maintainer", "send this line"),
         (1, "keeper", "/accept 12345678", "No one text is waiting", "Copy the line"),
+        (1, "cy", "FOR", "a line of its own", "`/vote for`"),
+        (1, "di", "/vote for", "not a player's", "`/move join"),
     ]
     for thread, login, body, *_ in cases:
         hub.comment(thread, login, body)
-    hub.comment(1, "cy", "I would /vote for it, but see\n\n/vote for")
+    hub.comment(1, "cy", "I would /vote for it, but see\n\n> /vote for")
+    hub.comment(lobby, "cy", "Against")
     voting.referee("record")
     forget(voting)
     voting.referee("record")
@@ -134,7 +137,7 @@ def test_each_refusal_gives_its_cause_and_the_line_to_send_and_makes_no_entry(vo
     for thread, login, _, cause, line in cases:
         reply = next(said[thread])
         assert cause in reply and line in reply and f"@{login}" in reply, reply
-    assert hub.tip == tip and next(said[1], None) is None
+    assert hub.tip == tip and not any(map(list, said.values()))
 
 
 def test_the_good_lines_of_a_comment_count_and_the_others_are_answered(voting, hub):
@@ -155,7 +158,7 @@ def test_a_waiting_text_needs_a_maintainers_own_unedited_word_and_takes_its_time
     hub.wait(3 * DAY)
     hub.comment(number, "ada", accept)
     hub.comment(number, "di", accept.replace("accept", "confirm"))
-    hub.edit(hub.comment(number, "keeper", "Welcome"), accept)
+    hub.edit(hub.comment(number, "keeper", "Welcome"), accept, by="di")
     assert "di" not in voting.record()["players"] and len(replies(hub, number)) == 3
     word = hub.comment(number, "keeper", accept)
     hub.comment(number, "keeper", accept)
@@ -177,7 +180,7 @@ def test_a_text_that_changes_while_it_waits_is_not_let_through_and_no_maintainer
     for preview in waiting:
         hub.comment(1, "keeper", line_to_send([preview]))
     assert "Nothing to record" in voting.referee("record")
-    assert ["edited or deleted" in each for each in replies(hub)] == [True, True]
+    assert ["edited or deleted" in each for each in replies(hub)] == [False, True, True]
 
 
 @pytest.fixture
@@ -199,7 +202,10 @@ def test_a_proposal_counts_from_when_it_was_sent_once_the_check_has_no_warning(o
     open_house.actions.settle()
     [record] = open_house.state()["proposals"].values()
     assert (record["made"], record["votes"]) == (sent, {"bo": "FOR"}) and hub.is_open(number)
-    assert labels(hub.comments(number)) == ["preview", "opening"] and "**Warning:**" in hub.comments(risky)[0]
+    assert (
+        labels(hub.comments(number)) == ["preview", "counted", "opening"]
+        and "**Warning:**" in hub.comments(risky)[0]
+    )
     hub.comment(risky, "bo", line_to_send(hub.comments(risky)))
     word = hub.comment(risky, "cy", line_to_send(hub.comments(risky)))
     assert open_house.record()["proposals"]["reward-2"]["made"] == word.created_at

@@ -15,7 +15,7 @@ BO_VOTES = vote("reward", "bo", "FOR")
 
 def test_a_receipt_names_the_pull_request_and_nothing_happening_makes_no_commit(voting, hub):
     base = hub.tip
-    number = voting.land("bo", BO_VOTES)
+    number = voting.land("bo", proposal("second"))
     voting.record()
     pull, tip = hub.pulls[number], hub.tip
     assert voting.entries()[-1]["receipt"] == {
@@ -203,10 +203,9 @@ def test_a_failure_to_publish_does_not_silence_the_referee(voting, hub):
 
 
 @pytest.mark.slow
-def test_a_ballot_that_is_partly_void_is_refused_but_counts_in_part_if_merged(voting, hub):
+def test_a_ballot_that_is_partly_void_counts_in_part(voting, hub):
     number = hub.send("bo", move("bo", "ballot", votes={"reward": {"vote": "FOR"}, "nothing": "FOR"}))
-    assert "### Refused" in voting.check(number)
-    hub.merge(number)
+    assert 'Vote on "nothing"' in voting.check(number)
     voting.referee("run")
     assert voting.state()["proposals"]["reward"]["votes"] == {"bo": "FOR"}
     assert "Part of this ballot is void" in hub.comments(number)[1]

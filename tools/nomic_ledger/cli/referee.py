@@ -1,6 +1,5 @@
 """The commands that the workflows run."""
 
-import json
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -9,17 +8,22 @@ from pathlib import Path
 import click
 
 from nomic_ledger.cli.common import Failure, counted, say
-from nomic_ledger.forge.audit.last_tally import audit_last_tally
 from nomic_ledger.forge.hosts.git import GitError
 from nomic_ledger.forge.hosts.port import Pull
 from nomic_ledger.forge.referee import announcing, publishing
-from nomic_ledger.forge.referee.answering import answer
+from nomic_ledger.forge.referee.alarms import watching
+from nomic_ledger.forge.referee.answering import Answerer
+from nomic_ledger.forge.referee.auditing import audit_last_tally
+from nomic_ledger.forge.referee.bulletins import send_news
 from nomic_ledger.forge.referee.checking import VERDICTS, check_pull, standing_verdict
 from nomic_ledger.forge.referee.checking_posts import HEADINGS, check_posts
-from nomic_ledger.forge.referee.merging import merge_ready
+from nomic_ledger.forge.referee.events import need_of, read_event
+from nomic_ledger.forge.referee.merging import Merged, merge_ready
 from nomic_ledger.forge.referee.recording import Recorder, Tally
 from nomic_ledger.forge.referee.referee import NotAttached, Referee, open_referee
 from nomic_ledger.forge.referee.sweeping import is_sweep_due
+from nomic_ledger.forge.sources.allowance import pulls_left
+from nomic_ledger.forge.sources.gate import is_stranger
 from nomic_ledger.ledger.disk import Unusable
 from nomic_ledger.ledger.secret import secret_warnings
 from nomic_ledger.nets import report_caught
@@ -76,21 +80,25 @@ def _say_each(lines: Iterable[str], otherwise: str = "") -> None:
         say(otherwise)
 
 
-def _check_pulls(current: Referee, pulls: list[Pull], afresh: bool = False) -> None:
-    unread = 0
-    for pull in pulls:
+def _check_pulls(current: Referee, pulls: list[Pull], every: list[Pull], afresh: bool = False) -> None:
+    """`every` open pull request counts towards its author's allowance."""
+    unread, state = 0, current.ledger.state
+    left = {pull.number: left for pull, left in pulls_left(state, every) if not afresh}
+    for pull in (each for each in pulls if left.get(each.number, 0) >= -1):
         if not afresh and not current.forge.has_requests_to_spare():
             say("The other pull requests wait for a later run, to keep some requests for recording.")
             return
         try:
-            verdict, is_new = check_pull(current, pull, afresh)
+            verdict, is_new = check_pull(current, pull, afresh, is_one_too_many=left.get(pull.number) == -1)
         except GitError as error:
             say(f"Pull request {pull.number}: not checked. {error}", fg="red")
             unread += 1
             continue
         heading = VERDICTS[verdict][1] if verdict in VERDICTS else "Its head has just moved"
         say(f"Pull request {pull.number}: {heading}.")
-        _output("ready", verdict == "ready" and is_new)
+        # Whatever the verdict, a player's pull request may hold a vote that the tally will count.
+        may_count = not (pull.is_draft or verdict == "no-move" or is_stranger(state, pull.author))
+        _output("ready", is_new and (may_count or verdict in ("ready", "counts")))
     say(f"Checked {counted(len(pulls) - unread, 'open pull request')}.")
     if unread and afresh:
         raise click.exceptions.Exit(2)
@@ -98,15 +106,15 @@ def _check_pulls(current: Referee, pulls: list[Pull], afresh: bool = False) -> N
 
 def _check_posts(current: Referee, is_event: bool = False) -> bool:
     """Returns whether it has answered any. After an event, the tally is wanted for whatever is pending."""
-    inbox = current.read_inbox()
-    held = {key for key, preview in inbox.previews.items() if preview.stage == "unchecked"}
+    inbox = current.read_inbox(is_quick=is_event)
+    held = {version for version, preview in inbox.previews.items() if preview.stage == "unchecked"}
     answered = set()
     for post, stage in check_posts(current, inbox):
         say(f"Thread {post.thread}, {post.key}: {HEADINGS[stage]}.")
-        _output("ready", stage == "ready" or post.key in held)
-        answered.add(post.key)
-    others = (post for post in inbox.pending if post.key not in answered | inbox.previews.keys())
-    _output("ready", is_event and any(others))
+        _output("ready", stage == "ready" or post.version in held)
+        answered.add(post)
+    others = (post for post in inbox.pending if post not in answered and not inbox.preview_of(post))
+    _output("ready", is_event and any(inbox.commands[post] for post in others))
     return bool(answered)
 
 
@@ -116,30 +124,27 @@ def _sweep(current: Referee) -> bool:
     heads = {pull.head for pull in pulls}
     current.memory.checked = {head: at for head, at in current.memory.checked.items() if head in heads}
     has_answered = _check_posts(current)
-    _check_pulls(current, pulls)
+    _check_pulls(current, pulls, pulls)
     return has_answered
 
 
-def _check_event(current: Referee, event: Path) -> None:
-    """A waiting run may have been dropped for this one, so it also checks whatever has no verdict."""
-    try:
-        payload = json.loads(event.read_bytes())
-        # For a fork, this payload lists no pull request. It does name the head.
-        head = payload["workflow_run"]["head_sha"] if "workflow_run" in payload else None
-        number = (payload.get("issue") or payload.get("pull_request") or {}).get("number")
-    except (ValueError, LookupError, TypeError, AttributeError):
-        raise Failure(f"{event} is not the payload of a workflow's event.") from None
-    if not head and not number:
+def _check_event(current: Referee, path: Path) -> None:
+    """A run may never have been started for some pull request, so it also checks whatever has no verdict."""
+    event = read_event(path)
+    if not event.head and not event.thread:
         _sweep(current)
         return
     pulls = current.open_pulls()
     current.refresh()
-    named = [pull for pull in pulls if pull.head == head or pull.number == number]
+    named = [pull for pull in pulls if pull.head == event.head or pull.number == event.thread]
     unchecked = [pull for pull in pulls if standing_verdict(current, pull) in (None, "unapproved")]
-    _check_pulls(current, list(dict.fromkeys(named + unchecked)))
-    if "issue" in payload:
-        _output("ready", any(standing_verdict(current, pull) == "ready" for pull in pulls))
-        _check_posts(current, is_event=True)
+    _check_pulls(current, list(dict.fromkeys(named + unchecked)), pulls)
+    if event.post:
+        _output("ready", any(standing_verdict(current, pull) in ("ready", "counts") for pull in pulls))
+        need = need_of(current, event.post)
+        _output("ready", need == "tally")
+        if need == "preview":
+            _check_posts(current, is_event=True)
 
 
 @referee.command()
@@ -160,7 +165,7 @@ def check(number: int | None, event: Path | None) -> None:
         if not pulls:
             raise Failure(f"There is no open pull request {number} to {current.branch}.")
         current.refresh()
-        _check_pulls(current, pulls, afresh=True)
+        _check_pulls(current, pulls, pulls, afresh=True)
 
 
 @referee.command()
@@ -176,15 +181,22 @@ def _audit(current: Referee) -> None:
         say(f"Entry {number} cannot be checked: {why}.")
 
 
-def _merge(current: Referee, pulls: list[Pull]) -> list[Pull]:
-    """Returns those that it has merged."""
-    merged = []
-    for pull, refusal in merge_ready(current, pulls):
-        say(f"Pull request {pull.number}: {f'not merged. {refusal}' if refusal else 'merged'}.")
-        merged += [] if refusal else [pull]
-    if not merged:
+def _merge(current: Referee, pulls: list[Pull]) -> list[Merged]:
+    """Returns what became of each that was ready."""
+    results = []
+    for result in merge_ready(current, pulls):
+        outcome = f"not merged. {result.refusal}" if result.refusal else "merged"
+        say(f"Pull request {result.pull.number}: {outcome}.")
+        results.append(result)
+    if any(each.refusal is None for each in results):
+        current.catch_up_with_own_merges()
+    else:
         say("Nothing was merged.")
-    return merged
+    return results
+
+
+def _has_news(results: list[Merged]) -> bool:
+    return any(each.refusal is None and not each.is_recorded for each in results)
 
 
 @referee.command()
@@ -193,18 +205,18 @@ def merge() -> None:
     with _opened() as current:
         pulls = current.open_pulls()
         current.refresh()
-        _output("merged", bool(_merge(current, pulls)))
+        _output("merged", any(each.refusal is None for each in _merge(current, pulls)))
 
 
-def _record(current: Referee, failures: list[str], wait_first: bool = False) -> Tally:
-    done = Recorder(current, say).record(wait_first)
+def _record(current: Referee, recorder: Recorder, failures: list[str], wait_first: bool = False) -> Tally:
+    done = recorder.record(wait_first)
     if not done.has_committed:
         say("Nothing to record.")
     for notice in (*done.notices, *secret_warnings(current.ledger.state)):
         say(notice, fg="red")
     _output("committed", done.has_committed)
     with _whatever_happens(failures):
-        _say_each(answer(current, done.inbox, done.outcomes, done.until) if done.inbox else ())
+        _say_each(Answerer(current, done.inbox).answer(done.outcomes, done.until) if done.inbox else ())
     return done
 
 
@@ -214,7 +226,7 @@ def record() -> None:
     failures: list[str] = []
     with _opened() as current:
         _audit(current)
-        _record(current, failures)
+        _record(current, Recorder(current, say), failures)
     _raise_all(failures)
 
 
@@ -249,17 +261,22 @@ def publish() -> None:
 @click.option("--wait", type=bool, default=False, help="Whether a move has only just been sent.")
 @click.option("--scheduled", type=bool, default=False, help="Whether to bring every verdict up to date.")
 def tally(wait: bool, scheduled: bool) -> None:
-    """Merge, record, publish and announce, as the tally's workflow does."""
+    """Record, merge, publish and announce, as the tally's workflow does."""
     failures: list[str] = []
-    with _opened() as current:
-        pulls: list[Pull] = []
-        with _whatever_happens(failures):
-            pulls = current.open_pulls()
+    with _opened() as current, watching(current, "tally", failures):
         _audit(current)
+        recorder = Recorder(current, say, is_quick=wait and not scheduled)
+        done = _record(current, recorder, failures, wait_first=wait and not scheduled)
+        pulls, merged = [pull for pull in done.inbox.pulls.values() if pull.is_open] if done.inbox else [], []
         with _whatever_happens(failures):
             merged = _merge(current, pulls)
-            pulls = [pull for pull in pulls if pull not in merged]
-        done = _record(current, failures, wait_first=wait and not scheduled)
+        pulls = [
+            pull
+            for pull in pulls
+            if not any(each.pull == pull and (each.is_recorded or not each.refusal) for each in merged)
+        ]
+        if _has_news(merged):
+            _record(current, recorder, failures)
         with _whatever_happens(failures):
             say(publishing.publish(current, done.has_committed))
         with _whatever_happens(failures):
@@ -267,6 +284,8 @@ def tally(wait: bool, scheduled: bool) -> None:
                 _start_sweep(current)
         with _whatever_happens(failures):
             _announce(current, done)
+        with _whatever_happens(failures):
+            _say_each(send_news(current))
         _output("cache", current.keep_memory())
     _raise_all(failures)
 
@@ -275,15 +294,19 @@ def tally(wait: bool, scheduled: bool) -> None:
 def run() -> None:
     """Record, sweep, merge and announce, where there are no workflows."""
     failures: list[str] = []
-    with _opened() as current:
+    with _opened() as current, watching(current, "tally", failures):
         _audit(current)
         with _whatever_happens(failures):
             _check_posts(current)
-        done, has_more = _record(current, failures), False
+        recorder, has_more = Recorder(current, say), False
+        done = _record(current, recorder, failures)
         with _whatever_happens(failures):
             has_more = _sweep(current)
-            has_more |= bool(_merge(current, current.open_pulls()))
+            has_more |= _has_news(_merge(current, current.open_pulls()))
         if has_more:
-            done = _record(current, failures)
-        _announce(current, done)
+            _record(current, recorder, failures)
+        with _whatever_happens(failures):
+            _announce(current, done)
+        with _whatever_happens(failures):
+            _say_each(send_news(current))
     _raise_all(failures)

@@ -7,10 +7,12 @@ from nomic_ledger.game.model.effects import path_of, value_of
 from nomic_ledger.game.model.entries import Entry, MoveRecord, SettingsFile
 from nomic_ledger.game.model.forge import (
     MergeReceipt,
+    Place,
     PostReceipt,
     PushReceipt,
     commit_of,
     is_commit,
+    is_everyday,
     is_merge,
     is_post,
 )
@@ -96,18 +98,37 @@ def _post_fault(state: State, entry: Entry, receipt: PostReceipt) -> str | None:
         receipt["salt"]
     ):
         return NOT_WHOLE
-    if type(receipt.get("comment", 0)) is not int or "pull" in receipt:
+    if not _is_place(receipt, receipt["at"]) or "pull" in receipt:
         return NOT_WHOLE
-    if release is not None and not _has_keys(release, command=str, comment=int, account=int, sent=str):
+    if release is not None and not (
+        _has_keys(release, command=str, account=int, sent=str)
+        and _is_place(release, receipt["at"])
+        and release.keys() & {"comment", "review"}
+    ):
         return NOT_WHOLE
     if entry["at"] != receipt["at"]:
         return "This entry's time is not that of its comment."
+    if "head" in receipt:
+        return _sent_pull_fault(entry, receipt) or _mover_fault(state, entry, receipt["account"])
     if "comments_since" not in settings or entry["at"] < settings["comments_since"]:
         return "This entry was made by a comment, and the game took none then."
     is_personal = all(path_of(effect)[:2] == ["_forge", "quiet"] for effect in entry["effects"])
     if entry["move"].get("maintainer") if "move" in entry else not is_personal:
         return "This entry is a maintainer's move, and no pull request made it."
     return _release_fault(state, entry, receipt) or _mover_fault(state, entry, receipt["account"])
+
+
+def _is_place(place: Place, at: str) -> bool:
+    ids = [place.get("comment", 0), place.get("review", 0)]
+    return all(type(each) is int for each in ids) and not all(ids) and place.get("written", at) <= at
+
+
+def _sent_pull_fault(entry: Entry, receipt: PostReceipt) -> str | None:
+    if not COMMIT.fullmatch(receipt["head"]) or receipt.keys() & {"comment", "review", "written", "release"}:
+        return NOT_WHOLE
+    if "move" not in entry or entry["move"]["kind"] not in ("vote", "ballot"):
+        return "This entry counts from before its pull request was merged, and only a vote may."
+    return None
 
 
 def _release_fault(state: State, entry: Entry, receipt: PostReceipt) -> str | None:
@@ -118,7 +139,9 @@ def _release_fault(state: State, entry: Entry, receipt: PostReceipt) -> str | No
     else:
         is_own = release is None or release["account"] == receipt["account"]
         is_allowed = is_own and (
-            kind in ("vote", "ballot") or (settings["merge"] == "moves" and kind != "join")
+            kind in ("vote", "ballot")
+            or (settings["merge"] == "votes" and is_everyday(kind, "proposal" in entry))
+            or (settings["merge"] == "moves" and kind != "join")
         )
     return None if is_allowed else "This entry's move needed a maintainer's acceptance, and had none."
 

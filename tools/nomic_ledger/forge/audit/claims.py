@@ -12,10 +12,14 @@ from nomic_ledger.game.model.forge import account_of, commit_of, thread_of
 from nomic_ledger.game.model.state import State, empty_state
 from nomic_ledger.game.play.forms import PRIVATE
 from nomic_ledger.game.state.store import clone, fold
+from nomic_ledger.instructions.account import is_backed_by, was_read, written_fields
+from nomic_ledger.ledger import migration
 from nomic_ledger.ledger.intake import SETTINGS_MOVE
 from nomic_ledger.ledger.journal import Journal, Tampered, hash_of_body
 from nomic_ledger.ledger.receipts import file_of
 from nomic_ledger.moves import Move
+
+LOOSE_READER = "0.1.0"  # it took some files in part, and its entries still have to verify
 
 
 @dataclass
@@ -30,8 +34,8 @@ class Claims:
     threads: dict[str, int | None] = field(default_factory=dict)  # of each proposal
     _states: dict[int, State] = field(default_factory=dict)  # before each settings move
     _roles: State = field(default_factory=empty_state)  # only the forge's settings, and who plays
-    _semantics: int = 1
-    _read_by_first_engine: set[int] = field(default_factory=set)
+    last_upgrade: int = 0  # an earlier release wrote the entries before this one
+    _read_loosely: set[int] = field(default_factory=set)
 
     def watch(self, entry: Entry) -> None:
         details, self.last_time = entry.get("details", {}), entry["at"]
@@ -47,17 +51,18 @@ class Claims:
             )
             if "file" in details:
                 self._states[entry["n"]] = clone(self._roles)
-            if self._semantics == 1:
-                self._read_by_first_engine.add(entry["n"])
+            if migration.release_of(self._roles) == LOOSE_READER:
+                self._read_loosely.add(entry["n"])
         elif "receipt" in entry:
             self.start = commit_of(entry["receipt"])
         for effect in entry["effects"]:
             path = path_of(effect)
-            if path and (path[0] in ("_forge", "_accounts") or (path[0] == "players" and len(path) == 2)):
+            if (
+                path and (path[0] in ("_forge", "_accounts") or (path[0] == "players" and len(path) == 2))
+            ) or (path and path[0] == "_about"):
                 fold(self._roles, [effect])
-            elif path and path[0] == "_about":
-                fold(self._roles, [effect])
-                self._semantics = self._roles["_about"].get("semantics", 1)
+        if migration.is_from_earlier_release(self._roles):
+            self.last_upgrade = entry["n"] + 1
         self.start = self.start or self._roles["_forge"].get("start", "")
 
     @property
@@ -75,7 +80,7 @@ class Claims:
         if "move" in entry and entry["move"].get("proposal") != move.proposal:
             return False
         if move.problems:  # the first engine took some files in part, which this one finds unclear
-            return is_own and entry["n"] in self._read_by_first_engine and move.kind == file.get("kind")
+            return is_own and entry["n"] in self._read_loosely and move.kind == file.get("kind")
         return is_own and self.says_the_same(entry, move)
 
     def says_the_same(self, entry: Entry, move: Move) -> bool:
@@ -83,9 +88,14 @@ class Claims:
         if "move" not in entry:
             return move.kind == SETTINGS_MOVE and self._settings_agree(entry, move)
         record, body = entry["move"], hash_of_body(move.body) if move.body.strip() else None
-        may_be_cut = entry["n"] in self._read_by_first_engine
-        return (record["kind"], entry.get("body_hash")) == (move.kind, body) and _same(
-            record["fields"], move.fields, move.kind, may_be_cut
+        written = {
+            key: raw for key, raw in move.fields.items() if key != "changes" or raw or not was_read(entry)
+        }
+        may_be_cut = entry["n"] in self._read_loosely
+        return (
+            (record["kind"], entry.get("body_hash")) == (move.kind, body)
+            and _same(written_fields(entry), written, move.kind, may_be_cut)
+            and is_backed_by(entry, move.body)
         )
 
     def _settings_agree(self, entry: Entry, move: Move) -> bool:

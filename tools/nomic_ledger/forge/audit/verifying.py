@@ -44,7 +44,7 @@ def _check_with_forge(root: Path, ledger: Ledger, claims: Claims) -> str:
         history_since(git, settings["branch"], claims.start, tip)
         _check_history(git, ledger, claims, tip)
         unchecked: dict[str, list[str]] = {}
-        for number, why in ForgeAudit(claims, forge, ledger.journal, settings["branch"]).unchecked():
+        for number, why in ForgeAudit(claims, forge, git, ledger.journal, settings["branch"]).unchecked():
             unchecked.setdefault(why, []).append(str(number))
     lines = (
         f"{'Entries' if numbers[1:] else 'Entry'} {', '.join(numbers)} cannot be checked: {why}."

@@ -126,6 +126,14 @@ class Git:
         source = [f"--depth={depth}", self._source_of_history] if depth else [self.address]
         self._fetch(["fetch", "--quiet", "--no-tags", "--refmap=", *source, *specs], refs)
 
+    def fetch_commit(self, commit: str) -> bool:
+        """Fetch a commit that no ref may lead to any more. Returns whether the forge still has it."""
+        if not self.has(commit):
+            self.succeeds(
+                "fetch", "--quiet", "--no-tags", "--no-write-fetch-head", self._source_of_history, commit
+            )
+        return self.has(commit)
+
     def prefetch(self, blobs: Sequence[str]) -> None:
         """Fetch in one request what a partial clone would otherwise ask for blob by blob."""
         if blobs and self.succeeds("config", "remote.origin.promisor"):

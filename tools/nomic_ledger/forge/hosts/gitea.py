@@ -1,5 +1,6 @@
 """Gitea, behind the port: a real forge that tests can start."""
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
@@ -8,12 +9,13 @@ from typing import ClassVar
 import httpx
 
 from nomic_ledger.forge.hosts.gitea_settings import examine
-from nomic_ledger.forge.hosts.port import Account, Diagnosis, Post, Pull
-from nomic_ledger.forge.hosts.rest import RestForge, account_from, pull_from, time_of
-from nomic_ledger.forge.hosts.transport import Transport
+from nomic_ledger.forge.hosts.port import Account, Diagnosis, Post, Pull, Push, Pushes, Recent
+from nomic_ledger.forge.hosts.rest import GONE, RestForge, account_from, pull_from, time_of
+from nomic_ledger.forge.hosts.transport import Json, Transport
 from nomic_ledger.game.state.times import seconds_between
 
 LAG = 5
+DRAFT = ("WIP:", "[WIP]")  # how a draft's title starts
 
 
 class Gitea(RestForge):
@@ -75,17 +77,66 @@ class Gitea(RestForge):
         body = {"Do": method, "head_commit_id": pull.head, "MergeTitleField": message}
         return self.http.send("POST", f"{self.path}/pulls/{pull.number}/merge", json=body, allow=allow)
 
-    def edited(self, posts: Sequence[Post], if_unsure: bool = True) -> set[str]:
-        """An issue's time of update also moves with each comment, so its history is asked where it can be."""
+    def recent(self, since: str, with_posts: bool) -> Recent:
+        pulls = list({pull.number: pull for pull in (*self.open_pulls(), *self.closed_pulls(since))}.values())
+        if not with_posts:
+            return Recent([], pulls)
+        posts = self.posts_since(since)
+        for number in (pull.number for pull in pulls if pull.updated_at >= since):
+            listed = [data for data in self._listed_reviews(number) if time_of(data["updated_at"]) >= since]
+            posts += self._reviews_as_posts(number, listed)
+        return Recent(posts, pulls)
+
+    def _reviews_as_posts(self, number: int, listed: list[Json]) -> list[Post]:
+        posts = []
+        for data in (each for each in listed if each["state"] not in ("PENDING", "REQUEST_REVIEW")):
+            path = f"{self.path}/pulls/{number}/reviews/{data['id']}/comments"
+            on_lines = self.http.get(path) if data["comments_count"] else []
+            body, at = "\n\n".join(each["body"] for each in (data, *on_lines)), time_of(data["submitted_at"])
+            edits = (
+                time_of(each["updated_at"]) for each in on_lines if each["updated_at"] != each["created_at"]
+            )
+            author = account_from(data["user"])
+            posts.append(Post(number, data["id"], author, body, at, max([at, *edits]), is_review=True))
+        return posts
+
+    def pushes(self, pulls: Sequence[Pull]) -> dict[int, Pushes]:
+        return {pull.number: self._pushes_to(pull) for pull in pulls}
+
+    def _pushes_to(self, pull: Pull) -> Pushes:
+        """Gitea notes each push on the thread. A forced one wipes out the notes before it."""
+        events = self.http.get(f"{self.path}/issues/{pull.number}/timeline", missing=GONE) or []
+        notes = [(json.loads(each["body"]), each) for each in events if each["type"] == "pull_push"]
+        heads = [
+            Push(note["commit_ids"][-1], time_of(event["created_at"]))
+            for note, event in notes
+            if note["commit_ids"]
+        ]
+        is_whole = not any(note["is_force_push"] for note, _ in notes)
+        if heads and is_whole and seconds_between(pull.created_at, heads[0].at) <= LAG:
+            heads[0] = heads[0]._replace(at=pull.created_at)  # the first note follows the opening by a moment
+        ready_at = [
+            time_of(each["created_at"])
+            for each in events
+            if each["type"] in ("reopen", "change_target_branch")
+            or (
+                each["old_title"].upper().startswith(DRAFT)
+                and not each["new_title"].upper().startswith(DRAFT)
+            )
+        ]
+        return Pushes(heads, ready_at, is_whole)
+
+    def edits(self, posts: Sequence[Post], if_unsure: bool = True) -> dict[str, str | None]:
+        """Gitea's interface names no editor. An issue's time of update also moves with each comment."""
         edits_in = cache(self._edits_in)
 
         def is_edited(post: Post) -> bool:
-            if post.was_updated and post.comment is not None:
-                return True
+            if post.is_review or (post.was_updated and post.comment is not None):
+                return post.was_updated
             edits = edits_in(post.thread)
             return post.was_updated and if_unsure if edits is None else str(post.comment or 0) in edits
 
-        return {post.key for post in posts if is_edited(post)}
+        return {post.key: None for post in posts if is_edited(post)}
 
     def _edits_in(self, thread: int) -> set[str] | None:
         """The ids of a thread's edited comments, with 0 for its body. Only a public repository tells."""

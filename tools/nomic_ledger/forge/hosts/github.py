@@ -8,9 +8,9 @@ from typing import ClassVar
 import httpx
 
 from nomic_ledger.forge.hosts.github_actions import Actions
-from nomic_ledger.forge.hosts.github_graphql import GraphQL
+from nomic_ledger.forge.hosts.github_graphql import Branch, GraphQL
 from nomic_ledger.forge.hosts.github_settings import examine
-from nomic_ledger.forge.hosts.port import Account, Diagnosis, Post, Pull
+from nomic_ledger.forge.hosts.port import Account, Diagnosis, Post, Pull, Push, Pushes, Recent
 from nomic_ledger.forge.hosts.rest import RestForge, account_from, pull_from, time_of
 from nomic_ledger.forge.hosts.transport import Json, Transport
 from nomic_ledger.game.state.times import seconds_between
@@ -19,6 +19,7 @@ API_VERSION = "2026-03-10"
 WORKFLOW_LOGIN = "github-actions[bot]"
 # How long the lookup of a commit's pull request may lag: after a plain push, and after a merge.
 PUSH_LAG, MERGE_LAG = 120, 3600
+LOG_PAGE = 100
 
 
 class GitHub(RestForge):
@@ -70,7 +71,7 @@ class GitHub(RestForge):
         return [replace(pull_from(data), merge=commits.get(data["node_id"])) for data in listed]
 
     def has_settled(self, branch: str, commits: Sequence[str], now: str) -> bool:
-        updates = self.http.get(f"{self.path}/activity", ref=f"refs/heads/{branch}", per_page=100)
+        updates = self.http.get(f"{self.path}/activity", ref=f"refs/heads/{branch}", per_page=LOG_PAGE)
         by_commit = {update["after"]: update for update in updates}
         update = next((by_commit[commit] for commit in commits if commit in by_commit), None)
         if update is None:
@@ -82,11 +83,52 @@ class GitHub(RestForge):
         body = {"sha": pull.head, "merge_method": method, "commit_title": message, "commit_message": ""}
         return self.http.send("PUT", f"{self.path}/pulls/{pull.number}/merge", json=body, allow=allow)
 
-    def edited(self, posts: Sequence[Post], if_unsure: bool = True) -> set[str]:
+    def recent(self, since: str, with_posts: bool) -> Recent:
+        """All but the comments come by GraphQL, which has an allowance of its own."""
+        pulls, issues, reviewed = self._graphql.recent(since)
+        if not with_posts:
+            return Recent([], pulls)
+        reviews = [
+            node
+            for number, nodes in reviewed.items()
+            for node in nodes or (data["node_id"] for data in self._listed_reviews(number))
+        ]
+        posts = [post for post in self._graphql.reviews(reviews) if post.updated_at >= since]
+        return Recent([*self._comments_since(since), *issues, *posts], pulls)
+
+    def _reviews_as_posts(self, number: int, listed: list[Json]) -> list[Post]:
+        return self._graphql.reviews([data["node_id"] for data in listed if self._has_token])
+
+    def pushes(self, pulls: Sequence[Pull]) -> dict[int, Pushes]:
+        found = self._graphql.branches([pull.node for pull in pulls if self._has_token])
+        return {branch.number: self._pushes_to(branch) for branch in found}
+
+    def _pushes_to(self, branch: Branch) -> Pushes:
+        """GitHub dates no push in a pull request, but the repository that holds its branch keeps a log."""
+        if branch.is_as_opened:
+            return Pushes([Push(branch.head, branch.created_at)], branch.ready_at, is_whole=True)
+        log: Json = []
+        if branch.repository:
+            path, ref = f"/repos/{branch.repository}/activity", f"refs/heads/{branch.name}"
+            log = self.http.get(path, missing=(403, 404, 422), ref=ref, per_page=LOG_PAGE) or []
+        heads = [
+            Push(each["after"], time_of(each["timestamp"])) for each in log[::-1] if each["after"].strip("0")
+        ]
+        if any(push.commit == branch.head for push in heads):
+            return Pushes(heads, branch.ready_at, is_whole=len(log) < LOG_PAGE)
+        return Pushes([*heads, Push(branch.head, branch.updated_at, is_exact=False)], branch.ready_at, False)
+
+    def edits(self, posts: Sequence[Post], if_unsure: bool = True) -> dict[str, str | None]:
         if not self._has_token:
-            return {post.key for post in posts if post.was_updated and if_unsure}
-        intact = self._graphql.never_edited([post.node for post in posts])
-        return {post.key for post in posts if post.node not in intact}
+            return {post.key: None for post in posts if post.was_updated and if_unsure}
+        found, result = self._graphql.edits([post.node for post in posts]), dict[str, str | None]()
+        for post in posts:
+            edits = found.get(post.node)
+            if edits is None or any(editor.id != post.author.id for _, editor in edits):
+                result[post.key] = None
+            elif edits:
+                result[post.key] = max(post.at, *(time for time, _ in edits))
+        return result
 
     def examine(self, branch: str, takes_comments: bool) -> Iterator[Diagnosis]:
         issue_policy = self._graphql.issue_policy() if self._has_token else "ALL"

@@ -1,18 +1,30 @@
 """What the referee asks of GitHub's GraphQL: what REST does not tell, or tells only one thread at a time."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from nomic_ledger.forge.hosts.port import DELETED, Account, ForgeError, Post, Pull
-from nomic_ledger.forge.hosts.rest import time_of
+from nomic_ledger.forge.hosts.rest import REACTION, time_of
 from nomic_ledger.forge.hosts.transport import LATER, Json, Transport, json_of
 
 MOST_NODES = 100
-PULL = """
+ACCOUNT = """
 fragment account on Actor { __typename login ... on User { databaseId } ... on Bot { databaseId } }
+"""
+PULL = """
 fragment pull on PullRequest {
-  number state isDraft createdAt mergedAt mergeCommit { oid } baseRefName headRefOid isCrossRepository
+  id number state isDraft createdAt updatedAt closedAt mergedAt mergeCommit { oid }
+  baseRefName headRefOid isCrossRepository
   author { ...account }
   headRepositoryOwner { login }
+}
+"""
+COMMENTS = """
+fragment comments on PullRequest {
+  comments(first: 30) {
+    pageInfo { hasNextPage }
+    nodes { id fullDatabaseId body createdAt updatedAt author { ...account } }
+  }
 }
 """
 OPEN_PULLS = """
@@ -20,11 +32,64 @@ query ($owner: String!, $name: String!, $after: String) {
   repository(owner: $owner, name: $name) {
     pullRequests(states: OPEN, first: 50, after: $after) {
       pageInfo { hasNextPage endCursor }
+      nodes { ...pull ...comments }
+    }
+  }
+}
+"""
+RECENT = """
+query ($owner: String!, $name: String!, $since: DateTime!, $open: String, $closed: String, $issues: String) {
+  repository(owner: $owner, name: $name) {
+    open: pullRequests(states: OPEN, first: 50, after: $open) {
+      pageInfo { hasNextPage endCursor }
+      nodes { ...pull ...comments ...reviews }
+    }
+    closed: pullRequests(
+      states: [MERGED, CLOSED], orderBy: { field: UPDATED_AT, direction: DESC }, first: 30, after: $closed
+    ) {
+      pageInfo { hasNextPage endCursor }
+      nodes { ...pull ...reviews }
+    }
+    issues(filterBy: { since: $since }, first: 100, after: $issues) {
+      pageInfo { hasNextPage endCursor }
       nodes {
-        ...pull
-        comments(first: 30) {
-          pageInfo { hasNextPage }
-          nodes { id fullDatabaseId body createdAt updatedAt author { ...account } }
+        id number title body closed createdAt updatedAt author { ...account }
+        reactionGroups { content viewerHasReacted }
+      }
+    }
+  }
+}
+fragment reviews on PullRequest {
+  reviews(first: 100) { pageInfo { hasNextPage } nodes { id submittedAt updatedAt } }
+}
+"""
+REVIEWS = """
+query ($ids: [ID!]!) {
+  nodes(ids: $ids) {
+    ... on PullRequestReview {
+      id fullDatabaseId body submittedAt updatedAt author { ...account } pullRequest { number }
+      comments(first: 50) { nodes { body } }
+    }
+  }
+}
+"""
+BRANCHES = """
+query ($ids: [ID!]!) {
+  nodes(ids: $ids) {
+    ... on PullRequest {
+      number createdAt updatedAt headRefOid headRefName headRepository { nameWithOwner }
+      commits(first: 1) { totalCount }
+      timelineItems(
+        itemTypes: [
+          HEAD_REF_FORCE_PUSHED_EVENT, READY_FOR_REVIEW_EVENT, REOPENED_EVENT, BASE_REF_CHANGED_EVENT
+        ]
+        last: 100
+      ) {
+        nodes {
+          __typename
+          ... on ReadyForReviewEvent { createdAt }
+          ... on ReopenedEvent { createdAt }
+          ... on BaseRefChangedEvent { createdAt }
         }
       }
     }
@@ -42,10 +107,31 @@ query ($owner: String!, $name: String!, $commit: GitObjectID!) {
 }
 """
 MERGE_COMMITS = "query ($ids: [ID!]!) { nodes(ids: $ids) { ... on PullRequest { id mergeCommit { oid } } } }"
-EDITS = "query ($ids: [ID!]!) { nodes(ids: $ids) { ... on Comment { id lastEditedAt } } }"
+EDITS = """
+query ($ids: [ID!]!) {
+  nodes(ids: $ids) {
+    ... on Comment { id ...edit }
+    ... on PullRequestReview { comments(first: 50) { nodes { ...edit } } }
+  }
+}
+fragment edit on Comment { lastEditedAt editor { ...account } }
+"""
 ISSUE_POLICY = """
 query ($owner: String!, $name: String!) { repository(owner: $owner, name: $name) { issueCreationPolicy } }
 """
+
+
+class Branch(NamedTuple):
+    """The branch of a pull request."""
+
+    number: int
+    repository: str | None  # None if the fork is deleted
+    name: str
+    head: str
+    created_at: str
+    updated_at: str
+    ready_at: list[str]
+    is_as_opened: bool  # it has one commit, and its history was never replaced
 
 
 class GraphQL:
@@ -63,7 +149,7 @@ class GraphQL:
         return reply["data"]
 
     def _ask_repository(self, query: str, **variables: object) -> Json:
-        found = self._ask(query + PULL, owner=self._owner, name=self._name, **variables)["repository"]
+        found = self._ask(query, owner=self._owner, name=self._name, **variables)["repository"]
         if found is None:
             raise ForgeError(f"The forge has no {self._owner}/{self._name} that this token can see.", 404)
         return found
@@ -75,14 +161,14 @@ class GraphQL:
     def open_pulls(self) -> Iterator[Pull]:
         after = None
         while True:
-            page = self._ask_repository(OPEN_PULLS, after=after)["pullRequests"]
+            page = self._ask_repository(OPEN_PULLS + COMMENTS + PULL + ACCOUNT, after=after)["pullRequests"]
             yield from map(_pull_from, filter(None, page["nodes"]))
             if not page["pageInfo"]["hasNextPage"]:
                 return
             after = page["pageInfo"]["endCursor"]
 
     def pulls_behind(self, commit: str) -> list[Pull]:
-        repository = self._ask_repository(PULLS_BEHIND, commit=commit)
+        repository = self._ask_repository(PULLS_BEHIND + PULL + ACCOUNT, commit=commit)
         found = repository["object"]["associatedPullRequests"]["nodes"] if repository["object"] else []
         # A fork's pull requests can be listed too, and their numbers mean nothing here.
         ours = (data for data in found if data and data["baseRepository"] == {"id": repository["id"]})
@@ -96,8 +182,52 @@ class GraphQL:
         found = self._nodes(MERGE_COMMITS, ids)
         return {data["id"]: data["mergeCommit"]["oid"] for data in found if data["mergeCommit"]}
 
-    def never_edited(self, ids: Sequence[str]) -> set[str]:
-        return {data["id"] for data in self._nodes(EDITS, ids) if data["lastEditedAt"] is None}
+    def recent(self, since: str) -> tuple[list[Pull], list[Post], dict[int, list[str]]]:
+        """The pull requests, the issues, and for each pull request with new reviews their ids.
+
+        The list of ids is empty where there are too many for one page.
+        """
+        cursors: dict[str, str | None] = dict.fromkeys(("open", "closed", "issues"))
+        found: dict[int, Json] = {}
+        while cursors:
+            query = RECENT + COMMENTS + PULL + ACCOUNT
+            pages = self._ask_repository(query, since=since, **cursors)
+            for name in list(cursors):
+                nodes, more = list(filter(None, pages[name]["nodes"])), pages[name]["pageInfo"]
+                wanted = [data for data in nodes if name == "open" or time_of(data["updatedAt"]) >= since]
+                found |= {data["number"]: data for data in wanted}
+                cursors[name] = more["endCursor"]
+                if not more["hasNextPage"] or len(wanted) < len(nodes):
+                    del cursors[name]
+        pulls, reviewed = [found[number] for number in sorted(found) if "reviews" in found[number]], {}
+        for data in (each for each in pulls if time_of(each["updatedAt"]) >= since):
+            submitted = (each for each in data["reviews"]["nodes"] if each and each["submittedAt"])
+            ids = [
+                each["id"]
+                for each in submitted
+                if time_of(max(each["updatedAt"], each["submittedAt"])) >= since
+            ]
+            if (is_cut := data["reviews"]["pageInfo"]["hasNextPage"]) or ids:
+                reviewed[data["number"]] = [] if is_cut else ids
+        issues = [_issue_from(data) for data in found.values() if "reviews" not in data]
+        return [_pull_from(data) for data in pulls], issues, reviewed
+
+    def reviews(self, ids: Sequence[str]) -> list[Post]:
+        return [_review_from(data) for data in self._nodes(REVIEWS + ACCOUNT, ids) if data["submittedAt"]]
+
+    def branches(self, ids: Sequence[str]) -> list[Branch]:
+        return [_branch_from(data) for data in self._nodes(BRANCHES, ids)]
+
+    def edits(self, ids: Sequence[str]) -> dict[str, list[tuple[str, Account]]]:
+        """For each post that is still shown, when each of its parts was last edited, and by whom."""
+        return {
+            data["id"]: [
+                (time_of(part["lastEditedAt"]), _account_from(part["editor"]))
+                for part in (data, *data.get("comments", {}).get("nodes", ()))
+                if part and part["lastEditedAt"]
+            ]
+            for data in self._nodes(EDITS + ACCOUNT, ids)
+        }
 
 
 def _account_from(actor: Json) -> Account:
@@ -120,9 +250,58 @@ def _pull_from(data: Json) -> Pull:
         is_draft=data["isDraft"],
         is_borrowed=bool(data["isCrossRepository"] and owner and owner["login"] != login),
         created_at=time_of(data["createdAt"]),
+        updated_at=time_of(data["updatedAt"]),
+        closed_at=time_of(data["closedAt"]) if data["closedAt"] else None,
+        node=data["id"],
         merged_at=time_of(data["mergedAt"]) if data["mergedAt"] else None,
         merge=data["mergeCommit"]["oid"] if data["mergeCommit"] else None,
         comments=_comments_from(data["number"], comments["nodes"]) if has_all_comments else None,
+    )
+
+
+def _issue_from(data: Json) -> Post:
+    groups = data["reactionGroups"] or ()
+    return Post(
+        thread=data["number"],
+        comment=None,
+        author=_account_from(data["author"]),
+        body=data["body"],
+        at=time_of(data["createdAt"]),
+        updated_at=time_of(data["updatedAt"]),
+        is_acknowledged=any(
+            each["content"] == REACTION.upper() and each["viewerHasReacted"] for each in groups
+        ),
+        is_open_issue=not data["closed"],
+        node=data["id"],
+        title=data["title"],
+    )
+
+
+def _review_from(data: Json) -> Post:
+    at = time_of(data["submittedAt"])
+    return Post(
+        thread=data["pullRequest"]["number"],
+        comment=int(data["fullDatabaseId"]),
+        author=_account_from(data["author"]),
+        body="\n\n".join(each["body"] for each in (data, *data["comments"]["nodes"]) if each),
+        at=at,
+        updated_at=max(at, time_of(data["updatedAt"])),
+        node=data["id"],
+        is_review=True,
+    )
+
+
+def _branch_from(data: Json) -> Branch:
+    events, fork = data["timelineItems"]["nodes"], data["headRepository"]
+    return Branch(
+        number=data["number"],
+        repository=fork["nameWithOwner"] if fork else None,
+        name=data["headRefName"],
+        head=data["headRefOid"],
+        created_at=time_of(data["createdAt"]),
+        updated_at=time_of(data["updatedAt"]),
+        ready_at=[time_of(each["createdAt"]) for each in events if "createdAt" in each],
+        is_as_opened=data["commits"]["totalCount"] == 1 and not events,
     )
 
 
@@ -134,7 +313,7 @@ def _comments_from(thread: int, listed: list[Json]) -> tuple[Post, ...]:
             author=_account_from(data["author"]),
             body=data["body"],
             at=time_of(data["createdAt"]),
-            was_updated=data["updatedAt"] != data["createdAt"],
+            updated_at=time_of(data["updatedAt"]),
             node=data["id"],
         )
         for data in filter(None, listed)

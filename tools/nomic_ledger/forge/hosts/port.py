@@ -42,26 +42,47 @@ class HostedRepository:
 
 @dataclass(frozen=True)
 class Post:
-    """A comment, or the body of an issue."""
+    """A comment, the body of an issue, or a review together with its comments on lines."""
 
     thread: int  # the number of the issue or pull request
     comment: int | None  # its id; None for the body of an issue
     author: Account
     body: str
     at: str
-    was_updated: bool = False  # for any reason, of which an edit is only one
+    updated_at: str = ""  # it moves for many reasons, of which an edit is only one
     is_acknowledged: bool = False  # False too where the forge does not say
     is_open_issue: bool = False
     node: str = ""  # its id in GitHub's GraphQL
+    title: str = ""  # an issue's
+    is_review: bool = False
+    edited_at: str | None = None  # set once the forge has shown that its sender made the last edit
 
     @property
     def key(self) -> str:
-        return post_key(self.thread, self.comment)
+        return post_key(self.thread, self.comment, self.is_review)
+
+    @property
+    def was_updated(self) -> bool:
+        return self.updated_at > self.at
+
+    @property
+    def sent(self) -> str:
+        """The time from which its present text counts."""
+        return self.edited_at or self.at
+
+    @property
+    def version(self) -> str:
+        return version_name(self.key, self.edited_at)
 
 
-def post_key(thread: int, comment: int | None) -> str:
+def post_key(thread: int, comment: int | None, is_review: bool = False) -> str:
     """A name that no other post in the repository has."""
-    return f"issue-{thread}" if comment is None else f"comment-{comment}"
+    return f"issue-{thread}" if comment is None else f"{'review' if is_review else 'comment'}-{comment}"
+
+
+def version_name(key: str, edited_at: str | None) -> str:
+    """A name for one text of a post. Each of its sender's edits makes another."""
+    return f"{key}.{edited_at}" if edited_at else key
 
 
 @dataclass(frozen=True)
@@ -76,8 +97,34 @@ class Pull:
     created_at: str
     merged_at: str | None
     merge: str | None  # the last commit that the merge put on the branch; GitHub tells only a token
+    updated_at: str = ""
+    closed_at: str | None = None
+    node: str = ""  # its id in GitHub's GraphQL
     fork_point: str | None = None  # where its own commits begin, if the forge says
     comments: tuple[Post, ...] | None = None  # all of them, if they came with it
+
+
+class Push(NamedTuple):
+    """A commit that became a pull request's head, by the forge's clock."""
+
+    commit: str
+    at: str
+    is_exact: bool = True  # if not, the forge shows only that it had the commit by then
+
+
+class Pushes(NamedTuple):
+    """What the forge can show of when a pull request was sent."""
+
+    heads: list[Push]  # oldest first
+    ready_at: list[str]  # each time that it left draft, was reopened, or was aimed at another branch
+    is_whole: bool  # whether no push is missing
+
+
+class Recent(NamedTuple):
+    """What has happened on a forge since some time."""
+
+    posts: list[Post]  # those that were last updated then or later
+    pulls: list[Pull]  # likewise, and every open one
 
 
 @dataclass(frozen=True)
@@ -156,16 +203,24 @@ class Forge(Protocol):
     def merge(self, pull: Pull, message: str) -> str | None:
         """Merge it if its head has not moved. Returns why not, or None."""
 
-    def post(self, thread: int, comment: int | None) -> Post | None:
-        """One comment, or the body of an issue. None if it is deleted or hidden."""
+    def pushes(self, pulls: Sequence[Pull]) -> dict[int, Pushes]:
+        """By number. No commit's own date goes into it."""
+
+    def recent(self, since: str, with_posts: bool) -> Recent: ...
+
+    def post(self, thread: int, comment: int | None, is_review: bool = False) -> Post | None:
+        """None if it is deleted or hidden."""
 
     def posts_since(self, time: str) -> list[Post]:
         """The comments and issues that were last updated at or after a time, on every thread."""
 
     def comments(self, thread: int) -> list[Post]: ...
 
-    def edited(self, posts: Sequence[Post], if_unsure: bool = True) -> set[str]:
-        """The keys of those that have been edited. `if_unsure` decides for any that the forge cannot tell."""
+    def edits(self, posts: Sequence[Post], if_unsure: bool = True) -> dict[str, str | None]:
+        """The key of each that has been edited, with the time of the last edit if its sender surely made it.
+
+        `if_unsure` says whether one that the forge cannot tell about counts as edited.
+        """
 
     def add_comment(self, thread: int, body: str) -> Post:
         """Raises Unanswered rather than risk a second copy."""
@@ -183,4 +238,5 @@ class Forge(Protocol):
     def open_issue(self, title: str, body: str) -> None:
         """Raises Unanswered rather than risk a second copy."""
 
-    def close_issue(self, number: int) -> None: ...
+    def close_issue(self, number: int) -> None:
+        """Close an issue, or a pull request without merging it."""

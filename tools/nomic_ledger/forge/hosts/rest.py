@@ -57,6 +57,9 @@ def pull_from(data: Json) -> Pull:
         created_at=time_of(data["created_at"]),
         merged_at=time_of(merged_at) if merged_at else None,
         merge=data.get("merge_commit_sha") if merged_at else None,
+        updated_at=time_of(data["updated_at"]),
+        closed_at=time_of(data["closed_at"]) if data.get("closed_at") else None,
+        node=data.get("node_id", ""),
         fork_point=data.get("merge_base") or None,
     )
 
@@ -71,10 +74,11 @@ def post_from(data: Json) -> Post:
         author=account_from(data["user"]),
         body=data.get("body") or "",
         at=time_of(data["created_at"]),
-        was_updated=data["updated_at"] != data["created_at"],
+        updated_at=time_of(data["updated_at"]),
         is_acknowledged=bool(data.get("reactions", {}).get(REACTION)),
         is_open_issue=is_issue and data["state"] == "open",
         node=data.get("node_id", ""),
+        title=data.get("title") or "",
     )
 
 
@@ -129,7 +133,7 @@ class RestForge(ABC):
                 data["state"] == "APPROVED" and not data.get("dismissed"),
                 time_of(data["submitted_at"]),
             )
-            for data in self.http.pages(f"{self.path}/pulls/{number}/reviews", self.PAGE)
+            for data in self._listed_reviews(number)
             if data["state"] in ("APPROVED", "CHANGES_REQUESTED", "REQUEST_CHANGES", "DISMISSED")
         ]
 
@@ -165,17 +169,31 @@ class RestForge(ABC):
     def _path_of(self, thread: int, comment: int | None) -> str:
         return f"{self.path}/issues/{thread if comment is None else f'comments/{comment}'}"
 
-    def post(self, thread: int, comment: int | None) -> Post | None:
+    def _listed_reviews(self, number: int) -> Iterator[Json]:
+        return self.http.pages(f"{self.path}/pulls/{number}/reviews", self.PAGE, GONE)
+
+    @abstractmethod
+    def _reviews_as_posts(self, number: int, listed: list[Json]) -> list[Post]: ...
+
+    def post(self, thread: int, comment: int | None, is_review: bool = False) -> Post | None:
+        if is_review:
+            listed = [data for data in self._listed_reviews(thread) if data["id"] == comment]
+            return next(iter(self._reviews_as_posts(thread, listed)), None)
         response = self.http.send("GET", self._path_of(thread, comment), allow=GONE)
         data = json_of(response) if response.status_code == 200 else None
         # An issue that was moved to another repository answers from there, under another number.
         return post_from(data) if data and data.get("number", thread) == thread else None
 
+    def _comments_since(self, time: str) -> list[Post]:
+        found = self.http.pages(f"{self.path}/issues/comments", {"since": time, **self.PAGE}, GONE)
+        return list(
+            {post.key: post for post in map(post_from, found)}.values()
+        )  # pages shift as posts arrive
+
     def posts_since(self, time: str) -> list[Post]:
-        comments = self.http.pages(f"{self.path}/issues/comments", {"since": time, **self.PAGE}, GONE)
-        issues = self.http.pages(f"{self.path}/issues", {"state": "all", "since": time, **self.PAGE}, GONE)
-        posts = (post_from(data) for data in (*comments, *issues) if not data.get("pull_request"))
-        return list({post.key: post for post in posts}.values())  # pages shift as posts arrive
+        found = self.http.pages(f"{self.path}/issues", {"state": "all", "since": time, **self.PAGE}, GONE)
+        issues = {data["number"]: post_from(data) for data in found if not data.get("pull_request")}
+        return [*self._comments_since(time), *issues.values()]
 
     def comments(self, thread: int) -> list[Post]:
         found = self.http.pages(f"{self.path}/issues/{thread}/comments", self.PAGE, GONE)

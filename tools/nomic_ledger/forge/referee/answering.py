@@ -1,135 +1,175 @@
-"""An answer to every post that asks for something: a reaction if it is recorded, and else the reason."""
+"""An answer to every post that asks for something: that it is recorded, or else why not."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import suppress
 from functools import partial
 
 from nomic_ledger.forge.hosts.port import ForgeError, Post
-from nomic_ledger.forge.referee import inert, threads
-from nomic_ledger.forge.referee.advice import write_rejections
+from nomic_ledger.forge.referee import threads
+from nomic_ledger.forge.referee.advice import has_more_to_tell, recorded_lines, write_outcome
 from nomic_ledger.forge.referee.publishing import site_address
-from nomic_ledger.forge.referee.referee import Referee
+from nomic_ledger.forge.referee.quota import Purpose, Quota
+from nomic_ledger.forge.referee.referee import LONGEST_OWED, Referee
 from nomic_ledger.forge.referee.text import Text, text_or_apology
 from nomic_ledger.forge.sources import gate
+from nomic_ledger.forge.sources.allowance import HOUR
 from nomic_ledger.forge.sources.commands import Draft
-from nomic_ledger.forge.sources.filing import thread_of_proposal
-from nomic_ledger.forge.sources.inbox import PREVIEW, REPLY, Inbox, digest_of, posts_recorded, preview_in
-from nomic_ledger.forge.sources.labels import label_of
-from nomic_ledger.forge.sources.posts import Outcome
-from nomic_ledger.game.explain.headlines import headline
+from nomic_ledger.forge.sources.desk import Outcome
+from nomic_ledger.forge.sources.inbox import (
+    COUNTED,
+    PREVIEW,
+    REPLY,
+    WAITS,
+    Inbox,
+    digest_of,
+    fingerprint_of,
+    preview_in,
+)
+from nomic_ledger.forge.sources.own_words import own_words
+from nomic_ledger.forge.sources.recorded import entries_of_posts, proposals_on, version_in
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.model.forge import is_post
-from nomic_ledger.game.state.times import DAY, later
+from nomic_ledger.game.state.boxes import awaits_a_key
+from nomic_ledger.game.state.times import later
 
-HOUR = 3600
-# In any hour: the replies to people who are not players, those of them that answer no join, and one person's.
-STRANGERS_REPLIES, STRANGERS_REFUSALS, REPLIES_EACH = 10, 7, 3
 LONGEST_HOLD = HOUR
-LONGEST_OWED = 30 * DAY  # by then its thread is surely locked
+WAITS_FOR_KEY = (
+    "This waits, as a sealed vote or bid has closed and the referee lacks the secret that opens it. "
+    "Do not send it again: it is judged as of when you sent it, once a maintainer has set the secret."
+)
 
 
-def stranger_mark(referee: Referee, inbox: Inbox, post: Post) -> str | None:
-    """What ends the label of an answer, by which strangers' are counted. None if it must wait its turn."""
-    if not referee.forge.has_requests_to_spare():
-        return None
-    if not gate.is_stranger(referee.ledger.state, post.author):
-        return ""
-    recent = (label_of(own)[-1] for own in inbox.own if own.at >= later(referee.now, -HOUR))
-    marks, mark = [word for word in recent if word.startswith("stranger-")], f"stranger-{post.author.id}"
-    is_full = len(marks) >= (STRANGERS_REPLIES if _is_join(inbox, post) else STRANGERS_REFUSALS)
-    return None if is_full or marks.count(mark) >= REPLIES_EACH else f" {mark}"
+def purpose_of(inbox: Inbox, post: Post) -> Purpose:
+    is_join = any(isinstance(each, Draft) and each.read().kind == "join" for each in inbox.commands[post])
+    return "join" if is_join else "reply"
 
 
 def hold_for_check(referee: Referee, inbox: Inbox, post: Post) -> bool:
     """Whether the tally waits for a proposal's preview. A comment marks since when, which limits that."""
-    preview = inbox.previews.get(post.key)
-    if preview is None:
-        label = f"{PREVIEW} {post.key} unchecked {digest_of(post)}"
-        words = "The referee is about to check this move.\n"
+    preview, quota = inbox.preview_of(post), Quota(referee, inbox)
+    if preview is None and quota.allows(post.author):
+        label = f"{PREVIEW} {post.version} unchecked {digest_of(post)}"
         with suppress(ForgeError):  # then the tally goes on, and the proposal has to be confirmed
-            made = threads.comment(referee.forge, post.thread, label, words)
+            made = quota.comment(post.thread, post.author, label, "The referee is about to check this move.")
             preview = preview_in(made) if made else None
     if preview:
-        inbox.previews[post.key] = preview
+        inbox.previews[post.version] = preview
     return preview is not None and referee.now < later(preview.comment.at, LONGEST_HOLD)
 
 
-def answer(referee: Referee, inbox: Inbox, outcomes: list[Outcome], until: str) -> Iterator[str]:
-    """Answer what a tally has pushed, and what a killed one left unanswered. Yields a line for each."""
-    recorded: dict[str, list[Entry]] = {}
-    for key, entry, _ in posts_recorded(referee.ledger, inbox.since) if inbox.commands else ():
-        recorded.setdefault(key, []).insert(0, entry)
-    by_key = {outcome.post.key: outcome for outcome in outcomes}
-    settled = {key: at for key, at in referee.memory.settled.items() if at >= inbox.since}
-    referee.memory.settled = settled
-    for post, commands in inbox.commands.items():
-        entries, outcome = recorded.get(post.key, []), by_key.get(post.key)
-        if outcome is None and 0 < len(entries) < len(commands):
-            outcome = Outcome(post).reject("Its other lines were refused.", "Send them again to learn why.")
-        if outcome and outcome.rejections and post.key not in inbox.replied:
-            if not _reply(referee, inbox, outcome, entries):
-                continue
-            yield f"Thread {post.thread}: refused {post.key}."
-        if entries and not referee.forge.has_requests_to_spare():
-            continue
-        if entries and _acknowledge(referee, post, entries):
-            yield f"Thread {post.thread}: acknowledged {post.key}."
-        if entries or outcome:
-            settled[post.key] = post.at
-    owed = (post.at for post in inbox.commands if post.key not in settled and _is_owed(referee, inbox, post))
-    referee.memory.read_until = max(min([until, *owed]), later(until, -LONGEST_OWED))
-
-
-def _is_owed(referee: Referee, inbox: Inbox, post: Post) -> bool:
-    """Whether later runs must keep it in sight. A stranger's flood is let go, so that it costs no more."""
-    preview = inbox.previews.get(post.key)
-    if post.key in inbox.replied or (preview and preview.stage != "unchecked"):
-        return False
-    return _is_join(inbox, post) or not gate.is_stranger(referee.ledger.state, post.author)
-
-
-def _is_join(inbox: Inbox, post: Post) -> bool:
-    return any(isinstance(each, Draft) and each.read().kind == "join" for each in inbox.commands[post])
-
-
-def _reply(referee: Referee, inbox: Inbox, outcome: Outcome, entries: list[Entry]) -> bool:
-    """Returns False if the reply has to wait."""
-    post, mark = outcome.post, stranger_mark(referee, inbox, outcome.post)
-    if mark is None:
-        return False
-
-    def write(text: Text) -> None:
-        text.add(f"### {'Only part of this is' if entries else 'This is not'} recorded")
-        text.add(
-            "\n".join(f"- Recorded: {inert.text(headline(each, referee.ledger.state))}" for each in entries)
-        )
-        write_rejections(referee.ledger.game, outcome, partial(site_address, referee), text)
-
-    body = text_or_apology(write, "The reply to a refused move").fitted()[0]
-    if made := threads.comment(referee.forge, post.thread, f"{REPLY} {post.key}{mark}", f"{body}\n"):
-        inbox.own.append(made)
-    if not entries:
-        close_if_issue(referee, post)
-    return True
-
-
 def close_if_issue(referee: Referee, post: Post) -> None:
-    if post.is_open_issue:
+    """An edit that is refused leaves the issue as it was: it may be a proposal's thread."""
+    if post.is_open_issue and not proposals_on(referee.ledger, post.thread):
         with threads.unless_shut():
             referee.forge.close_issue(post.thread)
 
 
-def _acknowledge(referee: Referee, post: Post, entries: list[Entry]) -> bool:
-    """The reaction comes last, so a run that dies before it is done again."""
-    receipt = entries[0]["receipt"]
-    assert is_post(receipt)
-    slugs = (entry["proposal"] for entry in entries if "proposal" in entry)
-    is_discussed = any(thread_of_proposal(referee.ledger, slug) == receipt["thread"] for slug in slugs)
-    may_be_open = post.is_open_issue if post.comment is None else not post.is_acknowledged
-    if "comment" not in receipt and may_be_open and not is_discussed:
+class Answerer:
+    """Answers what a tally has pushed, and what a killed one left unanswered."""
+
+    def __init__(self, referee: Referee, inbox: Inbox) -> None:
+        self.referee, self.inbox, self.quota = referee, inbox, Quota(referee, inbox)
+        self.site = partial(site_address, referee)
+
+    def answer(self, outcomes: list[Outcome], until: str) -> Iterator[str]:
+        """Yields a line for each answer. Players come before strangers."""
+        referee, inbox, memory = self.referee, self.inbox, self.referee.memory
+        recorded = entries_of_posts(referee.ledger, inbox.since) if inbox.commands else {}
+        by_post = {outcome.post: outcome for outcome in outcomes}
+        owed, recordable = [until], [until]
+        for post in sorted(
+            inbox.commands, key=lambda post: gate.is_stranger(referee.ledger.state, post.author)
+        ):
+            entries, outcome = recorded.get(inbox.name_of(post), []), by_post.get(post)
+            if outcome is None and 0 < len(entries) < len(inbox.commands[post]):
+                outcome = Outcome(post).reject(
+                    "Its other lines made no move.", "Send them again to learn why."
+                )
+            is_done = yield from self._answer(post, entries, outcome)
+            if is_done:
+                memory.settled[fingerprint_of(post)] = max(post.sent, post.updated_at)
+            elif self._is_owed(post, is_refused=outcome is not None and not entries):
+                owed.append(post.sent)
+                recordable += [post.sent] * (not entries and post.sent >= referee.ledger.index.at)
+        memory.taken_until = min(recordable)
+        if not inbox.is_quick:
+            memory.read_until = max(min(owed), later(until, -LONGEST_OWED))
+            memory.settled = {name: at for name, at in memory.settled.items() if at >= inbox.since}
+
+    def _answer(
+        self, post: Post, entries: list[Entry], outcome: Outcome | None
+    ) -> Generator[str, None, bool]:
+        """Returns whether the post needs nothing more."""
+        name = self.inbox.name_of(post)
+        is_answered = name in self.inbox.answered(REPLY) | self.inbox.answered(COUNTED)
+        if outcome and (outcome.rejections or outcome.repeats) and not is_answered:
+            if not self.quota.allows(post.author, purpose_of(self.inbox, post)):
+                return False
+            self._reply(outcome, entries)
+            yield f"Thread {post.thread}: {'refused' if outcome.rejections else 'had recorded'} {post.key}."
+        if entries:
+            if not self.quota.allows(post.author, "thanks"):
+                return False
+            if self._acknowledge(post, entries):
+                yield f"Thread {post.thread}: acknowledged {post.key}."
+        elif outcome is None and awaits_a_key(self.referee.ledger.state):
+            yield from self._tell_of_wait(post)
+        return bool(entries or outcome or is_answered or not self.inbox.commands[post])
+
+    def _is_owed(self, post: Post, is_refused: bool) -> bool:
+        """Whether later runs must keep it in sight. A flood is let go, so that it costs no more."""
+        preview, purpose = self.inbox.preview_of(post), purpose_of(self.inbox, post)
+        if (preview and preview.stage != "unchecked") or (is_refused and self.quota.left(post.author) <= 0):
+            return False
+        return purpose == "join" or not gate.is_stranger(self.referee.ledger.state, post.author)
+
+    def _reply(self, outcome: Outcome, entries: list[Entry]) -> None:
+        post, ledger = outcome.post, self.referee.ledger
+
+        def write(text: Text) -> None:
+            if outcome.rejections:
+                text.add(
+                    f"### {'Only part of this is' if entries or outcome.repeats else 'This is not'} recorded"
+                )
+            text.add(recorded_lines(ledger, entries, self.site))
+            write_outcome(ledger, outcome, self.site, text)
+
+        body = text_or_apology(write, "The reply to a refused move").fitted()[0]
+        label = f"{REPLY if outcome.rejections else COUNTED} {self.inbox.name_of(post)}"
+        self.quota.comment(post.thread, post.author, label, body, purpose_of(self.inbox, post))
+        if not entries:
+            close_if_issue(self.referee, post)
+
+    def _tell_of_wait(self, post: Post) -> Iterator[str]:
+        is_new = post in self.inbox.pending and post.version not in self.inbox.answered(WAITS)
+        if is_new and not self.inbox.preview_of(post) and self.quota.allows(post.author):
+            self.quota.comment(post.thread, post.author, f"{WAITS} {post.version}", WAITS_FOR_KEY)
+            yield f"Thread {post.thread}: {post.key} waits for the key."
+
+    def _acknowledge(self, post: Post, entries: list[Entry]) -> bool:
+        """Returns whether it did anything. The reaction comes last, so a killed run is done again."""
+        referee, receipt = self.referee, entries[0]["receipt"]
+        assert is_post(receipt)
+        if post.is_acknowledged and not post.edited_at:
+            return False
+        is_issue = not receipt.keys() & {"comment", "review"}
+        # A reaction shows nothing to someone who writes by mail, and says nothing of dice.
+        needs_words = is_issue or post.is_review or post.edited_at or own_words(post.body).is_mailed
+        needs_words = needs_words or any(map(has_more_to_tell, entries))
+        self.quota.note(post.version, post.author, "thanks")
+        version, said = version_in(receipt), self.inbox.answered(COUNTED) | self.inbox.answered(REPLY)
+        if needs_words and version not in said:
+            text = text_or_apology(
+                lambda text: text.add(recorded_lines(referee.ledger, entries, self.site)), "A move's line"
+            )
+            made = threads.comment(
+                referee.forge, receipt["thread"], f"{COUNTED} {version}", f"{text.fitted()[0]}\n"
+            )
+            self.inbox.own += [made] if made else []
+        is_discussed = bool(proposals_on(referee.ledger, receipt["thread"])) if is_issue else False
         with threads.unless_shut():
-            referee.forge.close_issue(receipt["thread"])
-    if not post.is_acknowledged:
-        with threads.unless_shut():
-            referee.forge.acknowledge(post)
-    return not post.is_acknowledged
+            if is_issue and not is_discussed and (post.is_open_issue or post.comment is not None):
+                referee.forge.close_issue(receipt["thread"])
+            if not (post.is_acknowledged or post.is_review):
+                referee.forge.acknowledge(post)
+        return True

@@ -4,17 +4,14 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from functools import partial
 from itertools import takewhile
-from urllib.parse import quote, urlencode
-
-import orjson
 
 from nomic_ledger.forge.referee import inert
-from nomic_ledger.forge.referee.advice import command_line, is_sealed
+from nomic_ledger.forge.referee.advice import ways_to_move
 from nomic_ledger.forge.referee.mentions import Mentions, News
 from nomic_ledger.forge.referee.publishing import site_address
 from nomic_ledger.forge.referee.referee import Referee
 from nomic_ledger.forge.referee.text import Text
-from nomic_ledger.forge.sources.filing import thread_of_proposal
+from nomic_ledger.forge.sources.recorded import latest_thread, thread_of_proposal
 from nomic_ledger.game.explain.headlines import expectation_words
 from nomic_ledger.game.model.effects import op_of, path_of
 from nomic_ledger.game.model.entries import Entry
@@ -23,7 +20,6 @@ from nomic_ledger.game.model.state import Expectation
 from nomic_ledger.game.state.times import DAY, later, readable, seconds_between
 
 LINES_IN_COMMENT = 20
-LONGEST_LINE, LONGEST_QUERY = 500, 1500  # so that a comment has room for that many
 
 
 class AwaitedMoves:
@@ -83,8 +79,7 @@ class AwaitedMoves:
         joining = self.ledger.index.players[expectation["player"]][0]
         for number in (entry["n"], joining):
             yield thread_of(self.ledger.read(number).get("receipt"))
-        for number in reversed(range(self.ledger.index.first_receipt or entry["n"], entry["n"])):
-            yield thread_of(self.ledger.read(number).get("receipt"))
+        yield latest_thread(self.ledger, entry["n"])
 
     def _write(self, heading: str, expectations: list[Expectation], text: Text) -> None:
         site = site_address(self.referee)
@@ -98,14 +93,6 @@ class AwaitedMoves:
     def _line(self, expectation: Expectation, site: str | None) -> str:
         player, move, by = expectation["player"], expectation["move"], expectation["by"]
         words = inert.text(expectation_words(expectation, self.state))
-        parts = [f"- {self.mentions.of(player)}: {words}{f', by **{readable(by)}**' if by else ''}."]
-        command = command_line(self.ledger.game, move, expectation["inputs"])
-        if self.referee.takes_comments and len(command) < LONGEST_LINE and not is_sealed(self.state, move):
-            parts.append(f"Reply with {inert.code(command)}.")
-        values = {
-            name: value if isinstance(value, str) else orjson.dumps(value).decode()
-            for name, value in expectation["inputs"].items()
-        }
-        if site and len(query := urlencode({"player": player, **values})) < LONGEST_QUERY:
-            parts.append(f"[The form]({site}play/{quote(move)}/?{query}) is filled in.")
-        return " ".join(parts)
+        ways = ways_to_move(self.ledger.game, move, expectation["inputs"], site, player)
+        limit = f", by **{readable(by)}**" if by else ""
+        return f"- {self.mentions.of(player)}: {words}{limit}. {ways}".rstrip()

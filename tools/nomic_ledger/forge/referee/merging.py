@@ -6,26 +6,90 @@ word. Everything else it judges again, since the check did run that code.
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
+from nomic_ledger.forge.hosts.git import GitError
 from nomic_ledger.forge.hosts.port import Pull
-from nomic_ledger.forge.referee.checking import as_if_merged, is_for_referee, standing_verdict
-from nomic_ledger.forge.referee.referee import Referee
+from nomic_ledger.forge.referee import threads
+from nomic_ledger.forge.referee.advice import recorded_lines
+from nomic_ledger.forge.referee.checking import (
+    Verdict,
+    as_if_merged,
+    counted_in,
+    is_for_referee,
+    standing_verdict,
+    unfit_to_merge,
+    write_verdict,
+)
+from nomic_ledger.forge.referee.publishing import site_address
+from nomic_ledger.forge.referee.referee import LOOK_BACK, Referee
+from nomic_ledger.forge.sources.allowance import HOUR
 from nomic_ledger.forge.sources.merges import moves_in, take_landing
+from nomic_ledger.forge.sources.recorded import entries_since
+from nomic_ledger.game.model.entries import Entry
+from nomic_ledger.game.model.forge import is_post
+from nomic_ledger.game.state.times import later
+
+CLOSED = "Its vote is counted and in the repository already, so it is closed"
 
 
-def merge_ready(referee: Referee, pulls: list[Pull]) -> Iterator[tuple[Pull, str | None]]:
-    """Yields each pull request that was ready, with why it is not merged, or None."""
-    forge, git = referee.forge, referee.git
-    for pull in pulls:
-        if pull.is_draft or standing_verdict(referee, pull) != "ready":
+class Merged(NamedTuple):
+    pull: Pull
+    refusal: str | None  # why it is not merged
+    is_recorded: bool = False  # whether the ledger has its moves already
+
+
+def merge_ready(referee: Referee, pulls: list[Pull]) -> Iterator[Merged]:
+    """Yields each pull request that was ready, or whose votes are counted."""
+    ledger, may_merge = referee.ledger, referee.ledger.state["_forge"]["merge"] != "none"
+    lately = entries_since(ledger, later(ledger.index.at, -LOOK_BACK)) if pulls else ()
+    counted_heads = {receipt.get("head") for entry in lately if is_post(receipt := entry.get("receipt"))}
+    for pull in (each for each in pulls if not each.is_draft):
+        verdict = standing_verdict(referee, pull)
+        if verdict not in ("ready", "counts", "counted") and pull.head not in counted_heads:
             continue
-        ledger, landing = referee.preview(), as_if_merged(referee, pull)[0]
-        if landing is None or not is_for_referee(ledger, landing, moves_in(ledger, git, landing)):
-            yield pull, "It is not one that the referee may merge"
-        elif take_landing(ledger, forge, git, landing, referee.now).problems:
-            yield pull, "It is no longer valid"
-        else:
-            refusal = forge.merge(pull, f"Merge pull request {pull.number}")
-            if refusal is None:  # later previews count it
-                referee.unrecorded().append(replace(landing, pull=replace(pull, merged_at=referee.now)))
-            yield pull, refusal
+        if (verdict == "counted" and not may_merge) or not referee.forge.has_requests_to_spare():
+            continue
+        try:
+            if entries := counted_in(referee, ledger, pull):
+                yield Merged(pull, _finish(referee, pull, entries, verdict, may_merge), is_recorded=True)
+            elif verdict == "ready" or (verdict == "counts" and may_merge):
+                yield Merged(pull, _merge(referee, pull))
+        except GitError as error:
+            yield Merged(pull, str(error))
+
+
+def _merge(referee: Referee, pull: Pull) -> str | None:
+    forge, git = referee.forge, referee.git
+    ledger, landing = referee.preview().ledger, as_if_merged(referee, pull)[0]
+    moves = moves_in(ledger, git, landing) if landing else []
+    if landing is None or not is_for_referee(ledger, landing, moves):
+        return "It is not one that the referee may merge"
+    if any(map(ledger.must_wait, moves)):
+        return "It waits until the seals of a closed vote are opened"
+    if unfit_to_merge(ledger, pull, moves) or take_landing(ledger, forge, git, landing, referee.now).problems:
+        return "It is no longer valid"
+    refusal = forge.merge(pull, f"Merge pull request {pull.number}")
+    if refusal is None:  # later previews count it
+        referee.unrecorded().append(replace(landing, pull=replace(pull, merged_at=referee.now)))
+    return refusal
+
+
+def _finish(
+    referee: Referee, pull: Pull, entries: list[Entry], verdict: str | None, may_merge: bool
+) -> str | None:
+    """Merge or close a pull request whose votes are counted. The tally has committed its files."""
+    landing = as_if_merged(referee, pull)[0]
+    is_outdated = landing is None or bool(landing.changes)  # a later vote has changed its file
+    refusal: str | None = "Its vote is counted all the same"
+    if may_merge and not is_outdated:
+        refusal = referee.forge.merge(pull, f"Merge pull request {pull.number}")
+    if refusal or verdict not in ("counts", "counted"):
+        lines = recorded_lines(referee.ledger, entries, partial(site_address, referee))
+        write_verdict(referee, pull, Verdict("counted", lines))
+    if may_merge and refusal and (is_outdated or later(entries[-1]["at"], HOUR) < referee.now):
+        with threads.unless_shut():
+            referee.forge.close_issue(pull.number)
+        return CLOSED
+    return refusal

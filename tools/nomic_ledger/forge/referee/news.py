@@ -5,20 +5,20 @@ from functools import partial
 
 from nomic_ledger.forge.referee import inert, previews
 from nomic_ledger.forge.referee.advice import form_link, is_sealed
+from nomic_ledger.forge.referee.affairs import Affairs
 from nomic_ledger.forge.referee.awaited import AwaitedMoves
 from nomic_ledger.forge.referee.mentions import Mentions, News
-from nomic_ledger.forge.referee.missed_votes import missed_votes
 from nomic_ledger.forge.referee.publishing import site_address
 from nomic_ledger.forge.referee.referee import Referee
 from nomic_ledger.forge.referee.text import Text
-from nomic_ledger.forge.sources.filing import proposals_on, thread_of_proposal
+from nomic_ledger.forge.sources.recorded import proposals_on, thread_of_proposal
 from nomic_ledger.game.explain.headlines import news
 from nomic_ledger.game.explain.phrases import capitalized, proposal_name
 from nomic_ledger.game.explain.preview import yet_to_vote
 from nomic_ledger.game.explain.words import describe
 from nomic_ledger.game.model.effects import old_value_of, path_of, value_of
 from nomic_ledger.game.model.entries import Entry
-from nomic_ledger.game.model.forge import is_post, thread_of
+from nomic_ledger.game.model.forge import came_by_pull, is_post, thread_of
 from nomic_ledger.game.play.deadlines import CLOSES
 from nomic_ledger.game.state.lookups import active_handles
 from nomic_ledger.game.state.times import DAY, later, readable
@@ -31,6 +31,7 @@ class Newsroom:
         self.referee, self.ledger = referee, referee.ledger
         self.game, self.state = self.ledger.game, self.ledger.state
         self.mentions = Mentions(referee)
+        self._affairs = Affairs(referee, self.mentions)
         self._awaited = AwaitedMoves(referee, self.mentions)
 
     def _entries_backwards(self) -> Iterator[Entry]:
@@ -42,7 +43,12 @@ class Newsroom:
     def latest_first(self) -> Iterator[News]:
         for entry in self._entries_backwards():
             yield from reversed(
-                [*self._news_of_move(entry), *self._news_of_votes(entry), *self._awaited.begun_by(entry)]
+                [
+                    *self._news_of_move(entry),
+                    *self._news_of_votes(entry),
+                    *self._affairs.news_of(entry),
+                    *self._awaited.begun_by(entry),
+                ]
             )
 
     def reminders(self) -> Iterator[News]:
@@ -51,7 +57,9 @@ class Newsroom:
 
     def _news_of_move(self, entry: Entry) -> Iterator[News]:
         receipt, thread = entry.get("receipt"), thread_of(entry.get("receipt"))
-        if thread and "problems" in entry and not is_post(receipt):  # a post has had its reply
+        if (
+            thread and "problems" in entry and (came_by_pull(receipt) or not is_post(receipt))
+        ):  # else it has had a reply
             yield News(thread, f"void {entry['n']}", partial(self._void, entry))
         elif thread and "move" in entry and entry["move"]["kind"] == "join" and not entry.get("void"):
             yield News(thread, f"player {entry['n']}", partial(self._newcomer, entry))
@@ -72,7 +80,11 @@ class Newsroom:
 
     def _is_finished_issue(self, slug: str) -> bool:
         receipt = self.ledger.read(self.ledger.index.proposals[slug][0]).get("receipt")
-        return is_post(receipt) and "comment" not in receipt and slug not in self.state["_undecided"]
+        return (
+            is_post(receipt)
+            and not receipt.keys() & {"comment", "review"}
+            and slug not in self.state["_undecided"]
+        )
 
     def _last_days(self) -> Iterator[News]:
         for slug in list(self.state["_undecided"]):
@@ -90,8 +102,7 @@ class Newsroom:
         return inert.text(proposal_name(self.state, slug))
 
     def _how_to_vote(self, slug: str, closes: str | None) -> str:
-        when = "sent, or its pull request is merged," if self.referee.takes_comments else "merged"
-        limit = f"A vote counts if it is {when} before **{readable(closes)}**.\n\n" if closes else ""
+        limit = f"A vote counts if it is sent before **{readable(closes)}**.\n\n" if closes else ""
         page, options = (
             previews.link(self.state, "the proposal", f"proposals/{slug}/README.md"),
             self.game.book.vote_options,
@@ -122,7 +133,7 @@ class Newsroom:
 
     def _void(self, entry: Entry, text: Text) -> None:
         what = "This move" if entry.get("void") else "Part of this ballot"
-        text.add(f"### {what} is void\n\nIt was judged when it was merged, as the game then stood.")
+        text.add(f"### {what} is void\n\nIt was judged as the game stood at {readable(entry['at'])}.")
         previews.faults(problems_of(entry), text)
 
     def _opening(self, slug: str, text: Text) -> None:
@@ -134,6 +145,8 @@ class Newsroom:
     def _reminder(self, slug: str, closes: str, absent: list[str], text: Text) -> None:
         text.add(f"### Last day to vote on {self._name(slug)}")
         text.add(self._how_to_vote(slug, closes))
+        voters = ", ".join(self.state["proposals"][slug]["votes"])
+        text.add(inert.text(f"The votes of {voters} are counted." if voters else "Nobody has voted yet."))
         self.mentions.call("Yet to vote:", absent, text)
         self.mentions.sign(text, "proposals")
 
@@ -143,8 +156,5 @@ class Newsroom:
         text.add(f"### {inert.text(news(entry, self.state) if is_close else plain)}")
         text.add(previews.votes_cast(self.state["proposals"][slug]))
         text.add(previews.bullets(self.state, steps_of(entry, self.state)), is_detail=True)
-        if missed := "\n".join(missed_votes(self.referee, slug, entry["at"])):
-            text.add("These votes were in pull requests opened before the close, but not merged in time:")
-            text.add(missed)
         self.mentions.call("For", active_handles(self.state), text)
         self.mentions.sign(text, "proposals")

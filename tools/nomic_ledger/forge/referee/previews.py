@@ -18,6 +18,7 @@ from nomic_ledger.game.model.state import Change, Deadline, ProposalState, State
 from nomic_ledger.game.play.deadlines import CLOSES
 from nomic_ledger.game.rules.changes import read_changes
 from nomic_ledger.game.state.times import readable
+from nomic_ledger.instructions import Account, account_of
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.moves import Move, Problem
 from nomic_ledger.pages.addresses import Repository
@@ -88,7 +89,7 @@ def voted_on(entry: Entry) -> list[str]:
     return list(dict.fromkeys(named + changed))
 
 
-def time_limit(state: State, deadlines: Iterable[Deadline], entries: list[Entry]) -> str:
+def time_limit(state: State, deadlines: Iterable[Deadline], entries: list[Entry], is_draft: bool) -> str:
     """`deadlines` are those that were set before these moves, which may have cancelled some."""
     votes = {slug for entry in entries for slug in voted_on(entry)}
     others = {entry.get("proposal") for entry in entries if not voted_on(entry)} - {None}
@@ -101,7 +102,8 @@ def time_limit(state: State, deadlines: Iterable[Deadline], entries: list[Entry]
         return "It may be merged at any time, and counts from then."
     first = min(pressing, key=lambda each: each["at"])
     subject = inert.text(proposal_name(state, first["proposal"]))
-    return f"**It must be merged before {readable(first['at'])}**, when {first['event']} on {subject}."
+    step = "marked as ready" if is_draft and first["proposal"] in votes else "merged"
+    return f"**It must be {step} before {readable(first['at'])}**, when {first['event']} on {subject}."
 
 
 def explain(game: Game, entries: list[Entry], text: Text) -> None:
@@ -119,10 +121,22 @@ def explain(game: Game, entries: list[Entry], text: Text) -> None:
         if not draws_in(entry["effects"]):
             _diffs(first_changes(rule_changes_in(entry["effects"])), text)
         if kind == "propose" and entry["proposal"] in proposed:
-            _proposal(game, entry["proposal"], text)
+            _proposal(game, entry["proposal"], account_of(entry), text)
+        write_notes(account_of(entry), text)
     for slug in dict.fromkeys(slug for entry in entries for slug in voted_on(entry)):
         if state["proposals"][slug]["status"] == "open":
             _outlook(game, slug, text)
+
+
+def _quotation(words: str) -> str:
+    return f"> {inert.text(words)}" if words else ""
+
+
+def write_notes(account: Account, text: Text) -> None:
+    """What was not read as a change in a proposal's own words, and why."""
+    for note in account.notes:
+        parts = (f"**{note.heading}:**", _quotation(note.quote), inert.message(note.advice))
+        text.add("\n\n".join(filter(None, parts)))
 
 
 def _list_changes(changes: list[Change], text: Text, is_diffed: bool) -> None:
@@ -135,17 +149,20 @@ def _list_changes(changes: list[Change], text: Text, is_diffed: bool) -> None:
             )
 
 
-def _diffs(changed: list[RuleChange], text: Text) -> None:
-    for number, before, after, *_ in changed:
-        text.add(f"Rule {number}:\n\n{fenced(rule_diff(before, after), 'diff')}", is_detail=True)
+def _diffs(changed: list[RuleChange], text: Text, account: Account | None = None) -> None:
+    """Each comes below the instruction that it was read from, if there is one."""
+    for index, (number, before, after, *_) in enumerate(changed):
+        instruction = _quotation(account.instruction(index)) if account else ""
+        parts = (f"Rule {number}:", instruction, fenced(rule_diff(before, after), "diff"))
+        text.add("\n\n".join(filter(None, parts)), is_detail=True)
 
 
-def _proposal(game: Game, slug: str, text: Text) -> None:
+def _proposal(game: Game, slug: str, account: Account, text: Text) -> None:
     today = preview_changes(game, slug)
     _list_changes(game.state["proposals"][slug]["changes"], text, is_diffed=today.applies)
     if today.lines:
         text.add(f"Adopted today, it would do this:\n\n{bullets(game.state, today.lines)}", is_detail=True)
-    _diffs(today.rule_changes, text)
+    _diffs(today.rule_changes, text, account)
 
 
 def _outlook(game: Game, slug: str, text: Text) -> None:

@@ -1,22 +1,24 @@
 """The tally of an attached game: record what was merged or sent, run what is due, commit and push."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 
 from nomic_ledger.forge.audit.history import entries_at
-from nomic_ledger.forge.audit.last_tally import audit_last_tally, trust_own_tally
 from nomic_ledger.forge.hosts.port import ForgeError, Post
 from nomic_ledger.forge.referee.answering import hold_for_check
+from nomic_ledger.forge.referee.auditing import audit_last_tally, trust_own_tally
 from nomic_ledger.forge.referee.referee import Referee
+from nomic_ledger.forge.sources.desk import Desk, Outcome
 from nomic_ledger.forge.sources.inbox import Inbox
 from nomic_ledger.forge.sources.landings import Landing, Unsettled
 from nomic_ledger.forge.sources.merges import note
-from nomic_ledger.forge.sources.posts import Outcome
-from nomic_ledger.forge.sources.timeline import Progress, UnreadablePost, take_in_order
+from nomic_ledger.forge.sources.posts import UnreadablePost
+from nomic_ledger.forge.sources.timeline import take_in_order
 from nomic_ledger.game.model.entries import Entry
-from nomic_ledger.game.model.forge import PushReceipt, commit_of, is_merge, is_post
+from nomic_ledger.game.model.forge import PushReceipt, came_by_pull, commit_of, is_post, thread_of
 from nomic_ledger.game.state.times import later, seconds_between
 from nomic_ledger.ledger.journal import FOLDER
 from nomic_ledger.ledger.scan import FOLDERS, listing_of_blobs
@@ -44,8 +46,8 @@ class Tally:
 
 
 class Recorder:
-    def __init__(self, referee: Referee, on_commit: Callable[[str], None]) -> None:
-        self.referee, self.on_commit = referee, on_commit
+    def __init__(self, referee: Referee, on_commit: Callable[[str], None], is_quick: bool = False) -> None:
+        self.referee, self.on_commit, self.is_quick = referee, on_commit, is_quick
         self.tally = Tally()
         self._may_wait = True
         self._failed_pushes = 0
@@ -54,6 +56,7 @@ class Recorder:
     def record(self, wait_first: bool = False) -> Tally:
         """`wait_first` says that something has only just been sent, which spares looking for it twice."""
         referee, lag_waits = self.referee, iter(LAG_WAITS)
+        self._may_wait, self.tally.outcomes = True, []
         if wait_first and referee.takes_comments:
             self._wait_out([referee.forge.now()])
         while True:
@@ -76,7 +79,7 @@ class Recorder:
                 raise
 
     def _wait_out(self, times: Sequence[str]) -> bool:
-        """Wait, once in a run, until the latest of some times is older than the forge's grace."""
+        """Wait, once in a recording, until the latest of some times is older than the forge's grace."""
         referee = self.referee
         seconds = referee.forge.grace - int(seconds_between(max(times), referee.now)) if times else 0
         if seconds <= 0 or not self._may_wait:
@@ -92,44 +95,47 @@ class Recorder:
         landings = list(islice(referee.landings(), LANDINGS_PER_COMMIT + 1))
         if referee.takes_comments and self._wait_out([each.at for each in landings if each.at]):
             return False
-        inbox = referee.read_inbox()
+        inbox = referee.read_inbox(self.is_quick)
         inbox.pending = [post for post in inbox.pending if post.key not in self._unreadable]
-        if self._wait_out([post.at for post in inbox.pending]):
+        opened = [
+            pull.created_at for pull in inbox.pulls.values() if referee.takes_comments and not pull.is_draft
+        ]
+        if self._wait_out([*opened, *(post.sent for post in inbox.pending if inbox.commands[post])]):
             return False
         ledger.on_entry = entries.append
         ledger.use_secret()
-        ledger.bring_forward()
-        until = later(referee.now, -referee.forge.grace)
-        reader, hold = referee.reader(ledger, inbox), partial(hold_for_check, referee, inbox)
-        progress = take_in_order(reader, referee.git, landings, referee.tip, until, LANDINGS_PER_COMMIT, hold)
-        self._keep_cursor_true(entries, landings, progress)
-        if not self._push(entries, progress):
+        until, hold = later(referee.now, -referee.forge.grace), partial(hold_for_check, referee, inbox)
+        desk = Desk(
+            ledger, inbox, referee.git, referee.tip, deque(landings), until, LANDINGS_PER_COMMIT, hold
+        )
+        take_in_order(desk)
+        self._keep_cursor_true(entries, landings, desk)
+        if not self._push(entries, desk.files):
             return False
-        self.tally.inbox, self.tally.unchecked, self.tally.until = inbox, progress.unchecked, progress.until
+        self.tally.inbox, self.tally.unchecked, self.tally.until = inbox, desk.unchecked, desk.until
         self.tally.entries += entries
-        self.tally.outcomes += progress.outcomes
-        return not progress.must_go_on
+        self.tally.outcomes += desk.outcomes
+        return not desk.must_go_on
 
-    def _keep_cursor_true(self, entries: list[Entry], landings: list[Landing], progress: Progress) -> None:
+    def _keep_cursor_true(self, entries: list[Entry], landings: list[Landing], desk: Desk) -> None:
         """The next audit starts from the ledger as it stood at the cursor, so that must be a true one."""
         referee, ledger = self.referee, self.referee.ledger
         receipts = [entry["receipt"] for entry in entries if "receipt" in entry]
-        if not (receipts and landings) or progress.must_go_on:
+        if not (receipts and landings) or desk.must_go_on:
             return
         cursor = commit_of(receipts[-1])
         if entries_at(referee.git, cursor, ledger.journal) is not None:
             return
-        if progress.landings_left:
+        if desk.landings:
             referee.discard_ledger()
             raise Unsettled("The ledger was edited by hand. A later run records the merges since then.")
         summary = "An edit to the ledger's files was made by hand, and undone"
         note(ledger, summary, PushReceipt(base=cursor, merge=referee.tip), ledger.index.at)
 
-    def _push(self, entries: list[Entry], progress: Progress) -> bool:
+    def _push(self, entries: list[Entry], posted: dict[str, bytes]) -> bool:
         referee, root, tip = self.referee, self.referee.worktree.root, self.referee.tip
         if not entries and referee.memory.saved == tip:
             return True
-        posted = {path: data for outcome in progress.outcomes for path, data in outcome.files.items()}
         ledger, read_branch = referee.ledger, referee.ledger.read_file
         ledger.read_file = lambda path: posted.get(path) or read_branch(path)
         saved = save(ledger, listing_of_blobs(referee.git.blobs(tip, FOLDER, *FOLDERS)))
@@ -171,8 +177,15 @@ def _in_few_words(entry: Entry) -> str:
     elif "file" in entry.get("details", {}):
         words = "a change of settings"
     receipt = entry.get("receipt")
-    if is_post(receipt):
-        return (
-            f"{words}, from {'a comment on thread' if 'comment' in receipt else 'issue'} {receipt['thread']}"
-        )
-    return f"{words}, from pull request {receipt['pull']}" if is_merge(receipt) else words
+    if came_by_pull(receipt):
+        return f"{words}, from pull request {thread_of(receipt)}"
+    if not is_post(receipt):
+        return words
+    where = (
+        "a review of pull request"
+        if "review" in receipt
+        else "a comment on thread"
+        if "comment" in receipt
+        else "issue"
+    )
+    return f"{words}, from {where} {receipt['thread']}"

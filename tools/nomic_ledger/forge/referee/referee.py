@@ -1,6 +1,7 @@
 """The referee's view of a game: the branch as the forge has it now, and the ledger on it."""
 
 import os
+from collections import deque
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from functools import cached_property
@@ -8,10 +9,12 @@ from pathlib import Path
 
 from nomic_ledger.forge.hosts import transport
 from nomic_ledger.forge.hosts.git import Commit, Git
-from nomic_ledger.forge.hosts.port import Forge, ForgeError, Pull
+from nomic_ledger.forge.hosts.port import Forge, ForgeError, Pull, Recent
 from nomic_ledger.forge.hosts.worktree import Worktree
 from nomic_ledger.forge.referee.memory import Memory
 from nomic_ledger.forge.settings.attachment import attachment, connected, cursor_of, token
+from nomic_ledger.forge.sources.allowance import start_of_slot
+from nomic_ledger.forge.sources.desk import Desk
 from nomic_ledger.forge.sources.inbox import Inbox
 from nomic_ledger.forge.sources.landings import (
     Landing,
@@ -20,12 +23,15 @@ from nomic_ledger.forge.sources.landings import (
     holds_no_landing,
     landings_in,
 )
-from nomic_ledger.forge.sources.merges import take_landing
-from nomic_ledger.forge.sources.posts import PostReader
+from nomic_ledger.forge.sources.timeline import take_in_order
 from nomic_ledger.game.model.forge import ForgeSettings, takes_comments
-from nomic_ledger.game.state.times import later
+from nomic_ledger.game.state.times import DAY, later
 from nomic_ledger.ledger.journal import FOLDER
 from nomic_ledger.ledger.ledger import Ledger
+
+# How far before what earlier runs have read a run starts, for posts that surfaced late.
+LOOK_BACK, QUICK_LOOK_BACK = DAY, 300
+LONGEST_OWED = 30 * DAY  # an answer is given up after this long: its thread is surely locked
 
 
 class NotAttached(Exception):
@@ -116,6 +122,14 @@ class Referee:
             if holds_no_landing(self.git, self.ledger, self._commits_since_cursor()):
                 self.memory.caught_up = self.tip
 
+    def catch_up_with_own_merges(self) -> None:
+        """A merge of votes that were counted changes no file, so later runs need not look at it."""
+        before = self.tip
+        self.refresh()
+        if self.memory.saved == before and not self.git.diff(before, self.tip):
+            self.memory.saved = self.tip
+            self.note_if_caught_up()
+
     def unrecorded(self) -> list[Landing]:
         """The merges that no tally has recorded, as far as the forge can tell them yet."""
         if self._unrecorded is None:
@@ -124,20 +138,28 @@ class Referee:
                 self._unrecorded.extend(self.landings())
         return self._unrecorded
 
-    def read_inbox(self) -> Inbox:
-        return Inbox(self.forge, self.ledger, self.memory.read_until, self.memory.settled)
+    def read_inbox(self, is_quick: bool = False) -> Inbox:
+        """A quick look leaves older posts to the schedule, so that a flood is not listed all day."""
+        ledger, memory = self.ledger, self.memory
+        if is_quick := is_quick and bool(memory.taken_until):
+            since = later(memory.taken_until, -QUICK_LOOK_BACK)
+        elif memory.read_until:
+            since = later(memory.read_until, -LOOK_BACK)
+        else:  # nothing says what earlier runs have answered
+            since = later(ledger.index.at, -LONGEST_OWED)
+        since = start_of_slot(since)
+        recent = self.forge.recent(since, with_posts=self.takes_comments)
+        return Inbox(self.forge, ledger, recent, since, memory.settled, is_quick)
 
-    def reader(self, ledger: Ledger, inbox: Inbox) -> PostReader:
-        return PostReader(ledger, inbox, lambda path: self.git.id_of(self.tip, path) is not None)
+    def preview(self, inbox: Inbox | None = None, pull: Pull | None = None) -> Desk:
+        """The game as it is now, in memory only, with the merges that no tally has recorded.
 
-    def preview(self) -> Ledger:
-        """The game as it is now, with the merges that no tally has recorded. It lives in memory only."""
-        ledger = self.ledger.preview()
-        ledger.bring_forward()
-        for landing in self.unrecorded():
-            take_landing(ledger, self.forge, self.git, landing, self.now)
-        ledger.advance(self.now)
-        return ledger
+        It also takes the posts of an inbox, or the votes of one pull request.
+        """
+        inbox = inbox or Inbox(self.forge, self.ledger, Recent([], [pull] if pull else []), self.now)
+        landings = deque(self.unrecorded())
+        until = max([self.now, *(landing.at for landing in landings)])
+        return take_in_order(Desk(self.ledger.preview(), inbox, self.git, self.tip, landings, until))
 
 
 def _address(settings: ForgeSettings) -> str:

@@ -1,68 +1,94 @@
-"""Turn a draft into an ordinary move file, at a path that nothing else has."""
+"""Turn a draft into an ordinary move file, and find whether the ledger has that move already."""
 
-from collections.abc import Callable, Iterator
-from itertools import count, islice
+from collections.abc import Iterator
+from itertools import count
 from typing import NamedTuple
 
+from nomic_ledger import letters
 from nomic_ledger.drafting import slug_from
 from nomic_ledger.forge.hosts.port import Post
 from nomic_ledger.forge.sources import gate
 from nomic_ledger.forge.sources.commands import Draft
-from nomic_ledger.game.model.forge import thread_of
-from nomic_ledger.game.state.errors import Unfit
+from nomic_ledger.forge.sources.private import EMAIL_ADDRESS, private_keys, without_private
+from nomic_ledger.forge.sources.recorded import last_entry_at, proposals_on, same_vote
+from nomic_ledger.game.model.entries import Entry
+from nomic_ledger.game.play.forms import forms
+from nomic_ledger.game.state.errors import Unfit, quoted
 from nomic_ledger.game.state.lookups import existing_slug, slug_of
+from nomic_ledger.ledger.index import OWNER
 from nomic_ledger.ledger.ledger import Ledger
-from nomic_ledger.moves import Move, clean_handle, digest, read_move, write_move
+from nomic_ledger.moves import Move, Raw, clean_handle, digest, read_front_matter, read_move, write_move
 from nomic_ledger.moves.names import clean_slug
 
-DECIDED_THREADS_KNOWN = 200
+PROPOSALS = ("propose", "revise")
+BY_PULL_ONLY = "A maintainer's move goes by pull request only."
 
 
 class Filed(NamedTuple):
     move: Move
     data: bytes
+    earlier: Entry | None = None  # of the same draft, when it was sent before
+    is_repeat: bool = False  # whether it says just what it said then
 
 
-def thread_of_proposal(ledger: Ledger, slug: str) -> int | None:
-    return thread_of(ledger.read(ledger.index.proposals[slug][0]).get("receipt"))
-
-
-def proposals_on(ledger: Ledger, thread: int) -> list[str]:
-    """The undecided proposals whose thread this is, or else a lately decided one."""
-    undecided = [slug for slug in ledger.state["_undecided"] if thread_of_proposal(ledger, slug) == thread]
-    latest = islice(reversed(ledger.state["proposals"]), DECIDED_THREADS_KNOWN)
-    return undecided or list(
-        islice((slug for slug in latest if thread_of_proposal(ledger, slug) == thread), 1)
-    )
-
-
-def text_of(draft: Draft) -> str:
+def fields_in_file(move: Move) -> dict[str, Raw]:
     """A revision names its proposal, which a file says by its folder instead."""
+    return {
+        key: value for key, value in move.fields.items() if key != "proposal" or move.kind not in PROPOSALS
+    }
+
+
+def file_text(ledger: Ledger, post: Post, draft: Draft) -> bytes:
+    """What goes in the repository. Raises Unfit if the line does not say enough."""
     move = draft.read()
-    if move.kind not in ("propose", "revise") or "proposal" not in move.fields:
-        return draft.text
-    stated = {key: value for key, value in (("player", move.player), ("at", move.at)) if value}
-    fields = {key: value for key, value in move.fields.items() if key != "proposal"}
-    return write_move(stated | fields, move.body)
+    fields = fields_in_file(move) | (_implied(ledger, post, draft, move) if draft.line else {})
+    if keys := private_keys(ledger.game, move.kind):
+        fields = without_private(fields, keys)
+        if draft.line and (
+            key := next((key for key in fields if EMAIL_ADDRESS.search(str(fields[key]))), None)
+        ):
+            raise Unfit(f"This would publish an e-mail address as the {key}.", "Leave the address out.")
+    if fields == move.fields:
+        return draft.text.encode()
+    kind = None if move.kind in PROPOSALS else move.kind
+    stated = {
+        key: value for key, value in (("move", kind), ("player", move.player), ("at", move.at)) if value
+    }
+    return write_move({**stated, **fields}, move.body).encode()
 
 
-def file_draft(ledger: Ledger, post: Post, draft: Draft, is_on_branch: Callable[[str], bool]) -> Filed:
+def _implied(ledger: Ledger, post: Post, draft: Draft, move: Move) -> dict[str, Raw]:
+    """The inputs that a short line leaves unnamed: its thread's proposal, and what its words give."""
+    form = forms(ledger.game).get(move.kind)
+    if form is None or move.kind == "vote":
+        return {}
+    unnamed = {key: kind for key, kind in form.inputs.items() if key not in move.fields and not kind.private}
+    implied, words = dict[str, Raw](), draft.words
+    if (kind := unnamed.get("proposal")) and kind.required and kind.type == "proposal":
+        del unnamed["proposal"]
+        number, _, rest = words.partition(" ")
+        if number.isdecimal():
+            implied["proposal"], words = number, rest
+        else:
+            implied["proposal"] = _proposal_of_thread(ledger, post)
+    if words and not unnamed:
+        raise Unfit(f"The move {move.kind} has no use for {quoted(words)}.", "")
+    if words:
+        implied[min(unnamed, key=lambda key: not unnamed[key].required)] = words
+    return implied
+
+
+def file_draft(ledger: Ledger, post: Post, draft: Draft) -> Filed:
     """The move is its sender's. What stands in its way is among its problems."""
-    stated, data = draft.read(), text_of(draft).encode()
-
-    def first_free(paths: Iterator[str]) -> str:
-        return next(path for path in paths if path not in ledger.index.files and not is_on_branch(path))
-
+    stated, data = draft.read(), draft.text.encode()
     try:
         handle = _handle(ledger, post, stated)
-        if stated.kind == "vote":
-            path = first_free(_names(f"proposals/{_voted_on(ledger, post, stated)}/votes/{handle}-", post))
-        elif stated.kind not in ("propose", "revise"):
-            path = first_free(_names(f"players/{handle}/{clean_handle(stated.kind) or 'move'}", post))
-        elif "proposal" in stated.fields:
-            path = _revised(ledger, stated)
-        else:
-            path = f"{first_free(_folders(ledger, stated))}/proposal.md"
+        data = file_text(ledger, post, draft)
+        path = _path_in_use(ledger, draft, stated, handle, data)
+        paths = _new_paths(ledger, post, stated, handle)
+        path = path or next(
+            each for each in paths if each not in ledger.index.files and ledger.read_file(each) is None
+        )
     except Unfit as unfit:
         # A file that cannot be read often seems to lack something. Then its own fault is the one to tell.
         unread = read_move("players/x/move.md", data).problems if not stated.fields else []
@@ -70,14 +96,41 @@ def file_draft(ledger: Ledger, post: Post, draft: Draft, is_on_branch: Callable[
         stated.problems = unread or [stated.problem("", unfit.cause, unfit.remedy)]
         return Filed(stated, data)
     move = read_move(path, data)
+    if data != draft.text.encode():  # it was written out afresh, which would hide the faults of the original
+        move.problems = move.problems or read_front_matter(path, draft.text.encode()).problems
     move.player = stated.player or handle
     if gate.is_for_maintainers(move):
-        move.problems.append(move.problem("move", "A maintainer's move goes by pull request only.", ""))
+        move.problems.append(move.problem("move", BY_PULL_ONLY, ""))
     if move.at:
         cause = "A move's time is when the forge received it."
         move.problems.append(move.problem("at", cause, "Leave out `at`."))
     move.problems += gate.identify(ledger.state, move, post.author)
-    return Filed(move, data)
+    return _with_earlier(
+        ledger, Filed(move, data), may_replace=draft.path == path or "proposal" in stated.fields
+    )
+
+
+def _with_earlier(ledger: Ledger, filed: Filed, may_replace: bool) -> Filed:
+    move = filed.move
+    if move.problems:
+        return filed
+    earlier = same_vote(ledger, move) or (
+        last_entry_at(ledger, move.path) if _owner(ledger, move.path) else None
+    )
+    if earlier is None:
+        return filed
+    if move.kind == "vote" or (ledger.index.knows(move.path, move.digest) and not earlier.get("void")):
+        return filed._replace(earlier=earlier, is_repeat=True)
+    if move.kind not in (*PROPOSALS, "ballot"):
+        cause = "This move is recorded already, with other values, and cannot be changed."
+        move.problems.append(move.problem("", cause, "To make another, start a new one in the form."))
+    elif not may_replace:
+        number = ledger.state["proposals"][str(move.proposal)]["number"]
+        remedy = (
+            f"To revise it, use its page's form, or add `proposal: {number}`. For another, use another title."
+        )
+        move.problems.append(move.problem("title", f"Your proposal {number} has this title already.", remedy))
+    return filed._replace(earlier=earlier)
 
 
 def _handle(ledger: Ledger, post: Post, stated: Move) -> str:
@@ -88,7 +141,7 @@ def _handle(ledger: Ledger, post: Post, stated: Move) -> str:
             raise Unfit(cause, "Leave out `player`.")
         return seat
     if gate.is_for_maintainers(stated):
-        raise Unfit("A maintainer's move goes by pull request only.", "")
+        raise Unfit(BY_PULL_ONLY, "")
     if stated.kind != "join":
         remedy = "First join the game. If you have asked to, wait until a maintainer has let you in."
         raise Unfit(f"The account {login} is not a player's.", remedy)
@@ -98,19 +151,53 @@ def _handle(ledger: Ledger, post: Post, stated: Move) -> str:
     return handle
 
 
-def _names(stem: str, post: Post) -> Iterator[str]:
-    return (f"{stem}-{post.key}{f'-{number}' if number > 1 else ''}.md" for number in count(1))
+def _owner(ledger: Ledger, path: str) -> str | None:
+    return ledger.index.files[path][OWNER] if path in ledger.index.files else None
 
 
-def _folders(ledger: Ledger, stated: Move) -> Iterator[str]:
-    stem = clean_slug(slug_from(str(stated.fields.get("title", "")))) or "proposal"
-    slugs = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-    return (f"proposals/{slug}" for slug in slugs if existing_slug(ledger.state, slug) is None)
+def _path_in_use(ledger: Ledger, draft: Draft, stated: Move, handle: str, data: bytes) -> str | None:
+    """The path that a move has of its own: a revised proposal's, or the one that its form gave it."""
+    if stated.kind in PROPOSALS and "proposal" in stated.fields:
+        return _revised(ledger, str(stated.fields["proposal"]))
+    if stated.kind != "vote" and draft.path and _may_use(ledger, read_move(draft.path, data), stated, handle):
+        if draft.path not in ledger.index.files and ledger.read_file(draft.path) not in (None, data):
+            raise Unfit("Another text of this move has come by pull request, and that one is judged.", "")
+        return draft.path
+    if stated.kind != "propose":
+        return None
+    title = letters.lower(str(stated.fields.get("title", "")))
+    records = (ledger.state["proposals"][slug] for slug in ledger.state["_undecided"])
+    alike = (each for each in records if each["author"] == handle and letters.lower(each["title"]) == title)
+    return next((record["_path"] for record in alike), None)
 
 
-def _voted_on(ledger: Ledger, post: Post, stated: Move) -> str:
-    if named := stated.fields.get("proposal"):
-        return slug_of(ledger.state, str(named))
+def _may_use(ledger: Ledger, named: Move, stated: Move, handle: str) -> bool:
+    """Whether a form's path is one that this player's pull request could have had."""
+    if gate.sort_of(named.path) != "move" or named.problems or named.kind != stated.kind:
+        return False
+    is_taken = named.proposal is not None and existing_slug(ledger.state, named.proposal) is not None
+    return named.player in (None, handle) and _owner(ledger, named.path) in (
+        [handle] if is_taken else [handle, None]
+    )
+
+
+def _new_paths(ledger: Ledger, post: Post, stated: Move, handle: str) -> Iterator[str]:
+    """Paths for a move that has none, the best first."""
+    endings = (f"-{number}" if number > 1 else "" for number in count(1))
+    if stated.kind in PROPOSALS:
+        stem = clean_slug(slug_from(str(stated.fields.get("title", "")))) or "proposal"
+        slugs = (stem + ending for ending in endings if existing_slug(ledger.state, stem + ending) is None)
+        yield from (f"proposals/{slug}/proposal.md" for slug in slugs)
+    elif stated.kind == "vote":
+        named = stated.fields.get("proposal")
+        slug = slug_of(ledger.state, str(named)) if named else _proposal_of_thread(ledger, post)
+        yield from (f"proposals/{slug}/votes/{handle}--{post.key}{ending}.md" for ending in endings)
+    else:
+        name = clean_handle(stated.kind) or "move"
+        yield from (f"players/{handle}/{name}-{post.key}{ending}.md" for ending in endings)
+
+
+def _proposal_of_thread(ledger: Ledger, post: Post) -> str:
     slugs = proposals_on(ledger, post.thread) if post.comment else []
     if len(slugs) != 1:
         cause = "This thread has several proposals." if slugs else "This is no recorded proposal's thread."
@@ -118,8 +205,8 @@ def _voted_on(ledger: Ledger, post: Post, stated: Move) -> str:
     return slugs[0]
 
 
-def _revised(ledger: Ledger, stated: Move) -> str:
-    path = ledger.state["proposals"][slug_of(ledger.state, str(stated.fields["proposal"]))]["_path"]
+def _revised(ledger: Ledger, proposal: str) -> str:
+    path = ledger.state["proposals"][slug_of(ledger.state, proposal)]["_path"]
     on_branch = ledger.read_file(path)
     if on_branch is not None and not ledger.index.knows(path, digest(on_branch)):
         raise Unfit("The proposal's file has only just changed.", "Send this again in a few minutes.")

@@ -8,8 +8,10 @@ from typing import Literal
 from nomic_ledger.forge.hosts.git import FileChange
 from nomic_ledger.forge.hosts.port import DELETED, Account, Forge, Pull
 from nomic_ledger.forge.settings.move import is_personal
+from nomic_ledger.game.core import Game
+from nomic_ledger.game.model.forge import is_everyday
 from nomic_ledger.game.model.state import State
-from nomic_ledger.game.play.forms import ENGINE_FORMS
+from nomic_ledger.game.play.forms import ENGINE_FORMS, forms
 from nomic_ledger.ledger.index import OWNER, Index
 from nomic_ledger.ledger.intake import SETTINGS_MOVE, dated_on_forge
 from nomic_ledger.moves import Move, Problem, classify, clean_handle, stray_problem
@@ -74,14 +76,23 @@ def is_stranger(state: State, account: Account) -> bool:
     return str(account.id) not in state["_accounts"] and not is_maintainer(state, account)
 
 
-def referee_may_take(state: State, moves: list[Move]) -> bool:
+def referee_may_take(game: Game, moves: list[Move]) -> bool:
     """Whether the game lets such moves through with no maintainer. Their validity is another question."""
-    setting = state["_forge"]["merge"]
-    if setting == "none" or not moves:
+    setting = game.state["_forge"]["merge"]
+    if (
+        setting == "none"
+        or not moves
+        or any(move.kind == "join" or is_for_maintainers(move) for move in moves)
+    ):
         return False
-    if setting == "votes":
-        return all(move.kind in VOTES for move in moves)
-    return not any(move.kind == "join" or is_for_maintainers(move) for move in moves)
+    return setting == "moves" or all(is_everyday(move.kind, _names_proposal(game, move)) for move in moves)
+
+
+def _names_proposal(game: Game, move: Move) -> bool:
+    form = forms(game).get(move.kind) if move.kind not in VOTES else None
+    return form is not None and any(
+        key == kind.type == "proposal" and kind.required for key, kind in form.inputs.items()
+    )
 
 
 def is_for_maintainers(move: Move) -> bool:

@@ -4,14 +4,17 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from nomic_ledger.forge.hosts.git import Commit, FileChange, Git
 from nomic_ledger.forge.hosts.port import Forge, ForgeError, Pull
+from nomic_ledger.forge.sources.recorded import latest_first
 from nomic_ledger.game.model.forge import is_post
 from nomic_ledger.ledger.journal import FOLDER
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.moves import digest
+
+RECENT_ENTRIES = 500
 
 
 class Unsettled(ForgeError):
@@ -43,9 +46,12 @@ def fetch_head(git: Git, pull: Pull, branch: str, base: str) -> str | None:
     return git.merge_base(base, pull.head)
 
 
-def own_changes(git: Git, pull: Pull, branch: str, base: str) -> list[FileChange]:
+def own_changes(git: Git, pull: Pull, branch: str, base: str, head: str | None = None) -> list[FileChange]:
+    """What a pull request changes, or what it did when it had an earlier head."""
     fork_point = fetch_head(git, pull, branch, base)
-    return git.diff(fork_point, pull.head) if fork_point else []
+    if head not in (None, pull.head) and head:
+        fork_point = git.merge_base(base, head) if git.fetch_commit(head) else None
+    return git.diff(fork_point, head or pull.head) if fork_point else []
 
 
 def landing_of(git: Git, pull: Pull, branch: str, base: str, merge: str) -> Landing:
@@ -143,13 +149,19 @@ def _may_move(git: Git, ledger: Ledger, commit: Commit) -> bool:
     moves = [change for change in commit.changes if change.is_move]
     if _writes_ledger(commit):  # a tally's own commit holds the files of posts, and blanks redacted ones
         return not all(_was_recorded(ledger, change.path, digest(git.read(change))) for change in moves)
-    return bool(moves) or not commit.changes
+    return bool(moves) or not (commit.changes or _merges_counted_votes(ledger, commit))
+
+
+def _merges_counted_votes(ledger: Ledger, commit: Commit) -> bool:
+    """Whether a merge is of a pull request whose votes were lately recorded, with their files."""
+    receipts = (entry.get("receipt") for entry in islice(latest_first(ledger), RECENT_ENTRIES))
+    return any(is_post(receipt) and [receipt.get("head")] == commit.parents[1:] for receipt in receipts)
 
 
 def _was_recorded(ledger: Ledger, path: str, text_digest: str) -> bool:
     """Whether a file is as the ledger last knew it, or as a post made it before it was revised."""
     if path not in ledger.index.files or ledger.index.knows(path, text_digest):
         return path in ledger.index.files
-    entries = map(ledger.read, range(ledger.journal.count, 0, -1))
+    entries = latest_first(ledger)
     posted = (entry["move"] for entry in entries if "move" in entry and is_post(entry.get("receipt")))
     return any((move["path"], move["digest"]) == (path, text_digest) for move in posted)

@@ -1,54 +1,78 @@
 """Put the moves of one merge, or of one pushed commit, to the ledger."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from nomic_ledger.forge.hosts.git import Git
 from nomic_ledger.forge.hosts.port import Forge, Pull
 from nomic_ledger.forge.sources import gate
+from nomic_ledger.forge.sources.desk import Arrival, Desk, Hold
+from nomic_ledger.forge.sources.inbox import MERGE
 from nomic_ledger.forge.sources.landings import Landing
-from nomic_ledger.forge.sources.submitting import problems_with, submit
+from nomic_ledger.forge.sources.recorded import counted_from, last_entry_at
+from nomic_ledger.forge.sources.submitting import submit, try_out
 from nomic_ledger.game.model.entries import Details, Entry
-from nomic_ledger.game.model.forge import MergeReceipt, PushReceipt, Receipt
+from nomic_ledger.game.model.forge import MergeReceipt, PushReceipt, Receipt, takes_comments
 from nomic_ledger.game.steps import Submission, problems_of
 from nomic_ledger.ledger.index import OWNER
-from nomic_ledger.ledger.intake import SETTINGS_MOVE, move_order
+from nomic_ledger.ledger.intake import SETTINGS_MOVE
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.ledger.receipts import file_of, merge_salt
+from nomic_ledger.ledger.timing import move_order
 from nomic_ledger.moves import Move, Problem, read_move
 
 
 @dataclass
 class Taken:
     entries: list[Entry] = field(default_factory=list)  # one for each move
+    moves: list[Move] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     awaits_approval: bool = False
 
 
+def arrivals(desk: Desk) -> Iterator[Arrival]:
+    """In the branch's order. A push has no time, so it comes as soon as its turn does."""
+    for place, landing in enumerate(desk.landings):
+        yield Arrival((landing.at, MERGE, 0), partial(_arrive, desk, place))
+
+
+def _arrive(desk: Desk, place: int) -> None:
+    ledger = desk.ledger
+    took_comments = takes_comments(ledger.state["_forge"])
+    if place != desk.most_landings:
+        taken = take_landing(ledger, desk.inbox.forge, desk.git, desk.landings.popleft(), desk.until)
+        for file in filter(None, map(file_of, taken.entries)):
+            desk.files.pop(file["path"], None)  # the branch has the later text
+        if took_comments or not takes_comments(ledger.state["_forge"]):
+            return
+    desk.must_go_on = True
+    raise Hold
+
+
 def moves_in(ledger: Ledger, git: Git, landing: Landing) -> list[Move]:
-    changes = landing.changes or landing.repeats
+    """Those that the ledger does not have yet."""
+    changes, pull = landing.changes or landing.repeats, landing.pull
     files = [change for change in changes if change.is_move]
-    if landing.pull and len(changes) > gate.MAX_FILES:
+    if pull and len(changes) > gate.MAX_FILES:
         files = files[:1]  # one void entry is record enough
-    moves = (read_move(change.path, git.read(change)) for change in files)
-    return sorted((move for move in moves if _is_new(ledger, move, landing.pull)), key=move_order)
+    moves = sorted((read_move(change.path, git.read(change)) for change in files), key=move_order)
+    if pull is None:
+        return [move for move in moves if not ledger.index.knows(move.path, move.digest)]
+    counted = counted_from(ledger, pull) if any(move.kind in gate.VOTES for move in moves) else {}
+    known = {(path, entry["move"]["digest"]) for path, entry in counted.items()}
+    return [move for move in moves if (move.path, move.digest) not in known and is_unrecorded(ledger, move)]
 
 
-def _is_new(ledger: Ledger, move: Move, pull: Pull | None) -> bool:
-    """A void file that is sent again, in a new pull request, is judged afresh."""
-    if not ledger.index.knows(move.path, move.digest):
+def is_unrecorded(ledger: Ledger, move: Move) -> bool:
+    """Whether a pull request's file is a new move. A void one that is sent again is judged afresh."""
+    index = ledger.index
+    if not index.knows(move.path, move.digest):
         return True
-    if (
-        pull is None
-        or move.path in ledger.index.blanked
-        or ledger.index.restorable.get(move.path) == move.digest
-    ):
+    if move.path in index.blanked or index.restorable.get(move.path) == move.digest:
         return False
-    if not ledger.index.files[move.path][OWNER]:
-        return True
-    for entry in map(ledger.read, range(ledger.journal.count, 0, -1)):
-        if (file := file_of(entry)) and file["path"] == move.path:
-            return bool(entry.get("void"))
-    return False
+    last = last_entry_at(ledger, move.path) if index.files[move.path][OWNER] else None
+    return last is None or bool(last.get("void"))
 
 
 def take_landing(ledger: Ledger, forge: Forge, git: Git, landing: Landing, now: str) -> Taken:
@@ -66,7 +90,12 @@ def take_landing(ledger: Ledger, forge: Forge, git: Git, landing: Landing, now: 
     for move in moves:
         _take_move(ledger, forge, pull, move, receipt.copy(), shared, taken)
     if not moves:
-        note(ledger, f"Pull request {pull.number} makes no move", receipt, at)
+        what = (
+            "is merged. Its votes were counted when they were sent"
+            if counted_from(ledger, pull)
+            else "makes no move"
+        )
+        note(ledger, f"Pull request {pull.number} {what}", receipt, at)
     return taken
 
 
@@ -120,9 +149,10 @@ def _take_move(
         else:
             receipt["approved_by"] = approver
     if (faults or shared) and not move.problems and (move.kind == SETTINGS_MOVE or not ledger.writable):
-        faults += problems_with(ledger, forge, submission)  # so that a check gives every fault at once
+        faults += try_out(ledger, forge, submission)[1]  # so that a check gives every fault at once
     own = move.problems + faults
     move.problems = own + [replace(each, cause=f"{each.path}: {each.cause}") for each in shared]
     entry = submit(ledger, forge, submission)
     taken.entries.append(entry)
+    taken.moves.append(move)
     taken.problems += own if own or shared or "problems" not in entry else problems_of(entry)

@@ -1,198 +1,274 @@
-"""Put a comment's or an issue's moves to the ledger. One that is refused leaves no entry."""
+"""The moves in comments, issues and reviews. One that is refused leaves no entry."""
 
-import secrets
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache, partial
 
 from nomic_ledger.forge.hosts.port import Post
-from nomic_ledger.forge.sources import gate
-from nomic_ledger.forge.sources.commands import Approval, Command, Draft, Slip, commands_in
-from nomic_ledger.forge.sources.filing import file_draft
+from nomic_ledger.forge.sources import allowance, gate
+from nomic_ledger.forge.sources.commands import Approval, Command, Draft, Slip
+from nomic_ledger.forge.sources.desk import Arrival, Desk, Hold, Outcome, Rejection
+from nomic_ledger.forge.sources.filing import PROPOSALS, file_draft
 from nomic_ledger.forge.sources.inbox import (
-    Inbox,
+    COMMENT,
+    MERGE,
+    REVIEW,
+    THREAD,
+    Order,
     Preview,
-    order_of_entry,
+    digest_of,
+    offered_by,
     order_of_post,
-    posts_recorded,
 )
-from nomic_ledger.forge.sources.labels import find
-from nomic_ledger.forge.sources.submitting import problems_with, submit
+from nomic_ledger.forge.sources.reading import commands_in
+from nomic_ledger.forge.sources.recorded import entries_of_posts, proposals_on
+from nomic_ledger.forge.sources.submitting import try_out
+from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.entries import Entry
-from nomic_ledger.game.model.forge import PostReceipt, Release
+from nomic_ledger.game.model.forge import Place, PostReceipt, Release, is_post, is_sent_pull, takes_comments
 from nomic_ledger.game.state.errors import Unfit, quoted
-from nomic_ledger.game.steps import Submission, problems_of
+from nomic_ledger.game.steps import Submission
+from nomic_ledger.ledger.disk import Unusable
 from nomic_ledger.ledger.ledger import Ledger
-from nomic_ledger.moves import Move, Problem
+from nomic_ledger.moves import Problem
+from nomic_ledger.nets import report_caught
 
-EDITED = "This was edited before the referee read it, so nothing shows who wrote it."
+EDITED = (
+    "This was edited, and the forge does not show that its sender did that, so the new text does not count."
+)
 LATE = "The referee saw this only after it had recorded later events, and the ledger's order is final."
 CROWDED = "This move has to wait for approval, so it needs a comment of its own."
+UNREADABLE = "The referee could not read this, through a fault of its own. Send the move by pull request."
 
 
-class Rejection(NamedTuple):
-    """Why one command, or a whole post, made no move."""
+class UnreadablePost(Exception):
+    """A bug of ours was met halfway through a post. The ledger in memory must be thrown away."""
 
-    problems: list[Problem]
-    command: Command | None = None
-    move: Move | None = None
+    def __init__(self, post: Post) -> None:
+        self.post = post
 
-
-@dataclass
-class Outcome:
-    post: Post
-    entries: list[Entry] = field(default_factory=list)
-    files: dict[str, bytes] = field(default_factory=dict)
-    rejections: list[Rejection] = field(default_factory=list)
-
-    def reject(self, cause: str, remedy: str = "", command: Command | None = None) -> "Outcome":
-        self.rejections.append(Rejection([Problem("", 1, cause, remedy)], command))
-        return self
+    def outcome(self) -> Outcome:
+        assert isinstance(self.__cause__, Exception)
+        report_caught(self.__cause__, f"Reading {self.post.key}")
+        return Outcome(self.post).reject(UNREADABLE)
 
 
-@dataclass
+def arrivals(desk: Desk) -> Iterator[Arrival]:
+    reader = PostReader(desk)
+    return (Arrival(order_of_post(post), partial(reader.arrive, post)) for post in desk.inbox.pending)
+
+
+def waits_for_check(game: Game, command: Command) -> bool:
+    """Whether a command cannot be recorded unseen. A vote never waits."""
+    if not isinstance(command, Draft):
+        return False
+    move = command.read()
+    return move.kind not in gate.VOTES and (move.kind in PROPOSALS or not gate.referee_may_take(game, [move]))
+
+
+def is_late(ledger: Ledger, post: Post) -> bool:
+    return order_of_post(post) < _order_of_entry(ledger.read(ledger.journal.count))
+
+
+def _order_of_entry(entry: Entry) -> Order:
+    receipt = entry.get("receipt")
+    if not is_post(receipt) or is_sent_pull(receipt):
+        return entry["at"], MERGE, 0
+    place: Place = receipt.get("release") or receipt
+    if "review" in place:
+        return entry["at"], REVIEW, place["review"]
+    return (
+        (entry["at"], COMMENT, place["comment"])
+        if "comment" in place
+        else (entry["at"], THREAD, receipt["thread"])
+    )
+
+
+def _place_of(post: Post) -> Place:
+    place = Place()
+    if post.comment is not None:
+        place["review" if post.is_review else "comment"] = post.comment
+    if post.edited_at:
+        place["written"] = post.at
+    return place
+
+
 class PostReader:
-    """Takes the posts of an inbox into one ledger, which may be a preview."""
+    def __init__(self, desk: Desk) -> None:
+        self.desk, self.ledger, self.inbox = desk, desk.ledger, desk.inbox
+        self._comments, self._text = cache(self.inbox.forge.comments), cache(self._fetch_text)
+        self._looked_up = Counter[int]()  # by account
 
-    ledger: Ledger
-    inbox: Inbox
-    is_on_branch: Callable[[str], bool]
+    def arrive(self, post: Post) -> None:
+        if not takes_comments(self.ledger.state["_forge"]):
+            return
+        try:
+            self._arrive(post)
+        except (Unusable, Hold):
+            raise
+        except Exception as error:
+            raise UnreadablePost(post) from error
 
-    def needs_preview(self, post: Post) -> bool:
-        """Whether the check has to look at it first. A vote never waits, whatever it is sent with."""
-        return post.key in self.inbox.previews or all(map(self._waits, self.inbox.commands[post]))
-
-    def _waits(self, command: Command) -> bool:
-        if not isinstance(command, Draft):
-            return False
-        move = command.read()
-        is_vote, is_proposal = move.kind in gate.VOTES, move.kind in ("propose", "revise")
-        return not is_vote and (is_proposal or not gate.referee_may_take(self.ledger.state, [move]))
+    def _arrive(self, post: Post) -> None:
+        """A proposal that needs no maintainer counts from when it was sent, if the check has no warning."""
+        desk, preview, commands = self.desk, self.inbox.preview_of(post), self.inbox.commands[post]
+        needs_preview = commands and all(waits_for_check(self.ledger.game, each) for each in commands)
+        if preview is None and (not needs_preview or self.inbox.is_spoilt(post)):
+            desk.outcomes.append(self._take(post, is_previewed=False))
+        elif preview is None or preview.stage == "unchecked":
+            desk.unchecked.append(post)
+            if self.is_for_referee(post) and not is_late(self.ledger, post) and desk.hold_for_preview(post):
+                raise Hold
+        elif preview.stage == "ready" and self.is_for_referee(post):
+            desk.outcomes.append(self._take(post, is_previewed=True))
 
     def is_for_referee(self, post: Post) -> bool:
         """Whether the game lets it through with no maintainer."""
         moves = [command.read() for command in self.inbox.commands[post] if isinstance(command, Draft)]
         is_player = str(post.author.id) in self.ledger.state["_accounts"]
-        return is_player and gate.referee_may_take(self.ledger.state, moves)
+        return is_player and gate.referee_may_take(self.ledger.game, moves)
 
-    def is_late(self, post: Post) -> bool:
-        return order_of_post(post) < order_of_entry(self.ledger.read(self.ledger.journal.count))
-
-    def take(self, post: Post, after: str) -> Outcome:
-        """Take a post at the time it was sent. `after` is the commit up to which the branch has been read."""
-        outcome, commands = Outcome(post), self.inbox.commands[post]
-        is_late, is_previewed = self.is_late(post), self.needs_preview(post)
-        self.ledger.advance(post.at)
-        for command in commands:
-            if isinstance(command, Approval) and self._is_for_pull_request(post, command):
+    def _take(self, post: Post, is_previewed: bool) -> Outcome:
+        outcome, came_late = Outcome(post), is_late(self.ledger, post)
+        for command in self.inbox.commands[post]:
+            if self._is_talk(post, command):
                 continue
-            if self.inbox.is_edited(post):
-                return outcome.reject(EDITED, command=command)
-            if isinstance(command, Slip):
+            if self.inbox.is_spoilt(post):
+                outcome.reject(EDITED, command=command)
+            elif isinstance(command, Slip):
                 outcome.reject(command.cause, command=command)
-            elif is_late:
-                self._reject_late(outcome, command, after)
+            elif came_late:
+                self._reject_late(outcome, command)
             elif isinstance(command, Approval):
-                self._approve(outcome, command, after)
-            elif self._waits(command) and not is_previewed:
+                self._approve(outcome, command)
+            elif waits_for_check(self.ledger.game, command) and not is_previewed:
                 outcome.reject(CROWDED, command=command)
             else:
-                self._take_draft(outcome, post, command, _receipt(post, post.at, after))
+                self._take_draft(outcome, post, command, self._receipt(post, post.sent))
         return outcome
 
-    def take_as_if_approved(self, post: Post, at: str, after: str) -> Outcome:
+    def take_as_if_approved(self, post: Post, at: str) -> Outcome:
         outcome = Outcome(post)
         for command in self.inbox.commands[post]:
             if isinstance(command, Draft):
-                self._take_draft(outcome, post, command, _receipt(post, at, after))
+                self._take_draft(outcome, post, command, self._receipt(post, at))
         return outcome
 
-    def _submission(self, post: Post, draft: Draft, receipt: PostReceipt) -> tuple[Submission, bytes]:
-        move, data = file_draft(self.ledger, post, draft, self.is_on_branch)
-        salted = receipt | {"salt": secrets.token_hex(16)}
-        return Submission(move, receipt["at"], False, post.author.is_bot, salted), data
+    def _receipt(self, post: Post, at: str) -> PostReceipt:
+        return {**self.desk.receipt(post.thread, post.author, at), **_place_of(post)}
+
+    def _is_talk(self, post: Post, command: Command) -> bool:
+        """Whether a line is none of the tally's business where it stands."""
+        if isinstance(command, Slip) and command.needs_open_vote:
+            records = (
+                self.ledger.state["proposals"][slug] for slug in proposals_on(self.ledger, post.thread)
+            )
+            return not any(each["made"] <= post.sent < (each["closes"] or "~") for each in records)
+        if not isinstance(command, Approval) or command.command != "confirm":
+            return False
+        # On a pull request, its author's `/confirm` answers the check's warning, and the check reads it.
+        pull = self.inbox.pulls.get(post.thread)
+        is_own_pull = pull is not None and pull.author.id == post.author.id and not post.is_review
+        was_open = pull is not None and post.sent <= (pull.closed_at or post.sent)
+        return is_own_pull and was_open and not self.inbox.previews_for([], command.code)
 
     def _take_draft(self, outcome: Outcome, post: Post, draft: Draft, receipt: PostReceipt) -> None:
-        submission, data = self._submission(post, draft, receipt)
-        problems = problems_with(self.ledger, self.inbox.forge, submission)
-        if not problems:
-            entry = submit(self.ledger, self.inbox.forge, submission)
-            outcome.entries.append(entry)
-            outcome.files[submission.move.path] = data
-            problems = problems_of(entry) if "problems" in entry else []
+        filed = file_draft(self.ledger, post, draft)
+        if filed.earlier and filed.is_repeat:
+            outcome.repeats.append(filed.earlier)
+            return
+        entry, problems = self.desk.put(filed.move, filed.data, post.author, receipt)
+        outcome.entries += [entry] if entry else []
         if problems:
-            outcome.rejections.append(Rejection(problems, draft, submission.move))
+            outcome.rejections.append(Rejection(problems, draft, filed.move, filed.earlier))
 
-    def _reject_late(self, outcome: Outcome, command: Draft | Approval, after: str) -> None:
+    def _reject_late(self, outcome: Outcome, command: Draft | Approval) -> None:
         """It is also told what would be wrong with it now, since a killed run may have refused it in time."""
+        post, at = outcome.post, self.ledger.index.at
         if isinstance(command, Approval):
             outcome.reject(LATE, command=command)
             return
-        receipt = _receipt(outcome.post, self.ledger.index.at, after)
-        submission = self._submission(outcome.post, command, receipt)[0]
-        problems = [Problem("", 1, LATE, ""), *problems_with(self.ledger, self.inbox.forge, submission)]
-        outcome.rejections.append(Rejection(problems, command, submission.move))
+        filed = file_draft(self.ledger, post, command)
+        if filed.earlier and filed.is_repeat:
+            outcome.repeats.append(filed.earlier)
+            return
+        submission = Submission(filed.move, at, False, post.author.is_bot, self._receipt(post, at))
+        problems = try_out(self.ledger, self.inbox.forge, submission)[1]
+        outcome.rejections.append(Rejection([Problem("", 1, LATE, ""), *problems], command, filed.move))
 
-    def _is_for_pull_request(self, post: Post, approval: Approval) -> bool:
-        """On a pull request, `/confirm` answers the check's warning, and the check reads it."""
-        if approval.command != "confirm" or str(post.author.id) not in self.ledger.state["_accounts"]:
-            return False
-        comments = self.inbox.forge.comments(post.thread)
-        has_verdict = bool(find(comments, "verdict", self.inbox.is_own))
-        return has_verdict and not self.inbox.previews_for(comments, approval.code)
-
-    def _approve(self, outcome: Outcome, approval: Approval, after: str) -> None:
+    def _approve(self, outcome: Outcome, approval: Approval) -> None:
         post = outcome.post
         try:
-            text = self._waiting_text(post, approval)
+            text, drafts = self._waiting_text(post, approval)
         except Unfit as unfit:
             outcome.reject(unfit.cause, unfit.remedy, approval)
             return
-        assert post.comment is not None
-        release = Release(
-            command=approval.command, comment=post.comment, account=post.author.id, sent=text.at
-        )
-        for draft in commands_in(text):
-            if isinstance(draft, Draft):
-                self._take_draft(outcome, text, draft, _receipt(text, post.at, after) | {"release": release})
+        release: Release = {
+            "command": approval.command,
+            "account": post.author.id,
+            "sent": text.sent,
+            **_place_of(post),
+        }
+        for draft in drafts:
+            self._take_draft(outcome, text, draft, self._receipt(text, post.sent) | {"release": release})
 
-    def _waiting_text(self, post: Post, approval: Approval) -> Post:
-        state, forge = self.ledger.state, self.inbox.forge
+    def _waiting_text(self, post: Post, approval: Approval) -> tuple[Post, list[Draft]]:
+        state = self.ledger.state
         if approval.command == "accept" and not gate.is_maintainer(state, post.author):
             raise Unfit("Only a maintainer may accept a move.", "Ask one to send this line.")
         preview = self._preview_named(post, approval)
-        kind, _, number = preview.key.partition("-")
-        text = forge.post(preview.comment.thread, int(number) if kind == "comment" else None)
-        if text is None or self.inbox.has_changed(text, preview):
+        for_maintainer = Unfit(
+            "This move waits for a maintainer.", f"Ask one to send `/accept {preview.code}`."
+        )
+        if approval.command == "confirm" and preview.stage != "confirm":
+            raise for_maintainer
+        self._count_lookup(post)
+        text = self._text(preview.comment.thread, preview.version)
+        if text is None or digest_of(text) != preview.digest:
             cause = "The text with this code was edited or deleted after the referee had read it."
-            raise Unfit(cause, "Its author can send it again.")
-        if any(key == text.key for key, _, _ in posts_recorded(self.ledger, text.at)):
+            raise Unfit(
+                cause, "Use the code in the referee's latest comment, or have its author send it again."
+            )
+        if text.version in entries_of_posts(self.ledger, text.sent):
             raise Unfit("The text with this code has been recorded already.", "")
-        if approval.command == "confirm":
-            moves = [draft.read() for draft in commands_in(text) if isinstance(draft, Draft)]
-            if text.author.id != post.author.id:
-                raise Unfit("Only its author may confirm a move.", "")
-            if preview.stage != "confirm" or not gate.referee_may_take(state, moves):
-                raise Unfit("This move waits for a maintainer.", f"Ask one to send `/accept {preview.code}`.")
-        return text
+        commands = commands_in(text, offered_by(self.ledger.game))
+        commands = self.inbox.changed(self.ledger, text, commands) if text.edited_at else commands
+        drafts = [command for command in commands if isinstance(command, Draft)]
+        if approval.command == "confirm" and text.author.id != post.author.id:
+            raise Unfit("Only its author may confirm a move.", "")
+        if approval.command == "confirm" and not gate.referee_may_take(
+            self.ledger.game, [each.read() for each in drafts]
+        ):
+            raise for_maintainer
+        return text, drafts
+
+    def _fetch_text(self, thread: int, version: str) -> Post | None:
+        """None if it is gone, or edited by another. Whoever can do that can edit its preview's label too."""
+        forge = self.inbox.forge
+        kind, _, number = version.partition(".")[0].partition("-")
+        text = forge.post(thread, None if kind == "issue" else int(number), is_review=kind == "review")
+        edits = forge.edits([text], if_unsure=False) if text else {}
+        if text is None or (text.key in edits and edits[text.key] is None):
+            return None
+        return replace(text, edited_at=edits.get(text.key))
 
     def _preview_named(self, post: Post, approval: Approval) -> Preview:
         if post.comment is None:
             raise Unfit(f"/{approval.command} goes in a comment.", "Send it on the thread of the move.")
         found = self.inbox.previews_for([], approval.code)
         if not found and not gate.is_stranger(self.ledger.state, post.author):
-            found = self.inbox.previews_for(self.inbox.forge.comments(post.thread), approval.code)
+            self._count_lookup(post)
+            found = self.inbox.previews_for(self._comments(post.thread), approval.code)
         if len(found) != 1:
             cause = f"No one text is waiting under the code {quoted(approval.code)}."
             raise Unfit(cause, "Copy the line from the referee's comment, and send it on that thread.")
         return found[0]
 
-
-def _receipt(post: Post, at: str, after: str) -> PostReceipt:
-    """Each move's own salt is put in as it is submitted."""
-    receipt = PostReceipt(
-        thread=post.thread, account=post.author.id, login=post.author.login, at=at, after=after, salt=""
-    )
-    if post.comment is not None:
-        receipt["comment"] = post.comment
-    return receipt
+    def _count_lookup(self, post: Post) -> None:
+        """These requests come before anything is committed, so only a maintainer may cause many."""
+        self._looked_up[post.author.id] += 1
+        if self._looked_up[post.author.id] > allowance.LOOKUPS and not gate.is_maintainer(
+            self.ledger.state, post.author
+        ):
+            raise Unfit("You have sent more codes than the referee looks up at once.", "Send this one again.")

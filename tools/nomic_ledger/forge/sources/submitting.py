@@ -4,7 +4,8 @@ from nomic_ledger.forge.hosts.port import Forge
 from nomic_ledger.forge.settings.move import Resetting, read_settings
 from nomic_ledger.game.model.entries import Details, Entry
 from nomic_ledger.game.model.forge import account_of
-from nomic_ledger.game.steps import Submission, try_move
+from nomic_ledger.game.steps import Submission, verdict_on
+from nomic_ledger.instructions import as_read
 from nomic_ledger.ledger.intake import SETTINGS_MOVE
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.moves import Problem
@@ -16,13 +17,15 @@ def _resetting(ledger: Ledger, forge: Forge, submission: Submission) -> Resettin
     return read_settings(ledger.state, submission.move, author, submission.at, forge.account_named)
 
 
-def problems_with(ledger: Ledger, forge: Forge, submission: Submission) -> list[Problem]:
-    """All that would be wrong with it, if it were submitted now. Nothing is recorded."""
+def try_out(ledger: Ledger, forge: Forge, submission: Submission) -> tuple[bool, list[Problem]]:
+    """Whether it would be accepted now, and all that would be wrong with it. Nothing is recorded."""
     if submission.move.problems:
-        return submission.move.problems
+        return False, submission.move.problems
     if submission.move.kind == SETTINGS_MOVE:
-        return _resetting(ledger, forge, submission).problems
-    return try_move(ledger.game, submission)
+        problems = _resetting(ledger, forge, submission).problems
+        return not problems, problems
+    verdict = verdict_on(ledger.game, as_read(ledger.state, submission))
+    return verdict.accepted, [problem for problems in verdict.void for problem in problems]
 
 
 def submit(ledger: Ledger, forge: Forge, submission: Submission) -> Entry:

@@ -41,26 +41,34 @@ class MergeReceipt(TypedDict):
     approved_by: NotRequired[int]
 
 
-class Release(TypedDict):
+class Place(TypedDict, total=False):
+    """Which post of a thread something was. The body of an issue has neither id."""
+
+    comment: int
+    review: int
+    written: str  # when the post was first sent, if what counts is its sender's later edit
+
+
+class Release(Place):
     """The `/accept` or `/confirm` that let a waiting text through."""
 
     command: Literal["accept", "confirm"]
-    comment: int
     account: int
     sent: str  # when the text itself was sent
 
 
-class PostReceipt(TypedDict):
-    """A comment, or the body of an issue."""
+class PostReceipt(Place):
+    """A move whose file the referee wrote: from a comment, an issue, a review or an unmerged pull request."""
 
     thread: int  # the number of the issue or pull request
-    comment: NotRequired[int]  # absent for an issue's body
     account: int
     login: str
     at: str
     after: str  # the commit up to which the branch had been read
     salt: str  # random bits from the recording job
     release: NotRequired[Release]
+    head: NotRequired[str]  # for a vote in a pull request: the commit that held it
+    at_latest: NotRequired[bool]  # the forge showed only that it had that commit by then
 
 
 Receipt: TypeAlias = PushReceipt | MergeReceipt | PostReceipt
@@ -74,9 +82,25 @@ def is_post(receipt: Receipt | None) -> TypeGuard[PostReceipt]:
     return receipt is not None and "thread" in receipt
 
 
+def is_sent_pull(receipt: Receipt | None) -> bool:
+    """Whether a vote was read from its pull request, to count from when it was sent."""
+    return is_post(receipt) and "head" in receipt
+
+
+def came_by_pull(receipt: Receipt | None) -> bool:
+    return is_merge(receipt) or is_sent_pull(receipt)
+
+
 def is_commit(receipt: Receipt | None) -> TypeGuard[PushReceipt | MergeReceipt]:
     """Whether the move came in a commit, merged or pushed."""
     return receipt is not None and not is_post(receipt)
+
+
+def is_everyday(kind: str, names_proposal: bool) -> bool:
+    """Whether `merge: votes` lets a move through: a vote, an act, or a step in a proposal's procedure."""
+    if kind in ("vote", "ballot", "act", "agree", "undo"):
+        return True
+    return names_proposal and kind not in ("propose", "revise")
 
 
 def takes_comments(settings: ForgeSettings) -> bool:

@@ -1,0 +1,102 @@
+"""What every source of moves works with: one ledger, what has arrived, and what has come of it so far."""
+
+import secrets
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+from nomic_ledger.forge.hosts.git import Git
+from nomic_ledger.forge.hosts.port import Account, Post
+from nomic_ledger.forge.sources import allowance
+from nomic_ledger.forge.sources.commands import Command
+from nomic_ledger.forge.sources.inbox import Inbox, Order
+from nomic_ledger.forge.sources.landings import Landing
+from nomic_ledger.forge.sources.submitting import submit, try_out
+from nomic_ledger.game.model.entries import Entry
+from nomic_ledger.game.model.forge import PostReceipt
+from nomic_ledger.game.steps import Submission, problems_of
+from nomic_ledger.ledger.ledger import Ledger
+from nomic_ledger.moves import Move, Problem
+
+
+class Rejection(NamedTuple):
+    """Why one command, or a whole post, made no move."""
+
+    problems: list[Problem]
+    command: Command | None = None
+    move: Move | None = None
+    earlier: Entry | None = None  # of the same draft, when it was sent before
+
+
+@dataclass
+class Outcome:
+    """What came of one post."""
+
+    post: Post
+    entries: list[Entry] = field(default_factory=list)
+    repeats: list[Entry] = field(default_factory=list)  # earlier entries, for the moves that were sent twice
+    rejections: list[Rejection] = field(default_factory=list)
+
+    def reject(self, cause: str, remedy: str = "", command: Command | None = None) -> "Outcome":
+        self.rejections.append(Rejection([Problem("", 1, cause, remedy)], command))
+        return self
+
+
+class Hold(Exception):
+    """Nothing later than the arrival in hand may be taken in this pass."""
+
+
+@dataclass
+class Desk:
+    """One pass over what has arrived. Its ledger may be a preview."""
+
+    ledger: Ledger
+    inbox: Inbox
+    git: Git
+    tip: str
+    landings: deque[Landing]  # those that are yet to be taken
+    until: str  # the time up to which it is to take everything, and afterwards up to which it has
+    most_landings: int | None = None
+    hold_for_preview: Callable[[Post], bool] = lambda post: False
+
+    files: dict[str, bytes] = field(default_factory=dict)  # for the tally to commit
+    outcomes: list[Outcome] = field(default_factory=list)
+    unchecked: list[Post] = field(default_factory=list)  # texts that the check has yet to preview
+    must_go_on: bool = False  # it stopped at its limit, or because comments were turned on
+
+    def receipt(self, thread: int, sender: Account, at: str) -> PostReceipt:
+        """For one move that no merge has brought."""
+        after = self.landings[0].base if self.landings else self.tip
+        salt = secrets.token_hex(16)
+        return PostReceipt(
+            thread=thread, account=sender.id, login=sender.login, at=at, after=after, salt=salt
+        )
+
+    def put(
+        self, move: Move, data: bytes, sender: Account, receipt: PostReceipt
+    ) -> tuple[Entry | None, list[Problem]]:
+        """Record a move and keep its file, unless it is refused. A ballot may be refused in part."""
+        submission = Submission(move, receipt["at"], False, sender.is_bot, receipt)
+        is_accepted, problems = try_out(self.ledger, self.inbox.forge, submission)
+        if not is_accepted:
+            return None, problems
+        if allowance.entries_left(self.ledger, sender.id, receipt["at"]) <= 0:
+            return None, [Problem("", 1, allowance.TOO_MANY_ENTRIES, "Send it again later.")]
+        entry = submit(self.ledger, self.inbox.forge, submission)
+        self.files[move.path] = data
+        return entry, problems_of(entry) if "problems" in entry else []
+
+
+class Arrival(NamedTuple):
+    """Something that reached the forge, and may hold moves."""
+
+    order: Order
+    take: Callable[[], None]  # called once the deadlines before it have been run; it may raise Hold
+
+
+class Source(Protocol):
+    """One way in which moves arrive."""
+
+    def __call__(self, desk: Desk) -> Iterable[Arrival]:
+        """What the ledger has yet to take, in order."""

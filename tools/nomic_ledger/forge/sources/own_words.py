@@ -1,0 +1,188 @@
+"""The lines of a comment that are its sender's own words: no quotation, no signature and no code."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple
+
+from mailparser_reply import EmailMessage  # type: ignore[import-untyped]
+from mailparser_reply.constants import MAIL_LANGUAGES  # type: ignore[import-untyped]
+
+# The library's patterns take more than linear time, so it sees only so much of a comment.
+LONGEST_LINE, LONGEST_HEADER, MOST_HEADERS = 2000, 250, 20
+
+INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\u202a-\u202e\u2066-\u2069\xad]")
+HTML_QUOTATION = re.compile(r"<(blockquote|pre|code)\b.*?(?:</\1>|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL | re.I)
+REFEREES_LABEL = re.compile(r"^<!-- nomic-ledger:", re.MULTILINE)
+HTML_BREAK = re.compile(r"<br ?/?>|</?(?:p|div)(?: [^<>]{0,200})?>", re.IGNORECASE)
+MAY_HOLD_CODE = re.compile(r"```|~~~|^(?: {4}|\t)", re.MULTILINE)
+# GitHub masks the addresses in a mailed reply.
+ADDRESS = re.compile(r"\*\*\*@\*\*\*|[<(\[] ?(?:mailto:)?[^\s<>@]{1,64}@[^\s<>@]{1,100} ?[>)\]]")
+TIME = re.compile(r"\d[:.h]\d\d(?!\d)")
+COLON = re.compile("[:\N{FULLWIDTH COLON}]")
+HEADER_FIELD = re.compile(rf"\**[^\s:/]{{1,15}}(?: [^\s:]{{1,12}})?\**\s?{COLON.pattern}(?!//)")
+INTRODUCES_OTHERS_WORDS = re.compile(
+    r"\b(?:wrote|writes|said|says|example|e\.g\.|like this|like so|type|write|send|reply with|use):$", re.I
+)
+DEVICE = re.compile(r"iPhone|iPad")
+# Where two lines may have met, in a reply whose line breaks were lost.
+SEAM = re.compile(
+    r"(?<=[a-zà-ÿ.!?\"”])(?=[A-ZÀ-Þ\d]|iP[ha]|--|[^\0-\u036f\u2010-\u2027])"
+    r"|(?<=[A-Z\d])(?=[A-ZÀ-Þ][a-zà-ÿ]|iP[ha]|[^\0-\u036f\u2010-\u2027])"
+)
+
+
+class Line(NamedTuple):
+    text: str = ""  # empty for a line that is blank, or is not the sender's
+    is_doubtful: bool = False  # it may be an example, or part of a quotation or a signature
+    is_joined: bool = False  # it may be several lines, whose breaks a mail program lost
+
+
+@dataclass
+class OwnWords:
+    lines: list[Line] = field(default_factory=list)
+    is_mailed: bool = False
+
+
+@cache
+def _header() -> re.Pattern[str]:
+    """Matches what mail programs write above a quotation, in each language that the library knows."""
+    pattern: re.Pattern[str] = EmailMessage("", list(MAIL_LANGUAGES)).HEADER_REGEX
+    return pattern
+
+
+@cache
+def _sent_from() -> re.Pattern[str]:
+    return re.compile("|".join(filter(None, (each.get("sent_from") for each in MAIL_LANGUAGES.values()))))
+
+
+@cache
+def _sign_off() -> re.Pattern[str]:
+    phrases = (phrase for language in MAIL_LANGUAGES.values() for phrase in language.get("signatures", ()))
+    return re.compile(f"(?!/)(?:{'|'.join(phrases)}),?", re.IGNORECASE)
+
+
+def own_words(body: str) -> OwnWords:
+    text = INVISIBLE.sub("", body).replace("\r\n", "\n").replace("\r", "\n")
+    # An unmarked copy of one of the referee's comments runs to the end, for all that anyone can tell.
+    before, *copied = REFEREES_LABEL.split(text, maxsplit=1)
+    words = _read(_lines_outside_code(before))
+    if copied and not words.is_mailed:
+        words.lines += [line._replace(is_doubtful=True) for line in _lines_outside_code(copied[-1])]
+    return words
+
+
+def _lines_outside_code(text: str) -> list[Line]:
+    """A comment that holds nothing but code is kept, as doubtful: it was probably meant."""
+    text = HTML_BREAK.sub("\n", HTML_QUOTATION.sub("", text))
+    written, code = text.split("\n"), set[int]()
+    if MAY_HOLD_CODE.search(text):
+        from markdown_it import MarkdownIt  # slow to import, and few comments need it
+
+        for block in MarkdownIt().disable("inline").parse(text):
+            code.update(range(*block.map) if block.map and block.type in ("fence", "code_block") else ())
+    if all(number in code or not line.strip() for number, line in enumerate(written)):
+        return [Line(line.strip().strip("`~"), is_doubtful=True) for line in written]
+    return [Line("" if number in code else line.strip()) for number, line in enumerate(written)]
+
+
+def _read(lines: list[Line]) -> OwnWords:
+    words, texts = OwnWords(), [line.text for line in lines]
+    has_begun = is_past_signature = False
+    introduced = range(0)  # the paragraph that follows "Cy wrote:" or "For example:"
+    headers_left = MOST_HEADERS
+    for number, (text, is_code, _) in enumerate(lines):
+        if text in ("--", "__"):
+            break
+        if not text or text.startswith(">"):
+            words.lines.append(Line())
+            continue
+        is_doubtful = is_code or is_past_signature or number in introduced or not headers_left
+        header = None
+        if headers_left and _may_be_header(text):
+            headers_left -= 1
+            header = _start_of_header(texts, number)
+            if header is None and _introduces_others_words(text):
+                introduced = _next_paragraph(texts, number)
+        signature = _start_of_signature(text, has_header=header is not None)
+        words.is_mailed |= (header, signature) != (None, None)
+        if has_begun and len(text) < 50 and _sign_off().fullmatch(text):
+            signature = 0
+        end = min((place for place in (header, signature) if place is not None), default=None)
+        words.lines.append(Line(text[:end].strip(), is_doubtful, is_joined=end is not None))
+        if header is not None and not _is_marked_next(texts, number):
+            break
+        has_begun = True
+        is_past_signature |= signature is not None
+    return words
+
+
+def _may_be_header(text: str) -> bool:
+    is_rule = text.startswith("---")
+    return bool(is_rule or COLON.match(text[-1]) or HEADER_FIELD.match(text) or ADDRESS.search(text))
+
+
+def _next_paragraph(texts: list[str], number: int) -> range:
+    """Empty if that is a marked quotation, which speaks for itself."""
+    first = next((each for each in range(number + 1, len(texts)) if texts[each]), len(texts))
+    ends = (each for each in range(first, len(texts)) if not texts[each] or texts[each].startswith(">"))
+    return range(first, next(ends, len(texts)))
+
+
+def _is_marked_next(texts: list[str], number: int) -> bool:
+    """Whether a quotation that is marked with > comes next. The sender may then go on below it."""
+    return next(filter(None, texts[number + 1 : number + 5]), "").startswith(">")
+
+
+def _introduces_others_words(text: str) -> bool:
+    return text.endswith(":") and bool(INTRODUCES_OTHERS_WORDS.search(text[-20:]) or _is_header(text))
+
+
+def _is_header(text: str) -> bool:
+    return len(text) <= LONGEST_HEADER and _header().match(text) is not None
+
+
+def _start_of_header(texts: list[str], number: int) -> int | None:
+    """Where in a line the header of a quoted mail starts, if it surely does."""
+    text = texts[number][:LONGEST_LINE]
+    fields = [each[:100] for each in texts[number : number + 3] if HEADER_FIELD.match(each)]
+    if HEADER_FIELD.match(text) and len(fields) > 1:
+        block = "\n".join(fields)
+        if "@" in fields[0] or (len(fields) > 2 and (ADDRESS.search(block) or _header().match(block))):
+            return 0
+    if text.startswith("---"):
+        return 0 if _is_header(text) else None
+    if (start := _start_of_joined_header(text)) is not None:
+        return start
+    # A long header is wrapped, so the line above may hold its start.
+    whole = f"{texts[number - 1] if number else ''} {text}"[-LONGEST_HEADER:]
+    if text.startswith("/") or not COLON.fullmatch(text[-1]):
+        return None
+    is_dated = TIME.search(whole) and ("@" in whole or _is_header(text) or _is_header(whole.strip()))
+    return 0 if is_dated or ADDRESS.search(whole) else None
+
+
+def _start_of_joined_header(text: str) -> int | None:
+    """Where "On DATE, TIME, NAME <ADDRESS> wrote:" starts, in a line that may have words before it."""
+    address = ADDRESS.search(text)
+    end = address and COLON.search(text, address.end(), address.end() + 40)
+    times = list(TIME.finditer(text, 0, address.start())) if address and end else []
+    if not (end and times):
+        return None
+    places = range(times[-1].start(), max(times[-1].start() - 60, -1), -1)
+    known = (place for place in places if text[place].isupper() and _is_header(text[place : end.end()]))
+    seams = (place for place in places if SEAM.match(text, place))
+    return next(known, next(seams, times[-1].start() if text.startswith("/") else 0))
+
+
+def _start_of_signature(text: str, has_header: bool) -> int | None:
+    """Where "Sent from my iPhone" starts. A sentence that only holds such words is left whole."""
+    text = text[:LONGEST_LINE]
+    if found := _sent_from().search(text):
+        start = found.start()
+        if start == 0 or SEAM.match(text, start) or has_header or DEVICE.search(text, start):
+            return start
+    if device := DEVICE.search(text):  # in a language that the library does not know
+        places = range(device.start(), max(device.start() - 30, 0), -1)
+        return next((place for place in places if SEAM.match(text, place)), None)
+    return None

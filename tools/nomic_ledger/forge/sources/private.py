@@ -1,0 +1,50 @@
+"""Keep what a game's forms call private out of the files and the replies that the referee writes."""
+
+import re
+from difflib import get_close_matches
+
+from nomic_ledger.forge.sources.commands import value_spans
+from nomic_ledger.game.core import Game
+from nomic_ledger.game.play.forms import PRIVATE
+from nomic_ledger.moves import Raw
+
+EMAIL_ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
+
+
+def private_keys(game: Game, move: str | None = None) -> set[str]:
+    """Of one move, or of them all. A ballot holds votes."""
+    book = game.book
+    names = [name for name in book.move if move in (None, name) or (move, name) == ("ballot", "vote")]
+    declared = [offer.inputs for name in names for offer in book.move[name]]
+    declared += [book.inputs.get(name, {}) for name in names]
+    return {key for inputs in declared for key, kind in inputs.items() if kind.private}
+
+
+def without_private(fields: dict[str, Raw], keys: set[str]) -> dict[str, Raw]:
+    """A move's fields as the ledger would have them."""
+    public = {key: PRIVATE if key in keys and value else value for key, value in fields.items()}
+    if isinstance(votes := fields.get("votes"), dict):
+        public["votes"] = {
+            name: without_private(vote, keys) if isinstance(vote, dict) else vote
+            for name, vote in votes.items()
+        }
+    return public
+
+
+def private_values(game: Game, sent: str) -> dict[str, str]:
+    """What a comment or an issue gives for a private key, even a misspelt one, each with a word to show."""
+    keys, found = list(private_keys(game)), {}
+    for line in sent.splitlines() if keys else ():
+        pairs = [(key, line[start:end]) for key, start, end in value_spans(line)]
+        name, _, rest = line.partition(":")
+        for written, value in [*pairs, (name.strip().lower(), rest)]:
+            if (meant := get_close_matches(written[:60], keys, 1, 0.75)) and len(value.strip()) > 2:
+                found[value.strip().strip("\"'“”.")] = meant[0].upper()
+    return found
+
+
+def masked(words: str, values: dict[str, str]) -> str:
+    """Words for a reply, without those values or any e-mail address."""
+    for value in sorted(filter(None, values), key=len, reverse=True):
+        words = words.replace(value, values[value])
+    return EMAIL_ADDRESS.sub("EMAIL", words)

@@ -1,0 +1,119 @@
+"""The votes in pull requests, each from when the forge had it. Nobody has to merge one for it to count."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from nomic_ledger.forge.hosts.git import FileChange, Git, GitError
+from nomic_ledger.forge.hosts.port import Pull, Push, Pushes
+from nomic_ledger.forge.sources import gate
+from nomic_ledger.forge.sources.allowance import pulls_left
+from nomic_ledger.forge.sources.desk import Arrival, Desk
+from nomic_ledger.forge.sources.inbox import THREAD
+from nomic_ledger.forge.sources.landings import own_changes
+from nomic_ledger.forge.sources.merges import is_unrecorded
+from nomic_ledger.forge.sources.recorded import counted_from, last_entry_at, same_vote
+from nomic_ledger.game.model.entries import Entry
+from nomic_ledger.game.play.deadlines import CLOSES
+from nomic_ledger.ledger.index import OWNER
+from nomic_ledger.ledger.ledger import Ledger
+from nomic_ledger.ledger.timing import move_order
+from nomic_ledger.moves import Move, read_move
+
+
+def arrivals(desk: Desk) -> list[Arrival]:
+    ledger = desk.ledger
+    allowed = [pull for pull, left in pulls_left(ledger.state, desk.inbox.pulls.values()) if left >= 0]
+    unread = [pull for pull in allowed if _may_be_unread(desk, pull)]
+    found = (
+        Arrival((push.at, THREAD, number), partial(_take, desk, desk.inbox.pulls[number], push))
+        for number, pushes in desk.inbox.forge.pushes(unread).items()
+        for push in offered_heads(desk.inbox.pulls[number], pushes)
+        if push.at >= ledger.index.at
+    )
+    return sorted(found, key=lambda arrival: arrival.order)
+
+
+def _may_be_unread(desk: Desk, pull: Pull) -> bool:
+    """Whether it holds a vote that may have been sent since the ledger's last entry."""
+    ledger = desk.ledger
+    if pull.is_draft or pull.is_borrowed or min(pull.updated_at, pull.closed_at or "~") < ledger.index.at:
+        return False
+    if pull.merged_at and pull.merged_at <= ledger.index.at:
+        return False
+    return bool(_new_votes(ledger, pull, _moves_of(desk.git, _changes(desk, pull, pull.head))))
+
+
+def offered_heads(pull: Pull, pushes: Pushes) -> Iterator[Push]:
+    """Each head that a pull request has had since it was last ready, dated no earlier than that."""
+    start, end = max([pull.created_at, *pushes.ready_at]), pull.closed_at or "~"
+    by_time = {max(push.at, start): push for push in pushes.heads}
+    return (push._replace(at=at) for at, push in by_time.items() if at < end)
+
+
+def _changes(desk: Desk, pull: Pull, head: str) -> list[FileChange]:
+    """What a pull request changed when it had some head. One that git cannot read holds up no other."""
+    git = desk.git
+    base = f"{pull.merge}^" if pull.merge and git.has(pull.merge) else desk.tip
+    try:
+        return own_changes(git, pull, desk.ledger.state["_forge"]["branch"], base, head)
+    except GitError as error:
+        if error.status != 404:
+            raise
+        return []
+
+
+def _moves_of(git: Git, changes: list[FileChange]) -> dict[FileChange, Move]:
+    files = [change for change in changes if change.is_move] if len(changes) <= gate.MAX_FILES else []
+    return {change: read_move(change.path, git.read(change)) for change in files}
+
+
+def _new_votes(ledger: Ledger, pull: Pull, moves: dict[FileChange, Move]) -> dict[FileChange, Move]:
+    """A fork often carries old votes along, so a recorded file is cast again only if it comes alone."""
+    votes = {change: move for change, move in moves.items() if move.kind in gate.VOTES}
+    counted = counted_from(ledger, pull) if votes else {}
+    is_sent_again = not counted and not any(is_unrecorded(ledger, move) for move in moves.values())
+
+    def is_new(move: Move) -> bool:
+        if move.path in counted:
+            return counted[move.path]["move"]["digest"] != move.digest
+        if is_sent_again and move.kind == "vote":
+            move.player = move.player or ledger.state["_accounts"].get(str(pull.author.id))
+            return same_vote(ledger, move) is None
+        return is_unrecorded(ledger, move)
+
+    return {change: move for change, move in votes.items() if is_new(move)}
+
+
+def _take(desk: Desk, pull: Pull, push: Push) -> None:
+    """A refused vote leaves no entry: the check tells its sender, and a merge would judge it again."""
+    ledger, changes = desk.ledger, _changes(desk, pull, push.commit)
+    if gate.file_faults(ledger.index, changes) or _was_withdrawn(ledger, pull):
+        return
+    votes = _new_votes(ledger, pull, _moves_of(desk.git, changes))
+    for change, move in sorted(votes.items(), key=lambda item: move_order(item[1])):
+        move.problems += gate.identify(ledger.state, move, pull.author) + gate.form_faults(move)
+        receipt = desk.receipt(pull.number, pull.author, push.at) | {"head": push.commit}
+        if not push.is_exact:
+            receipt["at_latest"] = True
+        if move.path not in ledger.index.files or ledger.index.files[move.path][OWNER] in (None, move.player):
+            desk.put(move, desk.git.read(change), pull.author, receipt)
+
+
+def _was_withdrawn(ledger: Ledger, pull: Pull) -> bool:
+    """Closing a pull request takes back a vote that has not been read, but not once voting has closed."""
+    if pull.closed_at is None or pull.merged_at:
+        return False
+    closes = (each["at"] for each in ledger.state["_deadlines"].values() if each["event"] == CLOSES)
+    return all(pull.closed_at < time for time in closes)
+
+
+def counted_entries(ledger: Ledger, git: Git, pull: Pull, changes: list[FileChange]) -> list[Entry]:
+    """The entries of a pull request's votes, if it holds nothing else and all of them are recorded."""
+    moves, seat = _moves_of(git, changes), ledger.state["_accounts"].get(str(pull.author.id))
+    is_only_votes = len(moves) == len(changes) and all(move.kind in gate.VOTES for move in moves.values())
+    if not is_only_votes or _new_votes(ledger, pull, moves):
+        return []
+    entries = list(counted_from(ledger, pull).values())[::-1]
+    earlier = (last_entry_at(ledger, move.path) for move in moves.values())
+    entries = entries or [entry for entry in earlier if entry]
+    return entries if all(entry["move"].get("player") == seat for entry in entries) else []

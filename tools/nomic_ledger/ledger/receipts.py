@@ -10,16 +10,20 @@ from nomic_ledger.game.model.forge import (
     Place,
     PostReceipt,
     PushReceipt,
+    clerk_of,
     commit_of,
+    is_clerk,
     is_commit,
     is_everyday,
     is_merge,
     is_post,
+    source_of,
 )
 from nomic_ledger.game.model.state import State
 
 COMMIT = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 SALT = re.compile(r"[0-9a-f]{32}")
+SOURCE = re.compile(r"https?://[\w.~:/?#@!$&*+,;=%()-]{1,500}", re.ASCII)
 NO_COMMIT, NOT_WHOLE = "This entry's receipt names no commit.", "This entry's receipt is not whole."
 
 
@@ -140,6 +144,7 @@ def _release_fault(state: State, entry: Entry, receipt: PostReceipt) -> str | No
         is_own = release is None or release["account"] == receipt["account"]
         is_allowed = is_own and (
             kind in ("vote", "ballot")
+            or (kind == "join" and bool(clerk_of(receipt)))
             or (settings["merge"] == "votes" and is_everyday(kind, "proposal" in entry))
             or (settings["merge"] == "moves" and kind != "join")
         )
@@ -150,6 +155,10 @@ def _mover_fault(state: State, entry: Entry, account: int) -> str | None:
     file, move = file_of(entry), entry.get("move")
     if file is None:
         return "No move made this entry."
+    if clerk_of(entry.get("receipt")):
+        return _clerk_fault(state, entry, account)
+    if source_of(entry.get("receipt")):
+        return NOT_WHOLE
     is_maintainer = str(account) in state["_forge"]["maintainers"]
     as_maintainer = move is not None and move.get("maintainer", False)
     seat, player = state["_accounts"].get(str(account)), file.get("player")
@@ -160,3 +169,14 @@ def _mover_fault(state: State, entry: Entry, account: int) -> str | None:
     if as_maintainer and not is_maintainer:
         return "This entry calls its mover a maintainer, and their account was not one."
     return None
+
+
+def _clerk_fault(state: State, entry: Entry, account: int) -> str | None:
+    move, source = entry.get("move"), source_of(entry.get("receipt"))
+    if not is_clerk(state["_forge"], account):
+        return "This entry's move was entered for its player by someone who was no clerk."
+    if move is None or "player" not in move or move.get("maintainer"):
+        return "A clerk entered this entry, and it is no player's move."
+    if move["player"] in state["_accounts"].values():
+        return "A clerk entered this entry's move for a player who had an account."
+    return NOT_WHOLE if source and not SOURCE.fullmatch(source) else None

@@ -8,7 +8,7 @@ from nomic_ledger.forge.settings.move import read_settings
 from nomic_ledger.forge.sources import gate
 from nomic_ledger.game.model.effects import path_of, value_of
 from nomic_ledger.game.model.entries import Entry
-from nomic_ledger.game.model.forge import account_of, commit_of, thread_of
+from nomic_ledger.game.model.forge import account_of, clerk_of, commit_of, thread_of
 from nomic_ledger.game.model.state import State, empty_state
 from nomic_ledger.game.play.forms import PRIVATE
 from nomic_ledger.game.state.store import clone, fold
@@ -76,7 +76,7 @@ class Claims:
             return False
         if entry.get("void"):
             return True
-        is_own = move.player in (None, file.get("player"))
+        is_own = move.player == file.get("player") or not (move.player or clerk_of(entry.get("receipt")))
         if "move" in entry and entry["move"].get("proposal") != move.proposal:
             return False
         if move.problems:  # the first engine took some files in part, which this one finds unclear

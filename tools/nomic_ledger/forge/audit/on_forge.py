@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from nomic_ledger.forge.audit.claims import Claims, caught
 from nomic_ledger.forge.hosts.git import Git
 from nomic_ledger.forge.hosts.port import DELETED, Forge, Post, Pull, Pushes
+from nomic_ledger.forge.sources.as_clerk import split_prefix
 from nomic_ledger.forge.sources.commands import Approval, Draft, Offered
 from nomic_ledger.forge.sources.filing import fields_in_file
 from nomic_ledger.forge.sources.landings import fetch_head
@@ -17,10 +18,12 @@ from nomic_ledger.game.model.forge import (
     Place,
     PostReceipt,
     Release,
+    clerk_of,
     commit_of,
     is_merge,
     is_post,
     is_sent_pull,
+    source_of,
 )
 from nomic_ledger.game.state.times import later
 from nomic_ledger.ledger.intake import SETTINGS_MOVE
@@ -186,6 +189,10 @@ class ForgeAudit:
     def _says(self, draft: Draft, entry: Entry, post: Post) -> bool:
         """What a line leaves unnamed must be its thread's proposal, or be among its words."""
         move, recorded = draft.read(), entry["move"].get("fields", {}) if "move" in entry else {}
+        receipt = entry.get("receipt")
+        is_same_mover = move.player == entry["move"]["player"] if clerk_of(receipt) else not draft.is_entered
+        if not is_same_mover or draft.source != source_of(receipt):
+            return False
         is_on_thread = self.claims.threads.get(entry.get("proposal", "")) == post.thread
         if move.kind == "vote" and "proposal" not in move.fields and not is_on_thread:
             return False
@@ -196,6 +203,6 @@ class ForgeAudit:
                 is_in_words or (key == "proposal" and is_on_thread and value == entry["proposal"])
             ):
                 move.fields[key] = value
-        if PROPOSE.match(post.body.lstrip()) and "title" in recorded:
+        if PROPOSE.match(split_prefix(post.body.lstrip())[1]) and "title" in recorded:
             move.fields["title"] = recorded["title"]  # an issue's title can change, with no mark of an edit
         return self.claims.says_the_same(entry, move)

@@ -130,6 +130,8 @@ def _reading_of(ledger: Ledger, move: Move) -> Account:
 
 def _what_to_send(game: Game, command: Draft, filed: Move | None, site: SiteAddress) -> str:
     move = filed or command.read()
+    if command.is_entered and not is_sealed(game.state, move.kind, move.proposal):
+        return ""  # a line without /as would be the clerk's own move
     if move.kind != "join" and filed and move.player is None:
         return f"To join, send: {inert.code(command_line(game, 'join', {}))}"
     if is_sealed(game.state, move.kind, move.proposal):

@@ -93,7 +93,9 @@ def unfit_to_merge(ledger: Ledger, pull: Pull, moves: list[Move]) -> list[Proble
     handle, problems = ledger.state["_accounts"].get(str(pull.author.id)), []
     for move in moves:
         slug = existing_slug(ledger.state, move.proposal) if move.kind == "vote" and move.proposal else None
-        if (later_vote := standing_vote(ledger, handle, slug)) and later_vote["at"] > pull.created_at:
+        if (later_vote := standing_vote(ledger, move.player or handle, slug)) and later_vote[
+            "at"
+        ] > pull.created_at:
             cause = (
                 "You have voted on this proposal since you opened this pull request, and that vote stands."
             )

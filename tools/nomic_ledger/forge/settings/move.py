@@ -24,6 +24,8 @@ KEYS = (
     "repair_approval",
     "add_maintainer",
     "remove_maintainer",
+    "add_clerk",
+    "remove_clerk",
     "seat",
     "account",
     "address",
@@ -115,15 +117,22 @@ def _read(
         writes.append((["_forge", "maintainers", str(added.id)], added.login))
         words.append(f"{added.login} is a maintainer")
     elif key == "remove_maintainer":
-        # By the name on the record: the login itself may have changed hands since.
         keepers = about["maintainers"]
-        removed = next((id for id, login in keepers.items() if value.lower() in (id, login.lower())), None)
-        if removed is None:
-            raise Refusal(f"{quoted(value)} is not a maintainer.", suggestion(value, keepers.values()))
+        removed = _id_among(keepers, value, "maintainer")
         if len(keepers) == 1:
             raise Refusal("A game needs a maintainer.", "Add another first, in a move of its own.")
         writes.append((["_forge", "maintainers", removed], None))
         words.append(f"{keepers[removed]} is no longer a maintainer")
+    elif key == "add_clerk":
+        added = account(value)
+        if "clerks" not in about:
+            writes.append((["_forge", "clerks"], {}))
+        writes.append((["_forge", "clerks", str(added.id)], added.login))
+        words.append(f"{added.login} is a clerk")
+    elif key == "remove_clerk":
+        removed = _id_among(about.get("clerks", {}), value, "named clerk")
+        writes.append((["_forge", "clerks", removed], None))
+        words.append(f"{about['clerks'][removed]} is no longer a clerk")
     elif key == "address":
         address = parse_address(value)
         if address is None or about["web"] != f"{address.site}/{about['repository']}":
@@ -134,6 +143,14 @@ def _read(
         raise Refusal("`seat` and `account` go together.", "Give the player's handle, and the login.")
     elif key == "account":
         _reseat(state, str(move.fields["seat"]), account(value), result)
+
+
+def _id_among(logins: dict[str, str], written: str, role: str) -> str:
+    """By the name on the record: the login itself may have changed hands since."""
+    found = next((id for id, login in logins.items() if written.lower() in (id, login.lower())), None)
+    if found is None:
+        raise Refusal(f"{quoted(written)} is not a {role}.", suggestion(written, logins.values()))
+    return found
 
 
 def _reseat(state: State, written: str, account: Account, result: Resetting) -> None:

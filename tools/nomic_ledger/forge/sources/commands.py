@@ -32,6 +32,8 @@ class Draft:
     line: str | None = None  # the command that it was made from; None if it was sent as a file
     words: str = ""  # a value that was given without its key, as in `/agree 12`
     path: str | None = None  # what the form that wrote it calls it
+    is_entered: bool = False  # with /as, for the player whom it names
+    source: str = ""  # the link that came with /as
 
     def read(self) -> Move:
         """Its kind, player and fields. Its problems mean nothing until it has a path."""
@@ -67,6 +69,8 @@ def read_command(line: str, offered: Offered) -> Command | None:
     word, rest = letters.lower(match[1]).removesuffix(":"), match[2] or ""
     if word == "move":
         return _move(line, rest)
+    if word == "as" and word not in offered.moves:  # one that is well formed never gets here
+        return Slip("/as takes a player's handle, and then their move.", "/as HANDLE /vote for", line)
     is_games_own = word in offered.moves and (not rest or "=" in rest)  # a game may have a move called accept
     if word in ("accept", "confirm") and not is_games_own:
         if len(rest.split()) != 1:

@@ -12,6 +12,7 @@ from nomic_ledger.forge.sources.commands import Draft
 from nomic_ledger.forge.sources.private import EMAIL_ADDRESS, private_keys, without_private
 from nomic_ledger.forge.sources.recorded import last_entry_at, proposals_on, same_vote
 from nomic_ledger.game.model.entries import Entry
+from nomic_ledger.game.model.forge import is_clerk
 from nomic_ledger.game.play.forms import forms
 from nomic_ledger.game.state.errors import Unfit, quoted
 from nomic_ledger.game.state.lookups import existing_slug, slug_of
@@ -29,6 +30,7 @@ class Filed(NamedTuple):
     data: bytes
     earlier: Entry | None = None  # of the same draft, when it was sent before
     is_repeat: bool = False  # whether it says just what it said then
+    is_entered: bool = False  # by a clerk, for a player who has no account
 
 
 def fields_in_file(move: Move) -> dict[str, Raw]:
@@ -79,10 +81,11 @@ def _implied(ledger: Ledger, post: Post, draft: Draft, move: Move) -> dict[str, 
 
 
 def file_draft(ledger: Ledger, post: Post, draft: Draft) -> Filed:
-    """The move is its sender's. What stands in its way is among its problems."""
+    """The move is its sender's, unless a clerk enters it. What stands in its way is among its problems."""
     stated, data = draft.read(), draft.text.encode()
+    is_entered = draft.is_entered or gate.is_entered(ledger.state, stated, post.author)
     try:
-        handle = _handle(ledger, post, stated)
+        handle = (_entered_handle if is_entered else _handle)(ledger, post, stated)
         data = file_text(ledger, post, draft)
         path = _path_in_use(ledger, draft, stated, handle, data)
         paths = _new_paths(ledger, post, stated, handle)
@@ -92,7 +95,7 @@ def file_draft(ledger: Ledger, post: Post, draft: Draft) -> Filed:
     except Unfit as unfit:
         # A file that cannot be read often seems to lack something. Then its own fault is the one to tell.
         unread = read_move("players/x/move.md", data).problems if not stated.fields else []
-        stated.player = ledger.state["_accounts"].get(str(post.author.id))
+        stated.player = stated.player if is_entered else ledger.state["_accounts"].get(str(post.author.id))
         stated.problems = unread or [stated.problem("", unfit.cause, unfit.remedy)]
         return Filed(stated, data)
     move = read_move(path, data)
@@ -104,9 +107,12 @@ def file_draft(ledger: Ledger, post: Post, draft: Draft) -> Filed:
     if move.at:
         cause = "A move's time is when the forge received it."
         move.problems.append(move.problem("at", cause, "Leave out `at`."))
-    move.problems += gate.identify(ledger.state, move, post.author)
+    if not is_entered:
+        move.problems += gate.identify(ledger.state, move, post.author)
     return _with_earlier(
-        ledger, Filed(move, data), may_replace=draft.path == path or "proposal" in stated.fields
+        ledger,
+        Filed(move, data, is_entered=is_entered),
+        may_replace=draft.path == path or "proposal" in stated.fields,
     )
 
 
@@ -133,6 +139,19 @@ def _with_earlier(ledger: Ledger, filed: Filed, may_replace: bool) -> Filed:
     return filed._replace(earlier=earlier)
 
 
+def _entered_handle(ledger: Ledger, post: Post, stated: Move) -> str:
+    state, handle = ledger.state, str(stated.player)
+    if not is_clerk(state["_forge"], post.author.id):
+        raise Unfit("Only a maintainer, or a clerk whom they name, may enter another's move.", "Ask one to.")
+    if handle in state["_accounts"].values():
+        raise Unfit(f"{handle} has an account, so nobody else can move for them.", "")
+    if not gate.is_for_players(stated):
+        raise Unfit("A clerk enters only the moves of players.", "")
+    if handle not in state["players"] and stated.kind != "join":
+        raise Unfit(f"There is no player {handle}.", "Check the handle, or first enter their join.")
+    return handle
+
+
 def _handle(ledger: Ledger, post: Post, stated: Move) -> str:
     state, login = ledger.state, post.author.login
     if seat := state["_accounts"].get(str(post.author.id)):
@@ -144,10 +163,12 @@ def _handle(ledger: Ledger, post: Post, stated: Move) -> str:
         raise Unfit(BY_PULL_ONLY, "")
     if stated.kind != "join":
         remedy = "First join the game. If you have asked to, wait until a maintainer has let you in."
-        raise Unfit(f"The account {login} is not a player's.", remedy)
+        advice = gate.seat_advice(state, stated.player or clean_handle(login), post.author)
+        raise Unfit(f"The account {login} is not a player's.", advice or remedy)
     handle = stated.player or clean_handle(login)
     if handle is None or handle in state["players"]:
-        raise Unfit(f"The handle {handle or login} is not free.", "Choose another, and give it as `player`.")
+        remedy = f"Choose another, and give it as `player`. {gate.seat_advice(state, handle, post.author)}"
+        raise Unfit(f"The handle {handle or login} is not free.", remedy.rstrip())
     return handle
 
 

@@ -9,7 +9,7 @@ from nomic_ledger.forge.hosts.git import FileChange
 from nomic_ledger.forge.hosts.port import DELETED, Account, Forge, Pull
 from nomic_ledger.forge.settings.move import is_personal
 from nomic_ledger.game.core import Game
-from nomic_ledger.game.model.forge import is_everyday
+from nomic_ledger.game.model.forge import is_clerk, is_everyday
 from nomic_ledger.game.model.state import State
 from nomic_ledger.game.play.forms import ENGINE_FORMS, forms
 from nomic_ledger.ledger.index import OWNER, Index
@@ -73,7 +73,7 @@ def is_maintainer(state: State, account: Account) -> bool:
 
 
 def is_stranger(state: State, account: Account) -> bool:
-    return str(account.id) not in state["_accounts"] and not is_maintainer(state, account)
+    return str(account.id) not in state["_accounts"] and not is_clerk(state["_forge"], account.id)
 
 
 def referee_may_take(game: Game, moves: list[Move]) -> bool:
@@ -101,8 +101,33 @@ def is_for_maintainers(move: Move) -> bool:
     return move.kind in ENGINE_FORMS and ENGINE_FORMS[move.kind].for_maintainers
 
 
+def is_entered(state: State, move: Move, account: Account) -> bool:
+    """Whether a clerk has sent a move that names a player who has no account, or a newcomer.
+
+    A join from a clerk who does not play yet is their own, unless they say `/as`.
+    """
+    if not is_clerk(state["_forge"], account.id) or move.player in (None, *state["_accounts"].values()):
+        return False
+    is_newcomer = move.kind == "join" and str(account.id) in state["_accounts"]
+    return is_for_players(move) and (move.player in state["players"] or is_newcomer)
+
+
+def is_for_players(move: Move) -> bool:
+    return move.kind != SETTINGS_MOVE and not is_for_maintainers(move)
+
+
+def seat_advice(state: State, handle: str | None, account: Account) -> str:
+    """How an account takes over the seat of a player who has none. Empty for any other handle."""
+    if handle not in state["players"] or handle in state["_accounts"].values():
+        return ""
+    settings = f"`seat: {handle}` and `account: {account.login}`"
+    return f"If you are {handle}, ask a maintainer for a {SETTINGS_MOVE} move with {settings}."
+
+
 def identify(state: State, move: Move, account: Account) -> list[Problem]:
-    """Make the move its author's, whatever the file claims."""
+    """Make the move its author's, whatever the file claims, unless a clerk has entered it."""
+    if is_entered(state, move, account):
+        return []
     claimed, seat = move.player, state["_accounts"].get(str(account.id))
     move.player = seat
     if seat and claimed not in (None, seat):
@@ -118,10 +143,20 @@ def identify(state: State, move: Move, account: Account) -> list[Problem]:
         free = clean_handle(account.login)
         path = f"players/{free if free and free not in state['players'] else 'HANDLE'}/join.md"
         remedy = f"First join, with `move: join` in `{path}`. If you have, wait until that is merged."
-        return [move.problem("player", f"The account {account.login} is not a player's.", remedy)]
+        return [
+            move.problem(
+                "player",
+                f"The account {account.login} is not a player's.",
+                seat_advice(state, claimed, account) or remedy,
+            )
+        ]
     if claimed in state["players"]:
         cause = f"The handle {claimed} belongs to another account than {account.login}."
-        return [move.problem("player", cause, "Use a folder with another name.")]
+        return [
+            move.problem(
+                "player", cause, seat_advice(state, claimed, account) or "Use a folder with another name."
+            )
+        ]
     move.player = claimed
     return []
 

@@ -61,7 +61,7 @@ def preview_in(comment: Post) -> Preview | None:
 
 def digest_of(post: Post) -> str:
     """An issue's title counts only where it is a proposal's."""
-    title = post.title if post.body.lstrip().lower().startswith("/propose") else ""
+    title = post.title if "/propose" in post.body.lower() else ""
     return sha256(f"{post.version}\n{title}{post.body}".encode()).hexdigest()[:32]
 
 
@@ -177,7 +177,9 @@ def changed_by_edit(
 ) -> list[Command]:
     """A changed vote is cast anew, and a changed proposal is revised. Any other move stands."""
     votes = {
-        each.get("proposal"): each for each in earlier if "move" in each and each["move"]["kind"] in VOTES
+        (each.get("proposal"), each["move"].get("player")): each
+        for each in earlier
+        if "move" in each and each["move"]["kind"] in VOTES
     }
     others = [each for each in earlier if "move" not in each or each["move"]["kind"] not in VOTES]
     proposal = next(

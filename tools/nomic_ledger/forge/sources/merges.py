@@ -139,6 +139,8 @@ def _take_move(
     taken: Taken,
 ) -> None:
     state, at = ledger.state, max(receipt["at"], ledger.index.at)
+    if gate.is_entered(state, move, pull.author):
+        receipt = receipt | {"clerk": True}
     submission = Submission(move, at, gate.is_maintainer(state, pull.author), pull.author.is_bot, receipt)
     move.problems += gate.identify(state, move, pull.author)
     faults = gate.form_faults(move)

@@ -60,10 +60,12 @@ def arrivals(desk: Desk) -> Iterator[Arrival]:
 
 
 def waits_for_check(game: Game, command: Command) -> bool:
-    """Whether a command cannot be recorded unseen. A vote never waits."""
+    """Whether a command cannot be recorded unseen. A vote never waits, nor a join that a clerk enters."""
     if not isinstance(command, Draft):
         return False
     move = command.read()
+    if move.kind == "join" and command.is_entered:
+        return False
     return move.kind not in gate.VOTES and (move.kind in PROPOSALS or not gate.referee_may_take(game, [move]))
 
 
@@ -126,7 +128,10 @@ class PostReader:
     def is_for_referee(self, post: Post) -> bool:
         """Whether the game lets it through with no maintainer."""
         moves = [command.read() for command in self.inbox.commands[post] if isinstance(command, Draft)]
-        is_player = str(post.author.id) in self.ledger.state["_accounts"]
+        state = self.ledger.state
+        is_player = str(post.author.id) in state["_accounts"] or any(
+            gate.is_entered(state, move, post.author) for move in moves
+        )
         return is_player and gate.referee_may_take(self.ledger.game, moves)
 
     def _take(self, post: Post, is_previewed: bool) -> Outcome:
@@ -178,6 +183,10 @@ class PostReader:
         if filed.earlier and filed.is_repeat:
             outcome.repeats.append(filed.earlier)
             return
+        if filed.is_entered:
+            receipt["clerk"] = True
+        if draft.source:
+            receipt["source"] = draft.source
         entry, problems = self.desk.put(filed.move, filed.data, post.author, receipt)
         outcome.entries += [entry] if entry else []
         if problems:

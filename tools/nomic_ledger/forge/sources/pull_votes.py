@@ -13,6 +13,7 @@ from nomic_ledger.forge.sources.landings import own_changes
 from nomic_ledger.forge.sources.merges import is_unrecorded
 from nomic_ledger.forge.sources.recorded import counted_from, last_entry_at, same_vote
 from nomic_ledger.game.model.entries import Entry
+from nomic_ledger.game.model.forge import clerk_of
 from nomic_ledger.game.play.deadlines import CLOSES
 from nomic_ledger.ledger.index import OWNER
 from nomic_ledger.ledger.ledger import Ledger
@@ -93,6 +94,8 @@ def _take(desk: Desk, pull: Pull, push: Push) -> None:
     for change, move in sorted(votes.items(), key=lambda item: move_order(item[1])):
         move.problems += gate.identify(ledger.state, move, pull.author) + gate.form_faults(move)
         receipt = desk.receipt(pull.number, pull.author, push.at) | {"head": push.commit}
+        if gate.is_entered(ledger.state, move, pull.author):
+            receipt["clerk"] = True
         if not push.is_exact:
             receipt["at_latest"] = True
         if move.path not in ledger.index.files or ledger.index.files[move.path][OWNER] in (None, move.player):
@@ -116,4 +119,5 @@ def counted_entries(ledger: Ledger, git: Git, pull: Pull, changes: list[FileChan
     entries = list(counted_from(ledger, pull).values())[::-1]
     earlier = (last_entry_at(ledger, move.path) for move in moves.values())
     entries = entries or [entry for entry in earlier if entry]
-    return entries if all(entry["move"].get("player") == seat for entry in entries) else []
+    is_own = (each["move"].get("player") == seat or clerk_of(each.get("receipt")) for each in entries)
+    return entries if all(is_own) else []

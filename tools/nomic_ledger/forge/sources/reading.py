@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from nomic_ledger import letters
 from nomic_ledger.forge.hosts.port import Post
+from nomic_ledger.forge.sources.as_clerk import split_prefix
 from nomic_ledger.forge.sources.commands import (
     KEY,
     QUOTED,
@@ -41,6 +42,7 @@ MISTYPED_SLASH = re.compile(rf"(?:/\s+|[\\!.|]|//)((?:{'|'.join(WORDS)}) .*)", r
 
 WRAP = "This line may go on in the next one, so it is not clear where its last value ends."
 RUN_TOGETHER = "Your mail program ran its lines together, so it is not clear where the last value ends."
+WHOSE = "It is not clear whose move this is. Start it with /as and their handle, or send your own alone."
 DOUBT = "This line may be an example, or part of a quotation or a signature. If you mean it, send it alone."
 
 
@@ -48,8 +50,9 @@ def commands_in(post: Post, offered: Offered) -> list[Command]:
     body = post.body.replace("\r\n", "\n").replace(PASTE_HERE, "").lstrip("\ufeff\u200b \t\n")
     if LABEL.match(body):
         return []
-    if whole := _read_whole(post, body):
-        return [whole]
+    prefix, rest = split_prefix(body)
+    if whole := _read_whole(post, rest):
+        return [prefix.applied_to(whole) if prefix else whole]
     commands: list[Command] = []
     for command in _read_lines(own_words(post.body).lines, offered):
         if len(commands) == MAX_LINES:
@@ -116,25 +119,49 @@ def _read_lines(lines: list[Line], offered: Offered) -> Iterator[Command]:
         for line in lines
         for part in (LOST_BREAK.split(line.text) if line.is_joined else [line.text])
     ]
+    lines, first_to_wrap = _with_prefixes_joined(lines)
     has_talk = any(line.text and not _bare(line.text).startswith("/") for line in lines)
     place = 0
     while place < len(lines):
         line, above = lines[place], lines[place - 1].text if place else ""
-        text, place = _bare(line.text), place + 1
+        (prefix, text), place = split_prefix(_bare(line.text)), place + 1
         if not text.startswith("/") or read_command(_tidied(text), offered) is None:
-            if text and not line.is_doubtful and (slip := _near_miss(text, offered, not above)):
-                yield slip
+            slip = _near_miss(text, offered, bool(prefix) or not above) if text else None
+            if not line.is_doubtful and (found := prefix.applied_to(slip) if prefix else slip):
+                yield found
             continue
         is_example = (has_talk and "`/" in line.text[:8]) or (above.endswith(",") and "/vote" in above)
         text, place, is_whole = _with_wrapped_lines(text, lines, place)
         if line.is_joined:
             text, is_whole = _without_joined_lines(text)
+        command: Command | None
         if line.is_doubtful or is_example:
-            yield Slip(DOUBT, _tidied(text), text)
+            command = Slip(DOUBT, _tidied(text), text)
         elif not is_whole:
-            yield Slip(RUN_TOGETHER if line.is_joined else WRAP, _with_last_value_quoted(text), text)
-        elif command := read_command(_tidied(text), offered):
+            command = Slip(RUN_TOGETHER if line.is_joined else WRAP, _with_last_value_quoted(text), text)
+        elif prefix is None and place > first_to_wrap:
+            command = Slip(WHOSE, "", text)
+        else:
+            command = read_command(_tidied(text), offered)
+        if command := prefix.applied_to(command) if prefix else command:
             yield command
+
+
+def _with_prefixes_joined(lines: list[Line]) -> tuple[list[Line], int]:
+    """Join each `/as HANDLE` that stands alone to what follows. Also gives the place of the first of them."""
+    joined, first, is_alone = list[Line](), len(lines), False
+    for line in lines:
+        if not is_alone:
+            joined.append(line)
+        elif line.text:
+            joined[-1] = line._replace(
+                text=f"{_bare(joined[-1].text)} {_bare(line.text)}",
+                is_doubtful=line.is_doubtful or joined[-1].is_doubtful,
+            )
+        prefix, rest = split_prefix(_bare(joined[-1].text))
+        is_alone = prefix is not None and not rest
+        first = min(first, len(joined) - 1) if is_alone else first
+    return joined, first
 
 
 def _bare(text: str) -> str:

@@ -17,6 +17,7 @@ class ForgeSettings(TypedDict, total=False):
     merge: MergeSetting
     repair_approval: bool
     maintainers: dict[str, str]  # an account's id -> its login
+    clerks: dict[str, str]  # likewise, once one has been named
     quiet: dict[str, bool]  # the ids of the accounts that want no mentions
     comments_since: str  # from when comments and issues make moves; absent while they do not
 
@@ -28,7 +29,14 @@ class PushReceipt(TypedDict):
     merge: str  # the branch after
 
 
-class MergeReceipt(TypedDict):
+class Entered(TypedDict, total=False):
+    """Only where the sender entered the move for a player who has no account."""
+
+    clerk: bool
+    source: str  # a link to where the player made it
+
+
+class MergeReceipt(Entered):
     """A merged pull request."""
 
     pull: int
@@ -57,7 +65,7 @@ class Release(Place):
     sent: str  # when the text itself was sent
 
 
-class PostReceipt(Place):
+class PostReceipt(Place, Entered):
     """A move whose file the referee wrote: from a comment, an issue, a review or an unmerged pull request."""
 
     thread: int  # the number of the issue or pull request
@@ -101,6 +109,20 @@ def is_everyday(kind: str, names_proposal: bool) -> bool:
     if kind in ("vote", "ballot", "act", "agree", "undo"):
         return True
     return names_proposal and kind not in ("propose", "revise")
+
+
+def is_clerk(settings: ForgeSettings, account: int) -> bool:
+    """Every maintainer is one."""
+    return str(account) in settings["maintainers"] or str(account) in settings.get("clerks", {})
+
+
+def clerk_of(receipt: Receipt | None) -> str | None:
+    """The login of whoever entered a move for its player."""
+    return receipt["login"] if (is_merge(receipt) or is_post(receipt)) and receipt.get("clerk") else None
+
+
+def source_of(receipt: Receipt | None) -> str:
+    return receipt.get("source", "") if is_merge(receipt) or is_post(receipt) else ""
 
 
 def takes_comments(settings: ForgeSettings) -> bool:

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from zipfile import ZipFile
 
+from nomic_ledger.importing.formats.archives import check_size
 from nomic_ledger.importing.formats.plain import plain_text, refusal, without_invisibles
 from nomic_ledger.importing.formats.tables import csv_sheets, markdown_sheets
 from nomic_ledger.importing.model import Findings, Sheet, Unclear
 
-MAX_UNPACKED_BYTES = 20_000_000
 WORD = (".docx",)
 WEB_PAGES = (".html", ".htm", ".xhtml")
 WORKBOOKS = (".xlsx", ".xlsm", ".ods")
@@ -64,7 +63,7 @@ def _library_reading(file: Path) -> Iterator[None]:
     """Guard a library of the `documents` extra. Only an import needs them, so they are loaded on use."""
     try:
         if file.suffix.lower() in WORD + WORKBOOKS:
-            _check_unpacked_size(file)
+            check_size(file)
         yield
     except Unclear:
         raise
@@ -74,16 +73,3 @@ def _library_reading(file: Path) -> Iterator[None]:
     except Exception:  # each library has errors of its own for a damaged file
         cause = f"The file is damaged, is locked with a password, or is no {file.suffix} file."
         raise refusal(file, cause, "Open it, and save a copy with no password.") from None
-
-
-def _check_unpacked_size(file: Path) -> None:
-    """Refuse an archive that unpacks past the limit. Its own list of sizes may lie, so unpack to count."""
-    room = MAX_UNPACKED_BYTES
-    with ZipFile(file) as archive:
-        for part in archive.infolist():
-            part.file_size = room + 2
-            with archive.open(part) as stream:
-                room -= len(stream.read(room + 1))
-            if room < 0:
-                cause = f"The file unpacks to more than {MAX_UNPACKED_BYTES:,} bytes."
-                raise refusal(file, cause, "Take out its pictures, and what is neither a rule nor a player.")

@@ -19,6 +19,13 @@ _LIST_STYLES = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": 
 
 
 class _Converter(MarkdownConverter):
+    def __init__(self, page: Tag) -> None:
+        super().__init__(escape_asterisks=False, escape_underscores=False, heading_style="atx")
+        paragraphs = [each.get_text().strip() for each in page.find_all("p") if not each.find_parent("table")]
+        # Where empty paragraphs make the gaps, each of the others is one line.
+        self.has_typed_lines = 5 * paragraphs.count("") > len(paragraphs)
+        self.is_plain_text = 2 * sum(len(pre.get_text()) for pre in page.find_all("pre")) > len(page.get_text())
+
     def convert_li(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         """An item under the very label that a browser shows."""
         label = str(el.get("data-label", "-"))
@@ -55,6 +62,16 @@ class _Converter(MarkdownConverter):
 
     convert_dd = convert_blockquote
 
+    def convert_p(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        text = text.strip(" \n")
+        if not self.has_typed_lines or parent_tags & {"li", "_inline"}:
+            return f"\n\n{text}\n\n" if text else ""
+        return f"\n{text}\n" if text.strip() else "\n\n"
+
+    def convert_pre(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        fence = "" if self.is_plain_text else "```"
+        return "\n".join(["\n", fence, text.strip("\n"), fence, "\n"])
+
 
 def page_text(html: str) -> str:
     soup = BeautifulSoup(html, "lxml")
@@ -69,8 +86,7 @@ def page_text(html: str) -> str:
     for table in page.find_all("table"):
         if table.find(("table", "h1", "h2", "h3", "pre")) or len(table.find_all(("td", "th"))) == 1:
             _unwrap_layout(table)
-    converter = _Converter(escape_asterisks=False, escape_underscores=False, heading_style="atx")
-    text: str = converter.convert_soup(page)
+    text: str = _Converter(page).convert_soup(page)
     return re.sub(r"\n{3,}", "\n\n", re.sub(r"(?m)[ \xa0]+$", "", text)).strip("\n") + "\n"
 
 

@@ -20,6 +20,7 @@ from nomic_ledger.importing.formats.web import page_text
 Element: TypeAlias = Any  # of the document's XML
 _INDENT = "\ue000"  # stands for a space, which HTML would swallow
 _STYLES = "p[style-name='Title'] => h1:fresh"
+_INTRODUCED_LIST = re.compile(r"(?<=:\n\n)(?: *(?:-|\(?\w{1,2}[.)]) .*\n\n(?= *(?:-|\(?\w{1,2}[.)]) ))+")
 
 
 def word_text(file: Path) -> str:
@@ -33,8 +34,12 @@ def word_text(file: Path) -> str:
                 element.insert(1, run)  # after the paragraph's properties
     document.save(typed := io.BytesIO())
     pictures = mammoth.images.img_element(lambda picture: {})
-    html = mammoth.convert_to_html(typed, style_map=_STYLES, convert_image=pictures).value
-    return page_text(html).replace(_INDENT, " ")
+    html = mammoth.convert_to_html(
+        typed, style_map=_STYLES, convert_image=pictures, ignore_empty_paragraphs=False
+    ).value
+    html = re.sub(r"(?<=<p>)[ \t]+| {2,}", lambda spaces: _INDENT * len(spaces[0].expandtabs(4)), html)
+    text = re.sub(r"(?m) +$", "", page_text(html).replace(_INDENT, " "))
+    return _INTRODUCED_LIST.sub(lambda items: items[0].replace("\n\n", "\n"), text)
 
 
 def _find(element: Element, path: str) -> list[Any]:

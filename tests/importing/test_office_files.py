@@ -74,7 +74,8 @@ def test_words_automatic_numbers_survive_at_every_level(tmp_path):
     document = docx.Document()
     levels = [("decimal", "%1.", 2), ("decimal", "%1.%2", 1), ("lowerRoman", "(%3)", 1)]
     scheme = "".join(
-        f'<w:lvl w:ilvl="{n}"><w:start w:val="{start}"/><w:numFmt w:val="{style}"/><w:lvlText w:val="{text}"/></w:lvl>'
+        f'<w:lvl w:ilvl="{n}"><w:start w:val="{start}"/><w:numFmt w:val="{style}"/>'
+        f'<w:lvlText w:val="{text}"/></w:lvl>'
         for n, (style, text, start) in enumerate(levels)
     )
     restart = '<w:lvlOverride w:ilvl="0"><w:startOverride w:val="7"/></w:lvlOverride>'
@@ -98,6 +99,10 @@ def test_a_number_in_a_workbook_is_never_in_doubt(tmp_path):
     assert (roster.score.values["ada"], findings.problems) == ("1.234", [])
 
 
+def test_a_formula_without_its_result_is_not_taken_for_zero(tmp_path):
+    assert "cell C3" in refusal_of(edited(tmp_path, "roster.xlsx", SHEET, "<v>12.5</v>", "<f>25/2</f><v/>"))
+
+
 def test_rules_may_be_the_rows_of_a_spreadsheet(tmp_path):
     rows = 'Our rules\nRule,Title,Text,Power\n101,Tea,"At four.\n\nNot later.",3\n4E2,,Be kind.,\n'
     (tmp_path / "rules.csv").write_text(rows)
@@ -109,7 +114,8 @@ def test_rules_may_be_the_rows_of_a_spreadsheet(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "part"), [("styled.docx", "word/document.xml"), ("roster.xlsx", SHEET), ("roster.ods", "content.xml")]
+    ("name", "part"),
+    [("styled.docx", "word/document.xml"), ("roster.xlsx", SHEET), ("roster.ods", "content.xml")],
 )
 def test_a_file_that_unpacks_past_the_limit_is_refused_even_if_it_claims_to_be_small(tmp_path, name, part):
     file = edited(tmp_path, name, part, "?>", "?>" + " " * 21_000_000)
@@ -129,7 +135,12 @@ REPEATED = (
 @pytest.mark.parametrize(
     "edit",
     [
-        ("roster.xlsx", SHEET, "</sheetData>", '<row r="99999"><c r="ZZ99999"><v>1</v></c></row></sheetData>'),
+        (
+            "roster.xlsx",
+            SHEET,
+            "</sheetData>",
+            '<row r="99999"><c r="ZZ99999"><v>1</v></c></row></sheetData>',
+        ),
         ("roster.ods", "content.xml", "</table:table>", REPEATED),
     ],
 )

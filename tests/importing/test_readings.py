@@ -80,6 +80,40 @@ DOCUMENTS = {
         "## Fixed\n\n1. Be kind.\n2. Be fair.\n\n## Loose\n\n3. Be brief.\n4. Rest.",
         ["Fixed > 1: Be kind.", "Fixed > 2: Be fair.", "Loose > 3: Be brief.", "Loose > 4: Rest."],
     ),
+    "a list that Markdown counts": (
+        "# Our rules\n\n1. Be kind.\n1. Be fair.\n   1. Always.\n1. Rest.",
+        ["1: Be kind.", "2: Be fair.\n1. Always.", "3: Rest."],
+    ),
+    "items of a list": (
+        "## Fixed\n- Rule 101: Be kind.\n- Rule 102: Be fair.\n## Loose\n- Rule 201: Rest.",
+        ["Fixed > 101: Be kind.", "Fixed > 102: Be fair.", "Loose > 201: Rest."],
+    ),
+    "numbers in brackets": ("[101] Be kind.\n\n[102] Be fair.", ["101: Be kind.", "102: Be fair."]),
+    "the group's own word": ("## Motion 301: Dues\nOne.\n## Motion 305\nTwo.", ["301: One.", "305: Two."]),
+    "labels of no usual form": ("## Rule 3+i: Dues\nOne.\n## Rule π: Tea\nTwo.", ["3+i: One.", "π: Two."]),
+    "bold titles in sections": (
+        "# Fixed\n\n**Dues**\n\nOne.\n\n**Tea**\n\nTwo.\n\n"
+        "# Loose\n\n**Oil**\n\nThree.\n\n# Old\n\n**Jam**\n\nFour.",
+        ["Fixed > 1: One.", "Fixed > 2: Two.", "Loose > 3: Three.", "Old > 4: Four."],
+    ),
+    "the same subheadings in each rule": (
+        "## 101 Dues\n### Text\nOne.\n### Why\nSo.\n## 102 Tea\n### Text\nTwo.\n### Why\nSo.",
+        ["101: ### Text\nOne.\n### Why\nSo.", "102: ### Text\nTwo.\n### Why\nSo."],
+    ),
+    "bare sections with remarks, and scores at the end": (
+        "FIXED RULES\n\nThese stay.\n\n101. Be kind.\n\n"
+        "LOOSE RULES\n\nThese change.\n\n201. Rest.\n\nScores\n\nAda 3",
+        ["FIXED RULES > 101: Be kind.", "LOOSE RULES > 201: Rest."],
+    ),
+    "a report with an index": (
+        "Index of Rules\n\n * Lamps\n      Rule  101: Faith\n      Rule 2141: Oil\n"
+        " * Tea\n      Rule    7: Cake\n\n"
+        + "".join(
+            f"{'-' * 20}\nRule {n}/1 (Power=1)\n{title}\n\n      So be it.\n\nHistory:\nBy Ada.\n\n"
+            for n, title in [(101, "Faith"), (2141, "Oil"), (7, "Cake")]
+        ),
+        ["101: So be it.", "2141: So be it.", "7: So be it."],
+    ),
     "dates are no labels": (
         "## Dues\nOne.\n\n2020-01-02: Raised.\n\n2021-03-04: Cut.\n## Tea\nTwo.",
         ["1: One.\n\n2020-01-02: Raised.\n\n2021-03-04: Cut.", "2: Two."],

@@ -33,6 +33,8 @@ def read(tmp_path, text, score=None):
         CSV.replace("-2.5", "(2.5)").replace("1200", "1.2E+03"),
         "sep=;\n" + CSV.replace(",", ";").replace("1200", "1.200").replace("2.5", "2,5"),
         "Scores in May,,,\n,,,\n" + CSV + ",,,\nTotal,,,1197.5\n\nKept by Ada: ask her.\n",
+        "```csv\n" + CSV + ",,,1197.5\n```\n",
+        CSV.replace("Points\n", "Points\n,,,(pts)\n"),
         ",Player,Login,Team,Points\n0,Ada,ada-l,Red,1200\n1,bo,,Blue,-2.5\n",
         "# Club\n\nRule | Gist\n--|--\n1 | Tea\n\n| Player | Login | Team | Points |\n|:--|---|---|--:|\n"
         "| **[Ada](https://example.org)** | @ada-l | Red | 1200 |\n| `@bo` | | Blue | -2.5 |\n\nThe end.\n",

@@ -1,6 +1,7 @@
 """What the words of a roster mean: which column names the players, who is idle, and what is the score."""
 
 import re
+import unicodedata
 
 _PLAYERS = (  # where several columns could name the player, the earliest word here counts
     *("handle", "player", "user", "nick", "name"),
@@ -27,7 +28,10 @@ _NEVER_SCORES = {
 
 def _words(text: str) -> list[str]:
     """The words in lower case, without a remark in brackets."""
-    return re.findall(r"[^\W\d_]+", re.sub(r"(?<=\w) *[(\[][^()\[\]]*[)\]]", "", text.lower()))
+    return re.findall(
+        r"[^\W\d_]+",
+        re.sub(r"(?<=\w) *[(\[][^()\[\]]*[)\]]", "", unicodedata.normalize("NFKC", text).lower()),
+    )
 
 
 def _singulars(text: str) -> set[str]:
@@ -43,7 +47,7 @@ def player_rank(heading: str) -> int | None:
 
 def says_idle(text: str) -> bool | None:
     """True for words like "Idle players", False for "Active", and None for any that say more than that."""
-    words = set(re.findall(r"[^\W\d_]+", re.split(r"\b(?:since|until)\b", text.lower())[0]))
+    words = set(_words(re.split(r"(?i)\b(?:since|until)\b", text)[0]))
     others = {word.removesuffix("s") for word in words - _ACTIVE - _IDLE - _FILLERS} - set(_PLAYERS)
     if others - {"not"} or bool(words & _IDLE) == bool(words & _ACTIVE):
         return None

@@ -8,16 +8,24 @@ from nomic_ledger.importing import labels
 from nomic_ledger.importing.asides import heads_an_aside
 from nomic_ledger.importing.bodies import rules_of
 from nomic_ledger.importing.choosing import Choices, Option
-from nomic_ledger.importing.headings import RULE_WORDS, described_heading, ends_sentence, indent_of, is_gap
-from nomic_ledger.importing.layout import Layout, Page, words_of
+from nomic_ledger.importing.headings import (
+    PLAIN_LEVEL,
+    RULE_WORDS,
+    described_heading,
+    ends_sentence,
+    indent_of,
+    is_gap,
+)
+from nomic_ledger.importing.layout import Layout
 from nomic_ledger.importing.model import Findings, FoundRule, Unclear, is_much
+from nomic_ledger.importing.page import Page, words_of
 from nomic_ledger.importing.readings import Reading, other_way, ranked_readings
 from nomic_ledger.moves import Problem
 
 _CLOSE = 0.5  # of the best reading's score, at which another is likely too
 _READINGS_SHOWN = 3
 _LIKE_A_HEADING = re.compile(
-    rf"[\s#=*_']*(?:(?:{'|'.join(RULE_WORDS)}) +({labels.LABEL})|([0-9]{{3,8}})[a-z]?[.)*])", re.IGNORECASE
+    rf"[\s#=*_']*(?:(?:{'|'.join(RULE_WORDS)}) +({labels.LABEL})|([0-9]{{1,8}})[a-z]?[.)*])", re.IGNORECASE
 )
 
 
@@ -35,7 +43,10 @@ def read_document(path: str, text: str, findings: Findings, choices: Choices) ->
         remedy = "Describe the line that starts a rule, as in --heading 'Law {number}: {title}'."
         raise Unclear([Problem(path, 1, cause, remedy)])
 
-    doubt = None if pattern else _doubt(page, readings)
+    doubt = None
+    if not pattern and (unsure := _doubt(page, readings)):
+        row, reason = unsure
+        doubt = row + 1, f"{quoted(page.lines[row])} {reason}"
     readings[1:1] = other_way(readings[0])
     options = [_cut(path, page, reading.layout) for reading in readings[:_READINGS_SHOWN]]
     chosen = choices.choose(path, options, doubt)
@@ -44,19 +55,19 @@ def read_document(path: str, text: str, findings: Findings, choices: Choices) ->
 
 
 def _doubt(page: Page, readings: list[Reading]) -> tuple[int, str] | None:
-    """A line and a reason, if the best reading is not sure enough to found a game on."""
+    """A row and what to say of it, if the best reading is not sure enough to found a game on."""
     best = readings[0]
     if best.strays:
-        return best.strays[0].row + 1, "This line could start a rule, or be part of the text round it."
+        return best.strays[0].row, "could start a rule, or be part of the text round it."
     if best.layout.doubtful:
-        return best.layout.doubtful[0].row + 1, "This line could name a section, or end the rule above it."
+        return best.layout.doubtful[0].row, "could name a section, or end the rule above it."
     if len(readings) > 1 and readings[1].score >= _CLOSE * best.score:
         starts = [{rule.row for rule in reading.layout.rules} for reading in readings[:2]]
-        return min(starts[0] ^ starts[1]) + 1, "From here, the rules could be read in two ways."
+        return min(starts[0] ^ starts[1]), "starts a rule in one likely reading, and not in another."
     outside = set(range(len(page.lines))) - best.layout.rows - _section_rows(best.layout)
     if is_much(page.share(outside), page.size):
         longest = max(sorted(outside), key=lambda row: len(page.lines[row]))
-        return longest + 1, f"{page.share(outside):.0%} of the words are in no rule, such as those here."
+        return longest, f"is in no rule, and nor is {page.share(outside):.0%} of the text."
     return None
 
 
@@ -84,19 +95,26 @@ def _cut(path: str, page: Page, layout: Layout) -> Option:
         findings.leave_over(path, start + 1, lines[start:row])
         start = row + 1
     _notice_near_headings(path, layout, findings)
+    if all(rule.level == PLAIN_LEVEL and not rule.label for rule in layout.rules):
+        cause = "No heading has a number or a mark, so each short line above a text was taken for a title."
+        findings.notices.append(Problem(path, rules[0].line, cause, "Compare the list with the document."))
     _check_words(path, layout, rules, findings)
     return Option(rules, findings, page.share(layout.rows))
 
 
 def _notice_near_headings(path: str, layout: Layout, findings: Findings) -> None:
-    cause = "This line starts like a rule, but was read as part of the rule above it."
     remedy = "If it starts a rule, write it like the others."
     lines, names = layout.page.lines, {rule.label for rule in layout.rules}
     for span in layout.spans:
         for row in range(span.heading.row + 1, span.end):
             is_apart = is_gap(lines[row - 1]) or ends_sentence(lines[row - 1])
             like = indent_of(lines[row]) <= span.heading.indent and _LIKE_A_HEADING.match(lines[row])
-            if like and (is_apart or (like[1] or like[2]) not in names):
+            label = (like[1] or like[2]) if like else ""
+            is_new = label not in names
+            if like and not like[1] and len(label) < 3:  # a list's item, unless it is the missing next rule
+                like = is_new and labels.previous(label) == span.heading.label and like
+            if like and (is_apart or is_new):
+                cause = f"{quoted(lines[row])} starts like a rule, but was read as part of the rule above."
                 findings.notices.append(Problem(path, row + 1, cause, remedy))
 
 

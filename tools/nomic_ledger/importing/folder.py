@@ -13,8 +13,8 @@ from nomic_ledger.importing.document import read_document
 from nomic_ledger.importing.entries import take_label, take_other_parts
 from nomic_ledger.importing.formats import WEB_PAGES, WORD, with_markdown_tables
 from nomic_ledger.importing.headings import BOLD_LEVEL, RULE_WORDS, Heading, described_heading, read_heading
-from nomic_ledger.importing.layout import Page
 from nomic_ledger.importing.model import Findings, FoundRule, Unclear, is_much
+from nomic_ledger.importing.page import Page
 from nomic_ledger.moves import Problem, Raw, read_front_matter
 
 _SUFFIXES = (".md", ".markdown", ".txt", ".text", ".wiki", ".rst", "", *WORD, *WEB_PAGES)

@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 
 from nomic_ledger.importing import labels
 
-Style: TypeAlias = Literal["markdown", "wiki", "underlined", "bold", "plain"]
+Style: TypeAlias = Literal["markdown", "wiki", "underlined", "bold", "item", "plain"]
 
 BOLD_LEVEL, PLAIN_LEVEL = 7, 8  # below Markdown's six
 RULE_WORDS = ("rule", "regel", "règle", "regla", "regola", "regra", "правило", "law", "r", "§")
@@ -22,7 +22,8 @@ _EMPHASIS = re.compile(r"(\*{1,3}|_{1,3}|'{2,3})([^\s*_'].{0,200}?)\1(?![\w*])(.
 _WORDS = "|".join(map(re.escape, RULE_WORDS + _PART_WORDS))
 _NUMBER = re.compile(
     rf"(?:(?P<word>{_WORDS})(?:\s+|(?![a-z-]))(?:no\.\s*)?)?#?"
-    rf"(?P<label>{labels.LABEL}|(?<=\s){labels.LETTERS}(?! \w))(?:/(?P<amendment>[0-9]{{1,6}}))?"
+    rf"(?P<label>{labels.LABEL}|(?<=\s)(?:{labels.LETTERS}(?! \w)|{labels.ODD}))"
+    r"(?:/(?P<amendment>[0-9]{1,6}))?"
     r"(?=\s|$|\\?[.:)](?:\s|$|[^\W\d])|[\u2013\u2014]\D|\((?:\w\w|[im]\)))",
     re.IGNORECASE,
 )
@@ -32,6 +33,7 @@ _LAST_BRACKETS = re.compile(r"\s[(\[]([^()\[\]]{2,80})[)\]]$")
 _MUTABILITY = re.compile(r"(?:im)?mutable", re.IGNORECASE)
 _NAMED_MARK = re.compile(r"([^\W\d][\w ]*?)(?:\s*[=:]\s*(.+)|[ -]([0-9.]+))")
 _STARRED = re.compile(r"\*[0-9]{3,}\. [^*]*")  # a star with no partner marks the rule, and is no emphasis
+_NUMBERED_ITEM = re.compile(r"[-*+\u2022>] +(.*)|[(\[]([0-9]{3,8})[)\]] +(.*)")  # `- Rule 3: ` or `[101] `
 _LIST_ITEM = re.compile(r"[-*+\u2022|>]|\(?\w[.)]\s")
 
 
@@ -104,6 +106,8 @@ def read_heading(lines: list[str], row: int) -> Heading | None:
     bold = _EMPHASIS.fullmatch(text.removeprefix("- ").removeprefix("* "))
     if bold and style == "plain":
         heading.style, heading.level = "bold", BOLD_LEVEL
+    elif style == "plain" and (item := _NUMBERED_ITEM.fullmatch(text)):
+        heading.style, text = "item", item[1] or f"{item[2]}. {item[3]}"
     if _read_number(heading, bold[2] if bold else text):
         if bold:
             _read_last_marks(heading)
@@ -213,16 +217,16 @@ def _only_cites(heading: Heading) -> bool:
         return not heading.rest[0].isalnum() or heading.rest[0].islower()
     if labels.depth_of(heading.label) and "." in heading.label and heading.rest[0].isupper():
         return False  # as in `2.3 Players may`
-    return heading.style == "plain" and not heading.marks and heading.amendment is None
+    return heading.level == PLAIN_LEVEL and not heading.marks and heading.amendment is None
 
 
 def pattern_of(template: str) -> re.Pattern[str]:
     """What matches a whole heading that the host has described, as in `Law {number}: {title}`."""
     pieces = re.split(r"\{([a-z][a-z0-9_]*)\}", template.strip())
     names = pieces[1::2]
-    if len(set(names)) < len(names) or not {"number", "title"} & set(names):
+    if len(set(names)) < len(names) or not {"number", "title", "text"} & set(names):
         raise ValueError(
-            "Write it like 'Law {number}: {title}', with {number} or {title}, and no name twice."
+            "Write it like 'Law {number}: {title}', with {number}, {title} or {text}, and no name twice."
         )
     pieces[::2] = (r"\s+".join(map(re.escape, re.split(r"\s+", piece))) for piece in pieces[::2])
     known = {"number": f"{labels.LABEL}|{labels.LETTERS}", "amendment": "[0-9]{1,8}"}

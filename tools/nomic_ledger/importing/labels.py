@@ -10,6 +10,7 @@ LABEL = (
 )
 # These are labels only after a word such as "Rule".
 LETTERS = r"(?-i:(?:[IVXLC]{1,7}|[A-Z])(?:[.-][0-9]{1,4}){0,3})"
+ODD = r"(?=[^\s:/]*[0-9])[^\s:/]{1,12}(?=:)|[^\x00-\x7f](?=:|$)"  # as in `Rule 3+i:`
 
 Order: TypeAlias = tuple[tuple[int, str], ...]
 _ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from nomic_ledger.importing import labels
@@ -18,50 +17,17 @@ from nomic_ledger.importing.headings import (
     is_gap,
     is_ruled,
 )
-from nomic_ledger.importing.outline import contents_rows, possible_headings
+from nomic_ledger.importing.page import Page
 
 _SIGNATURE = re.compile(r"--+ ?(?:\w.{0,30})?")
 _NAMES_A_SECTION = re.compile(
-    r"(?:[IVX]+\. |(?i:part|chapter|section|article) \w+\b).*|(?:\S+ ){1,3}(?i:rules):?"
+    r"(?:[IVX]+\. |(?i:part|chapter|section|article) (?:[0-9]+|[IVX]+|[A-Z]\w*)\b).*"
+    r"|\S+ rules|(?:\S+ ){1,3}(?:Rules|RULES):?"
 )
-
-
-def words_of(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", text.lower())
-
-
-class Page:
-    """A document's lines, with every line that could be a heading."""
-
-    def __init__(self, text: str) -> None:
-        self.lines = text.split("\n")
-        possible = possible_headings(self.lines)
-        contents = contents_rows(self.lines, possible)
-        self.headings = [heading for heading in possible if heading.row not in contents]
-        self._marked = {heading.row for heading in self.headings if heading.level < BOLD_LEVEL}
-        self._words = [0 if row in contents else len(words_of(line)) for row, line in enumerate(self.lines)]
-        self.size = sum(self._words)
-
-    def share(self, rows: Iterable[int]) -> float:
-        """The share of the document's words that these rows hold."""
-        return sum(self._words[row] for row in rows) / max(self.size, 1)
-
-    def filled_row(self, row: int, step: int) -> int | None:
-        """The nearest row with words in it: below this one for a step of 1, and above it for -1."""
-        rows = range(row + step, len(self.lines) if step > 0 else -1, step)
-        return next((each for each in rows if not is_gap(self.lines[each])), None)
-
-    def is_apart(self, row: int) -> bool:
-        return row == 0 or is_gap(self.lines[row - 1])
-
-    def has_text(self, heading: Heading, end: int) -> bool:
-        """Whether more than a title stands between the heading and the row `end`."""
-        below = self.filled_row(heading.row, 1)
-        return bool(heading.rest and not could_be_title(heading.rest)) or (below is not None and below < end)
-
-    def opens_with_heading(self, heading: Heading) -> bool:
-        below = self.filled_row(heading.row, 1)
-        return bool(heading.title) and not heading.rest and below in self._marked
+_AFTER_THE_RULES = re.compile(
+    r"(?:appendix|annex)\b.*|glossary|(?:current |active )?(?:players|scores|standings)|scoreboard",
+    re.IGNORECASE,
+)
 
 
 @dataclass
@@ -105,11 +71,8 @@ class Layout:
             if is_rule and heading.label:  # its label says whose subrule it is
                 above[heading.row] = stack
                 continue
-            if (
-                not is_rule
-                and heading.level >= self._level
-                and self.page.has_text(heading, self._next(heading))
-            ):
+            is_peer = not is_rule and self._level <= heading.level and self._level < BOLD_LEVEL
+            if is_peer and self.page.has_text(heading, self._next(heading)):
                 continue  # it heads some text between two rules, such as a glossary
             is_bare_rule = is_rule and heading.level >= BOLD_LEVEL
             stack = [
@@ -139,6 +102,7 @@ class Layout:
         verdicts = [(each, self._is_bare_section(each, first, len(bare))) for each in bare]
         self.doubtful = [each for each, verdict in verdicts if verdict is None]
         sure = marked + [each for each, verdict in verdicts if verdict]
+        sure += [each for each in others if each.level >= BOLD_LEVEL and self._introduces_text(each)]
         return sure + self.doubtful if takes_doubtful else sure
 
     def _is_marked_break(self, heading: Heading, openers: list[Heading]) -> bool:
@@ -161,8 +125,18 @@ class Layout:
         is_after_all = heading.row > self.rules[-1].row and not is_aside
         return is_before_rule or is_like_an_opener or is_after_all
 
+    def _introduces_text(self, heading: Heading) -> bool:
+        """Whether a bare line names a section that opens with a remark, or something after the last rule."""
+        names = _AFTER_THE_RULES if heading.row > self.rules[-1].row else _NAMES_A_SECTION
+        above, below = (self.page.filled_row(heading.row, step) for step in (-1, 1))
+        is_apart = self.page.is_apart(heading.row) and heading.indent <= self.rules[0].indent
+        is_in_rule = above in self.starts and not ends_sentence(self.page.lines[above or 0])
+        is_named = names.fullmatch(heading.title) and not heading.label and self._level >= BOLD_LEVEL
+        return bool(is_named) and is_apart and not is_in_rule and below not in self.starts
+
     def _heads_subrules(self, heading: Heading) -> bool:
-        following = self.rules[bisect_left(self._rule_rows, heading.row) :][:1]
+        place = bisect_left(self._rule_rows, heading.row)
+        following = self.rules[place : place + 1]
         return any(heading.label and labels.parent_of(rule.label) == heading.label for rule in following)
 
     def _could_be_bare_section(self, heading: Heading) -> bool:
@@ -195,7 +169,10 @@ class Layout:
         if heading.indent > rule.indent and not stands_out:
             return False
         is_ruled_off = any(map(is_ruled, self.page.lines[above : heading.row]))
-        is_outdented = indent_of(self.page.lines[above]) > heading.indent + 3
+        text = [line for line in self.page.lines[rule.row + 2 : heading.row] if line]
+        is_outdented = min(map(indent_of, text), default=0) > heading.indent + 3 and not ends_sentence(
+            rule.rest
+        )
         if _NAMES_A_SECTION.fullmatch(heading.title) or is_ruled_off or is_outdented:
             return True
         if re.search("[:@=]", heading.title):

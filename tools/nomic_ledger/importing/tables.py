@@ -1,6 +1,8 @@
 """Find the tables of players in a roster's file, and report whatever else it holds."""
 
 from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import zip_longest
 from pathlib import Path
 
 from nomic_ledger.game.state.errors import quoted, suggestion
@@ -64,7 +66,7 @@ def _tables_in(sheet: Sheet, findings: Findings) -> list[Table]:
         elif column is not None and not is_title and (not table or _starts_anew(row, table, after_gap)):
             said = says_idle(row.cells[column])
             tables.append(Table(sheet, row, column, is_idle if said is None else said))
-        elif not table or _is_remark(filled, is_title, after_gap):
+        elif not table or _is_remark(filled, is_title, after_gap) or _is_summary(row, table):
             others.append(row)
             continue
         else:
@@ -98,4 +100,21 @@ def _starts_anew(row: Row, table: Table, after_gap: bool) -> bool:
 def _is_remark(filled: list[str], is_alone: bool, after_gap: bool) -> bool:
     """Whether a row is a note or a total, and no player."""
     is_note = is_alone and (after_gap or filled[0].startswith("#")) and not clean_handle(filled[0])
-    return is_note or filled[0].lower().rstrip(":") in _TOTALS
+    return is_note or filled[0].startswith("```") or filled[0].lower().rstrip(":") in _TOTALS
+
+
+def _is_summary(row: Row, table: Table) -> bool:
+    """Whether a row that names nobody gives the headings' units, or only sums of the rows above it."""
+    if any(row.cells[table.players : table.players + 1]):
+        return False
+    if not table.rows:
+        return not any(map(numbers.readings, row.cells))
+    columns = zip_longest(row.cells, *(each.cells for each in table.rows), fillvalue="")
+    sums = [(total, cells) for total, *cells in columns if total]
+    return len(table.rows) > 1 and all(
+        _amount(total) == sum(map(_amount, cells)) != 0 for total, cells in sums
+    )
+
+
+def _amount(cell: str) -> Fraction:
+    return Fraction(next(iter(numbers.readings(cell).values()), 0))

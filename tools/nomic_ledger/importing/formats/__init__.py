@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from nomic_ledger.importing.formats.archives import check_size
+from nomic_ledger.importing.formats.archives import check_archive
 from nomic_ledger.importing.formats.plain import plain_text, refusal, without_invisibles
 from nomic_ledger.importing.formats.tables import csv_sheets, markdown_sheets
 from nomic_ledger.importing.model import Findings, Sheet, Unclear
@@ -63,7 +63,7 @@ def _library_reading(file: Path) -> Iterator[None]:
     """Guard a library of the `documents` extra. Only an import needs them, so they are loaded on use."""
     try:
         if file.suffix.lower() in WORD + WORKBOOKS:
-            check_size(file)
+            check_archive(file)
         yield
     except Unclear:
         raise

@@ -1,4 +1,4 @@
-"""Refuse a document or a workbook that is small on disk and huge once opened, before a library opens it."""
+"""Look inside a document or a workbook before a library does. One that is small on disk may be huge there."""
 
 import re
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _SPACES = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}c"
 
 
-def check_size(file: Path) -> None:
+def check_archive(file: Path) -> None:
     room, cells = MAX_UNPACKED_BYTES, 0
     with ZipFile(file) as archive:
         for part in archive.infolist():
@@ -24,13 +24,22 @@ def check_size(file: Path) -> None:
                 data = stream.read(room + 1)
             room -= len(data)
             if room >= 0 and re.fullmatch(r"content\.xml|xl/worksheets/[^/]+\.xml", part.filename):
-                for rows, columns, characters in _extents(fromstring(data)):
+                _check_formulas(file, sheets := fromstring(data))
+                for rows, columns, characters in _extents(sheets):
                     cells, room = cells + rows * columns, room - characters
             if room < 0:
                 raise refusal(file, f"The file unpacks to more than {MAX_UNPACKED_BYTES:,} bytes.", _REMEDY)
             if cells > MAX_CELLS:
                 remedy = "Delete what stands far below or far to the right of the table."
                 raise refusal(file, f"The sheets span more than {MAX_CELLS:,} cells.", remedy)
+
+
+def _check_formulas(file: Path, sheet: Element) -> None:
+    """A script may write a formula without its result, and the cell would then pass for an empty one."""
+    for cell in sheet.iterfind("{*}sheetData/{*}row/{*}c[{*}f]"):
+        if not cell.findtext("{*}v") and cell.get("t") != "str":
+            cause = f"The formula in the cell {cell.get('r')} has never been worked out."
+            raise refusal(file, cause, "Open the workbook in a spreadsheet program, and save it.")
 
 
 def _extents(part: Element) -> Iterator[tuple[int, int, int]]:

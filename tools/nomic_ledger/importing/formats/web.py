@@ -24,7 +24,9 @@ class _Converter(MarkdownConverter):
         paragraphs = [each.get_text().strip() for each in page.find_all("p") if not each.find_parent("table")]
         # Where empty paragraphs make the gaps, each of the others is one line.
         self.has_typed_lines = 5 * paragraphs.count("") > len(paragraphs)
-        self.is_plain_text = 2 * sum(len(pre.get_text()) for pre in page.find_all("pre")) > len(page.get_text())
+        self.is_plain_text = 2 * sum(len(pre.get_text()) for pre in page.find_all("pre")) > len(
+            page.get_text()
+        )
 
     def convert_li(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         """An item under the very label that a browser shows."""

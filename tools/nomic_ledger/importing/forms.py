@@ -1,0 +1,133 @@
+"""Sort a document's possible headings into sets that share one form. Each set may be that of its rules."""
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable
+from dataclasses import replace
+from itertools import pairwise
+
+from nomic_ledger.importing import labels
+from nomic_ledger.importing.asides import heads_an_aside
+from nomic_ledger.importing.headings import BOLD_LEVEL, PLAIN_LEVEL, RULE_WORDS, Heading
+from nomic_ledger.importing.outline import consistent, unwrapped
+from nomic_ledger.importing.page import Page
+
+_NO_RULES = re.compile(
+    r"(?:table of )?contents|references|see also|external links|navigation(?: menu)?", re.I
+)
+_WORD_AND_LABEL = re.compile(rf"([^\W\d]+) #?({labels.LABEL})(?:[.:]|\s[-\u2013\u2014])?(?: +(.*))?")
+
+
+def labelled_forms(page: Page) -> list[list[Heading]]:
+    """Each set of headings that have numbers or labels, with its subrules."""
+    grouped: dict[Hashable, list[Heading]] = defaultdict(list)
+    for heading in page.headings:
+        if heading.label:
+            grouped[_form_of(heading)].append(heading)
+    sifted = (consistent(page.lines, _counted_on(page, form)) for form in grouped.values())
+    forms = [form for form in sifted if unwrapped(page.lines, form)]
+    named_rules = {each.label for form in forms for each in form if each.word in RULE_WORDS}
+    # `2.1` under `Rule 2` is a clause or a subrule, and so heads no set.
+    heads = [form for form in forms if form[0].word or labels.parent_of(form[0].label) not in named_rules]
+    return [_with_subrules(page, form, forms) for form in heads]
+
+
+def _counted_on(page: Page, form: list[Heading]) -> list[Heading]:
+    """Markdown shows a list of `1.`, `1.`, `1.` as 1, 2, 3, and counts afresh below each heading."""
+    if len(form) < 2 or any((each.label, each.word, each.level) != ("1", "", PLAIN_LEVEL) for each in form):
+        return form
+    items = {each.row for each in form if each.indent == form[0].indent}
+    counted: list[Heading] = []
+    count = 0
+    for heading in page.headings:
+        if heading.row in items:
+            count += 1
+            counted.append(replace(heading, label=str(count)))
+        elif heading.level < BOLD_LEVEL:
+            count = 0
+    return counted
+
+
+def _form_of(heading: Heading) -> Hashable:
+    if heading.word in RULE_WORDS:  # `### Rule 5` may stand among `## Rule 4` and `## Rule 6`
+        return "rule", max(heading.level, BOLD_LEVEL - 1), heading.style == "item"
+    if heading.level < BOLD_LEVEL:
+        return heading.style, heading.level
+    return heading.level, heading.word or heading.separator, labels.depth_of(heading.label)
+
+
+def _with_subrules(page: Page, form: list[Heading], forms: list[list[Heading]]) -> list[Heading]:
+    """The form's headings and those whose labels extend theirs. A parent with no text is a section."""
+    rules = list(form)
+    for other in sorted(forms, key=lambda each: labels.depth_of(each[0].label)):
+        names = {rule.label: rule for rule in rules}
+        children = [each for each in other if each.label not in names and _follows_parent(each, names)]
+        if 2 * len(children) > len(other) and _are_subrules(page, children, names):
+            rules += [each for each in other if each.label not in names]
+    rules.sort(key=lambda rule: rule.row)
+    sections = {
+        one.row
+        for one, after in pairwise(rules)
+        if labels.parent_of(after.label) == one.label and not page.has_text(one, after.row)
+    }
+    return [rule for rule in rules if rule.row not in sections]
+
+
+def _follows_parent(child: Heading, parents: dict[str, Heading]) -> bool:
+    parent = parents.get(labels.parent_of(child.label))
+    return parent is not None and parent.row < child.row and parent.level <= child.level
+
+
+def _are_subrules(page: Page, children: list[Heading], parents: dict[str, Heading]) -> bool:
+    """Whether headings such as `2.1` start rules of their own, and are not the clauses of their parents."""
+    firsts = {labels.parent_of(child.label): child for child in reversed(children)}
+    parent, child = parents[labels.parent_of(children[0].label)], children[0]
+    if child.word in RULE_WORDS or parent.word in RULE_WORDS:
+        return parent.word in RULE_WORDS and (child.word in RULE_WORDS or child.level < BOLD_LEVEL)
+    with_text = sum(page.has_text(parents[label], first.row) for label, first in firsts.items())
+    return child.level < PLAIN_LEVEL or 2 * with_text <= len(firsts)
+
+
+def titled_forms(page: Page) -> list[list[Heading]]:
+    """The titles that have text below them: the marked ones, then with the bold, then with the bare."""
+    titles = [
+        replace(each, title=each.whole, rest="", label="", word="", amendment=None, marks={})
+        if each.label
+        else each
+        for each in page.headings
+        if not each.label or (each.level < BOLD_LEVEL and each.word not in RULE_WORDS)
+    ]
+    forms: list[list[Heading]] = []
+    for level in (BOLD_LEVEL - 1, BOLD_LEVEL, PLAIN_LEVEL):
+        marked = _without_asides(page, [each for each in titles if each.level <= level])
+        ends = [*(each.row for each in marked[1:]), len(page.lines)]
+        rules = [each for each, end in zip(marked, ends, strict=False) if page.has_text(each, end)]
+        if rules and rules[0] is marked[0] and all(each.level > marked[0].level for each in marked[1:]):
+            del rules[0]  # the document's title, and its preface
+        rules = [rule for rule in rules if not _NO_RULES.fullmatch(rule.title)]
+        if len(rules) > 1:
+            forms.append(_with_own_word(rules) or rules)
+    return forms
+
+
+def _with_own_word(titles: list[Heading]) -> list[Heading]:
+    """The titles as numbered headings, if all the main ones start with one word, as in `Motion 301: Tea`."""
+    level = min(title.level for title in titles)
+    main = [title for title in titles if title.level == level]
+    parts = [match for title in main if (match := _WORD_AND_LABEL.fullmatch(title.title))]
+    if len(parts) < len(main) or len({match[1] for match in parts}) > 1:
+        return []
+    return [
+        replace(title, word=match[1].lower(), label=labels.tidied(match[2]), title=match[3] or "")
+        for title, match in zip(main, parts, strict=True)
+    ]
+
+
+def _without_asides(page: Page, titles: list[Heading]) -> list[Heading]:
+    """Leave out a heading such as "History" where it stands under a rule, and not among the rules."""
+    kept: list[Heading] = []
+    for title in titles:
+        is_under_a_rule = kept and title.level > kept[-1].level and page.has_text(kept[-1], title.row)
+        if not (is_under_a_rule and heads_an_aside(page.lines[title.row])):
+            kept.append(title)
+    return kept

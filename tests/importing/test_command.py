@@ -116,10 +116,12 @@ def test_contact_details_are_in_no_file_unless_the_host_publishes_them(tmp_path)
 
 
 def test_an_idle_player_is_inactive_and_a_recipe_is_in_force(tmp_path):
-    imported(tmp_path, "--with", "dice", roster="Player,Points\nAda,3\nBo (idle),5\n")
+    imported(
+        tmp_path, "--with", "winning", "--set", "target=77", roster="Player,Points\nAda,3\nBo (idle),5\n"
+    )
     state = table_at(tmp_path / "game").state()
     assert [(each["active"], each["points"]) for each in state["players"].values()] == [(True, 3), (False, 5)]
-    assert "roll" in state["rules"]["306"]["code"]
+    assert "77 points" in state["rules"]["306"]["text"].lower()
 
 
 def test_a_proposal_names_a_rule_by_its_label_and_its_history_stays_beside_it(tmp_path):
@@ -146,6 +148,8 @@ def test_a_proposal_names_a_rule_by_its_label_and_its_history_stays_beside_it(tm
         "## 101 (IMMUTABLE)\nBe kind.\n## 201 (MUTABLE)\nBe brief.",
         "# Immutable Rules\n## Basics\n### 101\nBe kind.\n# Mutable Rules\n### 201\nBe brief.",
         "Rule 101/0(i) : Faith\nBe kind.\nRule 201/0(m) : Tea\nBe brief.",
+        "## 101 Faith - immutable\nBe kind.\n## 201 Tea\nBe brief.",
+        "## 101\n**Type:** Immutable\n\nBe kind.\n## 201\n**Type:** Mutable\n\nBe brief.",
         "No. | Text | Mutable\n-|-|-\n101 | Be kind. | N\n201 | Be brief. | Y",
     ],
 )
@@ -185,7 +189,7 @@ def test_the_added_rule_takes_a_free_number(tmp_path):
         (("--set", "quorom=3"), {}, 'Did you mean "quorum"?'),
         (("--set", "recorded_by=adda"), {}, 'no active player on the roster. Did you mean "ada"?'),
         (("--refuse-contacts",), {"roster": "Player,Phone\nAda,07700 900123\n"}, "roster.csv:1: The column"),
-        (("--with", "dise"), {}, 'Did you mean "dice"?'),
+        (("--with", "bord", "--dry-run"), {}, 'Did you mean "board"?'),
         (("--set", "threshold=120"), {}, "from 50 to 100"),
         (("--score", "Hihg Score"), {}, 'Did you mean "High Score"?'),
         (("--score", "Motto"), {}, 'roster.csv:2: "Onward" is no number'),

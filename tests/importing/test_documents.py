@@ -364,7 +364,13 @@ def test_a_folder_of_files_with_their_own_front_matter(tmp_path):
         (tmp_path / name).write_text(text, encoding="utf-8")
     rules = read_rules(tmp_path, findings := Findings(), Choices())
     assert {n: (r.title, r.amendment, r.section, r.marks, r.text) for n, r in rules.items()} == {
-        101: ("Be kind", 0, "", {"type": "Immutable", "tags": "meta, old"}, "Be kind."),
+        101: (
+            "Be kind",
+            0,
+            "",
+            {"type": "Immutable", "tags": "meta, old", "mutability": "immutable"},
+            "Be kind.",
+        ),
         7: ("Tea", 2, "Food", {}, "At four.\n\n## Code\n\nDress well."),
         204: ("Lamp oil", 0, "Later", {}, "1. Oil is dear.\n2. Spill none."),
         205: ("Wicks", 1, "Later", {"power": "2"}, "Trim them."),

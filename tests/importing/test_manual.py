@@ -9,7 +9,7 @@ from support import FOUNDED, REPOSITORY, run
 
 PAGE = (REPOSITORY / "docs/importing.md").read_text(encoding="utf-8")
 FILES = dict(re.findall(r"^`(\S+)`:\n\n```\w+\n(.*?)^```$", PAGE, re.MULTILINE | re.DOTALL))
-DRY_RUN, IMPORT, ATTACH = (shlex.split(line) for line in re.findall(r"^nomic (.*)", PAGE, re.MULTILINE))
+DRY_RUN, IMPORT = (shlex.split(line) for line in re.findall(r"^nomic (.*)", PAGE, re.MULTILINE))
 
 
 def test_a_host_follows_the_page(tmp_path):
@@ -23,11 +23,9 @@ def test_a_host_follows_the_page(tmp_path):
         for login in ("ada-lights", "bo-wicks", "cy-oil"):
             game.hub.user(login)
         game.publish()
-        assert ATTACH == ["attach", "https://github.com/OWNER/lantern-club", "--maintainer", "LOGIN"]
-        game.attach(players=())  # the same, at the stand-in's address and for its owner
+        game.attach(players=())  # so that each account comes from the roster
         game.land("bo-wicks", {(path := "proposals/brighter/proposal.md"): FILES[path]})
         game.land("cy-oil", vote("brighter", "cy", "FOR"))
-        game.land("ada-lights", {(path := "players/ada/lantern.md"): FILES[path]})
         state = game.record(days=5.1)
         game.verify()
     finally:
@@ -35,4 +33,4 @@ def test_a_host_follows_the_page(tmp_path):
     proposal, rule = state["proposals"]["brighter"], state["rules"]["204"]
     assert (proposal["number"], proposal["author"], proposal["status"]) == (312, "bo", "adopted")
     assert (rule["amendment"], rule["mutability"], "two points" in rule["text"]) == (3, "Mutable", True)
-    assert (state["players"]["cy"]["points"], state["void"]) == (11, [])
+    assert (state["players"]["cy"]["points"], state["void"]) == (9, [])

@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 from nomic_ledger.cli.common import Failure, counted, lasting_now_option, say, say_line
+from nomic_ledger.cookbook.house_rules import add_house_rules, with_blanks
 from nomic_ledger.founding import new_game
 from nomic_ledger.game.founding import found_on
 from nomic_ledger.importing.assembly import LEFTOVER_PAGE, added_number, assemble, field_names, leftover_page
@@ -48,7 +49,7 @@ def _ask(question: str, answers: int) -> int:
     "source",
     required=True,
     type=click.Path(exists=True, path_type=Path),
-    help="A document (text, Markdown, wiki text, .docx or .html), or a folder with a file for each rule.",
+    help="A document (text, Markdown, wiki, .docx, .html), a spreadsheet, or a folder of rule files.",
 )
 @click.option(
     "--roster",
@@ -92,7 +93,7 @@ def _ask(question: str, answers: int) -> int:
     metavar="NAME=VALUE",
     multiple=True,
     callback=_pairs,
-    help="Choose a setting of the rule that the import adds. Repeat it for several.",
+    help="Choose a setting of the rule that the import adds, or fill in a recipe. Repeat it.",
 )
 @click.option(
     "--with",
@@ -138,12 +139,14 @@ def import_(
         faults = "\n".join(map(str, findings.problems))
         raise Failure(f"Nothing was created. The files have these faults:\n{faults}")
 
+    house_rules, settings = with_blanks(recipes, settings)
     ruleset = assemble(rules, roster, next_proposal, settings)
     game, _ = found_on(ruleset, now, name or folder.name)
-    if not dry_run:
+    if dry_run:
+        add_house_rules(game, house_rules)  # to refuse what the real run would
+    else:
         kept = [leftover for leftover in findings.leftovers if leftover.is_kept]
         pages = {LEFTOVER_PAGE: leftover_page(kept)} if kept else {}
-        house_rules = [word.lower() for words in recipes for word in words.replace(",", " ").split()]
         for warning in new_game(folder, ruleset, now, name, recipes=house_rules, own_pages=pages):
             say(f"Warning: {warning}", fg="yellow")
 

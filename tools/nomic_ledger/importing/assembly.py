@@ -14,7 +14,6 @@ from nomic_ledger.game.rules.settings import declared_value
 from nomic_ledger.game.state.errors import Unfit, quoted, suggestion
 from nomic_ledger.game.state.fields import ENGINE_NAMES
 from nomic_ledger.game.state.lookups import name_of
-from nomic_ledger.importing.columns import NO, YES
 from nomic_ledger.importing.model import FoundRule, Leftover
 from nomic_ledger.importing.roster import Roster
 from nomic_ledger.ledger.disk import Unusable
@@ -39,7 +38,8 @@ def assemble(
     (added,) = read_ruleset(ruleset_files("blank")).rules.values()
     added.source, added.code_line = Move(roster.path or rules[min(rules)].path, "rule"), 0
     _choose_settings(added.change["settings"], settings)
-    _check_officers(settings, roster)
+    if roster.handles:
+        _check_officers(settings, roster)
     marks = {number: _marks_of(rule) for number, rule in rules.items()}
     mark_names = field_names("rule", {mark: None for each in marks.values() for mark in each})
     added.change["code"] += _declarations(mark_names, added.change["code"])
@@ -106,22 +106,7 @@ def _check_officers(settings: Mapping[str, str], roster: Roster) -> None:
 
 
 def _marks_of(rule: FoundRule) -> dict[str, str]:
-    marks = rule.marks | ({_SECTION: rule.section} if rule.section else {})
-    return marks | ({"mutability": "immutable"} if "mutability" not in marks and _is_immutable(rule) else {})
-
-
-def _is_immutable(rule: FoundRule) -> bool:
-    """Whether the rule is marked immutable: in its heading, in its front matter, or by its section."""
-    for name, value in rule.marks.items():
-        words = re.findall(r"\w+", value.lower())
-        if name in ("mutable", "immutable") and value.lower() in YES + NO:
-            return (value.lower() in YES) == (name == "immutable")
-        if "mutable" in words or "immutable" in words or (name, value.lower()) == ("mark", "i"):
-            return "mutable" not in words
-    for title in reversed([*rule.under, rule.section]):
-        if said := set(re.findall(r"(?:im)?mutable", title.lower().rpartition(" / ")[2])):
-            return said == {"immutable"}
-    return False
+    return rule.marks | ({_SECTION: rule.section} if rule.section else {})
 
 
 def field_names(owner: Owner, headings: Iterable[str]) -> dict[str, str]:

@@ -41,4 +41,5 @@ class Page:
     def opening_title(self, heading: Heading) -> str:
         """The title that stands right below a heading's own, as below a section's, or nothing."""
         below = self.filled_row(heading.row, 1)
-        return self.lines[below] if below and below in self._titles and heading.title and not heading.rest else ""
+        is_title = below in self._titles and heading.title and not heading.rest
+        return self.lines[below] if below and is_title else ""

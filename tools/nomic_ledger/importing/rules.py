@@ -8,6 +8,7 @@ from pathlib import Path
 from nomic_ledger.game.state.limits import MAX_PROSE, MAX_RULES, MAX_TITLE
 from nomic_ledger.importing import labels
 from nomic_ledger.importing.choosing import Choices
+from nomic_ledger.importing.columns import NO, YES
 from nomic_ledger.importing.contacts import public_text, without_contacts
 from nomic_ledger.importing.document import read_document
 from nomic_ledger.importing.entries import rules_in_table
@@ -20,6 +21,10 @@ from nomic_ledger.moves import Problem, hidden_character
 _MADE_UP_TITLE = 50  # characters
 # A rule with a label needs a number too. One from here up uses none of the group's, and is cited by no rule.
 _FIRST_FOR_LABELS = 100_001
+_IN_TITLE = re.compile(r"(?:[(\[]|[-\u2013\u2014] )(im)?mutable[)\]]?$", re.IGNORECASE)
+_ON_A_LINE = re.compile(
+    r"^[ *_(\[-]*(?:\w+[*_]*:[*_ ]*)?(im)?mutable[*_)\].]*$", re.IGNORECASE | re.MULTILINE
+)
 
 
 def read_rules(source: Path, findings: Findings, choices: Choices) -> dict[int, FoundRule]:
@@ -38,6 +43,8 @@ def read_rules(source: Path, findings: Findings, choices: Choices) -> dict[int, 
         if len(rule.title) > MAX_TITLE:
             rule.title, rule.text = "", f"{rule.title}\n\n{rule.text}"
         rule.title = " ".join(rule.title.split()) or _opening_words(rule.text) or f"Rule {rule.label}"
+        if rule.marks.get("mutability", "").lower() != "immutable" and _is_immutable(rule):
+            rule.marks["mutability"] = "immutable"  # as the added rule looks for it
         if problem := _problem(rule, by_label.setdefault(rule.label.lower(), rule)):
             findings.problems.append(problem)
         number = labels.number_of(rule.label)
@@ -76,6 +83,22 @@ def _read_spreadsheet(source: Path, findings: Findings) -> list[FoundRule]:
         remedy = "Give each rule a row, under the headings `Number`, `Title` and `Text`."
         raise Unclear([Problem(str(source), 1, "No table here holds rules.", remedy)])
     return rules
+
+
+def _is_immutable(rule: FoundRule) -> bool:
+    """Whether the rule is called immutable by a mark, its title, a line of its own, or its section."""
+    for name, value in rule.marks.items():
+        words = re.findall(r"\w+", value.lower())
+        if name in ("mutable", "immutable") and value.lower() in YES + NO:
+            return (value.lower() in YES) == (name == "immutable")
+        if "mutable" in words or "immutable" in words or (name, value.lower()) == ("mark", "i"):
+            return "mutable" not in words
+    if stated := _IN_TITLE.search(rule.title) or _ON_A_LINE.search(f"{rule.title}\n{rule.text}"):
+        return bool(stated[1])
+    for title in reversed([*rule.under, rule.section]):
+        if said := set(re.findall(r"(?:im)?mutable", title.lower().rpartition(" / ")[2])):
+            return said == {"immutable"}
+    return False
 
 
 def _opening_words(text: str) -> str:

@@ -4,8 +4,8 @@ import gzip
 import json
 import random
 
-from nomic_ledger.browser.worker import Worker
 from nomic_ledger.moves import write_move
+from nomic_ledger.site.forms.worker import Worker
 from support import missing_tool
 
 START_WORKER = """() => {
@@ -64,16 +64,19 @@ def proposal(handle, changes, title="A draft"):
 def drafts(root, count):
     """Seeded moves of every kind that the game offers. About half are void."""
     chance, ask, state = random.Random(count), local_engine(root), state_of(root)
+    names = {name for name, _ in ask("table")["moves"]} - {"revise", "ballot"}
+    inputs = {name: ask("form", move=name)["inputs"] for name in {*names, "vote"}}
+    undecided = [(slug, "") for slug in state["_undecided"]]
+    inputs["vote"].append({"name": "proposal", "required": True, "options": undecided})
     for _ in range(count):
         handle = chance.choice([*state["players"], "newcomer"])
-        offers = {each["name"]: each for each in ask("table", handle=handle)["moves"]}
-        name = chance.choice(sorted(offers.keys() - {"revise"}) + ["propose", "vote"] * 4)
+        name = chance.choice(sorted(names) + ["propose", "vote"] * 5)
         fields = {"player": handle} if name == "propose" else {"move": name}
-        for each in offers[name]["inputs"]:
+        for each in inputs[name]:
             if each["name"] == "changes":
                 fields["changes"] = [_change(chance, state) for _ in range(chance.randint(1, 2))]
             elif each["required"] or chance.random() < 0.2:
-                values = [value for value, _ in each["options"] or []] or ["1", "Tea <i>now</i>", "yes"]
+                values = [value for value, _ in each.get("options", [])] or ["1", "Tea <i>now</i>", "yes"]
                 fields[each["name"]] = chance.choice(values * 5 + ["nonsense"])
         text = write_move(fields, "Because.")
         text = text.replace(*chance.choice(SLIPS), chance.randint(1, 3)) if chance.random() < 0.1 else text

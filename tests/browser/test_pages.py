@@ -1,10 +1,13 @@
 """The verdict in a form, and the practice table, as a player meets them in Chromium."""
 
+import re
 from urllib.parse import urlencode
 
 import pytest
+from playwright.sync_api import expect
 
 from browser.engine import ENDLESS, state_of
+from support.forms import control, fill, shown
 
 pytestmark = pytest.mark.slow
 HOSTILE = "<img src=x onerror=alert(1)> & [a](b)"
@@ -33,7 +36,7 @@ def test_reading_and_voting_load_none_of_it(game, visit):
     slug = next(iter(state_of(root)["_undecided"]))
     for url in ("rules/", "practice/", f"proposals/{slug}/?player=ada&vote=FOR"):
         page.goto(url, wait_until="networkidle")
-    assert "about 7 MB" in page.inner_text(".verdict")
+    assert " MB" in page.inner_text(".verdict")
     assert not [url for url in asked if "/engine/" in url]
 
 
@@ -69,21 +72,63 @@ def test_a_draft_is_judged_as_it_is_typed_then_practised_and_taken_back(game, vi
     page.get_by_role("button", name="Undo").click()
     page.get_by_text("The clock says 2025-06-01").wait_for()
 
+    record.get_by_role("link", name="Rule 3").first.click()
+    page.wait_for_url("**/rules/**")
+    page.go_back()
+    record.get_by_text("The others vote AGAINST on").wait_for()
+
     record.get_by_role("link", name="Take this to the real form").click()
-    assert "author_reward" in page.input_value("[data-part=text]")
+    expect(reward).to_have_value("5")
 
 
-def test_a_move_from_practice_fills_in_the_real_form(game, visit):
-    page = opened(visit, game("paranoia"), "practice/")
+def test_a_changed_vote_comes_back_from_practice_as_it_went(game, visit):
+    root = game("macronomic")
+    slug = next(slug for slug, each in state_of(root)["proposals"].items() if each["status"] == "open")
+    page = opened(visit, root, f"proposals/{slug}/?player=ada&vote=FOR")
+    fill(page, {"vote": "AGAINST"})
+    page.get_by_role("button", name="Check this move").click()
+    page.get_by_role("link", name="Practise from here").click()
     page.get_by_role("button", name="Start practising").click()
-    page.get_by_label("Move", exact=True).select_option("propose")
-    page.get_by_label("Title").fill("Tea")
-    page.get_by_label("Changes").fill("- enact: Tea\n  text: Citizens drink tea.")
-    page.get_by_role("button", name="Make the move").click()
     page.get_by_role("link", name="Take this to the real form").click()
-    page.wait_for_function(
-        "document.querySelector('[data-part=text]')?.value.includes('Citizens drink tea.')"
-    )
+    page.wait_for_url(f"**/{slug}/*")
+    assert shown(page).fields["vote"] == "AGAINST"
+
+
+def test_practice_has_the_real_forms_and_starts_as_the_reader(game, visit, axe):
+    page = opened(visit, game("paranoia"), "play/propose/")
+    fill(page, {"player": "di"})
+    page.goto("practice/")
+    page.get_by_role("button", name="Start practising").click()
+    assert page.get_by_label("Act as").input_value() == "di"
+    page.get_by_label("Start from the cookbook").select_option("board")
+    page.get_by_label("Title", exact=True).fill("Our island")
+    page.get_by_role("button", name="Make the move").click()
+    page.locator(".card", has_text="Our island").get_by_role("button", name="Suppose that").click()
+    page.get_by_label("Move", exact=True).select_option("step")
+    page.get_by_label("Direction").select_option("north")
+    page.get_by_role("button", name="Make the move").click()
+    page.get_by_role("heading", name="di walks north").wait_for()
+    expect(page.locator(".holdings")).to_contain_text(re.compile(r"di, now\s*Row\s*2"), timeout=PATIENCE)
+    records = page.get_by_role("region", name="Players and records")
+    assert records.locator(".board").count() == 1 and "{" not in records.inner_text()
+    assert_usable(page, axe)
+
+    page.get_by_role("link", name="Take this to the real form").click()  # a step exists only in practice
+    expect(control(page, "recipe")).to_have_value("board")
+    assert shown(page).fields["title"] == "Our island"
+
+
+def test_on_a_phone_the_verdict_stays_in_sight_and_says_who_applies_a_rule(game, visit):
+    page = opened(visit, game("macronomic"), "play/propose/?player=ada&title=Wages")
+    page.get_by_role("button", name="Check this move").click()
+    page.get_by_label("Text", exact=True).fill("Everyone gets 5 points a week.")
+    page.locator(".headline").get_by_text("players must apply it by hand").wait_for()
+    assert page.locator(".headline .good").count() == 0
+    page.get_by_text("Code and readings").click()
+    page.get_by_label("Code", exact=True).fill("x = 1\ndef broken(:")
+    page.locator(".headline").get_by_text("Void").wait_for()
+    expect(page.locator(".headline")).to_be_in_viewport(ratio=1)
+    assert re.findall(r"line \d+", page.inner_text(".verdict").lower()) == ["line 2"]
 
 
 def test_the_page_answers_while_code_runs_away(game, visit):

@@ -3,6 +3,8 @@
 import gzip
 import re
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -13,6 +15,7 @@ from support.sites import NOW, broken_links, build, html_of
 
 # How many of 200 drafts may be accepted. The suber demo's turn has had its proposal, so any other is void.
 DEMOS = {"macronomic": range(51, 150), "paranoia": range(51, 150), "suber": range(30, 100)}
+LINE = re.compile(r"\.md:\d+:")
 CONTEXT = re.compile(r"|…|\|.*|[\w ]+:|Adopted today, it would do this:")  # in what `check` prints
 
 
@@ -38,7 +41,7 @@ def as_check_prints(blocks, path):
         if block["kind"] == "effect":
             yield block["text"] + ("" if block["rule"] is None else f"  [Rule {block['rule']}]")
         elif block["kind"] == "problem":
-            yield f"{path}:{block['line']}: {block['text']}"
+            yield f"{path}: {block['text']}"
         elif block["kind"] == "warning":
             yield f"Warning: {block['text']}"
         elif block["text"].startswith("Change "):
@@ -54,7 +57,7 @@ def assert_as_check(ask, checker, root, file):
     blocks = answer["blocks"] + (ask("review", file=file) if answer["can_review"] else answer["warnings"])
     outlook = next((n for n, block in enumerate(blocks) if block["text"].startswith("If voting on")), None)
     shown = list(as_check_prints(blocks[:outlook], file["path"]))
-    assert [line for line in printed if not CONTEXT.fullmatch(line)] == shown, file
+    assert [LINE.sub(".md:", line, 1) for line in printed if not CONTEXT.fullmatch(line)] == shown, file
     assert heading.endswith(blocks[0]["text"])
     return answer["accepted"]
 
@@ -105,15 +108,24 @@ def test_runaway_code_stops_at_the_same_place_in_a_browser(game, visit):
 
 def test_a_verdict_leaves_the_game_as_it_was(game):
     ask = local_engine(game("macronomic"))
-    before, file = ask("table", handle="ada"), proposal("ada", [{"repeal": 2}, {"run": ENDLESS}])
+    before, file = ask("table"), proposal("ada", [{"repeal": 2}, {"run": ENDLESS}])
     assert ask("verdict", file=file) == ask("verdict", file=file)
-    assert ask("table", handle="ada") == before
+    assert ask("table") == before
 
 
 def test_a_mistake_in_code_is_shown_at_its_line(game):
     file = proposal("ada", [{"run": "x = 1\ndef broken(:\n    pass\n"}])
-    (problem,) = [b for b in local_engine(game("macronomic"))("verdict", file=file)["blocks"] if "line" in b]
-    assert (problem["line"], problem["source"]) == (7, "def broken(:")
+    (problem,) = [b for b in local_engine(game("macronomic"))("verdict", file=file)["blocks"] if "source" in b]
+    assert problem["source"] == "def broken(:" and problem["text"].lower().count("line 2") == 1
+
+
+def test_the_published_code_needs_no_library_that_the_browser_lacks(game):
+    root = game("macronomic")
+    state_of(root)
+    (archive,) = (root / "site/engine").glob("code-*.zip")
+    script = "import sys; sys.path.insert(0, sys.argv[1]); import nomic_ledger.site.forms.worker"
+    shutil.unpack_archive(archive, unpacked := root.parent / "unpacked")
+    subprocess.run([sys.executable, "-I", "-S", "-c", script, unpacked], check=True)
 
 
 def test_nothing_that_is_published_gives_a_real_draw(game):

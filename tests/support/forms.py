@@ -40,8 +40,10 @@ def options(page, name):
 
 
 def shown(page):
-    """The file as the form shows it, read as the engine would."""
-    return read_front_matter("", page.locator("[data-part=text]").input_value().encode())
+    """The file as the form shows it, read as the engine would, but without its time."""
+    document = read_front_matter("", page.locator("[data-part=text]").input_value().encode())
+    document.fields.pop("at", None)
+    return document
 
 
 def written(page):
@@ -60,6 +62,7 @@ def refused(page):
 
 def send(page, root, now=NOW):
     """Tally the form's file, and return its entry in the ledger."""
+    page.clock.set_fixed_time(now)
     path, text = written(page)
     assert not (root / path).exists() or "/revise/" in page.url
     (root / path).parent.mkdir(parents=True, exist_ok=True)

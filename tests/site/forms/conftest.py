@@ -20,6 +20,10 @@ takes("vote", length=Whole("How strongly", optional=True))
       amend=Choice(["__proto__", "toString"], optional=True))
 def wish(mover, action, items, constructor, elements, reset):
     say(f"{action} {items[1]} {constructor['__proto__']} {elements} {reset}")
+
+@move("whisper", secret=Text(private=True))
+def whisper():
+    say("Hush.")
 """
 
 DICE = """
@@ -65,7 +69,7 @@ def wishes(table):
 
 def crafts(table):
     recipes = {recipe.name: recipe.changes for recipe in recipes_for(Ledger.open(table.root).state)}
-    changes = recipes["election"] + recipes["crafting"]
+    changes = recipes["election"] + recipes["crafting"] + recipes["board"]
     table.write("players/keeper/recipes.md", move="repair", reason="To start", changes=changes)
     table.write("players/ada/call.md", move="call-election")
     rule = {"enact": "Old", "text": "Old.", "keeps": {"hats": 1, "pot": {"owner": "game", "value": 1}}}

@@ -74,6 +74,15 @@ def test_an_edit_that_takes_a_setting_out_of_the_text_goes_whole_and_says_so(sma
     ]
 
 
+def test_a_new_rule_is_marked_as_applied_by_hand_until_it_has_code(small, visit):
+    page = visit(small("club").root, "play/propose/")
+    page.get_by_label("Text", exact=True).fill("Everyone gets 5 points a week.")
+    expect(page.get_by_text("the players apply it by hand")).to_be_visible()
+    page.get_by_text("Code and readings").click()
+    page.get_by_label("Code", exact=True).fill("pass")
+    expect(page.get_by_text("the players apply it by hand")).to_have_count(0)
+
+
 def test_prose_is_not_hard_wrapped_in_the_editor(small, visit):
     page = visit(small("club").root, "play/propose/?amend=3")
     lines = page.get_by_label("Text", exact=True).input_value().splitlines()

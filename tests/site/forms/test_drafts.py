@@ -26,8 +26,51 @@ def test_a_new_amendment_carries_nothing_of_one_that_was_sent(small, playable, v
     page.get_by_text("Earlier drafts").click()
     press(page, "Bring back")
     assert written(page)[0] == entry["move"]["path"] and shown(page).body == "A week is long."
-    press(page, "Make a new move from this one")
-    assert written(page)[0] != entry["move"]["path"] and shown(page).fields["title"] == "Quicker"
+    press(page, "Start another")
+    assert shown(page).fields == {"move": "propose", "player": "ada"}
+
+
+def test_a_proposal_typed_over_a_sent_one_goes_only_once_the_player_says_which_it_is(small, playable, visit):
+    table, page = playable("club"), visit(small("club").root, "play/propose/?player=ada")
+    fill(page, {"title": "Hats"})
+    send(page, table.root, table.now)
+    page.reload()
+    fill(page, {"title": "Scarves", "body": "Warm."})
+    for name in ("Revise that", "Start another"):
+        expect(page.get_by_role("button", name=name).first).to_be_in_viewport()
+    assert "Revise that" in refused(page)
+    press(page, "Start another")
+    send(page, table.root, table.now)
+    assert {"Hats", "Scarves"} <= {each["title"] for each in table.state()["proposals"].values()}
+    page.get_by_text("Earlier drafts").click()
+    press(page, "Bring back")
+    assert shown(page).fields["title"] == "Hats"
+
+
+def test_a_local_move_is_dated_when_it_is_first_handed_over_and_counts_however_late_the_tally(
+    small, playable, visit
+):
+    table = playable("club")
+    page = visit(small("club").root, "proposals/tea/?player=di&vote=FOR", now=stamp(table.day))
+    page.clock.set_fixed_time(stamp(table.day + 1))
+    path, text = written(page)
+    page.clock.set_fixed_time(stamp(table.day + 2))
+    assert written(page) == (path, text) and stamp(table.day + 1).replace("Z", ".000Z") in text
+    (table.root / path).parent.mkdir()
+    (table.root / path).write_text(text)
+    table.tally(100)
+    assert table.state()["proposals"]["tea"]["ballots"]["di"] == "FOR"
+
+
+def test_a_link_on_the_same_page_changes_the_vote_each_time(small, visit):
+    page = visit(small("club").root, "proposals/tea/")
+    for _ in range(2):
+        fill(page, {"player": "di", "vote": "FOR"})
+        page.evaluate("location.href = '#?vote=AGAINST'")
+        expect(page.get_by_role("radio", name="AGAINST")).to_be_checked()
+        assert shown(page).fields.items() >= {"player": "di", "vote": "AGAINST"}.items()
+    page.evaluate("location.href = '#vote'")
+    assert "vote: AGAINST" in written(page)[1]
 
 
 def test_a_ballot_that_was_sent_does_not_undo_a_later_vote(small, playable, visit):
@@ -67,14 +110,14 @@ def test_a_link_wins_over_a_draft_that_says_otherwise(small, visit):
     assert shown(page).fields["vote"] == "FOR"
 
 
-def test_after_back_a_join_still_has_its_private_input(small, visit):
-    page = visit(small("club").root, "play/join/")
-    fill(page, {"player": "flo", "name": "Flo", "email": "flo@example.org"})
-    expect(page.locator('[data-key="fields.email"]')).to_contain_text("file is public")
+def test_after_back_a_private_input_is_still_there_and_the_device_does_not_keep_it(small, visit):
+    page = visit(small("wishes").root, "play/whisper/")
+    fill(page, {"player": "ada", "secret": "Rosebud"})
+    expect(page.locator('[data-key="fields.secret"]')).to_contain_text("file is public")
     page.locator("#content").get_by_role("link", name="Rule").first.click()
     page.go_back()
-    expect(control(page, "email")).to_have_value("flo@example.org")
-    assert "flo@example.org" in written(page)[1]
+    expect(control(page, "secret")).to_have_value("Rosebud")
+    assert "Rosebud" in written(page)[1] and "Rosebud" not in page.evaluate("JSON.stringify(localStorage)")
 
 
 def test_a_revision_is_taken_up_where_it_was_left(small, visit):
@@ -148,6 +191,7 @@ def test_copy_reload_copy_is_one_move(small, visit, url, values, edit):
     page.reload()
     assert written(page) == first
     # A mended proposal is still that proposal, and a changed vote is a later move.
+    press(page, "Revise that")
     fill(page, edit or {"title": "Green tea"})
     path = written(page)[0]
     assert path > first[0] if edit else path == first[0]
@@ -160,7 +204,9 @@ def test_two_tabs_with_one_draft_show_the_same(small, visit):
     second.goto(first.url)
     fill(second, {"body": "From the second tab."})
     expect(control(first, "body")).to_have_value("From the second tab.")
-    assert written(first) == written(second)
+    sent = written(first)
+    expect(second.locator(".sent").first).to_be_visible()
+    assert written(second) == sent
 
 
 def test_a_browser_that_refuses_storage_says_so_and_still_undoes(small, visit):

@@ -12,7 +12,7 @@ from forge.gitea import PASSWORD, REFEREE, Gitea, attached_game, eventually
 from forge.standin import OWNER
 from forge.tools import git
 from support import run
-from support.forms import fill
+from support.forms import fill, state_of
 from support.sites import build
 
 pytestmark = pytest.mark.slow
@@ -81,7 +81,7 @@ def test_players_join_propose_and_vote_by_issue_and_by_pull_request(
     for login, page in pages.items():
         page.set_default_timeout(45_000)
         page.goto("play/join/")
-        fill(page, {"player": login, "name": login.title(), "email": f"{login}@example.org"})
+        fill(page, {"player": login, "name": login.title()})
         issues.append(create_issue(follow(page, "Send as an issue", login)))
     settled(lambda _: all(map(gitea.comments, issues)))
     for number in issues:
@@ -92,8 +92,9 @@ def test_players_join_propose_and_vote_by_issue_and_by_pull_request(
     ada.goto("play/propose/")
     fill(ada, {"title": "Tea", "body": "With ``` and “quotes” & 100%."})
     ada.get_by_label("Text", exact=True).fill("Tea is served.")
-    create_issue(follow(ada, "Send as an issue"))
-    settled(lambda state: "tea" in state["proposals"])
+    twice = [create_issue(follow(ada, "Send as an issue")) for _ in range(2)]
+    settled(lambda state: state["proposals"] and all(map(gitea.comments, twice)))
+    (slug,) = state_of(root)["proposals"]
 
     ada.goto("./")
     ada.get_by_role("link", name="FOR", exact=True).click()
@@ -112,5 +113,5 @@ def test_players_join_propose_and_vote_by_issue_and_by_pull_request(
     press(forge, "New Pull Request")
     press(forge, "Create Pull Request")
     forge.wait_for_url("**/pulls/*")
-    settled(lambda state: state["proposals"]["tea"]["votes"] == {"ada": "FOR", "bo": "AGAINST"})
+    settled(lambda state: state["proposals"][slug]["votes"] == {"ada": "FOR", "bo": "AGAINST"})
     run(root, "verify", "--forge")

@@ -1,6 +1,7 @@
 """Typed lists and tables have real controls, and so do the changes that touch them."""
 
 import json
+import re
 from urllib.parse import urlencode
 
 import pytest
@@ -17,8 +18,10 @@ def test_a_ranking_is_picked_from_the_players_and_reordered(small, playable, vis
     assert "Give at least one" in refused(page)
     assert options(page, "candidates.0") == ["ada", "bo", "cy", "di", "ed"]
     fill(page, {"candidates.0": "ada", "candidates.1": "cy", "candidates.2": "di", "candidates.3": "ed"})
-    assert options(page, "candidates.4") == ["bo", "ada", "cy", "di", "ed"]
-    expect(control(page, "candidates.4").locator("[value=ada]")).to_contain_text("already in the list")
+    assert options(page, "candidates.4") == ["bo"]
+    fill(page, {"candidates.1": "ada"})
+    assert "ada is in the list twice" in refused(page)
+    fill(page, {"candidates.1": "cy"})
     press(page, "Move Candidates 4 up")
     page.keyboard.press("Enter")  # the focus has gone with the row
     press(page, "Remove Candidates 1")
@@ -30,7 +33,9 @@ def test_a_ranking_is_picked_from_the_players_and_reordered(small, playable, vis
 
 def test_a_table_is_rows_of_item_and_amount(small, playable, visit):
     table = playable("crafts")
-    page = visit(small("crafts").root, 'play/hand-over/?player=ada&to=bo&items={"Wood":"2"}')
+    page = visit(small("crafts").root, 'play/hand-over/?player=ada&to=bo&items={"wood":"2"}')
+    expect(page.locator(".holdings")).to_contain_text(re.compile(r"Wood\s*3\s*Rope\s*1"))
+    assert options(page, "items.1.0") == ["Wood", "Rope"]
     fill(page, {"items.1.0": "Wood", "items.1.1": "1"})
     assert "given twice" in refused(page)
     fill(page, {"items.1.0": "Rope", "items.1.1": "0"})
@@ -38,6 +43,13 @@ def test_a_table_is_rows_of_item_and_amount(small, playable, visit):
     fill(page, {"items.1.1": "1"})
     send(page, table.root, stamp(table.day))
     assert table.state()["players"]["bo"]["inventory"] == {"Wood": 2, "Rope": 1}
+
+
+def test_the_form_for_a_step_shows_the_whole_board_and_where_the_player_stands(small, visit):
+    page = visit(small("crafts").root, "play/step/?player=bo")
+    expect(page.locator(".holdings")).to_contain_text(re.compile(r"Row\s*3\s*Column\s*3"))
+    expect(page.locator(".holdings .board")).to_contain_text("bo")
+    assert page.locator(".holdings .scroll").evaluate("box => box.scrollWidth <= box.clientWidth")
 
 
 def test_a_move_named_in_any_script_has_a_form_with_the_rules_own_list(small, playable, visit):

@@ -96,6 +96,7 @@ def ways(call, move, text="---\n---\n", kind="github", takes_issues=True, **file
     }
     file = {
         "path": "players/zoë/a.md",
+        "name": "players/zoë/a.md",
         "text": text,
         "body": "",
         "fields": {"player": "zoë", "title": "Tea"},
@@ -114,8 +115,8 @@ def test_a_vote_goes_first_by_issue_and_a_proposal_by_pull_request(call):
     assert list(ways(call, "vote")) == ["issue", "pull"] and list(ways(call, "propose")) == ["pull", "issue"]
     assert list(ways(call, "vote", takes_issues=False)) == ["pull"]
     assert query(ways(call, "propose", "A ``` fence\n")["issue"]) == {
-        "title": "Tea",
-        "body": "````\nA ``` fence\n````\n",
+        "title": "Proposal: Tea",
+        "body": "````\nA ``` fence\n````\n\n<!-- draft: players/zoë/a.md -->\n",
     }
     revision = ways(call, "revise", revised="tea", path="proposals/tea/proposal.md")
     assert revision["pull"]["address"] == f"{WEB}/edit/main/proposals/tea/proposal.md"
@@ -130,10 +131,11 @@ def test_each_forge_is_given_the_files_name_in_its_own_way(call):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("piece", ["a", "a b ", "茶", "(!)*'"])
-def test_an_address_fits_even_when_the_sign_in_page_encodes_it_again(call, piece):
-    found = [way for count in range(100, 9000, 200) for way in ways(call, "propose", piece * count).values()]
+@pytest.mark.parametrize(("kind", "limit"), [("github", 6800), ("gitea", 3700)])
+def test_an_address_fits_even_when_the_sign_in_page_encodes_it_again(call, kind, limit):
+    texts = [piece * count for piece in ("a", "a b ", "茶", "(!)*'") for count in range(100, 7000, 400)]
+    found = [way for text in texts for way in ways(call, "propose", text, kind).values()]
     assert {way["isFilled"] for way in found} == {True, False}
-    assert (
-        max(len(f"GET /login?return_to={quote(way['address'], safe='')} HTTP/1.1") for way in found) <= 8191
-    )
+    assert max(len(f"/login?return_to={quote(way['address'], safe='')}") for way in found) < limit
+    unfilled = [way for way in found if way["name"] == "issue" and not way["isFilled"]]
+    assert all("Paste your move" in query(way)["body"] and "<!-- draft:" in way["text"] for way in unfilled)

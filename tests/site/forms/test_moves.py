@@ -24,7 +24,7 @@ from support.forms import (
     state_of,
     written,
 )
-from support.sites import build
+from support.sites import NOW, build
 
 pytestmark = pytest.mark.slow
 
@@ -41,7 +41,7 @@ def copy_of(game, tmp_path):
 
 MOVES = {
     "macronomic": [
-        ("join", {"player": "zoë", "name": LINES, "nickname": LINE, "email": "zoe@example.org"}),
+        ("join", {"player": "zoë", "name": LINES, "nickname": LINE}),
         ("distribute", {"player": "ed", "proposal": "hats"}),
         ("offer", {"player": "ada", "office": "love", "to": "gus"}),
         ("accept", {"player": "gus", "office": "love"}),
@@ -77,7 +77,7 @@ def test_each_form_of_a_demo_writes_a_move_that_is_accepted(game, copy_of, visit
             press(page, "Show every choice")
         fill(page, values)
         entry = send(page, root)
-        public = {key: "(private)" if key == "email" else value for key, value in values.items()}
+        public = dict(values)
         assert entry["move"]["kind"] == move
         assert entry["move"]["player"] == public.pop("player")
         assert entry.get("body") == public.pop("body", None)
@@ -172,7 +172,8 @@ def test_every_recipe_comes_out_of_the_form_as_the_cookbook_has_it(small, visit,
     fill(page, {"player": "di"})
     for recipe in recipes:
         fill(page, {"recipe": recipe.name})
-        ours, theirs = (read_front_matter("", text.encode()) for text in (written(page)[1], recipe.text))
+        written(page)
+        ours, theirs = shown(page), read_front_matter("", recipe.text.encode())
         assert unwrapped_prose(ours.fields) == unwrapped_prose(
             {"move": "propose", "player": "di", **theirs.fields}
         )
@@ -242,10 +243,12 @@ def test_a_value_kept_by_hand_is_recorded_with_a_control_of_its_type(small, play
     fill(page, {"value": "9"})
     send(page, table.root, stamp(table.day))
     fill(page, {"field": "get"})
+    press(page, "Start another")
     assert "not possible" in refused(page) and options(page, "value") == ["9", "true", "false"]
     fill(page, {"value": "true"})
     assert "of" not in send(page, table.root, stamp(table.day))["move"]["fields"]
     fill(page, {"field": "motto", "of": "", "value": LINES})
+    press(page, "Start another")
     send(page, table.root, stamp(table.day))
     state = table.state()
     assert (state["players"]["bo"]["values"], state["game"]["get"], state["players"]["ada"]["motto"]) == (
@@ -255,17 +258,18 @@ def test_a_value_kept_by_hand_is_recorded_with_a_control_of_its_type(small, play
     )
 
 
-def test_the_first_player_downloads_their_file_and_their_address_is_not_kept(game, copy_of, visit):
+def test_the_first_player_downloads_their_file_and_is_asked_for_no_address(game, copy_of, visit):
     page = visit(game("empty"))
     page.get_by_role("link", name="Be the first to join").click()
-    fill(page, {"player": "two words", "name": "Ada\u202e", "email": "ada@example.org"})
+    fill(page, {"player": "two words", "name": "Ada\u202e"})
+    assert "mail" not in page.inner_text("article").lower()
     assert "only letters" in refused(page)
     fill(page, {"player": "ada"})
     assert "U+202E" in refused(page)
     fill(page, {"name": "Ada"})
+    page.clock.set_fixed_time(NOW)
     with page.expect_download() as download:
         press(page, "Download")
     assert download.value.path().read_text() == written(page)[1]
-    assert "example.org" not in page.evaluate("JSON.stringify(localStorage)")
     send(page, root := copy_of("empty"))
     assert state_of(root)["players"]["ada"]["name"] == "Ada"

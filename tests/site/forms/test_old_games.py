@@ -1,4 +1,4 @@
-"""Forms for games of the first release, whose rules offer no lists and take one passage to a change."""
+"""Forms for games of the first release, whose rules offer no lists."""
 
 import json
 from functools import cache
@@ -6,8 +6,7 @@ from functools import cache
 import pytest
 
 from nomic_ledger.site.forms import possible
-from support import REPOSITORY, Table, stamp
-from support.forms import fill, send
+from support import REPOSITORY, Table
 from support.sites import build
 
 FROZEN = REPOSITORY / "tests/fixtures/format-1"
@@ -70,16 +69,3 @@ def test_past_the_budget_a_form_offers_everything_and_not_a_part(tmp_path, monke
     build(table.root)
     assert spec_of(table, "judge")["possible"] == []
     assert spec_of(table, "vote")["voting"]["proposals"][0]["possible"] == []
-
-
-@pytest.mark.slow
-def test_each_passage_goes_as_a_change_of_its_own(old, visit, tmp_path):
-    table = Table.copy_of(FROZEN / "macronomic", tmp_path / "game", 0)
-    page = visit(old("macronomic").root, "play/propose/?amend=3")
-    fill(page, {"player": "ada", "title": "Plainer"})
-    text = page.get_by_label("Text", exact=True)
-    text.fill(text.input_value().replace("announces", "proclaims").replace("outnumbers", "exceeds"))
-    assert send(page, table.root, stamp(300))["move"]["fields"]["changes"] == [
-        {"amend": "3", "replace": "announces", "with": "proclaims"},
-        {"amend": "3", "replace": "outnumbers", "with": "exceeds"},
-    ]

@@ -9,7 +9,7 @@ from nomic_ledger.cookbook import recipes_for
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.sealing import SECRET_VARIABLE
 from nomic_ledger.site.packages import FOLDER_VARIABLE
-from support import Table
+from support import Table, run
 from support.forms import fill, options, refused, send, shown, written
 from support.sites import build
 
@@ -53,8 +53,8 @@ def test_votes_are_sealed_alone_and_in_a_ballot_and_counted_at_the_close(sealed,
     expect(page.locator("form.move .problem")).to_have_text(["Choose your vote."])  # the library has loaded
     assert "sealed" not in shown(page).fields
 
-    page.goto("play/ballot/")
-    fill(page, {"votes.plain.vote": "FOR", "votes.tea.vote": "AGAINST", "votes.cake.vote": "LOYAL"})
+    page.goto('play/ballot/#?votes={"plain":"FOR","tea":"AGAINST"}')
+    fill(page, {"votes.cake.vote": "LOYAL"})
     wait_for_seal(page)
     votes = shown(page).fields["votes"]
     assert (votes["plain"], list(votes["tea"]), list(votes["cake"])) == ("FOR", ["sealed"], ["sealed"])
@@ -82,6 +82,7 @@ def test_a_bid_is_sealed_and_only_a_sealed_form_loads_the_library(sealed, visit)
 
     page.goto("play/bid/?player=bo")
     assert options(page, "auction") == ["1"]
+    expect(page.locator(".holdings")).to_have_text(re.compile(r"bo, at the last tally\s*Tokens\s*20$"))
     fill(page, {"auction": "1", "amount": "17"})
     wait_for_seal(page)
     fill(page, {"amount": "five"})
@@ -92,12 +93,12 @@ def test_a_bid_is_sealed_and_only_a_sealed_form_loads_the_library(sealed, visit)
     assert sealed.state()["players"]["bo"]["tokens"] == 3
 
 
-def test_without_the_library_the_site_builds_and_the_form_hands_over_no_plain_vote(
+def test_without_the_library_the_build_fails_and_the_form_hands_over_no_plain_vote(
     sealed, visit, tmp_path, monkeypatch
 ):
     monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path / "no packages"))
     monkeypatch.setenv("PATH", str(tmp_path / "no npm"))
-    build(sealed.root)
+    assert "Sealing in the forms is left out" in run(sealed.root, "build", code=1)
     page = visit(sealed.root, "proposals/tea/?player=di&vote=FOR")
     assert "Use the nomic command" in refused(page) and "vote" not in shown(page).fields
 

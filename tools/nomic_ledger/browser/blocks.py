@@ -22,8 +22,7 @@ class Block(TypedDict):
     kind: Literal["heading", "text", "effect", "problem", "warning", "diff", "code"]
     text: str
     rule: NotRequired[int | None]  # that caused an effect
-    line: NotRequired[int]  # of a problem, in the move's file
-    source: NotRequired[str]  # that line
+    source: NotRequired[str]  # the line of the move's file that has a problem
 
 
 def text(words: str) -> Block:
@@ -57,7 +56,7 @@ def of_entry(game: Game, entry: Entry, file: str = "", hide_draws: bool = True) 
     for problem in problems_of(entry):
         source = clipped("".join(rows[problem.line - 1 : problem.line]).strip(), 300)
         said = f"{problem.cause} {problem.remedy}".rstrip()
-        yield {"kind": "problem", "text": said, "line": problem.line, "source": source.strip("-") and source}
+        yield {"kind": "problem", "text": said, "source": source.strip("-") and source}
     if entry["kind"] == "deadline" and (fault := entry.get("fault")):
         where = f"{fault['where']}, line {fault['line']}"
         yield from warnings([f"Rule code faulted, so this was taken back. {where}: {fault['message']}"])
@@ -79,5 +78,7 @@ def of_proposal(game: Game, slug: str, today: ChangesPreview) -> list[Block]:
 
 def of_outlook(game: Game, slug: str) -> list[Block]:
     outlook, number = preview_close(game, slug), game.state["proposals"][slug]["number"]
+    if outlook.status == "sealed":
+        return [text(line.text) for line in outlook.lines]
     ending = "a draw would decide" if outlook.status == "undrawn" else f"it would be {outlook.status}"
     return [text(f"If voting on proposal {number} closed now, {ending}."), *_lines(outlook.lines)]

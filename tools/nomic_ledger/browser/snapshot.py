@@ -7,21 +7,30 @@ from typing import TypedDict
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.state import State
 from nomic_ledger.game.steps import open_game
+from nomic_ledger.moves import Raw
+
+
+class Written(TypedDict):
+    """A proposal as its file last gave it."""
+
+    fields: dict[str, Raw]
+    body: str
 
 
 class Snapshot(TypedDict):
     state: State
     entries: int  # how many the ledger has
     at: str  # the time of the tally that the site shows
+    revisable: dict[str, Written]
 
 
-def snapshot_of(state: State, entries: int, at: str) -> Snapshot:
+def snapshot_of(state: State, entries: int, at: str, revisable: dict[str, Written]) -> Snapshot:
     """It holds nothing from which a real draw could be worked out, and no envelope."""
     public = state.copy()
     public["_draws"] = {"seed": "", "salt": "", "count": state["_draws"]["count"]}
     public["_boxes"] = {number: {**box, "seals": {}} for number, box in state["_boxes"].items()}
     public["void"], public["_accounts"] = [], {}  # no rule reads these
-    return {"state": public, "entries": entries, "at": at}
+    return {"state": public, "entries": entries, "at": at, "revisable": revisable}
 
 
 def open_snapshot(packed: bytes) -> tuple[Game, Snapshot]:

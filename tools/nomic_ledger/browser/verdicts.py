@@ -23,6 +23,7 @@ class File(TypedDict):
 class Answer(TypedDict):
     accepted: bool
     applies: bool  # false for a proposal whose changes could not be made today
+    is_by_hand: bool  # it enacts a rule that has no code
     blocks: list[Block]
     warnings: list[Block]
     can_review: bool  # playing with its changes may find more warnings
@@ -57,6 +58,9 @@ def verdict(game: Game, file: File) -> Answer:
         return {
             "accepted": not entry.get("void"),
             "applies": today.applies,
+            "is_by_hand": any(
+                each.after and not each.before and not each.after["code"].strip() for each in today.rule_changes
+            ),
             "blocks": shown,
             "warnings": blocks.warnings(today.warnings),
             "can_review": bool(slug and game.state["proposals"][slug]["changes"]),

@@ -8,6 +8,7 @@ from importlib import metadata
 from pathlib import Path
 
 import frontmatter
+import markupsafe
 import orjson
 import yaml
 
@@ -18,6 +19,8 @@ from nomic_ledger.site.forms.bundle import bundled
 from nomic_ledger.site.forms.scripts import MODULES
 from nomic_ledger.site.packages import Package, obtain
 from nomic_ledger.site.page import Attachment, Item, Part
+from nomic_ledger.site.play import revisable_of
+from nomic_ledger.site.prospects import Prospects
 from nomic_ledger.site.view import Site
 
 PYODIDE = Package(
@@ -31,28 +34,18 @@ PRACTICE_SCRIPT = "assets/practice.js"
 # Some servers would unpack a file that ends in .gz on its way, and others would not.
 RUNTIME = f"engine/pyodide-{PYODIDE.version}.bin"
 STATE = "engine/state.bin"
-_PACKED = (
-    "__init__.py",
-    "browser/",
-    "game/",
-    "language/",
-    "letters.",
-    "moves/",
-    "nets.py",
-    "pages/",
-    "playtest/",
-    "sealing.py",
-)
-_LIBRARIES = {"PyYAML": yaml, "python-frontmatter": frontmatter}
-_CODE_BYTES = 400_000  # about
+# The browser has no use for these parts, which need a disk or a network.
+_LEFT_OUT = ("cli/", "demos/", "forge/", "importing/", "ledger/", "rulesets/", "scaffold/")
+_LIBRARIES = {"PyYAML": yaml, "python-frontmatter": frontmatter, "MarkupSafe": markupsafe}
+_CODE_BYTES = 600_000  # about
 
 
-def engine_parts(site: Site) -> Iterator[Part]:
+def engine_parts(site: Site, prospects: Prospects) -> Iterator[Part]:
     """Without the runtime the scripts are still there, and offer nothing, so no other page depends on it."""
     runtime, code = obtain(PYODIDE), f"engine/code-{engine_fingerprint()[:16]}.zip"
     if runtime:
         yield Part("engine/", "The engine", lambda: _unchanging(runtime, code), stamp=code)
-    yield Part("practice/", "Practice", lambda: _current(site, runtime, code))
+    yield Part("practice/", "Practice", lambda: _current(site, prospects, runtime, code))
 
 
 def _unchanging(runtime: bytes, code: str) -> Iterator[Item]:
@@ -61,16 +54,15 @@ def _unchanging(runtime: bytes, code: str) -> Iterator[Item]:
     yield Attachment("engine/worker.js", bundled(MODULES / "engine-worker.js"))
 
 
-def _current(site: Site, runtime: bytes | None, code: str) -> Iterator[Item]:
+def _current(site: Site, prospects: Prospects, runtime: bytes | None, code: str) -> Iterator[Item]:
     scripts = (PRACTICE_SCRIPT,) if runtime else ()
     yield site.page("practice.html", "practice/", "Practice", scripts, words="try", has_engine=bool(runtime))
     if not runtime:
         yield Attachment(VERDICT_SCRIPT, b"")
         return
     at = max(site.tallied_at or "", site.ledger.index.at)
-    state = gzip.compress(
-        orjson.dumps(snapshot_of(site.game.state, site.ledger.journal.count, at)), 4, mtime=0
-    )
+    snapshot = snapshot_of(site.game.state, site.ledger.journal.count, at, revisable_of(site, prospects.all))
+    state = gzip.compress(orjson.dumps(snapshot), 4, mtime=0)
     yield Attachment(STATE, state)
     files = {"runtime": RUNTIME, "code": code, "state": f"{STATE}?{digest_of(state)}"}
     offer = orjson.dumps({"files": files, "bytes": len(runtime) + _CODE_BYTES + len(state)})
@@ -79,11 +71,11 @@ def _current(site: Site, runtime: bytes | None, code: str) -> Iterator[Item]:
 
 
 def _code_archive() -> bytes:
-    """The parts of the engine that open no file, and the pure Python of the two libraries that they use."""
+    """The engine, and the pure Python of the libraries that it uses in a browser."""
     files = {
         f"nomic_ledger/{name}": path.read_bytes()
         for name, path in package_files().items()
-        if name.startswith(_PACKED) and name.endswith((".py", ".json"))
+        if not name.startswith(_LEFT_OUT) and (name.endswith(".py") or not name.startswith("site/"))
     }
     for name, library in _LIBRARIES.items():
         for path in Path(str(library.__file__)).parent.glob("*.py"):

@@ -2,38 +2,38 @@
 
 from collections.abc import Iterator
 
-from nomic_ledger.game.explain.phrases import capitalized, name_in_words
+from nomic_ledger.browser.snapshot import Written
 from nomic_ledger.game.play.forms import Form
+from nomic_ledger.pages.histories import story_of
+from nomic_ledger.site.forms.fields import MAX_DECIDED
 from nomic_ledger.site.forms.scripts import code_script, scripts_for, spec_script
-from nomic_ledger.site.forms.specs import Specs
+from nomic_ledger.site.forms.sealing import library
+from nomic_ledger.site.forms.specs import Circumstances, Specs, form_titles
 from nomic_ledger.site.page import Attachment, Page
 from nomic_ledger.site.prospects import Prospect
 from nomic_ledger.site.view import Site
 
-TITLES = {
-    "join": "Join the game",
-    "propose": "Make a proposal",
-    "ballot": "Vote",
-    "revise": "Revise a proposal",
-    "record": "Record a value",
-}
+
+def revisable_of(site: Site, live: dict[str, Prospect]) -> dict[str, Written]:
+    return {
+        slug: {"fields": prospect.revisable, "body": story_of(site.ledger, slug).body}
+        for slug, prospect in live.items()
+        if prospect.revisable
+    }
 
 
 def play_pages(site: Site, live: dict[str, Prospect]) -> Iterator[Page | Attachment]:
     votable = [slug for slug, prospect in live.items() if prospect.takes_votes]
-    specs = Specs(site, votable, {slug: each.revisable for slug, each in live.items() if each.revisable})
-    # A single vote is cast from its proposal's page.
-    forms = [
-        form
-        for name, form in site.forms.items()
-        if name != "vote" and (name != "ballot" or "vote" in site.forms)
-    ]
-    titles = {form.name: TITLES.get(form.name) or capitalized(name_in_words(form.name)) for form in forms}
+    awaiting = dict.fromkeys(list(site.awaiting)[-MAX_DECIDED:], "")
+    sealer = library() if site.state["_boxes"] else None
+    given = Circumstances(votable, revisable_of(site, live), awaiting, site.repository, sealer is not None)
+    specs, titles = Specs(site.game, site.forms, given), form_titles(site.forms)
+    forms = [site.forms[name] for name in titles]
     first = [site.forms[name] for name in ("join", "propose", "ballot") if name in titles]
     yield site.page("play.html", "play/", "How to play", forms=forms, first=first, titles=titles, words="")
     yield code_script()
-    if specs.library:
-        yield specs.library
+    if sealer:
+        yield sealer
     if "vote" in site.forms:
         yield spec_script(specs.of(site.forms["vote"]))
     for form in forms:

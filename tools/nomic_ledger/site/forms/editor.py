@@ -17,7 +17,7 @@ TYPES: list[Field] = [
     {"type": "text", "label": "Text"},
     {"type": "choice", "label": "One of some words", "required": True},
 ]
-SETTING: Declarable = {"noun": "A setting", "types": TYPES, "parts": [], "takesAnyScript": False}
+SETTING: Declarable = {"noun": "A setting", "types": TYPES, "parts": [], "isInText": True}
 
 
 def editor_spec(game: Game, fields: Fields, is_repair: bool) -> Editor:
@@ -53,7 +53,6 @@ def editor_spec(game: Game, fields: Fields, is_repair: bool) -> Editor:
         "setting": SETTING,
         "kept": _hand_kept(game, fields),
         "maxTitle": MAX_TITLE,
-        "takesNewerChanges": True,
     }
 
 
@@ -90,7 +89,7 @@ def _hand_kept(game: Game, fields: Fields) -> Declarable:
         {"name": "label", "label": "Heading", "type": "text"},
     ]
     player: Field = {"type": "player", "label": "A player", "options": fields.players, "usual": "nobody"}
-    return kept | {"types": [*TYPES, player], "parts": parts, "takesAnyScript": True}
+    return kept | {"types": [*TYPES, player], "parts": parts, "isInText": False}
 
 
 def _edited(fields: Fields, rule: RuleVersion, rule_fields: list[Field]) -> EditedRule:

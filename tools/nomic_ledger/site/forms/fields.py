@@ -66,6 +66,8 @@ class Fields:
             field["min"] = str(to_raw(kind["min"]))
         if kind.get("max") is not None:
             field["max"] = str(to_raw(kind["max"]))
+        if kind.get("unique"):
+            field["unique"] = True
         if "item" in kind:
             field["item"] = self.typed(kind["item"])
         return field

@@ -2,30 +2,34 @@
 
 from contextlib import suppress
 
+from nomic_ledger.browser.snapshot import Written
 from nomic_ledger.cookbook import recipes_for
+from nomic_ledger.game.model.state import State
+from nomic_ledger.game.play.forms import Form
 from nomic_ledger.game.state.values import to_raw
-from nomic_ledger.moves import Raw, parse_time
-from nomic_ledger.pages.histories import story_of
+from nomic_ledger.moves import Raw, parse_time, read_front_matter
 from nomic_ledger.pages.layout import unwrapped
 from nomic_ledger.site.forms.fields import Fields
 from nomic_ledger.site.forms.spec import Source
-from nomic_ledger.site.view import Site
 
 
-def recipe_sources(site: Site) -> list[Source]:
+def recipe_sources(state: State) -> list[Source]:
     found: list[Source] = []
-    for recipe in recipes_for(site.state):
-        fields = recipe.fields | {"changes": [_for_editing(change) for change in recipe.changes]}
+    for recipe in recipes_for(state):
+        document = read_front_matter(recipe.file, recipe.text.encode())
+        fields = document.fields | {"changes": [_for_editing(change) for change in recipe.changes]}
         found.append(
             {"name": recipe.name, "title": recipe.title, "fields": fields, "body": unwrapped(recipe.body)}
         )
     return found
 
 
-def revision_source(site: Site, menus: Fields, slug: str, written: dict[str, Raw]) -> Source:
-    """A proposal as its file last gave it, since a revision replaces every field."""
-    proposal, inputs = site.state["proposals"][slug], site.forms["revise"].inputs
-    fields = {name: raw for name, raw in written.items() if not inputs[name].private}
+def revision_source(menus: Fields, form: Form, slug: str, written: Written) -> Source:
+    """A revision replaces every field, so it starts with them all."""
+    proposal, inputs = menus.state["proposals"][slug], form.inputs
+    fields = {
+        name: raw for name, raw in written["fields"].items() if name in inputs and not inputs[name].private
+    }
     for name, raw in fields.items():
         # A file may spell a time in many ways, and the form reads one. Anything else is a word.
         if inputs[name].type == "time" and isinstance(raw, str):
@@ -34,8 +38,8 @@ def revision_source(site: Site, menus: Fields, slug: str, written: dict[str, Raw
     return {
         "name": slug,
         "title": menus.proposal(slug)[1],
-        "fields": fields | {"changes": to_raw(proposal["changes"])},
-        "body": story_of(site.ledger, slug).body,
+        "fields": fields | {"title": proposal["title"], "changes": to_raw(proposal["changes"])},
+        "body": written["body"],
         "author": proposal["author"],
         "path": proposal["_path"],
     }

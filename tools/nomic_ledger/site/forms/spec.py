@@ -6,6 +6,7 @@ from nomic_ledger.game.model.state import Owner, TypeName
 from nomic_ledger.moves import Raw
 
 Option: TypeAlias = tuple[str, str]  # a value, and how a menu shows it
+Held: TypeAlias = tuple[str, str]  # a field's label, and its value as the site's own HTML
 
 
 class Field(TypedDict, total=False):
@@ -25,6 +26,7 @@ class Field(TypedDict, total=False):
     options: list[Option]  # of a list, its items; of a table, its names
     words: list[Option]  # that may stand in the place of a time
     item: "Field"
+    unique: bool  # a list that holds no value twice
     dependsOn: str  # an earlier input, whose value picks one of the variants
     variants: dict[str, "Field"]  # each overrides parts of this field
     isAbsent: bool  # a variant that is not asked for at all
@@ -68,7 +70,7 @@ class Declarable(TypedDict):
     noun: str
     types: list[Field]  # how to ask for a value of each type that it may have
     parts: list[Field]  # what to ask beyond its name, type, limits and value
-    takesAnyScript: bool  # in its name
+    isInText: bool  # a rule's text shows it by its name in braces, which must be in a to z
 
 
 class Editor(TypedDict):
@@ -84,7 +86,6 @@ class Editor(TypedDict):
     setting: Declarable
     kept: Declarable
     maxTitle: int
-    takesNewerChanges: bool  # lists of passages, retiring, and adding to a record or an entry of a table
 
 
 class VoteOption(TypedDict):
@@ -134,14 +135,22 @@ class Sealing(TypedDict):
     library: str | None  # its address, if the site has it
 
 
+class Holdings(TypedDict):
+    players: dict[str, list[Held]]  # by handle
+    boards: list[Held]
+
+
 class Spec(TypedDict):
     move: str
+    isDated: bool  # in a local game, only the file can say when its move was made
+    practiceTime: str | None  # what the clock says, if this is practice
     forMaintainers: bool
     players: list[str]
     handle: Field
     inputs: list[Field]
     body: Field | None
     possible: list[Possible]
+    holdings: Holdings
     sources: list[Source]
     forge: Forge | None
     sealing: Sealing | None

@@ -1,46 +1,81 @@
 """The spec of each form that a game offers."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
+from nomic_ledger.browser.snapshot import Written
+from nomic_ledger.game.core import Game
+from nomic_ledger.game.explain.phrases import capitalized, name_in_words
 from nomic_ledger.game.play.forms import Form
 from nomic_ledger.game.state.boxes import SEALED_VOTE
 from nomic_ledger.game.state.limits import MAX_BALLOT_VOTES, MAX_TITLE
-from nomic_ledger.moves import Raw
+from nomic_ledger.pages.addresses import Repository
 from nomic_ledger.site.forms.editor import editor_spec
-from nomic_ledger.site.forms.fields import MAX_DECIDED, Fields, as_sentence
+from nomic_ledger.site.forms.fields import Fields, as_sentence
 from nomic_ledger.site.forms.hand_kept import fit_to_hand_kept
+from nomic_ledger.site.forms.holdings import holdings_for
 from nomic_ledger.site.forms.possible import Possibilities
-from nomic_ledger.site.forms.sealing import library, sealing_spec
+from nomic_ledger.site.forms.sealing import sealing_spec
 from nomic_ledger.site.forms.sources import recipe_sources, revision_source
 from nomic_ledger.site.forms.spec import Field, Forge, OpenProposal, Source, Spec, Voting
-from nomic_ledger.site.view import Site
+
+TITLES = {
+    "join": "Join the game",
+    "propose": "Make a proposal",
+    "ballot": "Vote",
+    "revise": "Revise a proposal",
+    "record": "Record a value",
+}
+
+
+def form_titles(forms: Mapping[str, Form]) -> dict[str, str]:
+    """The forms that have a page, by move. A single vote is cast from its proposal's page."""
+    return {
+        name: TITLES.get(name) or capitalized(name_in_words(name))
+        for name in forms
+        if name != "vote" and (name != "ballot" or "vote" in forms)
+    }
+
+
+@dataclass(frozen=True)
+class Circumstances:
+    """What the forms depend on, beyond the game's state."""
+
+    votable: Sequence[str]
+    revisable: Mapping[str, Written]
+    awaiting: Mapping[str, str] | None = None  # the bodies of the proposals to carry out, if they are known
+    repository: Repository | None = None
+    can_seal: bool = False
+    is_practice: bool = False
 
 
 class Specs:
-    def __init__(self, site: Site, votable: Sequence[str], revisable: Mapping[str, dict[str, Raw]]) -> None:
-        self.site, self.votable, self.revisable = site, votable, revisable
-        self.fields = Fields(site.state)
-        self.library = library() if site.state["_boxes"] else None
-        self.possibilities = Possibilities(site.game)
+    def __init__(self, game: Game, forms: Mapping[str, Form], given: Circumstances) -> None:
+        self.game, self.forms, self.given = game, forms, given
+        self.fields = Fields(game.state)
+        self.possibilities = Possibilities(game)
 
     def of(self, form: Form) -> Spec:
         inputs = self._inputs(form)
-        boxed = self.site.forms["vote"] if form.name == "ballot" else form
+        judged = self.forms["vote"] if form.name == "ballot" else form
         spec: Spec = {
             "move": form.name,
+            "isDated": not self.game.state["_forge"],
+            "practiceTime": self.game.now if self.given.is_practice else None,
             "forMaintainers": form.for_maintainers,
             "players": [handle for handle, _ in self.fields.players],
             "handle": self._handle(form),
             "inputs": inputs,
             "body": _body(form),
             "possible": [] if form.name == "vote" else self.possibilities.of(form.name, inputs),
+            "holdings": holdings_for(self.game, judged),
             "sources": self._sources(form),
             "forge": self._forge(form),
-            "sealing": sealing_spec(self.site.state, boxed, self.library is not None),
+            "sealing": sealing_spec(self.game.state, judged, self.given.can_seal),
         }
         if any(each["type"] == "changes" for each in inputs):
-            spec["editor"] = editor_spec(self.site.game, self.fields, is_repair=form.name == "repair")
+            spec["editor"] = editor_spec(self.game, self.fields, is_repair=form.name == "repair")
         if form.name in ("vote", "ballot"):
             spec["voting"] = self._voting
         return spec
@@ -52,25 +87,26 @@ class Specs:
         elif form.name == "vote":
             del inputs["proposal"]  # it is the page's
         elif form.name == "record":
-            fit_to_hand_kept(self.site.game, self.fields, inputs)
-        elif form.name == "carry-out":
-            waiting = list(self.site.awaiting)[-MAX_DECIDED:]
-            inputs["proposal"]["options"] = [self.fields.proposal(slug) for slug in waiting]
+            fit_to_hand_kept(self.game, self.fields, inputs)
+        elif form.name == "carry-out" and self.given.awaiting is not None:
+            inputs["proposal"]["options"] = [self.fields.proposal(slug) for slug in self.given.awaiting]
         return list(inputs.values())
 
     def _handle(self, form: Form) -> Field:
-        words, repository = "The name that you play under.", self.site.repository
+        if self.given.is_practice and form.name != "join" and self.fields.players:
+            return {"label": "Act as", "type": "player", "options": self.fields.players, "required": True}
+        words, repository = "The name that you play under.", self.given.repository
         if repository and form.name == "join":
             words += f" Your user name on {repository.host} will do."
         return {"label": "Your handle", "type": "text", "help": words, "required": True}
 
     def _sources(self, form: Form) -> list[Source]:
         if form.name == "revise":
-            return [revision_source(self.site, self.fields, *each) for each in self.revisable.items()]
-        return recipe_sources(self.site) if form.name == "propose" else []
+            return [revision_source(self.fields, form, *each) for each in self.given.revisable.items()]
+        return recipe_sources(self.game.state) if form.name == "propose" else []
 
     def _forge(self, form: Form) -> Forge | None:
-        if not (repository := self.site.repository):
+        if not (repository := self.given.repository):
             return None
         return {
             "kind": repository.kind,
@@ -85,19 +121,20 @@ class Specs:
     @cached_property
     def _voting(self) -> Voting:
         # Votes have a budget of their own, so that many open proposals take nothing from other forms.
-        inputs, possibilities = self._inputs(self.site.forms["vote"]), Possibilities(self.site.game)
+        inputs, possibilities = self._inputs(self.forms["vote"]), Possibilities(self.game)
+        tones = dict(zip(self.game.book.sides, ("good", "bad"), strict=False))
         return {
             "options": [
-                {"value": vote, "help": as_sentence(words), "tone": self.site.rows.tone(vote)}
-                for vote, words in self.site.game.book.vote_options.items()
+                {"value": vote, "help": as_sentence(words), "tone": tones.get(vote, "other")}
+                for vote, words in self.game.book.vote_options.items()
             ],
             "extras": [each for each in inputs if each["name"] != "vote"],
-            "proposals": [self._open_proposal(slug, inputs, possibilities) for slug in self.votable],
+            "proposals": [self._open_proposal(slug, inputs, possibilities) for slug in self.given.votable],
             "maxVotes": MAX_BALLOT_VOTES,
         }
 
     def _open_proposal(self, slug: str, inputs: list[Field], possibilities: Possibilities) -> OpenProposal:
-        proposal = self.site.state["proposals"][slug]
+        proposal = self.game.state["proposals"][slug]
         cast: dict[str, list[str]] = {}
         for handle, vote in proposal["votes"].items():
             words = "You have sent a sealed vote." if vote == SEALED_VOTE else f"You have voted {vote}."

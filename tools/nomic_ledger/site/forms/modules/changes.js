@@ -26,19 +26,16 @@ function amend(slot, editor) {
   const rule = picker("Rule", editor.ruleOptions, slot.at("amend").setBy(turn));
   if (!rule.raw) return { node: rule.node, raws: [], mayBeEmpty: true };
   const { node, parts, passages } = ruleParts(slot, editor, rule.raw);
-  const item = (...more) => new Map([["amend", rule.raw], ...more]);
-  const replacing = ([old, added]) => [["replace", old], ["with", added]];
-  // A game that takes one passage to a change gets a change for each. Settings go last, since they alter the text.
-  const pairs = passages.length > 1 && editor.takesNewerChanges ? [[0, 1].map((side) => passages.map((pair) => pair[side]))] : passages;
-  const last = item(...(pairs.length ? replacing(pairs.at(-1)) : []), ...parts);
-  return { node: [rule.node, node], raws: last.size > 1 ? [...pairs.slice(0, -1).map((pair) => item(...replacing(pair))), last] : [] };
+  const side = (at) => (passages.length > 1 ? passages.map((pair) => pair[at]) : passages[0][at]);
+  const raw = new Map([["amend", rule.raw], ...(passages.length ? [["replace", side(0)], ["with", side(1)]] : []), ...parts]);
+  return { node: [rule.node, node], raws: raw.size > 1 ? [raw] : [] };
 }
 
 function repeal(slot, editor) {
   const rule = picker("Rule", editor.ruleOptions, slot.at("repeal"));
   const options = [["true", "Retire them, so that they leave the pages"], ["false", "Keep them"]];
   const field = { label: "The values that it keeps", type: "flag", options, usual: "keep them", isQuiet: true };
-  const retire = editor.takesNewerChanges ? control(field, slot.at("retire")) : {};
+  const retire = control(field, slot.at("retire"));
   const raw = gathered([["repeal", rule], ["retire", retire]]);
   return { node: [rule.node, retire.node], raws: raw ? [raw] : [], mayBeEmpty: true };
 }
@@ -57,8 +54,8 @@ function setters(slot, known, problemOf = () => null) {
   });
 }
 
-function adders(slot, known, editor) {
-  const hasAmounts = (field) => editor.takesNewerChanges && field.type === "table" && (!field.item || isNumber(field.item));
+function adders(slot, known) {
+  const hasAmounts = (field) => field.type === "table" && (!field.item || isNumber(field.item));
   const fields = known.filter((field) => isNumber(field) || hasAmounts(field));
   return [...fields, ...unknownFields(slot.value, fields.map((field) => field.name))].map((field) => {
     const asked = { label: `Add to ${field.label.toLowerCase()}`, type: field.type, item: { type: field.item?.type ?? "number" }, isQuiet: true };
@@ -73,8 +70,8 @@ function arranged(pairs, isCommon) {
 }
 
 // Controls that set or add to some fields, and the two tables that they fill.
-function valueControls(setSlot, addSlot, fields, editor) {
-  const adding = addSlot ? adders(addSlot, fields, editor) : [];
+function valueControls(setSlot, addSlot, fields) {
+  const adding = addSlot ? adders(addSlot, fields) : [];
   const setting = setters(setSlot, fields, (field) => gathered(adding)?.has(field.name) && "Set it or add to it, but not both.");
   const isAdded = ([name]) => adding.some(([other]) => other === name);
   const isCommon = (pair) => !isGrouped(pair[1].field) && (adding.includes(pair) || !isAdded(pair));
@@ -83,18 +80,18 @@ function valueControls(setSlot, addSlot, fields, editor) {
 
 function player(slot, editor) {
   const who = picker("Player", editor.playerOptions, slot.at("player"));
-  const { node, add, set } = valueControls(slot.at("set"), slot.at("add"), editor.fields.player, editor);
+  const { node, add, set } = valueControls(slot.at("set"), slot.at("add"), editor.fields.player);
   return { node: [who.node, node], raws: add.raw || set.raw ? [gathered([["player", who], ["add", add], ["set", set]])] : [] };
 }
 
 function game(slot, editor) {
-  const { node, add, set } = valueControls(slot.at("game"), editor.takesNewerChanges && slot.at("add"), editor.fields.game, editor);
+  const { node, add, set } = valueControls(slot.at("game"), slot.at("add"), editor.fields.game);
   return { node, raws: add.raw || set.raw ? [gathered([["game", { raw: set.raw ?? "" }], ["add", add]])] : [] };
 }
 
 function proposal(slot, editor) {
   const which = picker("Proposal", editor.proposalOptions, slot.at("proposal"));
-  const { node, set } = valueControls(slot.at("set"), null, editor.fields.proposal, editor);
+  const { node, set } = valueControls(slot.at("set"), null, editor.fields.proposal);
   return { node: [which.node, node], raws: set.raw ? [gathered([["proposal", which], ["set", set]])] : [] };
 }
 

@@ -43,7 +43,7 @@ export function declarationControl(name, place, sort, first, last) {
 
 function nameProblem(name, taken, sort) {
   if (taken.includes(name)) return "This name is taken.";
-  if (sort.takesAnyScript) return !ANY_NAME.test(name) && "Start with a letter, and use only letters, digits and spaces.";
+  if (!sort.isInText) return !ANY_NAME.test(name) && "Start with a letter, and use only letters, digits and spaces.";
   return !PLAIN_NAME.test(name) && "Start with a letter, and use only a to z, digits and spaces.";
 }
 

@@ -1,6 +1,7 @@
 // Describe what the page should hold, and bring the page into line without disturbing the typist.
 
-// `properties` are attributes, but for `key`, `value`, `checked` and handlers such as `onclick`.
+// `properties` are attributes, but for `key`, `value`, `checked` and handlers such as `onclick`. In the place of
+// children, `holds` gives an element that is drawn elsewhere, and `html` what the site's Python has drawn and escaped.
 export const h = (tag, properties, ...children) => ({ tag, properties, children: children.flat(Infinity).filter(Boolean) });
 
 export const button = (words, onclick, properties = {}) => h("button", { type: "button", class: "button small", onclick, ...properties }, words);
@@ -43,10 +44,12 @@ function update(element, { tag, properties, children }) {
     const value = properties[name];
     if (name.startsWith("on")) element[name] = value;
     else if (live.includes(name) || (before && (name === "open" || before[name] === value))) continue;
+    else if (name === "html") element.innerHTML = value;
+    else if (name === "holds") element.replaceChildren(value);
     else if (value === undefined || value === false) element.removeAttribute(name);
     else element.setAttribute(name === "key" ? "data-key" : name, value === true ? "" : value);
   }
-  if (tag !== "textarea") draw(element, children);
+  if (tag !== "textarea" && properties.html === undefined && !properties.holds) draw(element, children);
   for (const name of live.filter((each) => properties[each] !== undefined)) {
     if (element[name] !== properties[name]) element[name] = properties[name];
     makeDefault(element, name);

@@ -1,6 +1,7 @@
 // What the form says about its draft: that it was resumed, sent or put aside, and which others can be brought back.
 
-import { fold, h, link } from "./dom.js";
+import { problemNote } from "./controls.js";
+import { button, fold, h, link } from "./dom.js";
 import { isGroup } from "./slot.js";
 
 const when = (time) => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
@@ -16,16 +17,23 @@ export function undoNote(model) {
   return h("div", { key: "undo", class: "undo", role: "status" }, undo && h("p", {}, `${undo.words} `, link("Undo", () => model.bringBack(undo.id))));
 }
 
-export function sentNote(spec, model) {
+function sentWords(model) {
+  const { sent } = model.draft;
+  const isProposal = model.spec.move === "propose";
+  if (model.isInDoubt) return `You have sent ${isProposal ? `“${sent.content?.fields.title ?? "this"}”` : "this move"} already. Is this a revision of it, or another?`;
+  if (!sent.isEditedSince && !sent.isRevising) return "You have sent or copied this. Sending it again the same way makes no second move.";
+  if (model.isReplacing || isProposal) return "Once you send this, it takes the place of what you sent before.";
+  return "Revise only a move that was refused, or never arrived. One that has counted stands.";
+}
+
+export function sentNote(model) {
   const { sent } = model.draft;
   if (!sent) return null;
-  const again = spec.move === "propose" ? "It keeps its name, so it stays one proposal however often you send it." : "Sending it again makes no second move.";
-  const isSame = !sent.isEditedSince;
-  return h("p", { key: "sent", class: "notice" },
-    isSame ? "You have sent or copied this file. " : "You have edited this file since you sent or copied it. ",
-    (isSame || spec.move === "propose") && `${again} `,
-    link("Start a new move", () => model.startAgain()), " ",
-    link("Make a new move from this one", () => model.copyAsNew()));
+  const isChosen = sent.isRevising || (sent.isEditedSince && model.isReplacing);
+  return h("div", { key: "sent", class: model.isInDoubt ? "notice warning sent" : "notice sent" },
+    h("p", {}, sentWords(model)),
+    h("p", { class: "actions" }, !isChosen && button("Revise that", () => model.revise()), button("Start another", () => model.startAnother())),
+    problemNote(model.isInDoubt && "Press “Revise that” or “Start another” first."));
 }
 
 function summaryOf({ fields, body }) {

@@ -1,7 +1,7 @@
 // Show the blocks that the engine gives. Every word of them stays text.
 
+import { SITE } from "./addresses.js";
 import { h } from "./dom.js";
-import { SITE } from "./engine.js";
 
 const MARKS = new Map([["+", "added"], ["-", "removed"]]);
 
@@ -14,8 +14,8 @@ const SHOWN = new Map(Object.entries({
   warning: ({ text }) => h("p", { class: "notice warning" }, h("b", {}, "Warning: "), text),
   code: ({ text }) => h("pre", { class: "code scroll", tabindex: 0 }, text),
   diff: ({ text }) => h("pre", { class: "code" }, text.split("\n").map((line) => h("span", { class: MARKS.get(line[0]) }, `${line}\n`))),
-  problem: ({ text, line, source }) => h("div", { class: "notice bad" },
-    h("p", {}, h("b", {}, `Line ${line}: `), text),
+  problem: ({ text, source }) => h("div", { class: "notice bad" },
+    h("p", {}, text),
     source && h("pre", { class: "code" }, source)),
 }));
 

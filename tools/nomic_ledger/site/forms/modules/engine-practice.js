@@ -1,76 +1,133 @@
-// The practice table: the real engine on a copy of the game, with a record of what was tried.
+// The practice table: the real engine and the real forms on a copy of the game, with a record of what was tried.
+//
+// The tab keeps a session, {tally, drawSeed, move, done}. Coming back to the page plays its actions again.
 
+import { SITE, addressOf } from "./addresses.js";
 import { button, draw, h } from "./dom.js";
 import { account } from "./engine-blocks.js";
-import { clockControls, moveControls, proposalCards, standings } from "./engine-controls.js";
-import { Engine, FROM_DISK, SITE, SIZE, apology, handedDraft, isServed } from "./engine.js";
+import { clockControls, movePicker, proposalCards, standings } from "./engine-controls.js";
+import { Engine, FROM_DISK, SIZE, apology, isServed } from "./engine.js";
+import { MoveForm } from "./form.js";
+import { handleOf } from "./reading.js";
+import { Storage } from "./storage.js";
 
-function realForm({ move, handle, fields }) {
-  const values = Object.entries(fields).map(([name, value]) => [name, typeof value === "string" ? value : JSON.stringify(value)]);
-  const page = move === "vote" ? `proposals/${encodeURIComponent(fields.proposal)}` : `play/${encodeURIComponent(move)}`;
-  return `${SITE}${page}/#?${new URLSearchParams([["player", handle], ...values])}`;
+const real = new Storage(SITE);
+const kept = new Storage(`${SITE}practice/`, "sessionStorage");
+
+class PracticeForm extends MoveForm {
+  constructor(spec, page) {
+    const element = Object.assign(document.createElement("form"), { className: "move", autocomplete: "off", noValidate: true });
+    draw(element, h("div", { class: "inputs" }), h("div", { class: "file" }));
+    super(element, spec, kept);
+    this.page = page;
+    this.model.open(new Map());
+  }
+
+  ending() {
+    const make = () => this.check() && this.page.makeMove(this);
+    return [
+      h("p", { class: "actions" }, button("Make the move", make, { class: "button primary", disabled: this.page.waiting > 0 })),
+      h("p", { "data-part": "status", role: "status" }, this.status),
+    ];
+  }
 }
 
 class PracticePage {
-  constructor(place, asked) {
-    Object.assign(this, { place, engine: new Engine(), done: [], typed: new Map(), newcomer: "", status: "" });
-    this.draft = asked.has("draft") ? handedDraft() : null;
-    this.adopted = asked.get("adopt");
-    this.turn = Promise.resolve();
+  constructor(place) {
+    Object.assign(this, { place, results: [], status: "", waiting: 0, turn: Promise.resolve() });
+  }
+
+  open() {
+    const asked = new URLSearchParams(location.search);
+    const handed = asked.has("draft") && real.read("practised", "sessionStorage");
+    if (handed) this.opening = { action: { do: "draft", file: handed.file }, draft: handed.draft };
+    else if (asked.has("adopt")) this.opening = { action: { do: "adopt", proposal: asked.get("adopt") } };
+    const session = !this.opening && kept.read("session");
+    if (session && isServed()) this.start(session);
+    this.show();
+  }
+
+  get handle() {
+    return this.form?.model.draft.state.player ?? "";
   }
 
   // One thing at a time, so that Undo always means the last thing that is shown.
   inTurn(status, work) {
+    this.waiting += 1;
     this.turn = this.turn.then(async () => {
-      try {
-        this.say(status);
-        const said = await work();
-        this.view = await this.engine.ask("table", { handle: this.handle });
-        this.say(said ?? "");
-      } catch (error) {
-        this.say(apology(error));
-      }
+      this.say(status);
+      const said = await work().then((words) => this.refresh().then(() => words ?? "")).catch(apology);
+      this.waiting -= 1;
+      this.say(said);
     });
   }
 
-  start() {
-    this.isAsked = true;
+  start(earlier) {
+    const drawSeed = earlier?.drawSeed ?? 1 + Math.floor(Math.random() * 2 ** 30);
+    this.engine = new Engine(drawSeed);
+    history.replaceState(null, "", location.pathname);
     this.inTurn("Loading the engine…", async () => {
-      this.tally = await this.engine.ask("tally");
-      if (this.draft) await this.perform({ do: "draft", file: this.draft.file }, this.draft.back);
-      else if (this.adopted) await this.perform({ do: "adopt", proposal: this.adopted });
-      const { handles } = await this.engine.ask("table", { handle: "" });
-      this.handle = handles.find((handle) => handle === this.draft?.file.handle) ?? handles[0] ?? "";
+      const tally = await this.engine.ask("tally");
+      this.session = { tally, drawSeed, move: earlier?.move ?? "propose", done: [] };
+      if (earlier?.tally === tally) {
+        for (const step of earlier.done) await this.perform(step);
+        return undefined;
+      }
+      if (this.opening) await this.perform(this.opening);
+      await this.choosePlayer();
+      return earlier && "The real game has moved on, so practice starts again from there.";
     });
   }
 
-  async perform(action, back) {
-    const { blocks, sent } = await this.engine.ask("act", { action });
-    this.done.push({ blocks, back: sent ? realForm(sent) : back });
-    if (sent?.move === "join") this.handle = sent.handle.trim().replace(/^@/, "").toLowerCase();
-    const problem = blocks.find((block) => block.kind === "problem");
-    return [blocks[0].text, problem?.text].filter(Boolean).join(": ");
+  // Start as the reader if they play, and otherwise as whoever the game is waiting for.
+  async choosePlayer() {
+    const { handles, awaited } = await this.engine.ask("table");
+    const likely = [this.opening?.action.file?.handle, handleOf(real.read("handle") ?? ""), awaited[0]?.player, handles[0]];
+    kept.write("handle", likely.find((handle) => handles.includes(handle)) ?? "");
+    if (!handles.length) this.session.move = "join";
+  }
+
+  async refresh() {
+    const { session } = this;
+    kept.write("session", session);
+    const view = await this.engine.ask("table");
+    if (!view.moves.some(([move]) => move === session.move)) [[session.move]] = view.moves;
+    const spec = { ...(await this.engine.ask("form", { move: session.move })), slug: "" };
+    if (this.form?.model.spec.move === spec.move) this.form.model.spec = spec;
+    else this.form = new PracticeForm(spec, this);
+    this.view = view;
+  }
+
+  // `step` is {action}, and for a move also the draft that it was made from.
+  async perform(step) {
+    const result = await this.engine.ask("act", { action: step.action });
+    this.session.done.push(step);
+    this.results.push(result);
+    const { blocks } = result;
+    return [blocks[0].text, blocks.find((block) => block.kind === "problem")?.text].filter(Boolean).join(": ");
   }
 
   act(action) {
-    this.inTurn("Working…", () => this.perform(action));
+    this.inTurn("Working…", () => this.perform({ action }));
+  }
+
+  makeMove({ judged, model }) {
+    const { draft } = model;
+    this.inTurn("Working…", async () => {
+      const said = await this.perform({ action: { do: "move", file: judged }, draft });
+      if (this.results.at(-1).accepted) model.finish();
+      return said;
+    });
   }
 
   undo(count) {
     this.inTurn("Working…", async () => {
-      for (let left = count; left > 0 && this.done.pop(); left--) await this.engine.ask("undo");
+      for (let left = count; left > 0 && this.results.pop(); left--) {
+        this.session.done.pop();
+        await this.engine.ask("undo");
+      }
       return "Undone.";
     });
-  }
-
-  actAs(handle) {
-    this.handle = handle;
-    this.inTurn("", async () => {});
-  }
-
-  choose(move) {
-    this.move = move;
-    this.show();
   }
 
   say(status) {
@@ -79,28 +136,44 @@ class PracticePage {
   }
 
   record() {
-    const cards = this.done.map(({ blocks, back }, at) => h("div", { class: "card", key: at },
-      account(blocks),
-      back && h("p", {}, h("a", { href: back }, "Take this to the real form"))));
+    const cards = this.results.map(({ blocks, has_real_form: hasRealForm }, at) => {
+      const { draft } = this.session.done[at];
+      const carry = () => real.carry(draft);
+      const properties = hasRealForm && { href: addressOf(draft), onclick: carry, onauxclick: carry, oncontextmenu: carry };
+      return h("div", { class: "card", key: at }, account(blocks), properties && h("p", {}, h("a", properties, "Take this to the real form")));
+    });
     return [
       h("p", { class: "actions" },
         button("Undo", () => this.undo(1), { disabled: !cards.length }),
         button("Start again", () => this.undo(Infinity), { disabled: !cards.length })),
       cards.reverse(),
-      h("p", { class: "quiet" }, `Practice began from ${this.tally}.`),
+      h("p", { class: "quiet" }, `Practice began from ${this.session.tally}.`),
     ];
   }
 
-  show() {
+  panes() {
     const part = (title, ...children) => h("section", { key: title, "aria-label": title }, h("h2", {}, title), children);
+    const choose = (move) => {
+      this.session.move = move;
+      this.inTurn("", async () => {});
+    };
+    const picker = movePicker({ view: this.view, move: this.session.move }, choose);
+    return h("div", { class: "panes" },
+      h("div", {},
+        part("Make a move", picker, h("div", { key: "form", holds: this.form.element })),
+        part("Proposals", proposalCards(this)),
+        part("The clock", clockControls(this))),
+      h("div", {}, part("What has happened", this.record()), part("Players and records", standings(this))));
+  }
+
+  show() {
     const invitation = [button("Start practising", () => this.start(), { class: "button primary" }), ` This downloads the game's engine, about ${SIZE}, and keeps it on this device.`];
     draw(this.place,
-      !this.isAsked && h("p", {}, isServed() ? invitation : FROM_DISK),
+      !this.engine && h("p", {}, isServed() ? invitation : FROM_DISK),
       h("p", { key: "status", role: "status", class: "practice-status" }, this.status && `Practice: ${this.status}`),
-      this.view && h("div", { class: "panes" },
-        h("div", {}, part("Make a move", moveControls(this)), part("Proposals", proposalCards(this)), part("The clock", clockControls(this))),
-        h("div", {}, part("What has happened", this.record()), part("Players", standings(this)))));
+      this.view && this.panes());
+    this.form?.show();
   }
 }
 
-new PracticePage(document.querySelector(".practice"), new URLSearchParams(location.search)).show();
+new PracticePage(document.querySelector(".practice")).open();

@@ -1,14 +1,19 @@
 // The panel in a form that says what the engine makes of the file, as it is typed.
 
+import { SITE } from "./addresses.js";
 import { button, draw, h } from "./dom.js";
 import { account } from "./engine-blocks.js";
-import { Engine, FROM_DISK, SITE, SIZE, apology, handToPractice, isServed } from "./engine.js";
+import { Engine, FROM_DISK, SIZE, apology, isServed } from "./engine.js";
+import { Storage } from "./storage.js";
 
 const TYPING_PAUSE = 150; // milliseconds
 const REVIEW_PAUSE = 700;
 
+const isTrouble = (block) => ["warning", "problem"].includes(block.kind);
+
 class VerdictPanel {
   constructor(form) {
+    this.form = form;
     this.panel = Object.assign(document.createElement("section"), { className: "card verdict" });
     this.panel.setAttribute("aria-label", "Verdict");
     form.querySelector(".inputs").after(this.panel);
@@ -18,11 +23,12 @@ class VerdictPanel {
     this.show();
   }
 
-  take({ path, text, handle, problem }) {
-    if (text === this.file?.text && handle === this.file.handle && problem === this.problem) return;
+  take({ file, draft, problem }) {
+    this.draft = draft;
+    if (file.text === this.file?.text && problem === this.problem) return;
     this.problem = problem;
     if (problem) this.answer = null;
-    this.file = { path, text, handle: handle ?? "" };
+    this.file = file;
     if (!this.tally) return;
     this.after(TYPING_PAUSE, this.askVerdict);
     this.show();
@@ -72,11 +78,25 @@ class VerdictPanel {
     if (this.judged !== this.file) return "Judging…";
     if (!answer.accepted) return h("span", { class: "badge bad" }, "Void");
     if (!answer.applies) return [h("span", { class: "badge bad" }, "Its changes would not apply"), " The proposal itself would be accepted."];
-    const hasWarnings = [...answer.blocks, ...answer.warnings].some((block) => ["warning", "problem"].includes(block.kind));
+    const hasWarnings = [...answer.blocks, ...answer.warnings].some(isTrouble);
+    const isPlain = !hasWarnings && !answer.is_by_hand;
     return [
-      h("span", { class: hasWarnings ? "badge warning" : "badge good" }, hasWarnings ? "Accepted, with a warning" : "Accepted"),
+      h("span", { class: isPlain ? "badge good" : "badge warning" }, hasWarnings ? "Accepted, with a warning" : "Accepted"),
+      answer.is_by_hand && " Its new rule has no code, so the players must apply it by hand.",
       answer.can_review && " Now playing with its changes, to look for faults…",
     ];
+  }
+
+  // The verdict in a line, which the form keeps in sight where the panel is not.
+  headline() {
+    const trouble = this.judged === this.file && this.answer && [...this.answer.blocks, ...this.answer.warnings].find(isTrouble);
+    const reveal = () => this.panel.scrollIntoView({ block: "start" });
+    return button([this.status(), trouble && ` ${trouble.text}`], reveal, { key: "headline", class: "headline" });
+  }
+
+  // The draft goes to the practice table through the tab's own storage, and never into an address.
+  handToPractice() {
+    new Storage(SITE).write("practised", { file: this.file, draft: this.draft }, "sessionStorage");
   }
 
   details() {
@@ -86,7 +106,7 @@ class VerdictPanel {
     return [
       account([...answer.warnings, ...answer.blocks]),
       h("p", { class: "quiet" }, `Judged against ${this.tally}. `, isOld && "A deadline has passed since then. ", "A move is judged again when it is recorded."),
-      answer.accepted && answer.applies && h("p", {}, h("a", { class: "button small", href: `${SITE}practice/?draft`, onclick: () => handToPractice(this.file) }, words)),
+      answer.accepted && answer.applies && h("p", {}, h("a", { class: "button small", href: `${SITE}practice/?draft`, onclick: () => this.handToPractice() }, words)),
     ];
   }
 
@@ -97,6 +117,7 @@ class VerdictPanel {
     draw(this.panel,
       h("p", { key: "status", role: "status", "data-part": "verdict" }, this.isAsked ? this.status() : invitation),
       this.answer && this.details());
+    if (this.isAsked) this.form.dispatchEvent(new CustomEvent("verdict", { detail: this.headline() }));
   }
 }
 

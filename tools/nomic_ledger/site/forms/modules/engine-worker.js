@@ -34,7 +34,7 @@ async function filesIn(archive) {
   return files;
 }
 
-async function start({ site, files }) {
+async function start({ site, files, drawSeed = 1 }) {
   const [runtime, code, state] = await download([files.runtime, files.code, files.state].map((file) => new URL(file, site).href), site);
   const parts = await filesIn(runtime);
   // From here on Pyodide is answered from the archive, and so can reach nothing else.
@@ -44,8 +44,7 @@ async function start({ site, files }) {
   const python = await loadPyodide({ indexURL: site, createPyodideModule: (await module("pyodide.asm.mjs")).default });
   python.unpackArchive(await code.arrayBuffer(), "zip");
   const packed = python.toPy(new Uint8Array(await state.arrayBuffer()));
-  const drawSeed = 1 + Math.floor(Math.random() * 2 ** 30);
-  return python.pyimport("nomic_ledger.browser.worker").Worker(packed, drawSeed);
+  return python.pyimport("nomic_ledger.site.forms.worker").Worker(packed, drawSeed);
 }
 
 let started;

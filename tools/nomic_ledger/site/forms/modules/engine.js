@@ -1,6 +1,7 @@
 // The page's side of the engine. Nothing is downloaded until the first request.
 
-export const SITE = new URL("..", document.currentScript.src).href;
+import { SITE } from "./addresses.js";
+
 const offer = { ...window.nomicEngine, site: SITE };
 
 export const SIZE = `${Math.round(offer.bytes / 1e6)} MB`;
@@ -13,7 +14,9 @@ export function apology(error) {
 }
 
 export class Engine {
-  constructor() {
+  // The same seed gives the same made-up draws.
+  constructor(drawSeed = 1) {
+    this.offer = { ...offer, drawSeed };
     this.waiting = new Map();
     this.sent = 0;
     this.turn = Promise.resolve();
@@ -22,7 +25,7 @@ export class Engine {
   ask(ask, details = {}) {
     this.worker ??= this.startWorker();
     const id = ++this.sent;
-    this.worker.postMessage({ id, offer, request: { ask, ...details } });
+    this.worker.postMessage({ id, offer: this.offer, request: { ask, ...details } });
     return new Promise((resolve, reject) => this.waiting.set(id, { resolve, reject }));
   }
 
@@ -43,20 +46,5 @@ export class Engine {
     };
     worker.onerror = (event) => this.waiting.forEach(({ reject }) => reject(new Error(event.message ?? "It did not start.")));
     return worker;
-  }
-}
-
-// A form's draft goes to the practice table through the tab's own storage, and never into an address.
-const DRAFT = `nomic practice ${SITE}`;
-
-export function handToPractice(file) {
-  sessionStorage.setItem(DRAFT, JSON.stringify({ file, back: location.href }));
-}
-
-export function handedDraft() {
-  try {
-    return JSON.parse(sessionStorage.getItem(DRAFT));
-  } catch {
-    return null;
   }
 }

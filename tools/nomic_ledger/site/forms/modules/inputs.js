@@ -60,19 +60,20 @@ function shift(rows, at, step, label) {
 
 const cell = (item, label) => ({ ...item, label, help: "", required: false, isQuiet: true, isInRow: true, rows: undefined, blank: "Add…" });
 
-// A list may repeat a value, so its blank row still offers what it holds, but last and marked.
-function withTakenLast(item, held) {
+// Where a list may repeat a value, its blank row still offers what it holds, but last and marked.
+function withTakenLast(item, held, isUnique) {
   if (!item?.options) return item;
   const taken = new Set(held.filter((text) => text && typeof text === "string").map((text) => optionFor(item.options, text)));
   const marked = item.options.filter((option) => taken.has(option)).map(([value, words]) => [value, `${words} (already in the list)`]);
-  return { ...item, options: [...item.options.filter((option) => !taken.has(option)), ...marked] };
+  return { ...item, options: [...item.options.filter((option) => !taken.has(option)), ...(isUnique ? [] : marked)] };
 }
 
 function listControl(field, slot) {
   const rows = slot.showing(withBlank(Array.isArray(slot.value) ? slot.value : [], ""));
   const item = field.options ? { ...field.item, options: field.options, isNarrowed: field.isNarrowed } : field.item;
-  const itemAt = (at) => (at === rows.value.length - 1 ? withTakenLast(item, rows.value) : item);
-  const items = rows.value.map((_, at) => control(cell(itemAt(at), `${field.label} ${at + 1}`), rows.at(at)));
+  const itemAt = (at) => (at === rows.value.length - 1 ? withTakenLast(item, rows.value, field.unique) : item);
+  const problemAt = (at) => field.unique && rows.value.indexOf(rows.value[at]) < at && `${rows.value[at]} is in the list twice.`;
+  const items = rows.value.map((_, at) => control({ ...cell(itemAt(at), `${field.label} ${at + 1}`), problem: problemAt(at) }, rows.at(at)));
   const nodes = items.map((each, at) => {
     const label = `${field.label} ${at + 1}`;
     return h("li", {}, h("div", { class: "row" }, each.node, shift(rows, at, -1, label), shift(rows, at, 1, label), removal(rows, at, label)));

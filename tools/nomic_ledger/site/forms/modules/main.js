@@ -1,39 +1,42 @@
-// Ties the form on this page to its model: every event changes the model, and every change draws the form anew.
+// The real form on a page: it starts from the page's address, and ends in a file to send.
 
-import { draw } from "./dom.js";
-import { draftList, resumedNote, sentNote, undoNote } from "./draft-notes.js";
-import { Model } from "./model.js";
-import { Sealer, sealedNames } from "./sealing.js";
+import { SITE } from "./addresses.js";
+import { draftList, sentNote } from "./draft-notes.js";
+import { MoveForm } from "./form.js";
+import { sealedNames } from "./sealing.js";
 import { fileCard } from "./sending.js";
-import { sheet } from "./sheet.js";
 import { Slot } from "./slot.js";
 import { Storage } from "./storage.js";
 
-class FormPage {
-  constructor(form, spec, siteAddress) {
-    this.form = form;
-    this.spec = spec;
-    this.status = "";
-    this.siteAddress = siteAddress;
-    this.sealer = new Sealer(spec);
-    this.model = new Model(spec, new Storage(siteAddress.pathname), () => this.show());
-  }
+// What is too long or too private for a server comes after "#?".
+const isAskedInHash = () => location.hash.startsWith("#?");
 
+class RealForm extends MoveForm {
   start() {
-    const early = [...this.form.querySelectorAll(".inputs [name]")].filter((control) => control.value);
+    const { element, model } = this;
+    const early = [...element.querySelectorAll(".inputs [name]")].filter((control) => control.value);
     const typed = early.map((control) => [control.name, control.value]);
-    // What is too long for a server, such as a whole draft, comes after "#?".
-    const asked = new URLSearchParams(location.hash.startsWith("#?") ? location.hash.slice(1) : location.search);
-    this.model.open(new Map(asked), history.state?.draft);
-    if (sealedNames(this.spec, this.spec.slug).length) {
-      // The address may have held what is to be sealed.
-      if (asked.size) history.replaceState(history.state, "", location.pathname + (location.search ? location.hash : ""));
-      this.sealer.load(this.siteAddress, () => this.show());
-    }
+    this.isSealed = sealedNames(model.spec, model.spec.slug).length > 0;
+    this.followAddress();
+    if (this.isSealed) this.sealer.load(SITE, () => this.show());
     for (const [name, value] of typed) this.takeTyped(name, value);
 
-    this.form.addEventListener("submit", (event) => event.preventDefault());
-    for (const event of ["pageshow", "storage", "hashchange"]) addEventListener(event, () => this.model.refresh());
+    for (const event of ["pageshow", "storage"]) addEventListener(event, () => model.refresh());
+    addEventListener("popstate", () => (history.state?.draft || isAskedInHash() ? this.followAddress() : model.refresh()));
+    element.addEventListener("verdict", (event) => {
+      this.headline = event.detail;
+      this.show();
+    });
+  }
+
+  followAddress() {
+    const isInHash = isAskedInHash();
+    const asked = new URLSearchParams(isInHash ? location.hash.slice(1) : location.search);
+    this.model.open(new Map(asked), history.state?.draft);
+    // The draft takes over from the address, so that the same link works again and shows nothing that is to be sealed.
+    if (isInHash) this.model.keep(this.model.draft);
+    if (isInHash || (this.isSealed && asked.size)) history.replaceState(history.state, "", location.pathname + (isInHash ? "" : location.hash));
+    if (isInHash && this.model.spec.slug) this.element.scrollIntoView({ block: "center" });
   }
 
   // What was typed before the scripts had loaded wins over the draft.
@@ -45,55 +48,32 @@ class FormPage {
   }
 
   show() {
-    const { model, spec } = this;
-    const { nodes, file } = sheet(spec, model, this.sealer);
-    if (file.text !== this.file?.text) this.status = "";
-    this.file = file;
-    draw(this.form.querySelector(".inputs"), resumedNote(model), nodes, undoNote(model));
-    draw(this.form.querySelector(".file"), fileCard(spec, file, this), sentNote(spec, model), draftList(model));
-    if (history.state?.draft !== model.draft.id) history.replaceState({ draft: model.draft.id }, "");
-    const detail = { path: file.path, text: file.unsealedText, handle: file.fields.get("player"), problem: this.firstProblem()?.words };
-    this.form.dispatchEvent(new CustomEvent("movefile", { detail }));
+    super.show();
+    const { draft } = this.model;
+    if (history.state?.draft !== draft.id) history.replaceState({ draft: draft.id }, "");
+    const detail = { file: this.judged, draft, problem: this.firstProblem()?.words };
+    this.element.dispatchEvent(new CustomEvent("movefile", { detail }));
   }
 
-  say(words) {
-    this.status = words;
-    this.show();
+  ending() {
+    return [fileCard(this, sentNote(this.model)), draftList(this.model)];
   }
 
   selectFile() {
-    this.form.querySelector("[data-part=text]").select();
+    this.element.querySelector("[data-part=text]").select();
   }
 
-  // The first thing that keeps the file from being handed over, as {place, words}.
-  firstProblem() {
-    const halfPicked = [...this.form.querySelectorAll("input")].find((input) => input.validity.badInput);
-    const place = halfPicked ?? this.form.querySelector(".problem");
-    if (!place) return null;
-    const label = place.parentElement.querySelector(":scope > :is(label, legend)")?.firstChild.textContent;
-    return { place, words: `The form is not ready. ${label ? `${label}: ` : ""}${halfPicked ? "This is only partly filled in." : place.textContent}` };
-  }
-
-  // Retire the draft if its file may be handed over, and otherwise lead the player to what is wrong.
+  // Mark the draft as sent, if its file may be handed over.
   release() {
-    const problem = this.firstProblem();
-    this.form.classList.toggle("checked", Boolean(this.form.querySelector(".problem")));
-    if (!problem) {
-      this.model.markSent(this.file.path);
-      return true;
-    }
-    const { place, words } = problem;
-    this.say(words);
-    place.closest("details")?.setAttribute("open", "");
-    place.parentElement.querySelector("[name]:enabled, button")?.focus();
-    place.scrollIntoView({ block: "center" });
-    return false;
+    const isReady = this.check();
+    if (isReady) this.model.markSent(this.file);
+    return isReady;
   }
 }
 
-const form = document.querySelector("form.move");
-if (form) {
+const element = document.querySelector("form.move");
+if (element) {
   // The spec comes as JSON text, since in a script "__proto__" would be no ordinary key.
-  const spec = { ...JSON.parse(window.nomicForm), slug: form.dataset.proposal };
-  new FormPage(form, spec, new URL("..", document.currentScript.src)).start();
+  const spec = { ...JSON.parse(window.nomicForm), slug: element.dataset.proposal };
+  new RealForm(element, spec, new Storage(SITE)).start();
 }

@@ -1,12 +1,16 @@
 // The form's one state, and the life of the draft that holds it. The controls and the file are both drawn from it.
 //
 // A draft is {id, form, state, edited, isTouched, isAside, sent}. Its state is {player, fields, body, private,
-// sealed, recipe, showsAll}, and once its file has been handed over `sent` is {path, isEditedSince}.
+// sealed, recipe, showsAll}, and once its file has been handed over `sent` is {path, time, at, content, isEditedSince,
+// isRevising}. `time` names the file, and `at` dates it.
 
 import { fits, stateFor } from "./starting.js";
 
 const isUnfinished = (draft) => draft.isTouched && !draft.isAside && !draft.sent;
 const contentOf = ({ fields, body, private: secrets }) => JSON.stringify([fields, body, secrets]);
+
+// A later one of these takes the place of the earlier, so sending an edited one can only mean a change of mind.
+const REPLACING = ["vote", "ballot", "revise"];
 
 export class Model {
   constructor(spec, storage, onChange) {
@@ -21,10 +25,30 @@ export class Model {
   // Back and reload return to the draft that the page had. Otherwise the address says where to start.
   open(asked, id) {
     this.storage.dropOldest((draft) => !isUnfinished(draft));
-    const returned = this.storage.load(id);
+    const named = this.storage.load(id) ?? (asked.has("_draft") ? this.storage.takeCarried(asked.get("_draft")) : null);
+    const returned = named?.form === this.form ? named : null;
     const unfinished = returned ? null : this.unfinished(asked);
+    const draft = returned ?? unfinished ?? this.created(stateFor(this.spec, asked, this.storage.read("handle") ?? ""));
+    this.undo = this.draft && this.undoOfLeaving(draft);
     this.isResumed = Boolean(unfinished);
-    this.show(returned ?? unfinished ?? this.created(stateFor(this.spec, asked, this.storage.read("handle") ?? "")));
+    this.show(draft);
+  }
+
+  get isReplacing() {
+    return REPLACING.includes(this.spec.move);
+  }
+
+  // Whether a sent draft has been edited, and the player has yet to say if that revises it or is another move.
+  get isInDoubt() {
+    const { sent } = this.draft;
+    return Boolean(sent?.isEditedSince && !sent.isRevising && !this.isReplacing);
+  }
+
+  // {time, at}: the moments that name the file and that date it. They stay as they were sent while it is one move.
+  get times() {
+    const { sent, edited } = this.draft;
+    const isSame = sent && !sent.isEditedSince;
+    return { time: (isSame || !this.isReplacing ? sent?.time : null) ?? edited, at: (isSame ? sent.at : null) ?? edited };
   }
 
   // Another tab, or a later page in this one, may have changed the draft.
@@ -48,9 +72,29 @@ export class Model {
     this.keep({ ...draft, state, sent, isTouched: draft.isTouched || isNewContent, isAside: false, edited: this.storage.tick() });
   }
 
-  markSent(path) {
-    this.storage.write("handle", this.draft.state.player);
-    this.keep({ ...this.draft, isTouched: true, sent: { path, isEditedSince: false } });
+  markSent({ path }) {
+    const { sent, state: { player, fields, body } } = this.draft;
+    const at = sent && !sent.isEditedSince ? this.times.at : Date.now();
+    this.storage.write("handle", player);
+    this.keep({ ...this.draft, isTouched: true, sent: { path, time: this.times.time, at, content: { player, fields, body } } });
+  }
+
+  revise() {
+    this.keep({ ...this.draft, sent: { ...this.draft.sent, isRevising: true } });
+  }
+
+  // What was typed over a sent draft goes into the new one, and the old goes back to what was sent.
+  startAnother() {
+    const { sent, state } = this.draft;
+    if (!sent.isEditedSince) return this.startAgain();
+    this.storage.save({ ...this.draft, state: { ...state, ...sent.content }, sent: { ...sent, isEditedSince: false, isRevising: false } });
+    return this.leaveFor({ ...this.created(state), isTouched: true });
+  }
+
+  // The draft's move has been made, in practice.
+  finish() {
+    this.draft = { ...this.draft, isTouched: false };
+    this.startAgain();
   }
 
   // Turn to a recipe, or to another proposal to revise, as it was left.
@@ -61,10 +105,6 @@ export class Model {
   startAgain() {
     this.storage.save({ ...this.draft, isAside: true });
     this.leaveFor(this.created(stateFor(this.spec, new Map(), this.draft.state.player)));
-  }
-
-  copyAsNew() {
-    this.leaveFor({ ...this.created(this.draft.state), isTouched: true });
   }
 
   bringBack(id) {
@@ -93,9 +133,13 @@ export class Model {
     return { id, form: this.form, state, edited: id, isTouched: false, isAside: false, sent: null };
   }
 
+  undoOfLeaving(next) {
+    const isLost = this.draft.isTouched && !this.draft.sent && next.id !== this.draft.id;
+    return isLost ? { words: "What was in the form is put aside.", id: this.draft.id } : null;
+  }
+
   leaveFor(draft) {
-    const isLost = this.draft.isTouched && !this.draft.sent && draft.id !== this.draft.id;
-    this.undo = isLost ? { words: "What was in the form is put aside.", id: this.draft.id } : null;
+    this.undo = this.undoOfLeaving(draft);
     this.isResumed = false;
     this.keep(draft);
   }

@@ -15,10 +15,10 @@ export function narrowed(field, possible, state) {
 }
 
 // The site is as old as the last tally, so a player can always overrule it.
-export function wayOut(root, isNarrowed) {
+export function wayOut(spec, root, isNarrowed) {
   const slot = root.at("showsAll");
   if (!isNarrowed) return null;
   return h("p", { key: "way-out", class: "quiet" },
-    slot.value ? "Every choice is shown, even those that the rules may refuse. " : "The choices are those that were possible at the last tally. ",
+    slot.value ? "Every choice is shown, even those that the rules may refuse. " : `The choices are those that ${spec.practiceTime ? "are possible now" : "were possible at the last tally"}. `,
     link(slot.value ? "Show only what is possible" : "Show every choice", () => slot.set(!slot.value)));
 }

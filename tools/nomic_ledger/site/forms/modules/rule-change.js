@@ -13,7 +13,7 @@ import { entriesOf, isGroup, own } from "./slot.js";
 
 const NO_RULE = { title: "", text: "", code: "", readings: "", settings: [], values: {}, shown: {}, keeps: {}, fields: {} };
 const OUR_PARTS = ["enact", "amend", "title", "text", "replace", "with", "settings", "keeps", "code", "readings", "_was", "_settings", "_keeps"];
-const CODE = { label: "Code", type: "text", rows: 4, isCode: true, help: "What the tally runs. A rule with no code is enforced by the players." };
+const CODE = { label: "Code", type: "text", rows: 4, isCode: true, help: "What the tally runs." };
 const READINGS = { label: "Readings", type: "text", rows: 2, help: "How to read the gaps in the text." };
 
 const written = (raw) => fileText([typeof raw === "string" ? raw.trim() : raw ?? ""], "");
@@ -103,11 +103,13 @@ export function ruleParts(slot, editor, number) {
     return [field.name, editable(asked, slot.at(field.name), own(rule.fields, field.name))];
   });
   const folded = [["code", editable(CODE, slot.at("code"), rule.code)], ["readings", editable(READINGS, slot.at("readings"), rule.readings)]];
+  const isByHand = number === undefined && !slot.at("code").text.trim();
+  const byHand = isByHand && h("p", { key: "by-hand", class: "quiet by-hand" }, "This rule has no code, so the players apply it by hand.");
   const titleField = { label: "The rule's title", type: "text", required: !isNew, maxLength: editor.maxTitle };
   const title = number === undefined ? [] : [["title", editable(titleField, slot.at("title"), rule.title)]];
   return {
     node: [
-      nodesOf(title), h("div", { key: "settings", class: "settings" }, settings.old), settings.node, words.node, nodesOf(fields),
+      nodesOf(title), h("div", { key: "settings", class: "settings" }, settings.old), settings.node, words.node, byHand, nodesOf(fields),
       keeps.old.length > 0 && fold("Values kept by hand", Boolean(slot.value.keeps), keeps.old), keeps.node,
       h("p", { class: "actions" }, settings.add, keeps.add),
       fold("Code and readings", folded.some(([, each]) => each.raw !== undefined), nodesOf(folded)),

@@ -3,6 +3,7 @@
 import { changesControl } from "./changes.js";
 import { showsProblem } from "./controls.js";
 import { h } from "./dom.js";
+import { holdingsCard } from "./holdings.js";
 import { control, gathered, nodesOf } from "./inputs.js";
 import { fileText, movePath, proposalPath } from "./move-file.js";
 import { narrowed, possibleFor, wayOut } from "./possible.js";
@@ -15,7 +16,7 @@ function handleControl(spec, slot, handle) {
   const isPlaying = spec.players.includes(handle);
   const isTaken = spec.move === "join" && isPlaying;
   const problem = handle ? isTaken && `${handle} is already playing. Choose another handle.` : "A handle has only letters, digits, -, _ and . in it.";
-  const isStranger = handle && !isPlaying && spec.move !== "join" && !spec.forMaintainers;
+  const isStranger = handle && !spec.practiceTime && !isPlaying && spec.move !== "join" && !spec.forMaintainers;
   const note = isStranger && `Nobody was playing as ${handle} at the last tally. Check the handle, or join first.`;
   return [control({ ...spec.handle, problem, isExact: true }, slot).node, note && h("p", { key: "stranger", class: "quiet stranger" }, note)];
 }
@@ -57,13 +58,14 @@ function variantOf(field, raws) {
 }
 
 // A file keeps its name once it is sent, so that sending it twice cannot make two moves.
-function pathOf(spec, draft, fields, revised) {
+function pathOf(spec, model, fields, revised) {
   if (spec.move === "revise") return spec.sources.find((source) => source.name === revised)?.path ?? "proposals/…/proposal.md";
-  if (spec.move === "propose") return draft.sent?.path ?? proposalPath(fields.get("title") ?? "", draft.id);
-  return draft.sent && !draft.sent.isEditedSince ? draft.sent.path : movePath(spec.move, fields.get("player"), spec.slug, draft.edited);
+  if (spec.move === "propose") return model.draft.sent?.path ?? proposalPath(fields.get("title") ?? "", model.draft.id);
+  return movePath(spec.move, fields.get("player"), spec.slug, model.times.time);
 }
 
-// Returns {nodes, file}. The file is {path, text, unsealedText, fields, body}, and for a revision `revised` is the proposal.
+// Returns {nodes, file}. The file is {path, name, text, plainText, fields, body}, and for a revision `revised` is the
+// proposal. `name` tells the referee which draft an issue holds, and `plainText` is neither sealed nor dated.
 export function sheet(spec, model, sealer) {
   const root = new Slot(model.draft.state, "", (state, loss) => model.edit(state, loss));
   const handle = handleOf(root.at("player").text);
@@ -73,15 +75,20 @@ export function sheet(spec, model, sealer) {
   const inputs = isVote ? voteControls(spec, root.at("fields"), handle) : inputControls(spec, root.at("fields"), handle, possible);
   const body = spec.body ? control({ ...spec.body, isBody: true }, root.at("body")) : {};
   const who = handleControl(spec, root.at("player"), handle);
-  const refusal = possible.refusal && h("p", { key: "refusal", class: "notice warning" }, `At the last tally the rules would have refused this move. ${possible.refusal}`);
-  const limits = wayOut(root, Object.keys(possible.options).length > 0);
+  const refused = spec.practiceTime ? "The rules would refuse this move." : "At the last tally the rules would have refused this move.";
+  const refusal = possible.refusal && h("p", { key: "refusal", class: "notice warning" }, `${refused} ${possible.refusal}`);
+  const limits = wayOut(spec, root, Object.keys(possible.options).length > 0);
 
   // The file names its move even where its path would, since an issue has no path.
   const named = [["move", spec.move === "revise" ? "propose" : spec.move], ["player", handle ?? "HANDLE"], ...(isVote ? [["proposal", spec.slug]] : [])];
   const unsealed = new Map([...named, ...(gathered(inputs) ?? [])]);
-  const { fields, node: seal } = sealedMove(spec, sealer, unsealed, !showsProblem(nodesOf(inputs)));
-  const [text, unsealedText] = [fields, unsealed].map((each) => fileText(each, body.raw ?? ""));
-  const nodes = isVote ? [nodesOf(inputs), seal, who, body.node] : [who, refusal, source.node, nodesOf(inputs), limits, seal, body.node];
+  const { fields, node: seal } = spec.practiceTime ? { fields: unsealed } : sealedMove(spec, sealer, unsealed, !showsProblem(nodesOf(inputs)));
+  const dated = spec.isDated ? new Map([...fields, ["at", new Date(model.times.at).toISOString()]]) : fields;
+  const [text, plainText] = [dated, unsealed].map((each) => fileText(each, body.raw ?? ""));
+  const held = holdingsCard(spec, handle);
+  const nodes = isVote ? [held, nodesOf(inputs), seal, who, body.node] : [who, refusal, held, source.node, nodesOf(inputs), limits, seal, body.node];
   const revised = spec.move === "revise" ? source.raw : undefined;
-  return { nodes, file: { path: pathOf(spec, model.draft, fields, revised), text, unsealedText, fields, body: body.raw ?? "", revised } };
+  const path = pathOf(spec, model, fields, revised);
+  const name = revised ? `${path}~${model.times.time}` : path;
+  return { nodes, file: { path, name, text, plainText, fields, body: body.raw ?? "", revised } };
 }

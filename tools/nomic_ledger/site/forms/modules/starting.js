@@ -1,7 +1,7 @@
 // The state that a form starts from. `asked` is a Map of what its address, or a picker, asks for.
 
 import { sealedNames } from "./sealing.js";
-import { isGroup, own } from "./slot.js";
+import { entriesOf, isGroup, own } from "./slot.js";
 
 const inputNamed = (spec, name) => spec.inputs.find((input) => input.name === name && !input.private);
 
@@ -35,12 +35,23 @@ function sourceFor(spec, asked) {
   return spec.sources.find((source) => source.name === name);
 }
 
+// Splits [name, value] pairs at a place in the state into a table of the open ones, and pairs for `state.sealed`.
+function apart(pairs, place, hidden) {
+  const open = Object.fromEntries(pairs.filter(([name]) => !hidden.includes(name)));
+  return [open, pairs.filter(([name]) => hidden.includes(name)).map(([name, value]) => [`${place}.${name}`, value])];
+}
+
+function ballotApart(spec, votes) {
+  const split = entriesOf(votes).map(([slug, vote]) =>
+    [slug, ...apart(Object.entries(isGroup(vote) ? vote : { vote }), `fields.votes.${slug}`, sealedNames(spec, slug))]);
+  return [{ votes: Object.fromEntries(split.map(([slug, open]) => [slug, open])) }, split.flatMap(([, , sealed]) => sealed)];
+}
+
 export function stateFor(spec, asked, player) {
   const source = sourceFor(spec, asked);
-  const hidden = spec.move === "ballot" && spec.sealing ? ["votes"] : sealedNames(spec, spec.slug);
   const given = askedFields(spec, asked);
-  const fields = { ...source?.fields, ...Object.fromEntries(given.filter(([name]) => !hidden.includes(name))) };
-  const sealed = Object.fromEntries(given.filter(([name]) => hidden.includes(name)).map(([name, value]) => [`fields.${name}`, value]));
+  const [open, hidden] = spec.move === "ballot" && spec.sealing ? ballotApart(spec, new Map(given).get("votes")) : apart(given, "fields", sealedNames(spec, spec.slug));
+  const [fields, sealed] = [{ ...source?.fields, ...open }, Object.fromEntries(hidden)];
   const amended = ours(spec, asked, "amend");
   if (own(spec.editor?.rules, amended)) fields.changes = [...(fields.changes ?? []), { amend: amended }];
   if (spec.move === "propose") fields.changes ??= [{ enact: "" }];

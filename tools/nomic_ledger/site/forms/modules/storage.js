@@ -4,13 +4,14 @@ const MAX_RETIRED = 100;
 
 export class Storage {
   // Several games may share a host, so each keeps its own under the path of its site.
-  constructor(sitePath) {
-    this.prefix = `${sitePath}nomic.`;
+  constructor(address, area = "localStorage") {
+    this.prefix = `${new URL(address).pathname}nomic.`;
+    this.area = area;
     this.unsaved = new Map(); // a browser may be full, or refuse storage altogether
     this.sealed = new Map(); // by draft
   }
 
-  read(name, area = "localStorage") {
+  read(name, area = this.area) {
     try {
       return this.unsaved.get(name) ?? JSON.parse(window[area].getItem(this.prefix + name));
     } catch {
@@ -18,7 +19,7 @@ export class Storage {
     }
   }
 
-  write(name, value, area = "localStorage") {
+  write(name, value, area = this.area) {
     try {
       window[area].setItem(this.prefix + name, JSON.stringify(value));
       this.unsaved.delete(name);
@@ -48,6 +49,19 @@ export class Storage {
     return draft && { ...draft, state: { ...draft.state, ...apart } };
   }
 
+  // Leave a draft for the next page of this tab, sealed inputs and all. A later version of it stays as it is.
+  carry(draft) {
+    if (!this.load(draft.id)) this.save(draft);
+    this.write("carried", { id: draft.id, sealed: draft.state.sealed }, "sessionStorage");
+  }
+
+  takeCarried(id) {
+    const carried = this.read("carried", "sessionStorage");
+    if (carried?.id === Number(id)) this.sealed.set(carried.id, carried.sealed);
+    this.write("carried", null, "sessionStorage");
+    return this.load(id);
+  }
+
   // Every form's drafts, the latest first.
   drafts() {
     const names = new Set([...this.savedNames(), ...this.unsaved.keys()]);
@@ -57,12 +71,12 @@ export class Storage {
 
   dropOldest(isRetired) {
     const old = this.drafts().filter(isRetired).slice(MAX_RETIRED);
-    for (const draft of old) localStorage.removeItem(`${this.prefix}drafts.${draft.id}`);
+    for (const draft of old) window[this.area].removeItem(`${this.prefix}drafts.${draft.id}`);
   }
 
   savedNames() {
     try {
-      return Object.keys(localStorage).filter((key) => key.startsWith(this.prefix)).map((key) => key.slice(this.prefix.length));
+      return Object.keys(window[this.area]).filter((key) => key.startsWith(this.prefix)).map((key) => key.slice(this.prefix.length));
     } catch {
       return [];
     }

@@ -8,13 +8,14 @@ import { sealedNames } from "./sealing.js";
 import { isGroup, own } from "./slot.js";
 
 const when = (time) => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+const isAhead = (spec, time) => new Date(time) > new Date(spec.practiceTime ?? Date.now());
 
 // How things stand for this player: {possible, sealed, allowed, isLimited, notes}.
 function standing(spec, proposal, handle, state) {
   const possible = possibleFor(proposal.possible, handle);
   const listed = own(possible.options, "vote")?.map(([value]) => value);
   const cast = Object.entries(proposal.cast).find(([, voters]) => voters.includes(handle))?.[0];
-  const isLate = proposal.closes && new Date(proposal.closes) <= new Date();
+  const isLate = proposal.closes && !isAhead(spec, proposal.closes);
   return {
     possible,
     sealed: sealedNames(spec, proposal.slug),
@@ -50,7 +51,7 @@ export function voteControls(spec, fields, handle) {
   const proposal = spec.voting.proposals.find((each) => each.slug === spec.slug) ?? { slug: spec.slug, possible: [], cast: {} };
   const now = standing(spec, proposal, handle, fields.root.value);
   const vote = buttons(spec, fields.at("vote"), "Your vote", "", now, true);
-  return [["vote", { raw: vote.raw, node: [vote.node, wayOut(fields.root, now.isLimited)] }], ...extras(spec, fields, now)];
+  return [["vote", { raw: vote.raw, node: [vote.node, wayOut(spec, fields.root, now.isLimited)] }], ...extras(spec, fields, now)];
 }
 
 function extras(spec, slot, { possible, sealed }) {
@@ -63,8 +64,8 @@ function extras(spec, slot, { possible, sealed }) {
 function ballotCard(spec, proposal, place, handle) {
   const slot = place.showing(isGroup(place.value) ? place.value : { vote: place.value });
   const now = standing(spec, proposal, handle, slot.root.value);
-  const legend = h("a", { href: `../../proposals/${encodeURIComponent(proposal.slug)}/` }, proposal.title);
-  const about = `By ${proposal.author}.${new Date(proposal.closes) > new Date() ? ` Closes ${when(proposal.closes)}.` : ""}`;
+  const legend = spec.practiceTime ? proposal.title : h("a", { href: `../../proposals/${encodeURIComponent(proposal.slug)}/` }, proposal.title);
+  const about = `By ${proposal.author}.${isAhead(spec, proposal.closes) ? ` Closes ${when(proposal.closes)}.` : ""}`;
   const vote = buttons(spec, slot.at("vote"), legend, about, now, false);
   const more = vote.raw ? extras(spec, slot, now) : [];
   return {
@@ -82,7 +83,7 @@ export function ballotControl(spec, slot, handle) {
   const node = h("div", { key: slot.name },
     h("p", { class: "quiet" }, options.map(({ value, help }) => help && [h("b", {}, value), `: ${help} `])),
     nodesOf(cards),
-    wayOut(slot.root, cards.some(([, card]) => card.isLimited)),
+    wayOut(spec, slot.root, cards.some(([, card]) => card.isLimited)),
     problemNote(problem));
   return { node, raw };
 }

@@ -1,0 +1,87 @@
+"""What the practice table shows of the game: who has what, what is undecided, and the forms on offer."""
+
+from typing import TypedDict
+
+from nomic_ledger.browser.practice import Practice
+from nomic_ledger.game.core import Game
+from nomic_ledger.game.explain.headlines import deadline_words, expectation_words
+from nomic_ledger.game.explain.phrases import capitalized, proposal_name, value_in_words
+from nomic_ledger.game.model.state import Owner, fields_of
+from nomic_ledger.game.play.deadlines import next_deadline
+from nomic_ledger.game.play.forms import forms
+from nomic_ledger.game.play.standings import standings
+from nomic_ledger.game.state.lookups import active_handles
+from nomic_ledger.game.state.times import readable
+from nomic_ledger.site.forms.holdings import as_held
+from nomic_ledger.site.forms.spec import Held, Option, Spec
+from nomic_ledger.site.forms.specs import Circumstances, Specs, form_titles
+
+
+class Undecided(TypedDict):
+    slug: str
+    name: str
+    status: str
+    votes: str
+
+
+class Awaited(TypedDict):
+    player: str
+    words: str
+
+
+class TableView(TypedDict):
+    now: str
+    next: str | None
+    handles: list[str]
+    awaited: list[Awaited]
+    standings: list[list[str]]  # the first row has the headings
+    records: list[Held]  # the game's own fields
+    proposals: list[Undecided]
+    votes: list[str]
+    moves: list[Option]
+
+
+def view_of(game: Game) -> TableView:
+    state, due, columns = game.state, next_deadline(game), _labels(game, "player")
+    rows = [
+        [each, *(value_in_words(fields_of(state["players"][each])[name]) for name in columns)]
+        for each in standings(game)
+        if state["players"][each]["active"]
+    ]
+    titles = form_titles(forms(game))
+    return {
+        "now": readable(game.now),
+        "next": f"{readable(due[1]['at'])}: {deadline_words(due[1], state)}" if due else None,
+        "handles": active_handles(state),
+        "awaited": [
+            {"player": each["player"], "words": expectation_words(each, state)}
+            for each in state["_expected"].values()
+        ],
+        "standings": [["Player", *columns.values()], *rows],
+        "records": as_held(game, "game", {name: state["game"][name] for name in _labels(game, "game")}),
+        "proposals": [_undecided(game, slug) for slug in state["_undecided"]],
+        "votes": list(game.book.vote_options),
+        "moves": [(name, title) for name, title in titles.items() if name != "redact"],  # it has no ledger
+    }
+
+
+def form_in(practice: Practice, move: str) -> Spec:
+    """The form that the site would have, were the real game as the practice game is."""
+    game, undecided = practice.game, practice.game.state["_undecided"]
+    revisable = {slug: written for slug, written in practice.written.items() if slug in undecided}
+    offered = forms(game)
+    return Specs(game, offered, Circumstances(list(undecided), revisable, is_practice=True)).of(offered[move])
+
+
+def _labels(game: Game, owner: Owner) -> dict[str, str]:
+    return {name: field.label for name, field in game.book.fields[owner].items() if not field.hidden}
+
+
+def _undecided(game: Game, slug: str) -> Undecided:
+    record = game.state["proposals"][slug]
+    return {
+        "slug": slug,
+        "name": capitalized(proposal_name(game.state, slug)),
+        "status": record["status"],
+        "votes": ", ".join(f"{voter} {vote}" for voter, vote in record["votes"].items()),
+    }

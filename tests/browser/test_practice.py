@@ -25,7 +25,9 @@ def act(ask, do, **details):
 
 def move(ask, handle, name, **fields):
     path = "proposals/practised/proposal.md" if name == "propose" else f"players/{handle}/move.md"
-    return act(ask, "move", file={"path": path, "text": write_move({"move": name, **fields}), "handle": handle})
+    return act(
+        ask, "move", file={"path": path, "text": write_move({"move": name, **fields}), "handle": handle}
+    )
 
 
 def engine_on(root, draw_seed=1):

@@ -115,7 +115,9 @@ def test_a_verdict_leaves_the_game_as_it_was(game):
 
 def test_a_mistake_in_code_is_shown_at_its_line(game):
     file = proposal("ada", [{"run": "x = 1\ndef broken(:\n    pass\n"}])
-    (problem,) = [b for b in local_engine(game("macronomic"))("verdict", file=file)["blocks"] if "source" in b]
+    (problem,) = [
+        b for b in local_engine(game("macronomic"))("verdict", file=file)["blocks"] if "source" in b
+    ]
     assert problem["source"] == "def broken(:" and problem["text"].lower().count("line 2") == 1
 
 

@@ -87,7 +87,25 @@ def crafts(table):
     table.write("players/keeper/repeal.md", move="repair", reason="Unused", changes=[{"repeal": older}])
 
 
+def prose(table):
+    keeps = {
+        "coins": 5,
+        "bag": {"type": "table", "value": {"Axe": 1}, "min": 0},
+        "pot": {"owner": "game", "value": 0},
+        "contracts": {"owner": "game", "columns": {"buyer": "player", "price": {"value": 1, "min": 1}}},
+    }
+    trade = {"enact": "Trade", "text": "Players trade five things a day.", "keeps": keeps}
+    table.write("players/keeper/trade.md", move="repair", reason="To start", changes=[trade])
+    unclear = 'Amend Rule 2 by replacing "five" with "six". If Bo agrees, repeal Rule 2.'
+    for slug, body in (("unclear", unclear), ("thanks", "We thank Ada.")):
+        table.write(f"proposals/{slug}/proposal.md", player="ada", title=slug.title(), body=body)
+        table.vote(slug, ada="FOR", bo="FOR", cy="FOR")
+    table.tally(8)
+    table.write("proposals/worded/proposal.md", player="bo", title="Worded", body="Repeal Rule 2.")
+
+
 GAMES = {
+    "prose": ("blank", prose),
     "crafts": ("macronomic", crafts),
     "club": ("macronomic", club),
     "complex": ("paranoia", complex_),

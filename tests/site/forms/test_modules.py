@@ -5,11 +5,11 @@ from urllib.parse import parse_qs, quote, urlsplit
 
 import pytest
 
+from nomic_ledger.game.rules.layout import unwrapped
 from nomic_ledger.game.rules.prose import replaced
 from nomic_ledger.game.state.values import shown
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.moves import read_front_matter
-from nomic_ledger.pages.layout import unwrapped
 
 AS_MAPS = """JSON.parse(JSON.stringify(each), (_, value) =>
     value.constructor === Object ? new Map(Object.entries(value)) : value)"""
@@ -55,12 +55,12 @@ def mutated(text, chance):
 
 
 @pytest.mark.slow
-def test_the_passages_turn_a_rule_into_the_edited_text(small, call):
+def test_an_amendment_changes_the_words_that_were_edited_and_no_other_character(small, call):
     chance = random.Random(3)
     rules = [
         rule for name in ("club", "complex") for rule in Ledger.open(small(name).root).state["rules"].values()
     ]
-    picked = [(rule, unwrapped(rule["_template"])) for rule in chance.choices(rules, k=1500)]
+    picked = [(rule, unwrapped(rule["_template"])) for rule in chance.choices(rules, k=1000)]
     cases = [
         [text, mutated(text, chance), {name: shown(value) for name, value in rule["settings"].items()}]
         for rule, text in picked
@@ -70,7 +70,10 @@ def test_the_passages_turn_a_rule_into_the_edited_text(small, call):
         template = rule["_template"]
         for old, new in passages or ():
             template = replaced(template, rule["settings"], old.strip(), new.strip())
-        assert passages is None or template.split() == edited.split()
+        assert passages is None or unwrapped(template) == unwrapped(edited.strip())
+        untouched = set(edited.split("\n\n"))
+        for paragraph in rule["_template"].split("\n\n"):
+            assert unwrapped(paragraph) not in untouched or paragraph in template
     lost_a_setting = [
         any(f"{{{name}}}" in old and f"{{{name}}}" not in new for name in values)
         for old, new, values in cases

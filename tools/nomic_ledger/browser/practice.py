@@ -19,6 +19,7 @@ from nomic_ledger.game.state.errors import as_fault
 from nomic_ledger.game.state.lookups import active_handles
 from nomic_ledger.game.state.times import DAY, later, readable
 from nomic_ledger.game.steps import Submission, play, run_deadlines
+from nomic_ledger.instructions import written_fields
 from nomic_ledger.moves import Move, clean_handle
 
 MAX_DEADLINES = 50  # in one action
@@ -74,13 +75,13 @@ class Practice:
         entry = play_file(game, file)
         shown = list(blocks.of_entry(game, entry, file["text"], hide_draws=False))
         if slug := proposed_in(game, entry):
-            written: Written = {"fields": entry["move"]["fields"], "body": entry.get("body", "")}
+            written: Written = {"fields": written_fields(entry), "body": entry.get("body", "")}
             self.written = self.written | {slug: written}
             if adopts:
                 shown += [*self._run_until(game.now), *self._adopt(slug)]
             else:
                 today = preview_changes(game, slug)
-                shown += blocks.of_proposal(game, slug, today) + blocks.warnings(today.warnings)
+                shown += blocks.of_proposal(game, entry, today) + blocks.warnings(today.warnings)
         is_real = entry["move"]["kind"] in self._real_moves and practised.isdisjoint(_proposals_in(entry))
         return {"blocks": shown, "accepted": not entry.get("void"), "has_real_form": is_real}
 

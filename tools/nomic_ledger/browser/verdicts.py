@@ -10,6 +10,7 @@ from nomic_ledger.game.explain.preview import ChangesPreview, preview_changes
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.play.deadlines import next_deadline
 from nomic_ledger.game.steps import Submission, play
+from nomic_ledger.instructions import as_read
 from nomic_ledger.moves import clean_handle, read_move
 from nomic_ledger.playtest.review import review
 
@@ -34,7 +35,7 @@ def play_file(game: Game, file: File) -> Entry:
     """A page cannot know who is a maintainer, so it takes the mover for one."""
     move = read_move(file["path"], file["text"].encode(errors="replace"))
     move.player = move.player or clean_handle(file["handle"])
-    return play(game, Submission(move, game.now, is_maintainer=True))
+    return play(game, as_read(game.state, Submission(move, game.now, is_maintainer=True)))
 
 
 def proposed_in(game: Game, entry: Entry) -> str | None:
@@ -51,7 +52,7 @@ def verdict(game: Game, file: File) -> Answer:
         today = ChangesPreview()
         if slug := proposed_in(game, entry):
             today = preview_changes(game, slug)
-            shown += blocks.of_proposal(game, slug, today)
+            shown += blocks.of_proposal(game, entry, today)
         elif entry["move"]["kind"] == "vote" and not entry.get("void"):
             is_open = game.state["proposals"][entry["proposal"]]["status"] == "open"
             shown += blocks.of_outlook(game, entry["proposal"]) if is_open else []
@@ -59,7 +60,8 @@ def verdict(game: Game, file: File) -> Answer:
             "accepted": not entry.get("void"),
             "applies": today.applies,
             "is_by_hand": any(
-                each.after and not each.before and not each.after["code"].strip() for each in today.rule_changes
+                each.after and not each.before and not each.after["code"].strip()
+                for each in today.rule_changes
             ),
             "blocks": shown,
             "warnings": blocks.warnings(today.warnings),

@@ -8,6 +8,7 @@ from nomic_ledger.pages.histories import story_of
 from nomic_ledger.site.forms.fields import MAX_DECIDED
 from nomic_ledger.site.forms.scripts import code_script, scripts_for, spec_script
 from nomic_ledger.site.forms.sealing import library
+from nomic_ledger.site.forms.sources import MAX_READ
 from nomic_ledger.site.forms.specs import Circumstances, Specs, form_titles
 from nomic_ledger.site.page import Attachment, Page
 from nomic_ledger.site.prospects import Prospect
@@ -24,7 +25,10 @@ def revisable_of(site: Site, live: dict[str, Prospect]) -> dict[str, Written]:
 
 def play_pages(site: Site, live: dict[str, Prospect]) -> Iterator[Page | Attachment]:
     votable = [slug for slug, prospect in live.items() if prospect.takes_votes]
-    awaiting = dict.fromkeys(list(site.awaiting)[-MAX_DECIDED:], "")
+    waiting = list(site.awaiting)[-MAX_DECIDED:]
+    awaiting = dict.fromkeys(waiting, "") | {
+        slug: story_of(site.ledger, slug).body for slug in waiting[-MAX_READ:]
+    }
     sealer = library() if site.state["_boxes"] else None
     given = Circumstances(votable, revisable_of(site, live), awaiting, site.repository, sealer is not None)
     specs, titles = Specs(site.game, site.forms, given), form_titles(site.forms)

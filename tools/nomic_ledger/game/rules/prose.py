@@ -3,6 +3,7 @@
 import re
 
 from nomic_ledger.game.model.state import Stored
+from nomic_ledger.game.rules.layout import unwrapped
 from nomic_ledger.game.rules.passages import find_passage
 from nomic_ledger.game.state.errors import Refusal, quoted
 from nomic_ledger.game.state.limits import MAX_PROSE
@@ -30,7 +31,22 @@ def filled(template: str, settings: dict[str, Stored]) -> str:
 
 
 def replaced(template: str, settings: dict[str, Stored], old: str, new: str) -> str:
-    """The template with the one passage that reads `old`, however it is wrapped, replaced by `new`."""
+    """The template with the one passage that reads `old`, however it is wrapped, replaced by `new`.
+
+    A wrapped line that grows or shrinks can come to look like a break that its author meant. Where that
+    would happen, the lines of its paragraph are joined.
+    """
+    result, joined = _replaced(template, settings, old, new), unwrapped(template)
+    if joined == template:
+        return result
+    meant = _replaced(joined, settings, old, new)
+    if unwrapped(result) == unwrapped(meant):
+        return result
+    as_written = dict(zip(joined.split("\n\n"), template.split("\n\n"), strict=False))
+    return "\n\n".join(as_written.get(paragraph, paragraph) for paragraph in meant.split("\n\n"))
+
+
+def _replaced(template: str, settings: dict[str, Stored], old: str, new: str) -> str:
     pieces = _pieces(template, settings)
     start, end, opening_marks, closing_marks = find_passage("".join(text for text, _ in pieces), old)
     offset = 0

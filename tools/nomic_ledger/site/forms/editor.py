@@ -1,12 +1,12 @@
 """What the editor of changes is told: the rules as they stand, and the fields that a change can set."""
 
 from nomic_ledger.game.core import Game
-from nomic_ledger.game.model.state import HandKept, Owner, RuleVersion, fields_of
+from nomic_ledger.game.model.state import HandKept, Owner, RuleVersion, Stored, StoredKind, fields_of
 from nomic_ledger.game.play.value_changes import REPAIRABLE
+from nomic_ledger.game.rules.layout import unwrapped
 from nomic_ledger.game.state.limits import MAX_TITLE
 from nomic_ledger.game.state.values import shown, to_raw
 from nomic_ledger.moves import Raw
-from nomic_ledger.pages.layout import unwrapped
 from nomic_ledger.site.forms.fields import YES_OR_NO, Fields, shortened
 from nomic_ledger.site.forms.spec import Declarable, EditedRule, Editor, Field, Option
 
@@ -18,17 +18,12 @@ TYPES: list[Field] = [
     {"type": "choice", "label": "One of some words", "required": True},
 ]
 SETTING: Declarable = {"noun": "A setting", "types": TYPES, "parts": [], "isInText": True}
+TABLE: Field = {"type": "table", "label": "A table, such as an inventory"}
 
 
-def editor_spec(game: Game, fields: Fields, is_repair: bool) -> Editor:
-    settable: dict[Owner, list[Field]] = {
-        owner: [
-            fields.of(name, each["kind"], each["label"])
-            for name, each in declared.items()
-            if not each.get("hidden")
-        ]
-        for owner, declared in game.state["_fields"].items()
-    }
+def editor_spec(game: Game, fields: Fields, move: str) -> Editor:
+    is_act, is_repair = move == "act", move == "repair"
+    settable = {owner: _settable(game, fields, owner, is_act) for owner in game.state["_fields"]}
     settable["proposal"][:0] = [fields.of(name, kind.to_json()) for name, kind in REPAIRABLE.items()]
     retirable = _retirable(game)
     verbs = {
@@ -38,10 +33,14 @@ def editor_spec(game: Game, fields: Fields, is_repair: bool) -> Editor:
         "player": bool(settable["player"]),
         "game": bool(settable["game"]),
         "retire": bool(retirable),
+        "win": True,
+        "end_round": True,
         "proposal": is_repair,
         "run": True,
     }
-    rules = game.state["rules"]
+    if is_act:
+        verbs = {verb: verbs[verb] for verb in ("player", "game")}
+    rules = {} if is_act else game.state["rules"]
     return {
         "verbs": [verb for verb, is_offered in verbs.items() if is_offered],
         "rules": {number: _edited(fields, rule, settable["rule"]) for number, rule in rules.items()},
@@ -53,7 +52,18 @@ def editor_spec(game: Game, fields: Fields, is_repair: bool) -> Editor:
         "setting": SETTING,
         "kept": _hand_kept(game, fields),
         "maxTitle": MAX_TITLE,
+        "isForAct": is_act,
     }
+
+
+def _settable(game: Game, fields: Fields, owner: Owner, is_act: bool) -> list[Field]:
+    """An act reaches only what is kept by hand, and may roll dice for it."""
+    by_hand = {name for name, (whose, _) in game.book.by_hand.items() if whose == owner}
+    return [
+        fields.of(name, each["kind"], each["label"]) | {"isByHand": name in by_hand, "takesDice": is_act}
+        for name, each in game.state["_fields"][owner].items()
+        if not each.get("hidden") and (name in by_hand or not is_act)
+    ]
 
 
 def _retirable(game: Game) -> list[Option]:
@@ -83,13 +93,13 @@ def _hand_kept(game: Game, fields: Fields) -> Declarable:
             "name": "recorded_by",
             "label": "Who records it",
             "options": recorders + fields.players,
-            "usual": "anyone",
+            "usual": "as the rules say",
         },
         {"name": "score", "label": "Orders the standings", "options": YES_OR_NO, "usual": "no"},
         {"name": "label", "label": "Heading", "type": "text"},
     ]
     player: Field = {"type": "player", "label": "A player", "options": fields.players, "usual": "nobody"}
-    return kept | {"types": [*TYPES, player], "parts": parts, "isInText": False}
+    return kept | {"types": [*TYPES, player, TABLE], "parts": parts, "isInText": False}
 
 
 def _edited(fields: Fields, rule: RuleVersion, rule_fields: list[Field]) -> EditedRule:
@@ -109,4 +119,16 @@ def _edited(fields: Fields, rule: RuleVersion, rule_fields: list[Field]) -> Edit
 def _as_declared(kept: HandKept) -> Raw:
     """A hand-kept value as a change would declare it."""
     parts = {name: part for name, part in kept.items() if name != "kind"}
-    return to_raw({**parts, **kept["kind"], "value": kept["kind"].get("default")})
+    return to_raw(parts | _declaration(kept["kind"]))
+
+
+def _declaration(kind: StoredKind) -> dict[str, Stored]:
+    """A table declares the bounds or the columns of its entries as its own."""
+    item, parts = kind.get("item", kind), {"type": kind["type"], "value": kind.get("default")}
+    parts |= {name: part for name, part in item.items() if name in ("min", "max", "choices")}
+    if "columns" in item:
+        parts["columns"] = {
+            name: _declaration(column) if column.keys() & {"min", "max", "choices"} else column["type"]
+            for name, column in item["columns"].items()
+        }
+    return parts | {"help": kind.get("help", "")}

@@ -1,11 +1,12 @@
 """How to ask for a value of each type that the rules declare."""
 
 from itertools import islice
+from math import inf
 
 from nomic_ledger.game.explain.phrases import capitalized, clipped, name_in_words, value_in_words
 from nomic_ledger.game.model.state import State, StoredKind
 from nomic_ledger.game.state.limits import MAX_TEXT
-from nomic_ledger.game.state.lookups import active_handles
+from nomic_ledger.game.state.lookups import active_handles, rule_name
 from nomic_ledger.game.state.values import to_raw
 from nomic_ledger.moves.characters import reveal
 from nomic_ledger.site.forms.spec import Field, Option
@@ -22,8 +23,9 @@ class Fields:
         self.state = state
         decided = (slug for slug in reversed(state["proposals"]) if slug not in state["_undecided"])
         self.players = [(handle, handle) for handle in sorted(active_handles(state))]
+        in_order = sorted(state["rules"].items(), key=lambda each: each[1].get("_place", inf))
         self.rules = [
-            (number, shortened(f"{number}: {rule['title']}")) for number, rule in state["rules"].items()
+            (number, shortened(f"{rule_name(state, number)}: {rule['title']}")) for number, rule in in_order
         ]
         self.proposals = [
             self.proposal(slug) for slug in (*state["_undecided"], *islice(decided, MAX_DECIDED))
@@ -68,6 +70,8 @@ class Fields:
             field["max"] = str(to_raw(kind["max"]))
         if kind.get("unique"):
             field["unique"] = True
+        if "columns" in kind:
+            field["columns"] = [self.of(name, column) for name, column in kind["columns"].items()]
         if "item" in kind:
             field["item"] = self.typed(kind["item"])
         return field

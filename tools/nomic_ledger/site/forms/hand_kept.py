@@ -1,13 +1,24 @@
-"""The form of the `record` move, whose inputs depend on which hand-kept value is picked."""
+"""The forms for values that are kept by hand: a record, an act, and agreeing to or undoing an act."""
+
+from itertools import islice
 
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.explain.phrases import value_in_words
-from nomic_ledger.game.model.state import fields_of
+from nomic_ledger.game.model.state import Act, fields_of
+from nomic_ledger.game.state.lookups import active_handles
+from nomic_ledger.pages.wording import change_in_words
 from nomic_ledger.site.forms.fields import MAX_LABEL, Fields, shortened
-from nomic_ledger.site.forms.spec import Field
+from nomic_ledger.site.forms.spec import Field, Option, Possible
+
+MAX_ACTS = 100  # the latest, in a menu; a link may name an older one
 
 
-def fit_to_hand_kept(game: Game, fields: Fields, inputs: dict[str, Field]) -> None:
+def is_about_acts(game: Game, move: str) -> bool:
+    """Whether it is the engine's act, agree or undo, and not a rule's own move of that name."""
+    return move in ("act", "agree", "undo") and move not in game.book.move
+
+
+def fit_record(game: Game, fields: Fields, inputs: dict[str, Field]) -> None:
     """Ask for the value with a control of its own type, and for whose it is only if it is a player's."""
     state, which, whose, value = game.state, inputs["field"], inputs["of"], inputs["value"]
     which["label"], which["help"], which["options"] = "What to record", "", []
@@ -15,15 +26,46 @@ def fit_to_hand_kept(game: Game, fields: Fields, inputs: dict[str, Field]) -> No
     whose["dependsOn"], whose["variants"] = "field", {}
     value["dependsOn"], value["variants"] = "field", {}
     players = {handle: fields_of(state["players"][handle]) for handle, _ in fields.players}
-    for name, (owner, rule) in game.book.by_hand.items():
+    for name, (owner, _) in game.book.by_hand.items():
         declared = state["_fields"][owner][name]
         holders = {"": state["game"]} if owner == "game" else players
-        variant = fields.typed(declared["kind"])
+        variant = fields.typed(declared["kind"]) | {"help": "The new value."}
+        if variant["type"] == "table":
+            variant = {"type": "text", "help": "All its entries, as in wood: 2, rope: 1."}
+        elif variant["type"] in ("whole", "number"):
+            variant |= {"isRecorded": True, "help": "The new value, or +3 to add to it."}
         variant["rows"] = int(variant["type"] == "text")
         variant["held"] = {holder: value_in_words(held[name], MAX_LABEL) for holder, held in holders.items()}
-        if recorder := state["rules"][str(rule)]["keeps"][name].get("recorded_by"):
-            who = "the player whose value it is" if recorder == "owner" else shortened(recorder)
-            variant["help"] = f"The new value, which only {who} may record."
         which["options"].append((name, shortened(declared["label"])))
         whose["variants"][name] = {"isAbsent": owner == "game"}
         value["variants"][name] = variant
+
+
+def fit_act(inputs: dict[str, Field]) -> None:
+    inputs["rule"] |= {"label": "Under which rule", "help": ""}
+    inputs["roll"] |= {"label": "Roll dice", "help": "Such as 2d6. This roll changes no value.", "rows": 0}
+    inputs["changes"]["label"] = "Other players' values, and the game's"
+
+
+def act_options(game: Game) -> list[Option]:
+    latest = islice(reversed(game.state["_acts"].items()), MAX_ACTS)
+    return [_option(*each) for each in latest if each[1]["status"] in ("waiting", "done", "undoing")]
+
+
+def acts_to_agree(game: Game) -> list[Possible]:
+    """The acts that wait for each player."""
+    waiting = [(number, act) for number, act in game.state["_acts"].items() if act["waits_for"]]
+    return [
+        {
+            "players": [handle],
+            "options": {"act": [_option(*each) for each in waiting if handle in each[1]["waits_for"]]},
+            "refusal": "",
+        }
+        for handle in active_handles(game.state)
+    ]
+
+
+def _option(number: str, act: Act) -> Option:
+    what = " ".join(change_in_words(change).summary for change in act["changes"])
+    undoing = "Undoing act" if act["status"] == "undoing" else "Act"
+    return number, shortened(f"{undoing} {number}, by {act['player']}. {what}", 3 * MAX_LABEL)

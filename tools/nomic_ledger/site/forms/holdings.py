@@ -6,6 +6,7 @@ from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.state import Owner, Stored, fields_of
 from nomic_ledger.game.play.forms import Form
 from nomic_ledger.game.state.lookups import active_handles
+from nomic_ledger.site.forms.hand_kept import is_about_acts
 from nomic_ledger.site.forms.spec import Held, Holdings
 from nomic_ledger.site.text import Text
 from nomic_ledger.site.values import Values
@@ -47,10 +48,12 @@ def holdings_for(game: Game, form: Form) -> Holdings:
 
 
 def _fields_named(game: Game, form: Form) -> set[str]:
-    """The names in the code and the settings of the rules that offer or check a move."""
+    """The names that the rules behind a move use in their code and settings. For an act, all it reaches."""
     asks_amount = any(kind.type in ("whole", "number") for kind in form.inputs.values())
     if form.for_maintainers or (form.name in PROCEDURE and not asks_amount):
         return set()
+    if is_about_acts(game, form.name):
+        return set(game.book.by_hand)
     book, named = game.book, set()
     for handler in (*book.move.get(form.name, ()), *book.check.get(form.name, ())):
         rule = book.rules[str(handler.rule)]

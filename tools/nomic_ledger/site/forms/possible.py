@@ -14,6 +14,7 @@ from nomic_ledger.game.state.limits import MAX_CHOICES
 from nomic_ledger.game.state.lookups import active_handles
 from nomic_ledger.language import Meter
 from nomic_ledger.site.forms.fields import shortened
+from nomic_ledger.site.forms.hand_kept import acts_to_agree, is_about_acts
 from nomic_ledger.site.forms.spec import Field, Option, Possible
 from nomic_ledger.site.forms.trials import Trials
 
@@ -34,6 +35,8 @@ class Possibilities:
         listed = [each for each in inputs if f"{move}.{each['name']}" in self.game.book.offers]
         if listed:
             return _grouped(self._offered(move, listed))
+        if is_about_acts(self.game, move):
+            return _grouped(acts_to_agree(self.game)) if move == "agree" else []
         return [] if move in UNTRIED else _grouped(self.trials.possible(move, inputs))
 
     def of_vote(self, slug: str, inputs: list[Field]) -> list[Possible]:

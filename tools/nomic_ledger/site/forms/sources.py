@@ -1,21 +1,24 @@
-"""The files that a form can start from: the cookbook's recipes, and proposals that may be revised."""
+"""The files that a form can start from: the cookbook's recipes, and proposals to revise or carry out."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 
 from nomic_ledger.browser.snapshot import Written
 from nomic_ledger.cookbook import recipes_for
-from nomic_ledger.game.model.state import State
 from nomic_ledger.game.play.forms import Form
+from nomic_ledger.game.rules.layout import unwrapped
 from nomic_ledger.game.state.values import to_raw
+from nomic_ledger.instructions import understood
 from nomic_ledger.moves import Raw, parse_time, read_front_matter
-from nomic_ledger.pages.layout import unwrapped
 from nomic_ledger.site.forms.fields import Fields
 from nomic_ledger.site.forms.spec import Source
 
+MAX_READ = 20  # the latest proposals to carry out, whose words are read on each build
 
-def recipe_sources(state: State) -> list[Source]:
+
+def recipe_sources(menus: Fields) -> list[Source]:
     found: list[Source] = []
-    for recipe in recipes_for(state):
+    for recipe in recipes_for(menus.state):
         document = read_front_matter(recipe.file, recipe.text.encode())
         fields = document.fields | {"changes": [_for_editing(change) for change in recipe.changes]}
         found.append(
@@ -35,14 +38,28 @@ def revision_source(menus: Fields, form: Form, slug: str, written: Written) -> S
         if inputs[name].type == "time" and isinstance(raw, str):
             with suppress(ValueError):
                 fields[name] = parse_time(raw)
+    is_listed = bool(fields.get("changes") and proposal["changes"])
     return {
         "name": slug,
+        "changesBy": "list" if is_listed else "none" if fields.get("changes") else "words",
         "title": menus.proposal(slug)[1],
         "fields": fields | {"title": proposal["title"], "changes": to_raw(proposal["changes"])},
         "body": written["body"],
         "author": proposal["author"],
         "path": proposal["_path"],
     }
+
+
+def carrying_sources(menus: Fields, bodies: Mapping[str, str]) -> list[Source]:
+    """Each adopted proposal's words, with whatever changes can be read in them today."""
+    found: list[Source] = []
+    for slug, body in list(bodies.items())[-MAX_READ:]:
+        title = menus.state["proposals"][slug]["title"]
+        changes = to_raw(understood(menus.state, body, title))
+        found.append(
+            {"name": slug, "title": title, "fields": {"changes": changes}, "body": "", "words": body}
+        )
+    return found
 
 
 def _for_editing(change: dict[str, Raw]) -> Raw:

@@ -26,9 +26,14 @@ class Field(TypedDict, total=False):
     options: list[Option]  # of a list, its items; of a table, its names
     words: list[Option]  # that may stand in the place of a time
     item: "Field"
+    columns: list["Field"]  # of a table that is one row
+    takesDice: bool  # in the place of a number
+    isRecorded: bool  # a number to which "+3" adds, and which "=-3" sets
+    isByHand: bool  # a table of which a change sets only the entries that it names
     unique: bool  # a list that holds no value twice
     dependsOn: str  # an earlier input, whose value picks one of the variants
     variants: dict[str, "Field"]  # each overrides parts of this field
+    isFirst: bool  # a body that is asked for before the inputs
     isAbsent: bool  # a variant that is not asked for at all
     held: dict[str, str]  # the present value, by handle, or under "" if it is the game's
 
@@ -42,12 +47,16 @@ class Possible(TypedDict):
 
 
 class Source(TypedDict):
-    """A file to start from: a recipe, or a proposal to revise."""
+    """A file to start from: a recipe, or a proposal to revise or to carry out."""
 
     name: str
     title: str
     fields: dict[str, Raw]
     body: str
+    changesBy: NotRequired[str]  # as wording.js explains
+    sentence: NotRequired[str]  # of a recipe, with {names} where its blanks go
+    blanks: NotRequired[list[Field]]
+    words: NotRequired[str]  # of a proposal to carry out
     author: NotRequired[str]
     path: NotRequired[str]
 
@@ -86,6 +95,7 @@ class Editor(TypedDict):
     setting: Declarable
     kept: Declarable
     maxTitle: int
+    isForAct: bool
 
 
 class VoteOption(TypedDict):

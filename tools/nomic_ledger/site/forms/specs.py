@@ -13,11 +13,11 @@ from nomic_ledger.game.state.limits import MAX_BALLOT_VOTES, MAX_TITLE
 from nomic_ledger.pages.addresses import Repository
 from nomic_ledger.site.forms.editor import editor_spec
 from nomic_ledger.site.forms.fields import Fields, as_sentence
-from nomic_ledger.site.forms.hand_kept import fit_to_hand_kept
+from nomic_ledger.site.forms.hand_kept import act_options, fit_act, fit_record, is_about_acts
 from nomic_ledger.site.forms.holdings import holdings_for
 from nomic_ledger.site.forms.possible import Possibilities
 from nomic_ledger.site.forms.sealing import sealing_spec
-from nomic_ledger.site.forms.sources import recipe_sources, revision_source
+from nomic_ledger.site.forms.sources import carrying_sources, recipe_sources, revision_source
 from nomic_ledger.site.forms.spec import Field, Forge, OpenProposal, Source, Spec, Voting
 
 TITLES = {
@@ -67,7 +67,7 @@ class Specs:
             "players": [handle for handle, _ in self.fields.players],
             "handle": self._handle(form),
             "inputs": inputs,
-            "body": _body(form),
+            "body": _body(self.game, form),
             "possible": [] if form.name == "vote" else self.possibilities.of(form.name, inputs),
             "holdings": holdings_for(self.game, judged),
             "sources": self._sources(form),
@@ -75,7 +75,7 @@ class Specs:
             "sealing": sealing_spec(self.game.state, judged, self.given.can_seal),
         }
         if any(each["type"] == "changes" for each in inputs):
-            spec["editor"] = editor_spec(self.game, self.fields, is_repair=form.name == "repair")
+            spec["editor"] = editor_spec(self.game, self.fields, form.name)
         if form.name in ("vote", "ballot"):
             spec["voting"] = self._voting
         return spec
@@ -87,7 +87,11 @@ class Specs:
         elif form.name == "vote":
             del inputs["proposal"]  # it is the page's
         elif form.name == "record":
-            fit_to_hand_kept(self.game, self.fields, inputs)
+            fit_record(self.game, self.fields, inputs)
+        elif is_about_acts(self.game, form.name) and form.name == "act":
+            fit_act(inputs)
+        elif is_about_acts(self.game, form.name):
+            inputs["act"] |= {"help": "", "options": act_options(self.game)}
         elif form.name == "carry-out" and self.given.awaiting is not None:
             inputs["proposal"]["options"] = [self.fields.proposal(slug) for slug in self.given.awaiting]
         return list(inputs.values())
@@ -103,7 +107,9 @@ class Specs:
     def _sources(self, form: Form) -> list[Source]:
         if form.name == "revise":
             return [revision_source(self.fields, form, *each) for each in self.given.revisable.items()]
-        return recipe_sources(self.game.state) if form.name == "propose" else []
+        if form.name == "carry-out":
+            return carrying_sources(self.fields, self.given.awaiting or {})
+        return recipe_sources(self.fields) if form.name == "propose" else []
 
     def _forge(self, form: Form) -> Forge | None:
         if not (repository := self.given.repository):
@@ -149,7 +155,9 @@ class Specs:
         }
 
 
-def _body(form: Form) -> Field | None:
+def _body(game: Game, form: Form) -> Field | None:
+    if form.name == "act" and is_about_acts(game, form.name):
+        return {"label": "What you do", "type": "text", "rows": 2, "isFirst": True}
     if form.name in ("propose", "revise"):
         return {"label": "The case for it", "type": "text", "rows": 4}
     return None if form.name == "join" else {"label": "Comment", "type": "text", "rows": 2}

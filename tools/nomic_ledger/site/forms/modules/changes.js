@@ -48,7 +48,7 @@ function retirement(slot, editor) {
 
 function setters(slot, known, problemOf = () => null) {
   return [...known, ...unknownFields(slot.value, known.map((field) => field.name))].map((field) => {
-    const help = isGrouped(field) && "This takes the place of all that it holds.";
+    const help = isGrouped(field) && (field.isByHand ? "The entries that you do not name stay as they are." : "This takes the place of all that it holds.");
     const asked = { ...field, label: `Set ${field.label.toLowerCase()}`, help, usual: undefined, blank: "As it is", problem: problemOf(field) };
     return [field.name, { ...control({ ...asked, required: false, isQuiet: true }, slot.at(field.name)), field }];
   });
@@ -58,7 +58,8 @@ function adders(slot, known) {
   const hasAmounts = (field) => field.type === "table" && (!field.item || isNumber(field.item));
   const fields = known.filter((field) => isNumber(field) || hasAmounts(field));
   return [...fields, ...unknownFields(slot.value, fields.map((field) => field.name))].map((field) => {
-    const asked = { label: `Add to ${field.label.toLowerCase()}`, type: field.type, item: { type: field.item?.type ?? "number" }, isQuiet: true };
+    const item = { type: field.item?.type ?? "number", takesDice: field.takesDice };
+    const asked = { label: `Add to ${field.label.toLowerCase()}`, type: field.type, takesDice: field.takesDice, item, isQuiet: true };
     return [field.name, { ...control(asked, slot.at(field.name)), field }];
   });
 }
@@ -74,8 +75,16 @@ function valueControls(setSlot, addSlot, fields) {
   const adding = addSlot ? adders(addSlot, fields) : [];
   const setting = setters(setSlot, fields, (field) => gathered(adding)?.has(field.name) && "Set it or add to it, but not both.");
   const isAdded = ([name]) => adding.some(([other]) => other === name);
-  const isCommon = (pair) => !isGrouped(pair[1].field) && (adding.includes(pair) || !isAdded(pair));
+  const isCommon = (pair) => (!isGrouped(pair[1].field) || pair[1].field.isByHand) && (adding.includes(pair) || !isAdded(pair));
   return { node: arranged([...adding, ...setting], isCommon), add: { raw: gathered(adding) }, set: { raw: gathered(setting) } };
+}
+
+// An act's `add` and `set`, which are drawn together.
+export function ownValues(fields, editor) {
+  const { node, add, set } = valueControls(fields.at("set"), fields.at("add"), editor.fields.player);
+  const group = h("fieldset", { key: "own", class: "field edit" },
+    h("legend", {}, "Your own values"), h("small", {}, "Add -3 to take 3 away. You may add dice, such as 2d6."), node);
+  return { add: { ...add, node: editor.fields.player.length > 0 && group }, set };
 }
 
 function player(slot, editor) {
@@ -95,6 +104,16 @@ function proposal(slot, editor) {
   return { node: [which.node, node], raws: set.raw ? [gathered([["proposal", which], ["set", set]])] : [] };
 }
 
+function win(slot, editor) {
+  const { node, raw } = picker("Winner", editor.playerOptions, slot.at("win"));
+  return { node, raws: raw ? [new Map([["win", raw]])] : [], mayBeEmpty: true };
+}
+
+function endRound(slot, editor) {
+  const { node, raw } = control({ label: "The round's title", type: "text", required: true, maxLength: editor.maxTitle }, slot.at("end_round"));
+  return { node, raws: raw ? [new Map([["end_round", raw]])] : [], mayBeEmpty: true };
+}
+
 function run(slot) {
   const { node, raw } = control({ label: "Code", type: "text", rows: 4, isCode: true, required: true }, slot.at("run"));
   return { node, raws: raw ? [new Map([["run", raw]])] : [], mayBeEmpty: true };
@@ -107,6 +126,8 @@ const VERBS = {
   player: ["Change a player", player],
   game: ["Change a record", game],
   retire: ["Retire old values", retirement],
+  win: ["Name a winner", win],
+  end_round: ["End the round", endRound],
   proposal: ["Change a proposal", proposal],
   run: ["Run code once", run],
 };
@@ -132,8 +153,8 @@ export function changesControl(field, slot, editor) {
     changes.set([...changes.value.filter((change) => !isBlankRule(change)), { [verb]: "" }]);
     [...holder.querySelectorAll(".edit")].at(-1).querySelector("[name]")?.focus();
   };
-  const node = h("fieldset", { key: slot.name, class: "field" },
-    h("legend", {}, field.label),
+  const node = editor.verbs.length > 0 && h("fieldset", { key: slot.name, class: "field" },
+    h("legend", { class: field.isLegendUnseen && "unseen" }, field.label),
     cards.map((each) => each.node),
     h("p", { class: "actions" }, editor.verbs.map((verb) => button(`+ ${VERBS[verb][0]}`, add(verb)))),
     problemNote(field.required && !raw.length && "Add at least one change."));

@@ -51,7 +51,7 @@ export function textControl(field, slot) {
     // For browsers that do not fit a box to its text.
     rows: field.rows > 1 ? Math.min(Math.max(field.rows, Math.ceil(slot.text.length / 50)), MAX_ROWS) : field.rows,
     class: field.isCode && "source",
-    inputmode: field.type === "whole" && field.min && !field.min.startsWith("-") && "numeric",
+    inputmode: field.type === "whole" && !field.takesDice && !field.isRecorded && field.min && !field.min.startsWith("-") && "numeric",
     autocapitalize: isExact && "off",
     spellcheck: isExact && "false",
   };

@@ -9,7 +9,16 @@ import { isGroup } from "./slot.js";
 const PLAIN_NAME = /^[a-z][a-z0-9_]*$/;
 const ANY_NAME = /^\p{L}[\p{L}\p{M}\p{N}_]*$/u;
 
-function partsFor(type) {
+function columnsField(columns, sort) {
+  const options = sort.types.filter(({ type }) => !["choice", "table"].includes(type)).map(({ type, label }) => [type, label]);
+  // A column with limits or choices, which only a file can declare, is shown part by part.
+  const isPlain = Object.values(columns ?? {}).flat().every((part) => !isGroup(part));
+  const help = "With none, each entry has a name and an amount. With some, each has a name and these.";
+  return { name: "columns", label: "Columns", type: "table", help, item: isPlain ? { type: "choice", options } : undefined };
+}
+
+function partsFor(type, parts, sort) {
+  if (type === "table") return [columnsField(parts.columns, sort), ...(parts.min || parts.max ? partsFor("number") : [])];
   if (type === "choice") return [{ name: "choices", label: "Choices", type: "list", required: true }];
   if (!["whole", "number"].includes(type)) return [];
   return [{ name: "min", label: "Least", type }, { name: "max", label: "Most", type }];
@@ -18,22 +27,25 @@ function partsFor(type) {
 // `first` and `last` are further controls to show among its details.
 export function declarationControl(name, place, sort, first, last) {
   const parts = isGroup(place.value) ? place.value : { value: place.value };
-  const type = parts.type ?? (parts.choices ? "choice" : apparentType(parts.value ?? ""));
+  const type = parts.type ?? (parts.columns ? "table" : parts.choices ? "choice" : apparentType(parts.value ?? ""));
   // The first edit writes the type down, or "five" in the place of 3 would turn a number into text.
   const slot = place.showing({ ...parts, type });
   const types = sort.types.map((each) => [each.type, each.label]);
   const typing = control({ label: "Type", type: "choice", options: types, required: true }, slot.at("type"));
-  const fields = [...partsFor(type), { name: "help", label: "What it is for", type: "text" }, ...sort.parts];
+  const fields = [...partsFor(type, parts, sort), { name: "help", label: "What it is for", type: "text" }, ...sort.parts];
   const rest = fields.map((field) => [field.name, control(field, slot.at(field.name))]);
   const given = gathered(rest) ?? new Map();
+  const entries = given.has("columns") ? undefined : { type: "number" };
   const value = control({
+    ...(type === "table" && { item: entries }),
     ...sort.types.find((each) => each.type === type),
     ...(type === "choice" && { options: (given.get("choices") ?? []).map((word) => [word, word]) }),
-    label: labelOf(name) || "Value", help: given.get("help"), min: given.get("min"), max: given.get("max"), isQuiet: true,
+    label: type === "table" ? `${labelOf(name) || "The table"} starts with` : labelOf(name) || "Value", help: given.get("help"), min: given.get("min"), max: given.get("max"), isQuiet: true,
   }, slot.at("value"));
+  const valued = type === "table" && !value.raw ? [] : [["value", value.raw ?? ""]];
   const typed = parts.type ? [["type", type]] : [];
   return {
-    raw: isGroup(place.value) ? new Map([["value", value.raw ?? ""], ...typed, ...given]) : value.raw ?? "",
+    raw: isGroup(place.value) ? new Map([...valued, ...typed, ...given]) : value.raw ?? "",
     node: h("div", { class: "declared" },
       h("p", { class: "eyebrow" }, sort.noun),
       value.node,

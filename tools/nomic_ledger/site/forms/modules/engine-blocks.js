@@ -6,11 +6,12 @@ import { h } from "./dom.js";
 const MARKS = new Map([["+", "added"], ["-", "removed"]]);
 
 // A rule that exists only in a draft has no page, so the link leads to the rules as they stand.
-const cause = (rule) => rule !== null && [" (", h("a", { href: `${SITE}rules/#rule-${rule}` }, `Rule ${rule}`), ")"];
+const cause = ({ rule, cited }) => rule !== null && [" (", h("a", { href: `${SITE}rules/#rule-${rule}` }, `Rule ${cited}`), ")"];
 
 const SHOWN = new Map(Object.entries({
   heading: ({ text }) => h("h3", {}, text),
   text: ({ text }) => h("p", {}, text),
+  quote: ({ text }) => h("blockquote", { class: "words" }, text),
   warning: ({ text }) => h("p", { class: "notice warning" }, h("b", {}, "Warning: "), text),
   code: ({ text }) => h("pre", { class: "code scroll", tabindex: 0 }, text),
   diff: ({ text }) => h("pre", { class: "code" }, text.split("\n").map((line) => h("span", { class: MARKS.get(line[0]) }, `${line}\n`))),
@@ -27,7 +28,7 @@ export function account(blocks) {
       continue;
     }
     if (nodes.at(-1)?.tag !== "ul") nodes.push(h("ul", {}));
-    nodes.at(-1).children.push(h("li", {}, block.text, cause(block.rule)));
+    nodes.at(-1).children.push(h("li", {}, block.text, cause(block)));
   }
   return h("div", { class: "account" }, nodes);
 }

@@ -14,6 +14,7 @@ export function control(field, place) {
   const slot = slotFor(field, place);
   // A list or table with no declared type may hold anything, so what it holds decides.
   const type = field.type ?? (Array.isArray(slot.value) ? "list" : isGroup(slot.value) ? "table" : "text");
+  if (field.columns) return rowControl(field, slot);
   if (type === "list") return listControl(field, slot);
   if (type === "table") return tableControl(field, slot);
   if (field.options) return menuControl(field, slot);
@@ -82,8 +83,17 @@ function listControl(field, slot) {
   return { node: framedRows({ ...field, type: "list" }, slot, nodes, !raw.length), raw: raw.length ? raw : undefined };
 }
 
+// One row of a table that has columns. A cell that is left blank stays as it is.
+function rowControl(field, slot) {
+  const cells = field.columns.map((column) => [column.name, control({ ...column, required: false, usual: undefined, isQuiet: true }, slot.at(column.name))]);
+  const raw = gathered(cells);
+  return { node: h("div", { key: slot.name, class: "field cells" }, nodesOf(cells), problemNote(field.required && !raw && "Fill in a column.")), raw };
+}
+
 // The state holds a table as a file gave it until it is edited, and then as rows of [name, value].
 const rowsOf = (value) => (Array.isArray(value) ? value.filter((row) => Array.isArray(row) && row.length === 2) : entriesOf(value));
+
+const isFilled = (value) => (isGroup(value) ? Object.values(value).some(isFilled) : Boolean(value));
 
 function tableControl(field, slot) {
   const rows = slot.showing(withBlank(rowsOf(slot.value), ["", ""]));
@@ -92,8 +102,8 @@ function tableControl(field, slot) {
     const label = `${field.label} ${at + 1}`;
     const naming = { type: "text", options: field.options, isNarrowed: field.isNarrowed, usual: "Name" };
     const problem = table.has(String(typed).trim()) && "This name is given twice.";
-    const name = control({ ...cell(naming, `${label}: name`), required: Boolean(held), problem }, rows.at(at).at(0));
-    const value = control({ ...cell(field.item, `${label}: value`), usual: "Value", required: Boolean(name.raw) }, rows.at(at).at(1));
+    const name = control({ ...cell(naming, `${label}: name`), required: isFilled(held), problem }, rows.at(at).at(0));
+    const value = control({ ...cell(field.item, `${label}: value`), usual: field.item?.options ? undefined : "Value", required: Boolean(name.raw) }, rows.at(at).at(1));
     if (name.raw !== undefined && value.raw !== undefined) table.set(name.raw, value.raw);
     return h("li", {}, h("div", { class: "row" }, name.node, value.node, removal(rows, at, label)));
   });

@@ -1,13 +1,13 @@
 // The form's one state, and the life of the draft that holds it. The controls and the file are both drawn from it.
 //
 // A draft is {id, form, state, edited, isTouched, isAside, sent}. Its state is {player, fields, body, private,
-// sealed, recipe, showsAll}, and once its file has been handed over `sent` is {path, time, at, content, isEditedSince,
+// sealed, recipe, changesBy, showsAll}, and once its file has been handed over `sent` is {path, time, at, content, isEditedSince,
 // isRevising}. `time` names the file, and `at` dates it.
 
 import { fits, stateFor } from "./starting.js";
 
 const isUnfinished = (draft) => draft.isTouched && !draft.isAside && !draft.sent;
-const contentOf = ({ fields, body, private: secrets }) => JSON.stringify([fields, body, secrets]);
+const contentOf = ({ fields, body, changesBy, private: secrets }) => JSON.stringify([fields, body, changesBy, secrets]);
 
 // A later one of these takes the place of the earlier, so sending an edited one can only mean a change of mind.
 const REPLACING = ["vote", "ballot", "revise"];
@@ -73,10 +73,10 @@ export class Model {
   }
 
   markSent({ path }) {
-    const { sent, state: { player, fields, body } } = this.draft;
+    const { sent, state: { player, fields, body, changesBy } } = this.draft;
     const at = sent && !sent.isEditedSince ? this.times.at : Date.now();
     this.storage.write("handle", player);
-    this.keep({ ...this.draft, isTouched: true, sent: { path, time: this.times.time, at, content: { player, fields, body } } });
+    this.keep({ ...this.draft, isTouched: true, sent: { path, time: this.times.time, at, content: { player, fields, body, changesBy } } });
   }
 
   revise() {

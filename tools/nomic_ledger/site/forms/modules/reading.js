@@ -2,6 +2,7 @@
 
 const WHOLE = /^[+-]?\d{1,18}$/;
 const NUMBER = /^[+-]?\d{1,18}(\.\d{1,18}|\/0*[1-9]\d{0,17})?$/;
+const DICE = /^[\d\s+-]*d\d[\dd\s+-]*$/i;
 const HANDLE = /^[\p{L}\p{N}](?!.*(\.\.|[-_.]_|\.$))[\p{L}\p{Nd}\p{Mn}\p{Mc}_.-]{0,63}$/u;
 // The commonest of the characters that the engine refuses in front matter. They come in with pasted text.
 const HIDDEN = /(?![\t\n\r])[\p{Cc}\xad\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u206f\ufeff]/u;
@@ -32,7 +33,12 @@ function valueOf(number) {
   return top / bottom;
 }
 
-export function numberProblem(text, { type, min, max }) {
+// The engine says what is wrong with any dice, and with a total that is out of range.
+export function numberProblem(typed, { type, min, max, takesDice, isRecorded }) {
+  if (takesDice && DICE.test(typed)) return null;
+  if (isRecorded && typed.startsWith("+")) return numberProblem(typed, { type });
+  if (isRecorded && typed.startsWith("-")) return `To take some away, give the new total. For the value ${typed}, write =${typed}.`;
+  const text = isRecorded ? typed.replace(/^=/, "") : typed;
   if (type === "whole" && !WHOLE.test(text)) return "Give a whole number in digits, such as 5.";
   if (!NUMBER.test(text)) return "Give a number in digits, such as 2, 0.5 or 1/3.";
   if (min && valueOf(text) < valueOf(min)) return `The least allowed is ${min}.`;

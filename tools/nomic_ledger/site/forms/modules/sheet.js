@@ -1,6 +1,6 @@
 // The whole form, from its spec and its draft: the controls to show, and the file that they make.
 
-import { changesControl } from "./changes.js";
+import { ownValues } from "./changes.js";
 import { showsProblem } from "./controls.js";
 import { h } from "./dom.js";
 import { holdingsCard } from "./holdings.js";
@@ -11,6 +11,7 @@ import { handleOf } from "./reading.js";
 import { sealedMove, sealedNames } from "./sealing.js";
 import { Slot, own } from "./slot.js";
 import { ballotControl, voteControls } from "./votes.js";
+import { IN_OWN_WORDS, wordedChanges } from "./wording.js";
 
 function handleControl(spec, slot, handle) {
   const isPlaying = spec.players.includes(handle);
@@ -21,7 +22,7 @@ function handleControl(spec, slot, handle) {
   return [control({ ...spec.handle, problem, isExact: true }, slot).node, note && h("p", { key: "stranger", class: "quiet stranger" }, note)];
 }
 
-// The menu that fills the form from a recipe, or from the proposal that is to be revised.
+// The menu that fills the form from a recipe, or from the proposal that is to be revised or carried out.
 function sourcePicker(spec, root, handle, model) {
   const isRevision = spec.move === "revise";
   const isTheirs = (source) => !isRevision || !spec.players.includes(handle) || source.author === handle;
@@ -31,6 +32,12 @@ function sourcePicker(spec, root, handle, model) {
     const field = { label: "Your proposal", type: "proposal", options, required: true, isNarrowed: true };
     return control(field, root.at("fields").at("proposal").setBy(turn("proposal")));
   }
+  if (spec.move === "carry-out") {
+    const slot = root.at("fields").at("proposal");
+    const { node, raw } = control(spec.inputs.find((input) => input.name === "proposal"), slot.setBy(turn("proposal")));
+    const words = spec.sources.find((source) => source.name === raw)?.words;
+    return { node: [node, words && h("blockquote", { key: "words", class: "words" }, words)] };
+  }
   const field = { label: "Start from the cookbook", help: "Ready proposals that fit this game.", options, blank: "A blank proposal" };
   return options.length ? control(field, root.at("recipe").setBy(turn("_recipe"))) : {};
 }
@@ -38,12 +45,15 @@ function sourcePicker(spec, root, handle, model) {
 function inputControls(spec, fields, handle, possible) {
   const raws = new Map([["player", handle]]);
   const sealed = sealedNames(spec);
+  const theirs = spec.editor?.isForAct ? ownValues(fields, spec.editor) : undefined;
   return spec.inputs.map((declared) => {
     const slot = fields.at(declared.name);
     const field = { ...narrowed(variantOf(declared, raws), possible, fields.root.value), isSealed: sealed.includes(declared.name) };
     let drawn = {};
-    if (field.type === "changes") drawn = changesControl(field, slot, { ...spec.editor, title: raws.get("title") });
+    if (field.type === "changes") drawn = wordedChanges(spec, field, slot, { ...spec.editor, title: raws.get("title") });
     else if (field.type === "votes") drawn = ballotControl(spec, slot, handle);
+    else if (own(theirs, field.name)) drawn = theirs[field.name];
+    else if (spec.move === "carry-out") drawn = { raw: slot.text || undefined }; // its proposal, which the source's menu asks for
     else if (!field.isAbsent) drawn = control(field, slot);
     raws.set(field.name, drawn.raw);
     return [field.name, drawn];
@@ -69,11 +79,12 @@ function pathOf(spec, model, fields, revised) {
 export function sheet(spec, model, sealer) {
   const root = new Slot(model.draft.state, "", (state, loss) => model.edit(state, loss));
   const handle = handleOf(root.at("player").text);
+  const isInOwnWords = root.value.changesBy === "words";
   const isVote = spec.move === "vote";
   const possible = possibleFor(spec.possible, handle);
   const source = sourcePicker(spec, root, handle, model);
   const inputs = isVote ? voteControls(spec, root.at("fields"), handle) : inputControls(spec, root.at("fields"), handle, possible);
-  const body = spec.body ? control({ ...spec.body, isBody: true }, root.at("body")) : {};
+  const body = spec.body ? control({ ...spec.body, ...(isInOwnWords && IN_OWN_WORDS), isBody: true }, root.at("body")) : {};
   const who = handleControl(spec, root.at("player"), handle);
   const refused = spec.practiceTime ? "The rules would refuse this move." : "At the last tally the rules would have refused this move.";
   const refusal = possible.refusal && h("p", { key: "refusal", class: "notice warning" }, `${refused} ${possible.refusal}`);
@@ -86,7 +97,8 @@ export function sheet(spec, model, sealer) {
   const dated = spec.isDated ? new Map([...fields, ["at", new Date(model.times.at).toISOString()]]) : fields;
   const [text, plainText] = [dated, unsealed].map((each) => fileText(each, body.raw ?? ""));
   const held = holdingsCard(spec, handle);
-  const nodes = isVote ? [held, nodesOf(inputs), seal, who, body.node] : [who, refusal, held, source.node, nodesOf(inputs), limits, seal, body.node];
+  const asked = [nodesOf(inputs), limits, seal];
+  const nodes = isVote ? [held, nodesOf(inputs), seal, who, body.node] : [who, refusal, held, source.node, spec.body?.isFirst ? [body.node, asked] : [asked, body.node]];
   const revised = spec.move === "revise" ? source.raw : undefined;
   const path = pathOf(spec, model, fields, revised);
   const name = revised ? `${path}~${model.times.time}` : path;

@@ -29,9 +29,9 @@ function askedFields(spec, asked) {
   return spec.move === "revise" && asked.has("proposal") ? [...fields, ["proposal", asked.get("proposal")]] : fields;
 }
 
-// A recipe, or the proposal that is to be revised.
+// A recipe, or the proposal that is to be revised or carried out.
 function sourceFor(spec, asked) {
-  const name = spec.move === "revise" ? asked.get("proposal") : ours(spec, asked, "recipe");
+  const name = spec.move === "propose" ? ours(spec, asked, "recipe") : asked.get("proposal");
   return spec.sources.find((source) => source.name === name);
 }
 
@@ -56,7 +56,8 @@ export function stateFor(spec, asked, player) {
   if (own(spec.editor?.rules, amended)) fields.changes = [...(fields.changes ?? []), { amend: amended }];
   if (spec.move === "propose") fields.changes ??= [{ enact: "" }];
   const recipe = spec.move === "propose" && source ? source.name : "";
-  return { player: asked.get("player") ?? player, fields, body: asked.get("body") ?? source?.body ?? "", private: {}, sealed, recipe, showsAll: false };
+  const changesBy = source?.changesBy ?? "list";
+  return { player: asked.get("player") ?? player, fields, body: asked.get("body") ?? source?.body ?? "", private: {}, sealed, recipe, changesBy, showsAll: false };
 }
 
 // Whether a draft still holds all that is asked for, and so may be taken up in place of a new one.

@@ -1,1 +1,0 @@
-from nomic_ledger.game.rules.layout import unwrapped as unwrapped

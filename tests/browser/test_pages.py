@@ -129,6 +129,9 @@ def test_on_a_phone_the_verdict_stays_in_sight_and_says_who_applies_a_rule(game,
     page.locator(".headline").get_by_text("Void").wait_for()
     expect(page.locator(".headline")).to_be_in_viewport(ratio=1)
     assert re.findall(r"line \d+", page.inner_text(".verdict").lower()) == ["line 2"]
+    page.get_by_label("Write it in your own words").check()
+    page.get_by_label("Your proposal").fill("Repeal Rule 6.")
+    page.locator(".verdict").get_by_text("Change 1: Repeal Rule 6.").wait_for()
 
 
 def test_the_page_answers_while_code_runs_away(game, visit):

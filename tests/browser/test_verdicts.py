@@ -10,6 +10,7 @@ import pytest
 
 from browser.engine import ENDLESS, RUNAWAYS, browser_engine, drafts, local_engine, proposal, state_of
 from nomic_ledger.ledger.ledger import Ledger
+from nomic_ledger.moves import write_move
 from support import Table, run
 from support.sites import NOW, broken_links, build, html_of
 
@@ -111,6 +112,20 @@ def test_a_verdict_leaves_the_game_as_it_was(game):
     before, file = ask("table"), proposal("ada", [{"repeal": 2}, {"run": ENDLESS}])
     assert ask("verdict", file=file) == ask("verdict", file=file)
     assert ask("table") == before
+
+
+def test_a_verdict_shows_what_was_read_in_a_proposals_own_words(game):
+    ask = local_engine(game("macronomic"))
+
+    def shown(body):
+        file = proposal("ada", []) | {"text": write_move({"title": "Worded"}, body)}
+        return [(block["kind"], block["text"]) for block in ask("verdict", file=file)["blocks"]]
+
+    read = shown("Repeal Rule 6.")
+    assert read[read.index(("quote", "Repeal Rule 6.")) + 1] == ("text", "Change 1: Repeal Rule 6.")
+    unread = shown("If Bo agrees, repeal Rule 6.")
+    kind, heading = unread[unread.index(("quote", "If Bo agrees, repeal Rule 6.")) - 1]
+    assert kind == "warning" and "Not understood" in heading
 
 
 def test_a_mistake_in_code_is_shown_at_its_line(game):

@@ -120,7 +120,11 @@ def small(tmp_path_factory):
     @cache
     def made(name):
         ruleset, play = GAMES[name]
-        table = Table(tmp_path_factory.mktemp(name) / "game", ruleset, ["ada", "bo", "cy", "di", "ed"])
+        table = Table(tmp_path_factory.mktemp(name) / "game", ruleset)
+        for handle in ("ada", "bo", "cy", "di", "ed"):
+            named = {} if ruleset == "blank" else {"name": handle.title()}
+            table.write(f"players/{handle}/join.md", move="join", **named)
+        table.tally()
         play(table)
         table.tally()
         build(table.root)

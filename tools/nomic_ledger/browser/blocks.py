@@ -13,6 +13,7 @@ from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.state.lookups import name_of_version, rule_name
 from nomic_ledger.game.steps import problems_of
 from nomic_ledger.instructions import account_of
+from nomic_ledger.moves import read_front_matter
 from nomic_ledger.pages.wording import change_in_words, rule_diff
 
 MAX_BLOCK = 20_000  # characters
@@ -71,12 +72,14 @@ def of_entry(game: Game, entry: Entry, file: str = "", hide_draws: bool = True) 
     if entry["kind"] == "deadline" and (fault := entry.get("fault")):
         where = f"{fault['where']}, line {fault['line']}"
         yield from warnings([f"Rule code faulted, so this was taken back. {where}: {fault['message']}"])
-    yield from _notes_on_reading(entry)
+    yield from _notes_on_reading(entry, file)
     yield from of_effects(game, entry["effects"], hide_draws)
 
 
-def _notes_on_reading(entry: Entry) -> Iterator[Block]:
-    for note in account_of(entry).notes:
+def _notes_on_reading(entry: Entry, file: str) -> Iterator[Block]:
+    """A void move's entry has no body, so the quotations come from its file."""
+    body = read_front_matter("", file.encode(errors="replace")).body if "reading" in entry else ""
+    for note in account_of(entry, body).notes:
         yield {"kind": "warning" if note.is_warning else "text", "text": f"{note.heading}:"}
         if note.quote:
             yield {"kind": "quote", "text": note.quote}

@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 from nomic_ledger.cookbook import recipes_for
 from nomic_ledger.game.play.forms import forms
 from nomic_ledger.ledger.ledger import Ledger
-from nomic_ledger.moves import read_front_matter
 from support import stamp
 from support.forms import (
     LINE,
@@ -173,7 +172,7 @@ def test_every_recipe_comes_out_of_the_form_as_the_cookbook_has_it(small, visit,
     for recipe in recipes:
         fill(page, {"recipe": recipe.name})
         written(page)
-        ours, theirs = shown(page), read_front_matter("", recipe.text.encode())
+        ours, theirs = shown(page), recipe.titled(recipe.title)
         assert unwrapped_prose(ours.fields) == unwrapped_prose(
             {"move": "propose", "player": "di", **theirs.fields}
         )

@@ -40,12 +40,12 @@ _LIBRARIES = {"PyYAML": yaml, "python-frontmatter": frontmatter, "MarkupSafe": m
 _CODE_BYTES = 600_000  # about
 
 
-def engine_parts(site: Site, prospects: Prospects | None = None) -> Iterator[Part]:
+def engine_parts(site: Site, prospects: Prospects) -> Iterator[Part]:
     """Without the runtime the scripts are still there, and offer nothing, so no other page depends on it."""
     runtime, code = obtain(PYODIDE), f"engine/code-{engine_fingerprint()[:16]}.zip"
     if runtime:
         yield Part("engine/", "The engine", lambda: _unchanging(runtime, code), stamp=code)
-    yield Part("practice/", "Practice", lambda: _current(site, prospects or Prospects(site), runtime, code))
+    yield Part("practice/", "Practice", lambda: _current(site, prospects, runtime, code))
 
 
 def _unchanging(runtime: bytes, code: str) -> Iterator[Item]:

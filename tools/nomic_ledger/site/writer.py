@@ -86,7 +86,7 @@ def _parts(site: Site, history: History) -> Iterator[Part]:
     yield from chronicle.parts()
     yield Part("statistics/", "Statistics", lambda: [statistics_page(site, history.trends)])
     yield Part("play/", "How to play", lambda: play_pages(site, prospects.all))
-    yield from engine_parts(site)
+    yield from engine_parts(site, prospects)
     if site.own_pages and "docs/" not in site.own_pages:
         yield Part("docs/", "Docs", lambda: [site.page("docs.html", "docs/", "Docs")])
     yield Part("feed.xml", "Feed", lambda: [feed(site, chronicle)])

@@ -41,7 +41,7 @@ function sentence({ sentence: words, blanks }, changes, way) {
   return h("div", { key: "sentence", class: "card" },
     h("div", { class: "sentence" }, pieces.map(piece)),
     h("ul", { class: "quiet" }, blanks.map(({ type, label, help }) => type === "text" && help && h("li", {}, `${label}: ${help}`))),
-    h("p", {}, link("Open the whole rule, and its code", () => way.set("list"))));
+    h("p", {}, link("Edit the whole rule, or its code", () => way.set("list"))));
 }
 
 export function wordedChanges(spec, field, slot, editor) {

@@ -1,6 +1,5 @@
 """From the site's vote button to a counted vote, through the pages of a real Gitea."""
 
-import json
 import re
 
 import pytest
@@ -11,6 +10,9 @@ from forge.games import line_to_send
 from forge.gitea import PASSWORD, REFEREE, Gitea, attached_game, eventually
 from forge.standin import OWNER
 from forge.tools import git
+from nomic_ledger.forge.hosts.rest import RestHost
+from nomic_ledger.game.state.times import DAY, later
+from nomic_ledger.moves import write_move
 from support import run
 from support.forms import fill, state_of
 from support.sites import build
@@ -54,41 +56,43 @@ def create_issue(forge):
     return int(forge.url.rpartition("/")[2])
 
 
-def test_players_join_propose_and_vote_by_issue_and_by_pull_request(
-    gitea, browser, serve, tmp_path, monkeypatch
-):
-    root = attached_game(gitea, tmp_path, "--merge=moves")
-    monkeypatch.setenv("NOMIC_TOKEN", gitea.token(REFEREE))
+@pytest.fixture
+def club(gitea, browser, serve, tmp_path, monkeypatch):
+    """Attach a game, and have ada and bo join from their phones. Gives its folder, their pages and `settled`."""
 
-    def settled(is_done):
-        def attempt():
-            run(root, "referee", "run")
-            git(root, "pull", "--quiet")
-            return is_done(json.loads(run(root, "state", "--json")))
+    def joined(details, **game):
+        root = attached_game(gitea, tmp_path, "--merge=moves", **game)
+        monkeypatch.setenv("NOMIC_TOKEN", gitea.token(REFEREE))
 
-        eventually(attempt)
+        def settled(is_done):
+            def attempt():
+                run(root, "referee", "run")
+                git(root, "pull", "--quiet")
+                return is_done(state_of(root))
+
+            eventually(attempt)
+            build(root)
+
         build(root)
+        phone = {"viewport": {"width": 360, "height": 740}, "permissions": ["clipboard-read", "clipboard-write"]}
+        site, pages, issues = serve(root), [], []
+        for login in ("ada", "bo"):
+            pages.append(page := browser.new_context(base_url=site, **phone).new_page())
+            page.set_default_timeout(45_000)
+            page.goto("play/join/")
+            fill(page, {"player": login, **details})
+            issues.append(create_issue(follow(page, "Send as an issue", login)))
+        settled(lambda _: all(map(gitea.comments, issues)))
+        for number in issues:
+            gitea.comment(number, OWNER, line_to_send(gitea.comments(number)))
+        settled(lambda state: set(state["players"]) == {"ada", "bo"})
+        return root, *pages, settled
 
-    build(root)
-    site = serve(root)
-    pages = {
-        login: browser.new_context(
-            base_url=site, permissions=["clipboard-read", "clipboard-write"]
-        ).new_page()
-        for login in ("ada", "bo")
-    }
-    issues = []
-    for login, page in pages.items():
-        page.set_default_timeout(45_000)
-        page.goto("play/join/")
-        fill(page, {"player": login, "name": login.title()})
-        issues.append(create_issue(follow(page, "Send as an issue", login)))
-    settled(lambda _: all(map(gitea.comments, issues)))
-    for number in issues:
-        gitea.comment(number, OWNER, line_to_send(gitea.comments(number)))
-    settled(lambda state: set(state["players"]) == {"ada", "bo"})
+    return joined
 
-    ada, bo = pages.values()
+
+def test_players_join_propose_and_vote_by_issue_and_by_pull_request(gitea, club):
+    root, ada, bo, settled = club({"name": "A fictional player"})
     ada.goto("play/propose/")
     fill(ada, {"title": "Tea", "body": "With ``` and “quotes” & 100%."})
     ada.get_by_label("Text", exact=True).fill("Tea is served.")
@@ -115,3 +119,40 @@ def test_players_join_propose_and_vote_by_issue_and_by_pull_request(
     forge.wait_for_url("**/pulls/*")
     settled(lambda state: state["proposals"][slug]["votes"] == {"ada": "FOR", "bo": "AGAINST"})
     run(root, "verify", "--forge")
+
+
+def test_a_prose_club_rolls_dice_agrees_a_trade_and_is_paid_weekly(gitea, club, monkeypatch):
+    trade = {"enact": "Trade", "text": "Players trade.", "keeps": {"coins": 10, "wood": 3}}
+    house_rules = write_move({"move": "repair", "reason": "House rules", "changes": [trade]})
+    root, ada, bo, settled = club({}, ruleset="blank", house_rules=house_rules)
+
+    def send(page, url, values):
+        page.goto(url)
+        fill(page, values)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        return create_issue(follow(page, "Send as an issue"))
+
+    send(ada, "play/propose/", {"recipe": "regular-payment"})
+    rolled = send(bo, "play/act/", {"body": "I throw.", "roll": "2d6"})
+    ada.goto("play/act/")
+    ada.get_by_role("button", name="Change a player").click()
+    theirs = {"changes.0.player": "bo", "changes.0.add.wood": "3", "changes.0.add.coins": "-2"}
+    fill(ada, {"body": "I sell Bo my wood.", "add.wood": "-3", "add.coins": "2", **theirs})
+    create_issue(follow(ada, "Send as an issue"))
+    settled(lambda state: state["proposals"] and gitea.comments(rolled))
+    assert re.search(r"2d6\D+\d+", str(gitea.comments(rolled)))
+
+    bo.goto("./")
+    bo.get_by_role("link", name="Agree as bo").click()
+    create_issue(follow(bo, "Send as an issue"))
+    (slug,) = state_of(root)["proposals"]
+    for page in (ada, bo):
+        send(page, f"proposals/{slug}/", {"vote": "FOR"})
+    settled(lambda state: len(state["proposals"][slug]["votes"]) == 2 and state["players"]["bo"]["wood"] == 6)
+
+    # Gitea's clock cannot be moved, so the referee is told that a fortnight has passed.
+    now = RestHost.now
+    monkeypatch.setattr(RestHost, "now", lambda host: later(now(host), 15 * DAY))
+    settled(lambda state: [player["coins"] for player in state["players"].values()] == [17, 13])
+    ada.goto("players/ada/")
+    expect(ada.locator("article")).to_contain_text("the regular payment")

@@ -10,7 +10,7 @@ from forge.games import line_to_send
 from forge.gitea import PASSWORD, REFEREE, Gitea, attached_game, eventually
 from forge.standin import OWNER
 from forge.tools import git
-from nomic_ledger.forge.hosts.rest import RestHost
+from nomic_ledger.forge.hosts.rest import RestForge
 from nomic_ledger.game.state.times import DAY, later
 from nomic_ledger.moves import write_move
 from support import run
@@ -58,7 +58,7 @@ def create_issue(forge):
 
 @pytest.fixture
 def club(gitea, browser, serve, tmp_path, monkeypatch):
-    """Attach a game, and have ada and bo join from their phones. Gives its folder, their pages and `settled`."""
+    """Attach a game that ada and bo join from phones. Gives its folder, their pages and `settled`."""
 
     def joined(details, **game):
         root = attached_game(gitea, tmp_path, "--merge=moves", **game)
@@ -74,7 +74,10 @@ def club(gitea, browser, serve, tmp_path, monkeypatch):
             build(root)
 
         build(root)
-        phone = {"viewport": {"width": 360, "height": 740}, "permissions": ["clipboard-read", "clipboard-write"]}
+        phone = {
+            "viewport": {"width": 360, "height": 740},
+            "permissions": ["clipboard-read", "clipboard-write"],
+        }
         site, pages, issues = serve(root), [], []
         for login in ("ada", "bo"):
             pages.append(page := browser.new_context(base_url=site, **phone).new_page())
@@ -151,8 +154,8 @@ def test_a_prose_club_rolls_dice_agrees_a_trade_and_is_paid_weekly(gitea, club, 
     settled(lambda state: len(state["proposals"][slug]["votes"]) == 2 and state["players"]["bo"]["wood"] == 6)
 
     # Gitea's clock cannot be moved, so the referee is told that a fortnight has passed.
-    now = RestHost.now
-    monkeypatch.setattr(RestHost, "now", lambda host: later(now(host), 15 * DAY))
+    now = RestForge.now
+    monkeypatch.setattr(RestForge, "now", lambda host: later(now(host), 15 * DAY))
     settled(lambda state: [player["coins"] for player in state["players"].values()] == [17, 13])
     ada.goto("players/ada/")
     expect(ada.locator("article")).to_contain_text("the regular payment")

@@ -19,7 +19,7 @@ def adopt(table, entry):
 
 def test_an_act_rolls_dice_and_fills_tables_and_a_trade_waits_to_be_agreed(small, playable, visit):
     table, page = playable("prose"), visit(small("prose").root, "play/act/?player=ada")
-    expect(page.locator(".holdings")).to_contain_text(re.compile(r"Coins\s*5\s*Bag\s*Axe\s*1"))
+    expect(page.locator(".holdings")).to_contain_text(re.compile(r"Coins\s*5\s*Bag.*Axe\s*1"))
     fill(page, {"body": "I sell Bo my axe.", "add.coins": "some", "add.bag.0.0": "axe", "add.bag.0.1": "-1"})
     assert "Add to coins" in refused(page)
     fill(page, {"add.coins": "2d6+1"})

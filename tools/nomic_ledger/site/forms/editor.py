@@ -123,12 +123,21 @@ def _as_declared(kept: HandKept) -> Raw:
 
 
 def _declaration(kind: StoredKind) -> dict[str, Stored]:
-    """A table declares the bounds or the columns of its entries as its own."""
-    item, parts = kind.get("item", kind), {"type": kind["type"], "value": kind.get("default")}
-    parts |= {name: part for name, part in item.items() if name in ("min", "max", "choices")}
+    """A table declares the limits or the columns of its entries as its own."""
+    item = kind.get("item", kind)
+    parts = {"type": kind["type"], "value": kind.get("default"), "help": kind.get("help"), **_limits(item)}
     if "columns" in item:
-        parts["columns"] = {
-            name: _declaration(column) if column.keys() & {"min", "max", "choices"} else column["type"]
-            for name, column in item["columns"].items()
-        }
-    return parts | {"help": kind.get("help", "")}
+        parts["columns"] = {name: _column(column) for name, column in item["columns"].items()}
+    return parts
+
+
+def _limits(kind: StoredKind) -> dict[str, Stored]:
+    return {name: part for name, part in kind.items() if name in ("min", "max", "choices")}
+
+
+def _column(kind: StoredKind) -> Stored:
+    """A column with limits is declared with a value that is within them."""
+    if not (limits := _limits(kind)):
+        return kind["type"]
+    sample = kind["choices"][0] if "choices" in kind else next(iter(limits.values()))
+    return {"type": kind["type"], "value": sample, **limits}

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from nomic_ledger.browser.snapshot import Written
-from nomic_ledger.cookbook import recipes_for
+from nomic_ledger.cookbook import Recipe, recipes_for
 from nomic_ledger.game.play.forms import Form
 from nomic_ledger.game.rules.layout import unwrapped
 from nomic_ledger.game.state.values import to_raw
 from nomic_ledger.instructions import understood
-from nomic_ledger.moves import Raw, parse_time, read_front_matter
+from nomic_ledger.moves import Raw, parse_time
 from nomic_ledger.site.forms.fields import Fields
 from nomic_ledger.site.forms.spec import Source
 
@@ -17,14 +17,26 @@ MAX_READ = 20  # the latest proposals to carry out, whose words are read on each
 
 
 def recipe_sources(menus: Fields) -> list[Source]:
-    found: list[Source] = []
-    for recipe in recipes_for(menus.state):
-        document = read_front_matter(recipe.file, recipe.text.encode())
-        fields = document.fields | {"changes": [_for_editing(change) for change in recipe.changes]}
-        found.append(
-            {"name": recipe.name, "title": recipe.title, "fields": fields, "body": unwrapped(recipe.body)}
-        )
-    return found
+    return [_recipe_source(menus, recipe) for recipe in recipes_for(menus.state)]
+
+
+def _recipe_source(menus: Fields, recipe: Recipe) -> Source:
+    changes = [_for_editing(change) for change in recipe.changes]
+    if recipe.listing.get("repeats"):
+        changes[0]["enact"] = ""  # so that each such rule takes its proposal's title
+    source: Source = {
+        "name": recipe.name,
+        "title": recipe.title,
+        "fields": recipe.fields | {"changes": to_raw(changes)},
+        "body": unwrapped(recipe.body),
+    }
+    # A sentence must be all that the recipe says, or players would propose words that they had not seen.
+    if len(changes) == 1 and "enact" in recipe.rule and recipe.blanks:
+        source["changesBy"], source["sentence"] = "sentence", str(changes[0]["text"]).strip()
+        source["blanks"] = [
+            menus.of(name, kind.to_json()) | {"required": True} for name, kind in recipe.blanks.items()
+        ]
+    return source
 
 
 def revision_source(menus: Fields, form: Form, slug: str, written: Written) -> Source:
@@ -62,7 +74,7 @@ def carrying_sources(menus: Fields, bodies: Mapping[str, str]) -> list[Source]:
     return found
 
 
-def _for_editing(change: dict[str, Raw]) -> Raw:
+def _for_editing(change: dict[str, Raw]) -> dict[str, Raw]:
     """Lines that were wrapped for a wide editor would be ragged on a phone."""
     return {
         part: unwrapped(raw) if part in ("text", "readings") and isinstance(raw, str) else raw

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from nomic_ledger.forge.audit.last_tally import audit_last_tally
 from nomic_ledger.forge.hosts.port import Diagnosis, ForgeError
 from nomic_ledger.forge.referee.alarms import DUTIES, FAILURES_TO_TELL, Alarm
+from nomic_ledger.forge.referee.auditing import audit_last_tally
 from nomic_ledger.forge.referee.referee import Referee, open_referee
 from nomic_ledger.forge.settings.attachment import attachment, token
 from nomic_ledger.forge.settings.move import MERGE_SETTINGS

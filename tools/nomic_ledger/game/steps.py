@@ -9,7 +9,7 @@ from nomic_ledger.game.keys import due_keys
 from nomic_ledger.game.library import NAMES
 from nomic_ledger.game.model.effects import Effect
 from nomic_ledger.game.model.entries import Entry, FaultRecord, Finding, MoveRecord, ProblemRecord
-from nomic_ledger.game.model.forge import Receipt, account_of, salt_of
+from nomic_ledger.game.model.forge import Receipt, account_of, clerk_of, salt_of
 from nomic_ledger.game.model.state import State
 from nomic_ledger.game.play.deadlines import due_deadline
 from nomic_ledger.game.play.draws import mix_salt
@@ -118,7 +118,12 @@ def _judge(game: Game, submission: Submission) -> Verdict:
     verdict = judge(game, move, submission.is_maintainer, submission.is_bot)
     if not verdict.accepted:
         game.roll_back(point)
-    elif move.kind == "join" and receipt and (account := account_of(receipt)) is not None:
+    elif (
+        move.kind == "join"
+        and receipt
+        and not clerk_of(receipt)
+        and (account := account_of(receipt)) is not None
+    ):
         game.store.set(["_accounts", str(account)], move.player)
     return verdict
 

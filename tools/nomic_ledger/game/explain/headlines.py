@@ -15,6 +15,7 @@ from nomic_ledger.game.explain.phrases import (
 )
 from nomic_ledger.game.model.effects import Effect, headline_of, op_of, path_of, value_of
 from nomic_ledger.game.model.entries import Entry, MoveRecord
+from nomic_ledger.game.model.forge import clerk_of
 from nomic_ledger.game.model.state import Act, Deadline, Expectation, State, Stored
 from nomic_ledger.game.play.deadlines import CLOSES, OPENS
 from nomic_ledger.game.state.boxes import SEALED_KEY
@@ -45,8 +46,14 @@ def headline(entry: Entry, state: State, preview: bool = False) -> str:
             return deadline_words(deadline, state)
         return headline_of(effects) or f"The deadline “{deadline_words(deadline, state)}” is reached"
     if "move" in entry:
-        return one_line(_move_words(entry, entry["move"], headline_of(effects), state))
+        return one_line(_move_words(entry, entry["move"], headline_of(effects), state)) + entered_by(entry)
     return one_line(entry["details"]["summary"])
+
+
+def entered_by(entry: Entry) -> str:
+    """What follows the words of a move that a clerk entered."""
+    clerk = clerk_of(entry.get("receipt"))
+    return f" (entered by {clerk})" if clerk else ""
 
 
 def before_first_draw(effects: Iterable[Effect]) -> list[Effect]:

@@ -185,7 +185,8 @@ class Fuzzer:
 
     def adopt_a_rule(self):
         slug = f"rule-{self.count}"
-        self.table.propose(slug, self.author("ada"), [self.new_rule()])
+        author = next_to_move(self.table) if self.table.ruleset == "suber" else "ada"
+        self.table.propose(slug, author, [self.new_rule()])
         self.table.tally()  # which gives a box of sealed votes its key
         for handle in self.ledger.state["players"]:
             self.table.run("vote", slug, "FOR", f"--as={handle}", "--now", self.table.now, code=(0, 1))

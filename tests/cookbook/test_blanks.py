@@ -147,6 +147,7 @@ def test_a_verdict_stands_if_no_appeal_is_made_or_heard(game, is_appealed):
         ("action", {"gains": "2 hats"}, 'no number "hats"'),
         ("action", {"gains": "wood"}, "how much wood"),
         ("action", {"costs": "2d wood"}, "how much wood"),
+        ("action", {"costs": "wood -2"}, "how much wood"),
         ("dice", {}, 'There is no recipe "dice"'),
     ],
 )

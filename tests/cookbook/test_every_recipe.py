@@ -7,6 +7,7 @@ import pytest
 
 from cookbook.kitchen import Kitchen
 from nomic_ledger.cookbook import FOLDER, all_recipes
+from nomic_ledger.playtest import review
 from support import REPOSITORY
 
 SCORE = {"enact": "Score", "text": "Players have a score.", "keeps": {"score": 0}}
@@ -33,6 +34,7 @@ def test_every_blank_is_in_its_rules_text():
 @pytest.mark.parametrize("ruleset", ["blank", "macronomic", "paranoia", "suber"])
 def test_each_is_reviewed_and_adopted_with_those_before_it_in_force(tmp_path, ruleset, monkeypatch):
     monkeypatch.setenv("NOMIC_SECRET", "a fictional secret, long enough to be safe")
+    monkeypatch.setattr(review, "SEARCH_WORK", 30_000)  # test_house_rules.py searches them all at length
     game = Kitchen(tmp_path, ruleset, ["ada"])
     room = {"blank": SCORE, "suber": {"amend": 209, "settings": {"most": 99}}}
     if ruleset in room:
@@ -48,9 +50,9 @@ def test_each_is_reviewed_and_adopted_with_those_before_it_in_force(tmp_path, ru
         assert game.state()["proposals"][slug].get("applied"), name
     assert len(names) > 15
     game.propose(
-        "last", "ada", [{"enact": "Hum", "text": "Hum.", "code": '@move("hum")\ndef hum():\n    say(1 / 0)'}]
+        "last", "ada", [{"enact": "Hum", "text": "Hum.", "code": '@on("hum")\ndef hum():\n    pass'}]
     )
-    assert "rule code can fault" in game.check()
+    assert "which nothing raises" in game.check()
     game.tally()
     game.run("build")
     game.run("verify")

@@ -3,6 +3,7 @@
 import pytest
 
 from cookbook.kitchen import EVERYONE, Kitchen
+from nomic_ledger.cookbook import all_recipes
 from nomic_ledger.ledger.ledger import Ledger
 from support import stamp
 
@@ -198,3 +199,37 @@ def test_holiday(game):
     assert game.state()["proposals"]["slow"]["closes"] == stamp(closes + 14)
     assert "election ends" not in game.tally(game.day + 15)
     assert "The election ends with no candidate" in game.tally(game.day + 1)
+
+
+@pytest.mark.parametrize(
+    ("recipe", "move", "fields"),
+    [
+        ("election", "call-election", {}),
+        ("sealed-auction", "auction", {"lot": "A hat"}),
+        ("judgements", "call", {"statement": "It is so."}),
+        ("without-objection", "clean-up", {"rule": 1, "old": "Anyone", "new": "Anybody"}),
+    ],
+)
+def test_what_a_repeal_cut_short_does_not_hang_once_the_recipe_is_back(
+    tmp_path, monkeypatch, recipe, move, fields
+):
+    monkeypatch.setenv("NOMIC_SECRET", "a fictional secret, long enough to be safe")
+    game = Kitchen(tmp_path, "blank", EVERYONE[:2], recipes=[recipe])
+    changes = next(each.changes for each in all_recipes() if each.file == f"{recipe}.md")
+    assert game.make("ada", move, **fields) is None
+    assert (
+        game.make("ada", "repair", reason="Out", changes=[{"repeal": 2}]) is None and recipe in game.offered()
+    )
+    assert game.make("ada", "repair", reason="And back", changes=changes) is None
+    assert game.make("bo", move, **fields) is None
+    game.tally(10)
+    kept = game.state()["game"]
+    assert not kept.get("open_cases") and "waiting" not in str(kept.get("cleanups"))
+
+
+def test_one_ranking_of_a_crowd_does_not_stop_the_election(tmp_path):
+    crowd = [f"player{number}" for number in range(150)]
+    game = Kitchen(tmp_path, "blank", crowd, recipes=["election"])
+    game.make("player0", "call-election")
+    game.make("player0", "rank", candidates=crowd[::-1])
+    assert "player149 is elected President" in game.tally(4)

@@ -128,3 +128,17 @@ def test_a_new_game_is_up_to_date(tmp_path, ruleset):
     game = StoredGame(tmp_path, ruleset, ["ada"], recipes=["idle-players", "rounds"])
     said = game.propose_update()
     assert UP_TO_DATE in said and "left alone" not in said
+
+
+def test_an_imported_game_keeps_its_marks_and_its_immutable_rules_are_guarded(tmp_path):
+    game = StoredGame.open_copy("0.2.0/imported", tmp_path)
+    marks = 'field("rule", "mutability", Text())\nfield("rule", "section", Text(), group=True)\n'
+    as_imported = {"amend": 0, "code": f"{game.state()['rules']['0']['code']}\n\n{marks}"}
+    changes = [as_imported, {"amend": 1, "mutability": "Immutable", "section": "Faith"}]
+    assert game.make("ada", "repair", reason="As an import with marks left it", changes=changes) is None
+    game.update()
+    assert game.state()["rules"]["0"]["code"].endswith(marks)
+    game.propose("out", "bo", [{"repeal": 1}])
+    game.vote("out", ada="FOR", bo="FOR")
+    game.tally(game.day + 8)
+    assert game.state()["rules"]["1"]["section"] == "Faith" and UP_TO_DATE in game.propose_update()

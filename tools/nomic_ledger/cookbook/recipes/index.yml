@@ -21,7 +21,7 @@ idle-players.md: {}
 withdrawal.paranoia.md: {needs: [field proposal.clearance, field rule.clearance, move open]}
 withdrawal.md: {needs: [no move withdraw]}
 judgements.paranoia.md: {needs: [rule 212, field game.cases, field player.clearance]}
-judgements.md: {needs: [no field game.cases]}
+judgements.md: {needs: [no move call, no field game.cases or field game.open_cases]}
 winning.md: {needs: [number], repeats: true}
 regular-payment.md: {needs: [number], repeats: true}
 reward.md: {needs: [number], repeats: true}

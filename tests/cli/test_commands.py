@@ -220,6 +220,14 @@ def test_a_proposal_in_words_shows_what_was_read_and_a_carry_out_starts_from_it(
     assert ("5" in table.state()["rules"], "6" in table.state()["rules"]) == (True, False)
 
 
+def test_a_player_called_readme_gets_a_file_that_counts(table):
+    table.run("join", "readme", "name=Reed", *NOW)
+    table.run("propose", "Idea", "--as", "di", *NOW)
+    table.run("vote", "idea", "FOR", "--as", "readme", *NOW)
+    table.tally(2)
+    assert table.state()["proposals"]["idea"]["votes"] == {"readme": "FOR"}
+
+
 def test_an_argument_that_is_not_text_is_refused(table):
     assert "not valid UTF-8" in table.run("propose", "Idea", "--as", "di", "-m", "caf\udce9", code=2)
 

@@ -12,7 +12,7 @@ from nomic_ledger.game.steps import Submission, try_move
 from nomic_ledger.ledger.intake import read_moves, take_in
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.ledger.timing import Stamper, is_dated, move_order
-from nomic_ledger.moves import Move, Problem, Raw
+from nomic_ledger.moves import READMES, Move, Problem, Raw
 
 MAX_SLUG_WORDS = 6
 
@@ -41,7 +41,8 @@ def path_for(preview: Ledger, handle: str, kind: str, fields: dict[str, Raw], sl
 
 
 def _is_free(ledger: Ledger, path: str) -> bool:
-    return path not in ledger.index.files and not (ledger.root / path).exists()
+    is_readme = path.rpartition("/")[2].lower() in READMES  # which is never read as a move
+    return not is_readme and path not in ledger.index.files and not (ledger.root / path).exists()
 
 
 def stamp_waiting_files(ledger: Ledger, paths: list[str], now: str) -> tuple[Stamper, dict[str, bytes]]:

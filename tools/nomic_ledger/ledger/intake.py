@@ -15,7 +15,6 @@ from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.ledger.progress import Progress, no_progress
 from nomic_ledger.ledger.redaction import target_of
 from nomic_ledger.ledger.timing import Stamper, in_order, is_dated, late_notice, lateness_problems
-from nomic_ledger.ledger.timing import move_order as move_order
 from nomic_ledger.moves import Move, Problem, read_move
 from nomic_ledger.sealing import SECRET_VARIABLE
 

@@ -35,11 +35,21 @@ FUNCTIONS = {
 }
 
 
+class Absent(str):
+    """What a context lacks: empty as text, and 0 as a number."""
+
+    def __ge__(self, number):
+        return number <= 0
+
+
+ABSENT = Absent()
+
+
 def evaluate(expression, context):
     def look_up(path):
         value = context
         for key in path.split("."):
-            value = value.get(key, "") if isinstance(value, dict) else ""
+            value = value.get(key, ABSENT) if isinstance(value, dict) else ABSENT
         return value
 
     def in_python(match):

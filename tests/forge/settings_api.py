@@ -5,7 +5,7 @@ from base64 import b64decode, b64encode
 from nacl.public import PrivateKey, SealedBox
 
 from forge.api import NOT_FOUND, REPO, issue_json, repository_json, route
-from forge.standin import BRANCH, WORKFLOW_USER
+from forge.standin import BRANCH
 from forge.tools import git
 
 SECRETS_KEY = PrivateKey(bytes(range(32)))
@@ -33,8 +33,6 @@ def start_run(hub, workflow):
 def open_issue(hub, request):
     issue = hub.threads[hub.open_issue(request.user, request.body["body"])]
     issue.title = request.body["title"]
-    if request.user is WORKFLOW_USER:  # what a workflow does starts no other
-        hub.events.pop()
     return 201, issue_json(issue)
 
 

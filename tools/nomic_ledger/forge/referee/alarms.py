@@ -10,7 +10,8 @@ from nomic_ledger.forge.referee.referee import Referee
 from nomic_ledger.forge.settings.attachment import attachment
 from nomic_ledger.forge.sources.labels import labelled
 from nomic_ledger.game.state.times import seconds_between
-from nomic_ledger.ledger.disk import Unusable, read_cache, write_cache
+from nomic_ledger.ledger import cache
+from nomic_ledger.ledger.disk import Unusable
 
 FAILURES_TO_TELL = 3
 QUIET_SECONDS = 600  # a duty that was found to work is not asked about again for this long
@@ -44,7 +45,7 @@ class Alarm:
     def __init__(self, referee: Referee, name: DutyName) -> None:
         self.referee, self.duty = referee, DUTIES[name]
         self._label, self._cache = labelled(f"alarm {name}", ""), f"alarm-{name}"
-        kept: tuple[int, str] = read_cache(referee.worktree.root, self._cache) or (0, "")
+        kept: tuple[int, str] = cache.load(referee.worktree.root, self._cache) or (0, "")
         self.failures, self._noted_at = kept
 
     @property
@@ -63,7 +64,7 @@ class Alarm:
     def note(self, failures: int, cause: str = "") -> None:
         """Take note of how many times in a row the duty has failed, and open or close the issue to match."""
         forge = self.referee.forge
-        write_cache(self.referee.worktree.root, self._cache, (failures, self.referee.now))
+        cache.store(self.referee.worktree.root, self._cache, (failures, self.referee.now))
         if failures == 0:
             for issue in self.among(forge.own_issues()):
                 forge.close_issue(issue.thread)

@@ -84,6 +84,8 @@ class Bulletin:
         record, name = self.state["proposals"][slug], proposal_name(self.state, slug)
         page, closes = f"proposals/{quote(slug)}/", record["closes"]
         label, until = f"{record['number']} {closes}", f" until {readable(closes)}" if closes else ""
+        if closes and closes <= self.referee.now:  # its result waits for a key, or for an officer
+            return
         if record["status"] == "pending":
             yield Item(f"proposed {record['number']}", f"New from {record['author']}: {name}.", page)
         elif record["status"] == "open" and self._is_nearly_due(record["opens"], closes):

@@ -18,7 +18,7 @@ from nomic_ledger.forge.referee.alarms import FAILURES_TO_TELL, Alarm
 from nomic_ledger.forge.referee.bulletin_text import Bulletin, Item
 from nomic_ledger.forge.referee.referee import Referee
 from nomic_ledger.game.state.times import seconds_between
-from nomic_ledger.ledger.disk import read_cache, write_cache
+from nomic_ledger.ledger import cache
 
 NOTIFY_VARIABLE = "NOMIC_NOTIFY"
 REF = "nomic/news"
@@ -55,7 +55,7 @@ class DeliveryLog:
     @property
     def is_claimed(self) -> bool:
         """Whether another run may be sending. A clone has one run at a time, so its own claim is dead."""
-        if not self.claimed_at or read_cache(self.referee.worktree.root, OWN_CLAIM) == self.commit:
+        if not self.claimed_at or cache.load(self.referee.worktree.root, OWN_CLAIM) == self.commit:
             return False
         now = max(self.referee.now, self.referee.forge.now())
         return abs(seconds_between(self.claimed_at, now)) < CLAIM_SECONDS
@@ -70,7 +70,7 @@ class DeliveryLog:
         words = ["commit-tree", "--no-gpg-sign", self.git.text("mktree")]
         commit = self.git.call(*words, feed=orjson.dumps(kept)).stdout.decode().strip()
         if is_claim:
-            write_cache(self.referee.worktree.root, OWN_CLAIM, commit)
+            cache.store(self.referee.worktree.root, OWN_CLAIM, commit)
         words = ["push", "--porcelain", "--no-verify", f"--force-with-lease=refs/{REF}:{self.commit}"]
         done = self.git.call(*words, self.git.address, f"{commit}:refs/{REF}", allow=range(256))
         if done.returncode == 0:

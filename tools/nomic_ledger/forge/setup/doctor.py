@@ -87,14 +87,14 @@ def _game(referee: Referee) -> Iterator[Diagnosis]:
     if about["merge"] == "none":
         yield Diagnosis(
             "advice",
-            "A maintainer merges every pull request, so a slow one makes their votes late. "
-            "A referee-settings move with `merge: votes` lets the referee merge them.",
+            "Every move but a vote waits for a maintainer, so a slow one makes it late. "
+            "A referee-settings move with `merge: votes` lets everyday moves through.",
         )
     else:
         yield Diagnosis("ok", f"As set, {MERGE_SETTINGS[about['merge']]}.")
     yield from _secret(referee, state)
     if unseated := [handle for handle in active_handles(state) if handle not in seated]:
-        remedy = "Send a referee-settings move with `seat` and `account` for each."
+        remedy = "A clerk can enter their moves with /as. Or send a referee-settings `seat` and `account`."
         yield Diagnosis("advice", f"No account plays as {listed(unseated)}. {remedy}")
 
 

@@ -49,7 +49,7 @@ def found_in_template(root: Path, terms: Terms, make_game: Callable[[Path, str],
         with suppress(ForgeError):  # the schedule then starts it, within hours
             forge.workflows.start("tally.yml", branch, {})  # a workflow's own push starts none
     if unseated := [handle for handle, login in terms.players.items() if login == NO_ACCOUNT]:
-        yield f"No account is given for {listed(unseated, 'and')}. A maintainer can seat them later."
+        yield f"No account is given for {listed(unseated, 'and')}. A clerk can enter their moves."
     yield f"In a few minutes, the site is at {site}"
 
 

@@ -21,10 +21,12 @@ permissions: {}
 jobs:
   check:
     name: Check
-    # A push or a vote needs no check, and goes straight to the tally. Any other comment starts one.
+    # A push or a vote needs no check, and goes straight to the tally. Any other comment starts one. So does
+    # a vote on a very long thread, as only the check can tell that a sender has had their allowance.
     if: >-
       github.event_name != 'push'
       && (!startsWith(github.event.comment.body, '/vote')
+      || github.event.issue.comments >= 50
       || (github.event.issue.pull_request && github.event.issue.state == 'open'))
     runs-on: ubuntu-latest
     timeout-minutes: 30

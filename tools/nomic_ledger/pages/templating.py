@@ -1,9 +1,10 @@
 """The Jinja environment of the generated Markdown and of the site."""
 
 from collections.abc import MutableMapping
+from contextlib import suppress
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import BytecodeCache, Environment, FileSystemBytecodeCache, PackageLoader, StrictUndefined
 
 DICT_METHODS = frozenset({"get", "items", "keys", "values"})
 
@@ -33,6 +34,16 @@ class _Environment(Environment):
             return self.undefined(obj=obj, name=argument)
 
 
+def compiled_templates() -> BytecodeCache | None:
+    """Jinja's own cache, in this user's temporary folder. Compiling is a third of a small game's build.
+
+    It holds code that is run, so it is kept out of the game's folder, which players can add files to.
+    """
+    with suppress(OSError, RuntimeError):  # there is no safe folder for it
+        return FileSystemBytecodeCache(pattern="nomic-%s.cache")
+    return None
+
+
 def environment(package: str, **options: Any) -> Environment:
     """An environment for the `templates` folder of a package. The options are Jinja's."""
     return _Environment(
@@ -41,5 +52,6 @@ def environment(package: str, **options: Any) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        bytecode_cache=compiled_templates(),
         **options,
     )

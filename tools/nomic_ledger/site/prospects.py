@@ -6,13 +6,13 @@ from itertools import islice
 
 from markupsafe import Markup
 
+from nomic_ledger.game.core import Game
 from nomic_ledger.game.explain.phrases import sealing_words
 from nomic_ledger.game.explain.preview import ChangesPreview, ClosePreview, Work, would_accept
 from nomic_ledger.instructions import written_fields
 from nomic_ledger.moves import Move, Raw
 from nomic_ledger.pages.histories import Story
 from nomic_ledger.pages.previews import previews_of
-from nomic_ledger.playtest.review import review
 from nomic_ledger.site.chronicle import Chronicle
 from nomic_ledger.site.view import Site
 
@@ -28,6 +28,13 @@ class Prospect:
     outlook: ClosePreview | None
     today: ChangesPreview
     revisable: dict[str, Raw] | None  # its file's fields, if the rules would take a revision now
+
+
+def review(game: Game, slug: str) -> list[str]:
+    """The warnings from simulated play. It is slow to import, and most builds find them cached."""
+    from nomic_ledger.playtest import review as playtest
+
+    return playtest.review(game, slug)
 
 
 class Prospects:

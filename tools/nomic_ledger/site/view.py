@@ -30,7 +30,6 @@ from nomic_ledger.pages.histories import Voter, rule_labels, shown_fields
 from nomic_ledger.pages.templating import environment
 from nomic_ledger.pages.wording import ANNOTATIONS, BY_HAND, outlook_in_words
 from nomic_ledger.site import text
-from nomic_ledger.site.compiled import COMPILED
 from nomic_ledger.site.failures import Failures
 from nomic_ledger.site.page import BREAK, ROOT, Page
 from nomic_ledger.site.rows import Rows, brief_time, is_awaiting, vote_in_words
@@ -151,7 +150,7 @@ class Site:
 
     def _templates(self) -> Environment:
         templates = environment(
-            "nomic_ledger.site", autoescape=True, finalize=_escaped, bytecode_cache=COMPILED
+            "nomic_ledger.site", autoescape=True, finalize=_escaped
         )
         templates.filters.update({name: getattr(self.text, name) for name in TEXT_FILTERS})
         templates.filters.update(

@@ -6,21 +6,23 @@ after those, by the fast path that frames.py describes.
 
 import os
 import re
+from functools import partial
 from pathlib import Path
 from urllib.parse import unquote
 
-from jinja2 import Environment
+from jinja2 import Environment, FileSystemLoader
 from markupsafe import escape
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.plugins import BasePlugin
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
+from mkdocs.theme import Theme
 
 from nomic_ledger.ledger.disk import Unusable
 from nomic_ledger.ledger.ledger import Ledger
-from nomic_ledger.site.compiled import COMPILED
-from nomic_ledger.site.folder import Folder
+from nomic_ledger.pages.templating import compiled_templates
+from nomic_ledger.site.folder import Folder, files_in
 from nomic_ledger.site.theme.frames import Frames
 from nomic_ledger.site.theme.own_pages import DOCS, OutwardLinks, findable_in, own_files, title_of
 from nomic_ledger.site.view import Site
@@ -28,6 +30,19 @@ from nomic_ledger.site.writer import write_site
 
 OVERRIDES = Path(__file__).parent / "overrides"
 UNUSED = re.compile(r"/lunr/|\.map$")  # the theme's search in other languages, and its source maps
+
+
+class _ThemeFiles(FileSystemLoader):
+    """Lists no hidden file. MkDocs copies none, but would spend a fifth of a build on Material's icons."""
+
+    def list_templates(self) -> list[str]:
+        return sorted({path for folder in self.searchpath for path in files_in(Path(folder))})
+
+
+def _environment_of(theme: Theme) -> Environment:
+    environment = Theme.get_env(theme)
+    environment.loader, environment.bytecode_cache = _ThemeFiles(theme.dirs), compiled_templates()
+    return environment
 
 
 class NomicPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
@@ -52,6 +67,7 @@ class NomicPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
         config.theme.dirs.insert(1 if config.theme.custom_dir else 0, str(OVERRIDES))
         config.theme.static_templates.discard("sitemap.xml")  # MkDocs would list only its own pages
         config.theme.static_templates.add("assets/frame.js")
+        config.theme.get_env = partial(_environment_of, config.theme)  # type: ignore[method-assign]
         if (ledger.root / DOCS).is_dir():
             config.watch.append(str(ledger.root / DOCS))
 
@@ -70,7 +86,7 @@ class NomicPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
             self._own_pages.append(page)
 
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
-        self._environment, env.bytecode_cache = env, COMPILED
+        self._environment = env
         titles = {unquote(page.url): title_of(page) for page in self._own_pages}
         self.site.own_pages = dict(sorted(titles.items(), key=lambda item: item[1]))
 

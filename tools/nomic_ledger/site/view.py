@@ -149,9 +149,7 @@ class Site:
         return {term: rule for term, rule in terms.items() if str(rule) in self.state["rules"]}
 
     def _templates(self) -> Environment:
-        templates = environment(
-            "nomic_ledger.site", autoescape=True, finalize=_escaped
-        )
+        templates = environment("nomic_ledger.site", autoescape=True, finalize=_escaped)
         templates.filters.update({name: getattr(self.text, name) for name in TEXT_FILTERS})
         templates.filters.update(
             when=text.when,

@@ -9,10 +9,11 @@ from functools import cache, lru_cache
 from itertools import groupby
 
 from nomic_ledger.game.explain.affairs import SpoiltSeal
+from nomic_ledger.game.explain.headlines import entered_by
 from nomic_ledger.game.explain.phrases import proposal_name, status_of
 from nomic_ledger.game.explain.words import Line
 from nomic_ledger.game.model.entries import Entry
-from nomic_ledger.game.model.forge import is_merge
+from nomic_ledger.game.model.forge import is_merge, source_of
 from nomic_ledger.game.model.state import ProposalState, Stored
 from nomic_ledger.game.state.boxes import SEALED_VOTE
 from nomic_ledger.game.state.values import as_number
@@ -115,11 +116,13 @@ class Rows:
         sent = self.repository and self.repository.discussion(entry.get("receipt"))
         source = "pull request" if is_merge(entry.get("receipt")) else "as it was sent"
         link = f' · <a href="{plain(sent)}">{source}</a>' if sent else ""
+        if said := source_of(entry.get("receipt")):
+            link += f' · <a href="{plain(said)}" rel="nofollow">the clerk\'s source</a>'
         return f"<small>{brief_time(entry['at'])} · entry {entry['n']}{link}{more}</small>"
 
     def only_a_vote(self, entry: Entry, vote: str) -> str:
         voter, proposal = self.text.player(entry["move"]["player"]), self._named(entry["proposal"])
-        words = f"{voter} votes {plain(vote)} on {proposal}"
+        words = f"{voter} votes {plain(vote)} on {proposal}{plain(entered_by(entry))}"
         return f'<li id="e{entry["n"]}">{words} {self._dateline(entry)}</li>\n'
 
     def close(self, entry: Entry, words: str) -> str:

@@ -24,7 +24,7 @@ from nomic_ledger.game.model.effects import (
     with_reasons,
 )
 from nomic_ledger.game.model.entries import Entry
-from nomic_ledger.game.model.forge import Receipt
+from nomic_ledger.game.model.forge import Receipt, clerk_of
 from nomic_ledger.game.model.state import ProposalState, RuleVersion, State, Stored, fields_of
 from nomic_ledger.game.play.deadlines import CLOSES
 from nomic_ledger.game.state import lookups
@@ -256,6 +256,7 @@ class CastVote:
     at: str
     path: str | None
     comment: str = ""
+    clerk: str | None = None  # who entered it for the voter
     vote: str | None = None  # as it was sent, where a rule has changed it since
     changed_by: Line | None = None  # what that rule did, and why
 
@@ -287,7 +288,8 @@ def story_of(ledger: Ledger, slug: str) -> Story:
             story.receipt, is_made = story.receipt or entry.get("receipt"), True
         elif (kind == "vote" and is_about_it) or (kind == "ballot" and _votes_on(entry, slug)):
             move = entry["move"]
-            story.votes[move["player"]] = CastVote(entry["at"], move["path"], entry.get("body", ""))
+            clerk = clerk_of(entry.get("receipt"))
+            story.votes[move["player"]] = CastVote(entry["at"], move["path"], entry.get("body", ""), clerk)
         elif is_about_it and "deadline" in entry and entry["deadline"]["event"] == CLOSES:
             if not _sets_status(entry, slug):
                 continue  # it waited for its seals to be opened, and has another entry
@@ -363,6 +365,8 @@ def voters_of(proposal: ProposalState, story: Story) -> list[Voter]:
         if cast and move and move.changed_by:
             is_explained = any(remark.rule == move.changed_by.rule for remark in remarks)
             cast, remarks = move.vote, remarks if is_explained else [move.changed_by, *remarks]
+        if move and move.clerk:
+            remarks = [Line(f"entered by {move.clerk}", None), *remarks]
         weight = story.weights.get(handle, 1)
         voters.append(Voter(handle, cast, ballots.get(handle), at, comment, remarks, weight))
     return voters

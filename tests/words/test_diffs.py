@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nomic_ledger.game.rules.versions import blank_rule
-from nomic_ledger.pages.matching import MAX_COMPARISONS, common_runs
-from nomic_ledger.pages.wording import rule_diff
+from nomic_ledger.report.matching import MAX_COMPARISONS, common_runs
+from nomic_ledger.report.wording import rule_diff
 from nomic_ledger.site.diffs import Differ, prose_diff
 from words.reading import TEXT
 

@@ -6,8 +6,9 @@ from urllib.parse import quote, urlsplit
 from nomic_ledger.game.model.forge import (
     ForgeSettings,
     Receipt,
+    came_by_pull,
     comment_of,
-    is_merge,
+    is_post,
     takes_comments,
     thread_of,
 )
@@ -38,12 +39,16 @@ class Repository:
         return f"{self.web}/{ROUTES[self.kind][route]}/{quote(f'{self.branch}/{path}'.rstrip('/'))}"
 
     def discussion(self, receipt: Receipt | None) -> str | None:
-        """The pull request, issue or comment that a move came by."""
+        """The pull request, issue, comment or review that a move came by."""
         thread, comment = thread_of(receipt), comment_of(receipt)
         if thread is None:
             return None
-        route = ROUTES[self.kind]["pull"] if is_merge(receipt) else "issues"
-        return f"{self.web}/{route}/{thread}" + (f"#issuecomment-{comment}" if comment else "")
+        route = ROUTES[self.kind]["pull"] if came_by_pull(receipt) else "issues"
+        anchor = f"#issuecomment-{comment}" if comment else ""
+        if is_post(receipt) and "review" in receipt:
+            route = ROUTES[self.kind]["pull"]
+            anchor = f"#pullrequestreview-{receipt['review']}" if self.kind == "github" else ""
+        return f"{self.web}/{route}/{thread}{anchor}"
 
 
 def repository_of(forge: ForgeSettings, repo_url: str | None) -> Repository | None:

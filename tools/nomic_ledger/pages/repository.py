@@ -42,7 +42,7 @@ from nomic_ledger.pages.histories import (
     voters_of,
 )
 from nomic_ledger.pages.previews import Prospect, previews_of
-from nomic_ledger.pages.wording import ANNOTATIONS, BY_HAND, change_in_words, outlook_in_words, rule_diff
+from nomic_ledger.report.wording import ANNOTATIONS, BY_HAND, change_in_words, outlook_in_words, rule_diff
 
 RECENT = 20
 LEDGER_PAGE = "ledger/README.md"

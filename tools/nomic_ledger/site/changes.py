@@ -10,7 +10,7 @@ from nomic_ledger.game.rules.changes import rule_fields, verb_of
 from nomic_ledger.game.rules.versions import blank_rule, next_version
 from nomic_ledger.game.state.errors import Refusal, Unfit
 from nomic_ledger.game.state.kinds import Kind
-from nomic_ledger.pages.wording import Passage, change_in_words
+from nomic_ledger.report.wording import Passage, change_in_words
 from nomic_ledger.site.diffs import Differ
 from nomic_ledger.site.rules import Diff, Rules, diff_of
 

@@ -9,8 +9,8 @@ from markupsafe import Markup
 from nomic_ledger.game.explain.preview import MAX_COMPARED, size_of_version
 from nomic_ledger.game.model.state import RuleVersion
 from nomic_ledger.game.rules.layout import Paragraph, blocks, unwrapped
-from nomic_ledger.pages.matching import common_runs
-from nomic_ledger.pages.wording import RulePart, changed_parts
+from nomic_ledger.report.matching import common_runs
+from nomic_ledger.report.wording import RulePart, changed_parts
 from nomic_ledger.site.page import size_of, within
 from nomic_ledger.site.text import CUT, Text, plain
 

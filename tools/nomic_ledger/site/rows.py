@@ -13,7 +13,7 @@ from nomic_ledger.game.explain.headlines import entered_by
 from nomic_ledger.game.explain.phrases import proposal_name, status_of
 from nomic_ledger.game.explain.words import Line
 from nomic_ledger.game.model.entries import Entry
-from nomic_ledger.game.model.forge import is_merge, source_of
+from nomic_ledger.game.model.forge import came_by_pull, source_of
 from nomic_ledger.game.model.state import ProposalState, Stored
 from nomic_ledger.game.state.boxes import SEALED_VOTE
 from nomic_ledger.game.state.values import as_number
@@ -114,7 +114,7 @@ class Rows:
 
     def _dateline(self, entry: Entry, more: str = "") -> str:
         sent = self.repository and self.repository.discussion(entry.get("receipt"))
-        source = "pull request" if is_merge(entry.get("receipt")) else "as it was sent"
+        source = "pull request" if came_by_pull(entry.get("receipt")) else "as it was sent"
         link = f' · <a href="{plain(sent)}">{source}</a>' if sent else ""
         if said := source_of(entry.get("receipt")):
             link += f' · <a href="{plain(said)}" rel="nofollow">the clerk\'s source</a>'

@@ -28,7 +28,7 @@ from nomic_ledger.moves.characters import reveal
 from nomic_ledger.pages.addresses import repository_of
 from nomic_ledger.pages.histories import Voter, rule_labels, shown_fields
 from nomic_ledger.pages.templating import environment
-from nomic_ledger.pages.wording import ANNOTATIONS, BY_HAND, outlook_in_words
+from nomic_ledger.report.wording import ANNOTATIONS, BY_HAND, outlook_in_words
 from nomic_ledger.site import text
 from nomic_ledger.site.failures import Failures
 from nomic_ledger.site.page import BREAK, ROOT, Page

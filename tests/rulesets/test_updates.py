@@ -134,11 +134,12 @@ def test_an_imported_game_keeps_its_marks_and_its_immutable_rules_are_guarded(tm
     game = StoredGame.open_copy("0.2.0/imported", tmp_path)
     marks = 'field("rule", "mutability", Text())\nfield("rule", "section", Text(), group=True)\n'
     as_imported = {"amend": 0, "code": f"{game.state()['rules']['0']['code']}\n\n{marks}"}
-    changes = [as_imported, {"amend": 1, "mutability": "Immutable", "section": "Faith"}]
+    changes = [as_imported, {"amend": 101, "mutability": "Immutable", "section": "Faith"}]
     assert game.make("ada", "repair", reason="As an import with marks left it", changes=changes) is None
     game.update()
     assert game.state()["rules"]["0"]["code"].endswith(marks)
-    game.propose("out", "bo", [{"repeal": 1}])
+    game.propose("out", "bo", [{"repeal": 101}])
+    assert "needs 100% of all the players" in game.check()
     game.vote("out", ada="FOR", bo="FOR")
     game.tally(game.day + 8)
-    assert game.state()["rules"]["1"]["section"] == "Faith" and UP_TO_DATE in game.propose_update()
+    assert game.state()["rules"]["101"]["section"] == "Faith" and UP_TO_DATE in game.propose_update()

@@ -53,6 +53,7 @@ SHAPES = {
     "wiki": ("=== Rule {n}: {title} ===\n", "== {} ==", True, {}),
     "wiki unnumbered": ("=={title}==\n", "={}=", True, {}),
     "markdown unnumbered": ("### {title}\n\n", "## {}", True, {}),
+    "bold unnumbered": ("**{title}**\n\n", "# {}", True, {}),
     "underlined unnumbered": ("{title}\n-----\n\n", "{}\n=====", True, {}),
 }
 

@@ -82,7 +82,7 @@ def ruleset(rng, shape):
         if place in firsts:
             parts.append(section_line.format(section := firsts[place]))
         title, text = (
-            rng.choice(TITLES[: -1 if start.startswith("{title}") else None]),
+            rng.choice(TITLES[: -1 if start.startswith(("{title}", "**{title}")) else None]),
             "\n\n".join(paragraphs(rng, labels)),
         )
         lines = [

@@ -96,6 +96,11 @@ DOCUMENTS = {
         "# Loose\n\n**Oil**\n\nThree.\n\n# Old\n\n**Jam**\n\nFour.",
         ["Fixed > 1: One.", "Fixed > 2: Two.", "Loose > 3: Three.", "Old > 4: Four."],
     ),
+    "bold titles over a list": (
+        "**Dues**\n\n1. Pay.\n\n2. Sign.\n\nSo.\n\n"
+        "**Tea**\n\nHot:\n\n- now.\n\n**Oil**\n\nTwo.\n\n**Jam**\n\nRed.",
+        ["1: 1. Pay.\n\n2. Sign.\n\nSo.", "2: Hot:\n\n- now.", "3: Two.", "4: Red."],
+    ),
     "the same subheadings in each rule": (
         "## 101 Dues\n### Text\nOne.\n### Why\nSo.\n## 102 Tea\n### Text\nTwo.\n### Why\nSo.",
         ["101: ### Text\nOne.\n### Why\nSo.", "102: ### Text\nTwo.\n### Why\nSo."],
@@ -113,6 +118,22 @@ DOCUMENTS = {
             for n, title in [(101, "Faith"), (2141, "Oil"), (7, "Cake")]
         ),
         ["101: So be it.", "2141: So be it.", "7: So be it."],
+    ),
+    "bullets under a heading that names them": (
+        "# Rules\n\n- Be kind to all who come.\n- Be fair.\n\n# Players\n\n- Ada",
+        ["1: Be kind to all who come.", "2: Be fair."],
+    ),
+    "lists of rules that each count from 1": (
+        "# Immutable\n\n1. Be kind.\n2. Be fair.\n\n# Mutable\n\n1. Rest.",
+        ["Immutable > 1.1: Be kind.", "Immutable > 1.2: Be fair.", "Mutable > 2.1: Rest."],
+    ),
+    "articles with sections of their own": (
+        "Article I: Name\n\nSection 1. One.\n\nSection 2. Two.\n\nArticle II: Dues\n\nSection 1. Three.",
+        ["I: Section 1. One.\n\nSection 2. Two.", "II: Section 1. Three."],
+    ),
+    "decorated headings": (
+        "## [Rule 1](1.md)\nOne.\n## \U0001f4dc Rule 2: Tea\nTwo.\n## `3` Cake\nThree.\n## Rule #4\nFour.",
+        ["1: One.", "2: Two.", "3: Three.", "4: Four."],
     ),
     "dates are no labels": (
         "## Dues\nOne.\n\n2020-01-02: Raised.\n\n2021-03-04: Cut.\n## Tea\nTwo.",

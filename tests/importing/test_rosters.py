@@ -162,6 +162,9 @@ TABLE = "| {} | Shells |\n|--|--|\n"
         "Player,Idle,Shells\nAda,,3\nBo,,\nCy,TRUE,44\n",
         "{| class=\"wikitable\"\n! Player !! Shells\n|-\n| [[User:Ada|Ada]] || 3\n|-\n| '''Bo'''\n| n/a\n|}\n"
         '== Idle ==\n{|\n! Player\n! Shells\n|-\n| style="color:grey" | Cy || 44\n|}\n',
+        "{|\n! Player !! Shells\n|-\n| Ada || 3\n|-\n| Bo ||\n|-\n! colspan=2 | Idle\n|-\n| Cy || 44\n|}",
+        "<html><table><tr><th>Status<th>Player<th>Shells<tr><td rowspan=2>Active<td>Ada<td>3<tr><td>Bo<td>"
+        "<tr><td>Idle<td>Cy<td>44</table>",
         "<html><table><tr><th>Player<th>Shells</tr><tr><td><b>Ada</b><td>3</tr><tr><td>Bo<td></tr></table>"
         "<h2>Former players</h2><table><tr><td>Player<td>Shells</tr><tr><td>Cy<td>44</tr></table>",
     ],

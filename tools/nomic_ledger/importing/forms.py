@@ -15,6 +15,8 @@ from nomic_ledger.importing.page import Page
 _NO_RULES = re.compile(
     r"(?:table of )?contents|references|see also|external links|navigation(?: menu)?", re.I
 )
+_RULES = re.compile(r"(?:\w+ ){0,2}rule(?:s|set)|(?:im)?mutable", re.IGNORECASE)
+_ITEM = re.compile(r"(?:([0-9]{1,2})[.)]|[-*+]) +(.+)")
 _WORD_AND_LABEL = re.compile(rf"([^\W\d]+) #?({labels.LABEL})(?:[.:]|\s[-\u2013\u2014])?(?: +(.*))?")
 
 
@@ -29,7 +31,38 @@ def labelled_forms(page: Page) -> list[list[Heading]]:
     named_rules = {each.label for form in forms for each in form if each.word in RULE_WORDS}
     # `2.1` under `Rule 2` is a clause or a subrule, and so heads no set.
     heads = [form for form in forms if form[0].word or labels.parent_of(form[0].label) not in named_rules]
-    return [_with_subrules(page, form, forms) for form in heads]
+    listed = _listed_as_rules(page)
+    return [_with_subrules(page, form, forms) for form in heads] + ([listed] if listed else [])
+
+
+def _listed_as_rules(page: Page) -> list[Heading]:
+    """The items of each list that stands right below a heading such as "Rules" or "Immutable".
+
+    Bullets are counted. Where each list counts from 1, the second item of the first list is 1.2.
+    """
+    marked = [each for each in page.headings if each.level < BOLD_LEVEL]
+    ends = [*(each.row for each in marked[1:]), len(page.lines)]
+    named = [(each, end) for each, end in zip(marked, ends, strict=False) if _RULES.fullmatch(each.title)]
+    lists = [items for heading, end in named if not heading.label and (items := _items(page, heading, end))]
+    every = [item for items in lists for item in items]
+    if not all(item.label for item in every):
+        return [replace(item, label=str(n)) for n, item in enumerate(every, 1)]
+    if len({item.label for item in every}) == len(every):
+        return every
+    places = ((n, m, item) for n, items in enumerate(lists, 1) for m, item in enumerate(items, 1))
+    return [replace(item, label=f"{n}.{m}") for n, m, item in places] if len(lists) > 1 else []
+
+
+def _items(page: Page, heading: Heading, end: int) -> list[Heading]:
+    """The outermost items of the list that starts right below a heading, if one does."""
+    first = page.filled_row(heading.row, 1) or end
+    items: list[Heading] = []
+    for row in range(first, end):
+        if match := _ITEM.fullmatch(page.lines[row]):
+            label, last = match[1] or "", items[-1].label if items else None
+            if last is None or last in (label, labels.previous(label)):
+                items.append(Heading(row, "plain", PLAIN_LEVEL, 0, rest=match[2], label=label, word="item"))
+    return items if items and items[0].row == first else []
 
 
 def _counted_on(page: Page, form: list[Heading]) -> list[Heading]:

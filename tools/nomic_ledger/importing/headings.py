@@ -18,6 +18,10 @@ _RULED = re.compile(r"\s*([-=_*~#+\u2014\u2500\u2550])(?: ?\1){2,}\s*")
 _MARKDOWN = re.compile(r"(#{1,6})(?:\s+|(?<=##)(?=\w)|(?=Rule ))(.*)")
 _WIKI = re.compile(r"(={1,6})([^=].*[^=]|[^=])=+")
 _LINK = re.compile(r"<a\s[^<>]*>|</a>|\{#[\w-]+\}$")  # anchors that a heading carries for links to it
+# A link or code at the start of a heading, or an emoji before its number.
+_DECORATION = re.compile(
+    r"^\s*(?:\[([^\[\]]+)\]\([^()\s]*\)|`([^`]+)`|[^\w\x00-\u2000]+ (?=(?i:rule )?[0-9]))"
+)
 _EMPHASIS = re.compile(r"(\*{1,3}|_{1,3}|'{2,3})([^\s*_'].{0,200}?)\1(?![\w*])(.*)")
 _WORDS = "|".join(map(re.escape, RULE_WORDS + _PART_WORDS))
 _NUMBER = re.compile(
@@ -99,7 +103,7 @@ def read_heading(lines: list[str], row: int) -> Heading | None:
     style, level, text = _style(lines, row)
     heading = Heading(row, style, level, indent_of(lines[row]))
     if level < BOLD_LEVEL:
-        text = _LINK.sub("", text).strip()
+        text = _DECORATION.sub(lambda match: match[1] or match[2] or "", _LINK.sub("", text)).strip()
     if _STARRED.fullmatch(text):
         text, heading.marks["mark"] = text[1:], "*"
     heading.whole = without_emphasis(text)
@@ -141,12 +145,15 @@ def _style(lines: list[str], row: int) -> tuple[Style, int, str]:
 
 def _stands_alone(lines: list[str], row: int, heading: Heading) -> bool:
     """Whether a line with no marks of a heading is set apart like one."""
-    title = heading.title.removesuffix(":") if heading.style == "bold" else heading.title
-    is_numeral = re.match(r"[IVX]+\. ", title)
-    if not could_be_title(title) or ends_sentence(title) or (_LIST_ITEM.match(title) and not is_numeral):
+    if row > 0 and not is_gap(lines[row - 1]):
         return False
-    heading.title = title
-    return (row == 0 or is_gap(lines[row - 1])) and len(title.split()) <= 8
+    if heading.style == "bold" and heading.title != lines[row].strip():  # all of the line is bold
+        heading.title = title = heading.title.removesuffix(":")
+        is_short = len(title) <= _LONGEST_TITLE and (not title.endswith(".") or len(title.split()) <= 3)
+        return (is_short and lines[row].lstrip()[:2] in ("**", "__", "''")) or could_be_title(title)
+    title = heading.title
+    is_item = _LIST_ITEM.match(title) and not re.match(r"[IVX]+\. ", title)
+    return could_be_title(title) and not ends_sentence(title) and not is_item and len(title.split()) <= 8
 
 
 def _read_number(heading: Heading, text: str) -> bool:

@@ -146,7 +146,7 @@ class Layout:
             return True
         is_named = not heading.label or bool(heading.word and heading.word not in RULE_WORDS)
         is_named |= heading.style == "bold" or bool(_NAMES_A_SECTION.fullmatch(heading.title))
-        if below not in self.starts or not is_named:
+        if below not in self.starts or not is_named or not could_be_title(heading.title):
             return False
         above = self.page.filled_row(heading.row, -1)
         if above is None or above < self.rules[0].row:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from nomic_ledger.importing.headings import Heading, could_be_title, is_gap
+from nomic_ledger.importing.headings import PLAIN_LEVEL, Heading, could_be_title, is_gap
 from nomic_ledger.importing.outline import contents_rows, possible_headings
 
 
@@ -17,7 +17,7 @@ class Page:
         possible = possible_headings(self.lines)
         contents = contents_rows(self.lines, possible)
         self.headings = [heading for heading in possible if heading.row not in contents]
-        self._titles = {each.row for each in self.headings if each.whole and not (each.label and each.rest)}
+        self._titles = {each.row for each in self.headings if each.level < PLAIN_LEVEL or not each.rest}
         self._words = [0 if row in contents else len(words_of(line)) for row, line in enumerate(self.lines)]
         self.size = sum(self._words)
 

@@ -70,8 +70,8 @@ def _reading(page: Page, rules: list[Heading]) -> Reading:
     rules = layout.rules
     distinct = len({rule.label or rule.row for rule in rules}) / len(rules)  # lists count from 1 again
     # Sections open with titles that differ. Rules may all open with one, such as "Summary".
-    openings = {page.opening_title(rule) for rule in rules if not _says_rule(rule)} - {""}
-    with_own_text = 1 - len(openings) / len(rules)
+    openings = [title for rule in rules if not _says_rule(rule) and (title := page.opening_title(rule))]
+    with_own_text = 1 - len(openings) / len(rules) if len(set(openings)) > 1 else 1
     apart = sum(rule.level < PLAIN_LEVEL or page.is_apart(rule.row) for rule in rules) / len(rules)
     afresh = len(unwrapped(page.lines, rules)) / len(rules)
     look = _look(layout) * distinct**2 * min(1, 0.2 + 1.6 * with_own_text)
@@ -91,15 +91,32 @@ def _look(layout: Layout) -> float:
     if first.word in RULE_WORDS:
         return 1
     if not first.label:
-        lowest = max(rule.level for rule in layout.rules)
-        return {PLAIN_LEVEL: 0.15, BOLD_LEVEL: 0.3}.get(lowest, 0.5)
+        levels = {rule.level for rule in layout.rules}
+        if max(levels) < BOLD_LEVEL:
+            return 0.5
+        return 0.15 if PLAIN_LEVEL in levels else 0.45 if levels == {BOLD_LEVEL} else 0.3
     if first.word:  # as in "Article 2"
         return 0.65
-    if first.level < PLAIN_LEVEL or first.label not in ("0", "1"):
+    if first.level < PLAIN_LEVEL or not re.fullmatch("[0-9]{1,2}", first.label):
         return 0.8
-    # A list from 1 is likelier to be the rules if it runs on through sections, or is headed so.
-    above = {layout.titles_above(rule)[-1:] for rule in layout.rules}
-    return 0.65 if len(above) > 1 or re.search(r"\brule|^$", "".join(*above), re.I) else 0.35
+    return _look_of_list(layout)
+
+
+def _look_of_list(layout: Layout) -> float:
+    """A list is likelier to be the rules if it runs on through sections, or is introduced as the rules.
+
+    It is less likely for each title that would be mere text within an item.
+    """
+    page, first = layout.page, layout.rules[0]
+    sections = {layout.titles_above(rule)[-1:] for rule in layout.rules}
+    above = page.filled_row(first.row, -1)
+    introduction = "" if above is None else page.lines[above].lower()
+    is_clauses = first.label not in ("0", "1") or (introduction.endswith(":") and "rule" not in introduction)
+    is_rules = len(sections) > 1 or re.search(r"\brule|^$", "".join(*sections), re.IGNORECASE)
+    titles = sum(
+        not each.label and each.level < PLAIN_LEVEL and each.row in layout.rows for each in page.headings
+    )
+    return (0.65 if is_rules and not is_clauses else 0.35) * len(layout.rules) / (len(layout.rules) + titles)
 
 
 def _without_repeats(readings: list[Reading]) -> list[Reading]:

@@ -59,7 +59,7 @@ def _tables_in(sheet: Sheet, findings: Findings) -> list[Table]:
             after_gap = True
             continue
         table, column = tables[-1] if tables else None, _players_column(row)
-        is_title = len(filled) == 1 and has_columns
+        is_title = len(set(filled)) == 1 and has_columns
         if is_title and (idle := says_idle(filled[0])) is not None:  # as "Idle players" between two rows
             is_idle = idle
             tables += [Table(sheet, table.head, table.players, idle)] if table else []

@@ -38,16 +38,23 @@ class _Converter(MarkdownConverter):
         return "\n".join(lines) + "\n" if first else ""
 
     def convert_table(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        rows = [
-            [words for cell in row.find_all(("td", "th"), recursive=False) for words in self._spanned(cell)]
-            for row in el.find_all("tr")
-        ]
+        rows = self._grid(el.find_all("tr"))
         caption = el.caption.get_text().strip() if el.caption else ""
         return "\n".join(["\n", caption, "", *markdown_table(rows), "\n"]) if any(rows) else ""
 
-    def _spanned(self, cell: Tag) -> list[str]:
-        text: str = self.convert(cell.decode_contents())
-        return [text] + [""] * (min(_whole(cell, "colspan", 1), 100) - 1)
+    def _grid(self, rows: list[Tag]) -> list[list[str]]:
+        """The cells' words. A cell is repeated in each row that it spans, and in no other column."""
+        grid: list[dict[int, str]] = [{} for _ in rows]
+        for number, row in enumerate(rows):
+            column = 0
+            for cell in row.find_all(("td", "th"), recursive=False):
+                while column in grid[number]:
+                    column += 1
+                height, width = (min(max(_whole(cell, each, 1), 1), 50) for each in ("rowspan", "colspan"))
+                words = [self.convert(cell.decode_contents())] + [""] * (width - 1)
+                for spanned in grid[number : number + height]:
+                    spanned.update(enumerate(words, column))
+        return [[row.get(column, "") for column in range(max(row, default=-1) + 1)] for row in grid]
 
     def convert_a(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         """Only a link to another site still leads anywhere."""

@@ -2,12 +2,8 @@
 
 import hashlib
 import os
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
-
-import orjson
 
 CACHE = ".nomic"
 PACKAGE = Path(__file__).parent.parent
@@ -76,25 +72,3 @@ def engine_fingerprint() -> str:
         with open(path, "rb", buffering=0) as file:
             fingerprint.update(file.read())
     return fingerprint.hexdigest()
-
-
-def _checksum(data: bytes | memoryview) -> bytes:
-    checksum = hashlib.sha256(engine_fingerprint().encode())
-    checksum.update(data)
-    return checksum.digest()
-
-
-def read_cache(root: Path, name: str) -> Any:
-    """What `write_cache` wrote, or None if it is missing, damaged or from another engine."""
-    try:
-        data = memoryview((root / CACHE / name).read_bytes())
-        return orjson.loads(data[32:]) if _checksum(data[32:]) == data[:32] else None
-    except (OSError, ValueError):
-        return None
-
-
-def write_cache(root: Path, name: str, value: object) -> None:
-    # A game can be played without its caches: on a read-only disk, or with a name that JSON cannot hold.
-    with suppress(OSError, orjson.JSONEncodeError):
-        data = orjson.dumps(value)
-        write_whole(root, f"{CACHE}/{name}", _checksum(data) + data)

@@ -104,6 +104,13 @@ def test_a_table_with_columns_changes_one_cell_at_a_time(club):
     assert club.state()["game"]["deals"] == {"Lease": {"buyer": "bo", "price": 5}, "Loan": {"terms": "None"}}
 
 
+def test_an_act_records_only_the_entries_that_it_changes(club):
+    club.move("bo", "act", set={"deals": {f"Deal {n}": {"terms": "Long. " * 50} for n in range(100)}})
+    before = len(club.read("ledger/000000001.jsonl"))
+    club.move("ada", "act", set={"deals": {"Deal 1": {"price": 3}}})
+    assert 0 < len(club.read("ledger/000000001.jsonl")) - before < 3_000
+
+
 def test_no_preview_shows_the_dice(club):
     club.write("players/ada/roll.md", move="act", roll="3d1000000", add={"wood": "1d1000000"})
     assert not re.search(r"give|→", club.check())

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from nomic_ledger import letters
 from nomic_ledger.game.api.records import field_of, write_field
+from nomic_ledger.game.api.views import WRITE_STEPS, account_for
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.effects import Location
 from nomic_ledger.game.model.state import Change, Owner, Stored, fields_of
@@ -68,7 +69,8 @@ class _Writing(NamedTuple):
         if not self.is_adding:
             return kind.parse(raw, self.game.state)
         if isinstance(kind, TableKind) and isinstance(raw, dict):
-            return self.table(kind, held, raw, is_by_hand=False)
+            self.game.meter.charge(stored_size(held) // 8)
+            return _merged(held, self.entries(kind, held, raw))
         if isinstance(kind, TableKind):
             raise Unfit("This is a table.", "Name an entry of it, as in {wood: 2}.")
         what = "a table" if isinstance(raw, dict) else "a number"
@@ -86,33 +88,33 @@ class _Writing(NamedTuple):
         start = as_number(held) or 0 if self.is_adding else 0
         return to_stored(start + amount, self.game.meter) if raw.strip() else None
 
-    def table(self, kind: TableKind, held: Stored, raw: dict[str, Raw], is_by_hand: bool) -> Stored:
-        """The table with the entries that are named changed. By hand, one that is empty or 0 is removed."""
-        self.game.meter.charge(stored_size(held) // 8)
-        table = dict(held or {})
+    def entries(self, kind: TableKind, held: Stored, raw: dict[str, Raw]) -> dict[str, Stored]:
+        """The new values of the entries that are named. One that is set to nothing is None."""
+        held, changed = held or {}, {}
         for name, each in raw.items():
-            key, item = kind.entry(_as_already_spelt(self.game, name, table))
+            key, item = kind.entry(_as_already_spelt(self.game, name, held))
+            old, new = held.get(key), None
             try:
-                if each in ("", {}) and not self.is_adding:
-                    value = None
-                elif is_by_hand and isinstance(item, TableKind) and isinstance(each, dict):
-                    value = self.table(item, table.get(key), each, is_by_hand)
-                else:
-                    value = item.check(self.value(item, table.get(key), each), self.game.state)
+                if isinstance(item, TableKind) and item.columns and isinstance(each, dict) and each:
+                    new = _merged(old, self.entries(item, old, each))
+                elif self.is_adding or each not in ("", {}):
+                    new = item.check(self.value(item, old, each), self.game.state)
             except Unfit as unfit:
                 raise unfit.about(quoted(key)) from None
-            if value is None or (is_by_hand and not kind.columns and value == 0):
-                table.pop(key, None)
-            else:
-                table[key] = in_table(key, value)
-        return table
+            changed[key] = in_table(key, new)
+        return changed
+
+
+def _merged(held: Stored, entries: dict[str, Stored]) -> Stored:
+    table = {**(held or {}), **entries}
+    return {key: value for key, value in table.items() if value is not None or key not in entries}
 
 
 def _as_already_spelt(game: Game, name: str, table: dict[str, Stored]) -> str:
     """The key that differs from a name only in letter case, if the table has just one."""
     if name in table:
         return name
-    game.meter.charge(len(table))
+    game.meter.charge(len(table) // 8)
     alike = [key for key in table if letters.lower(key) == letters.lower(name)]
     return alike[0] if len(alike) == 1 else name
 
@@ -123,12 +125,26 @@ def _write(game: Game, owner: Owner, home: Location, values: dict[str, Raw], wri
         is_by_hand = game.book.by_hand.get(name, (None,))[0] == owner
         try:
             if is_by_hand and isinstance(kind, TableKind) and isinstance(raw, dict) and raw:
-                value = writing.table(kind, held, raw, is_by_hand)
-            else:
-                value = writing.value(kind, held, raw)
+                for key, entry in writing.entries(kind, held, raw).items():
+                    _write_entry(game, [*home, name, key], entry)
+                continue
+            value = writing.value(kind, held, raw)
         except Unfit as unfit:
             raise unfit.about(name) from None
         write_field(game, owner, [*home, name], clone(value))
+
+
+def _write_entry(game: Game, path: Location, entry: Stored) -> None:
+    """Write one entry of a hand-kept table, and not the whole. One that is empty or 0 is removed."""
+    old, new = game.store.find(path), None if as_number(entry) == 0 else entry
+    game.require_allowed(path, new)
+    before, after = (0 if each is None else len(path[-1]) + stored_size(each) for each in (old, new))
+    game.meter.charge(WRITE_STEPS + (before + after) // 8)
+    account_for(game, after - before)
+    if new is not None:
+        game.store.set(path, new)
+    elif old is not None:
+        game.store.delete(path)
 
 
 def change_proposal(game: Game, change: Change) -> None:

@@ -10,7 +10,7 @@ from nomic_ledger import letters
 from nomic_ledger.moves.faults import Faults, echo
 from nomic_ledger.moves.limits import MAX_KEY_LENGTH, MAX_NESTING, MAX_VALUES, TOO_DEEP, TOO_MANY
 from nomic_ledger.moves.model import Raw
-from nomic_ledger.moves.repairs import Line, Repairer, explain_misplaced
+from nomic_ledger.moves.repairs import Repairer, explain_misplaced
 from nomic_ledger.moves.values import Rows
 
 # Repaired YAML reads the same with either, and libyaml is ten times as quick.

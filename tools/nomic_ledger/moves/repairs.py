@@ -163,7 +163,7 @@ def _is_pair(guess: re.Match[str]) -> bool:
     return guess[1] == letters.lower(guess[1]) and " " not in guess[3] and not guess[3].endswith(".")
 
 
-def explain_misplaced(rows: Rows, line: Line, above: list[Line]) -> None:
+def explain_misplaced(rows: Rows, line: TypedLine, above: list[Line]) -> None:
     """Report a key or a list item that fits under none of the lines above it."""
     text = rows.line(line.row).strip()
     columns = [each.key_column if line.dash_column is None else each.dash_column for each in above]

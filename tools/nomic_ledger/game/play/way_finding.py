@@ -39,7 +39,7 @@ SAMPLE = "Written in a trial"
 Fields = dict[str, Raw]
 
 
-class Failure(NamedTuple):
+class FailedAttempt(NamedTuple):
     words: str
     wants_votes: bool  # more voters might have changed it
 
@@ -175,17 +175,19 @@ class Search:
         others = [{**highest, name: value} for name, values in choices.items() for value in values[1:]]
         return [highest, *([{}] if highest else []), *others][:VARIATIONS]
 
-    def _attempt(self, author: str, fields: Fields, voters: list[str]) -> Failure | None:
+    def _attempt(self, author: str, fields: Fields, voters: list[str]) -> FailedAttempt | None:
         point = self.game.savepoint()
         verdict, slug = self._move(author, "propose", fields)
         self._was_void = not verdict.accepted
         if not verdict.accepted or slug is None:
-            return Failure(f"The proposal was void. {self._refusal}", wants_votes=False)
+            return FailedAttempt(f"The proposal was void. {self._refusal}", wants_votes=False)
         if failure := self._carry(slug, voters, voters, OTHER_MOVES):
             self.game.roll_back(point)
         return failure
 
-    def _carry(self, slug: str, helpers: list[str], voters: list[str], other_moves: int) -> Failure | None:
+    def _carry(
+        self, slug: str, helpers: list[str], voters: list[str], other_moves: int
+    ) -> FailedAttempt | None:
         """See a proposal through by voting and waiting, or else with other moves, such as seconding."""
         game = self.game
         proposal = game.state["proposals"][slug]
@@ -275,13 +277,15 @@ class Search:
             "rule": next(iter(state["rules"]), ""),
         }.get(kind.type, "")
 
-    def _failure(self, proposal: ProposalState) -> Failure:
+    def _failure(self, proposal: ProposalState) -> FailedAttempt:
         status, reason = proposal["status"], proposal.get("reason") or ""
         if status == "adopted":
-            return Failure(f"The proposal was adopted, and changed nothing. {reason}", wants_votes=False)
+            return FailedAttempt(
+                f"The proposal was adopted, and changed nothing. {reason}", wants_votes=False
+            )
         if status == "stuck":
-            return Failure(f"The proposal was stuck. {reason}", wants_votes=False)
+            return FailedAttempt(f"The proposal was stuck. {reason}", wants_votes=False)
         if status == "rejected" and not proposal["votes"]:
-            return Failure(f"Nobody could vote on it. {self._refusal}", wants_votes=False)
+            return FailedAttempt(f"Nobody could vote on it. {self._refusal}", wants_votes=False)
         still = "" if status == "rejected" else "still "
-        return Failure(f"The proposal was {still}{status}.", wants_votes=status != "pending")
+        return FailedAttempt(f"The proposal was {still}{status}.", wants_votes=status != "pending")

@@ -136,7 +136,7 @@ def test_the_home_page_has_each_affair_with_its_end_and_its_form(under_way):
     assert {"./play/rank/", "./play/bid/?auction=1"} <= set(
         home.links
     ) and "./play/call-election/" not in home.links
-    assert "Bid Payday 2025-01-02" in home.text
+    assert "Bid Wages Payday: 2025-01-02" in home.text
     assert "Errand lapses" not in home.text and "cy is expected to play “send”" in home.text
     assert broken_links(site) == []
 

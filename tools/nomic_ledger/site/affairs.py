@@ -47,7 +47,6 @@ class Affairs:
     def _shown(self, affair: Affair) -> Running:
         site, number = self.site, self.starts.get(affair.key)
         start = site.ledger.read(number) if number else None
-        moves = moves_for(affair, site.game, start)
-        return Running(
-            affair, title_of(affair, start, site.state), number, moves, sealers_of(affair, site.state)
-        )
+        title, rule = title_of(affair, start, site.state), site.state["rules"].get(str(affair.rule))
+        title = rule["title"] if rule and title == affair.words else title
+        return Running(affair, title, number, moves_for(affair, site.game, start), sealers_of(affair, site.state))

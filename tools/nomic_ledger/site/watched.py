@@ -1,4 +1,4 @@
-"""A view of the game that notes each name that is looked up in vain.
+"""A copy of the state that notes each player, proposal or rule that a page looked for and did not find.
 
 "proposal 12" is a link only if there is such a proposal. So a page that is kept from an earlier build is
 stale once a name that it missed has come into being.
@@ -42,6 +42,6 @@ class Watched:
         return [sorted(table.missed) for table in self._tables]
 
     def still_misses(self, missed: list[list[str]]) -> bool:
-        """Whether none of the names that an earlier build missed is there now. This one misses them too."""
+        """Whether every name that an earlier build could not link is still absent. Each is noted again."""
         pairs = zip(self._tables, missed, strict=True)
         return not any(name in table for table, names in pairs for name in names)

@@ -49,4 +49,6 @@ class Affairs:
         start = site.ledger.read(number) if number else None
         title, rule = title_of(affair, start, site.state), site.state["rules"].get(str(affair.rule))
         title = rule["title"] if rule and title == affair.words else title
-        return Running(affair, title, number, moves_for(affair, site.game, start), sealers_of(affair, site.state))
+        return Running(
+            affair, title, number, moves_for(affair, site.game, start), sealers_of(affair, site.state)
+        )

@@ -5,11 +5,9 @@ from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from itertools import count
-from typing import NamedTuple, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
-import pygal  # type: ignore[import-untyped]
 from markupsafe import Markup
-from pygal.style import Style  # type: ignore[import-untyped]
 
 from nomic_ledger.game.state.times import DAY, later, moment_of, seconds_between
 from nomic_ledger.moves.characters import reveal
@@ -31,7 +29,6 @@ OPTIONS = {
     "truncate_label": 12,
     "max_scale": 5,
     "min_scale": 2,
-    "style": Style(label_font_size=17, major_label_font_size=17),
 }
 # What pygal adds for its own script and stylesheet, which the site does not use.
 UNUSED = re.compile(r'<(defs|title|desc)\b.*?</\1>|<!--.*?-->| id="[\w-]*"(?=[^<]*>)', re.DOTALL)
@@ -51,7 +48,14 @@ class Tick(TypedDict):
     label: str
 
 
-def _svg(chart: pygal.Graph) -> Markup:
+def _new_chart(kind: str, **options: object) -> Any:
+    import pygal  # type: ignore[import-untyped]  # slow to import, and most builds draw nothing
+
+    style = pygal.style.Style(label_font_size=17, major_label_font_size=17)
+    return getattr(pygal, kind)(style=style, **OPTIONS, **options)
+
+
+def _svg(chart: Any) -> Markup:
     return Markup(LONG_DECIMAL.sub("", UNUSED.sub("", chart.render(is_unicode=True))))
 
 
@@ -101,7 +105,7 @@ def over_time(
     values = [value for line in steps.values() for _, value in line if value is not None]
     if start >= finish or not values:
         return None
-    chart = pygal.XY(show_dots=False, allow_interruptions=True, **OPTIONS)
+    chart = _new_chart("XY", show_dots=False, allow_interruptions=True)
     chart.x_labels, chart.y_labels = _date_labels(start, finish), _value_labels(values, choices)
     ticks = [label["value"] for label in chart.y_labels]
     chart.range = (min(*ticks, *values), max(*ticks, *values))
@@ -112,7 +116,7 @@ def over_time(
 
 
 def percentages(title: str, shares: Mapping[str, float | None], note: str) -> Chart:
-    chart = pygal.Bar(range=(0, 100), show_minor_x_labels=False, **OPTIONS)
+    chart = _new_chart("Bar", range=(0, 100), show_minor_x_labels=False)
     chart.x_labels = list(shares)
     chart.x_labels_major = list(shares)[:: 1 + (len(shares) - 1) // 4]
     chart.y_labels = [{"value": tick, "label": f"{tick}%"} for tick in range(0, 101, 25)]

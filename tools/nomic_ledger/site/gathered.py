@@ -15,6 +15,7 @@ class Figures(TypedDict):
     closes: dict[str, tuple[str, int]]  # a slug -> when its votes were counted, and how many were playing
     rule_counts: list[Point]
     rule_changes: int
+    charts: dict[str, tuple[str, list[str], str]]  # a digest of its figures -> its SVG, legend and note
 
 
 class Gathered(TypedDict):
@@ -45,5 +46,12 @@ def nothing_gathered() -> Gathered:
         "affair_starts": {},
         "act_entries": {},
         "round_ends": [],
-        "figures": {"scores": {}, "comings": {}, "closes": {}, "rule_counts": [], "rule_changes": 0},
+        "figures": {
+            "scores": {},
+            "comings": {},
+            "closes": {},
+            "rule_counts": [],
+            "rule_changes": 0,
+            "charts": {},
+        },
     }

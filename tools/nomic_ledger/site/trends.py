@@ -1,9 +1,12 @@
 """Figures over time, gathered from the entries as they go by."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
+
+import orjson
+from markupsafe import Markup
 
 from nomic_ledger.game.model.effects import op_of, path_of, rule_changes_in, value_of
 from nomic_ledger.game.model.entries import Entry
@@ -11,6 +14,7 @@ from nomic_ledger.game.model.state import Stored
 from nomic_ledger.game.state.values import as_number
 from nomic_ledger.site.charts import Chart, over_time
 from nomic_ledger.site.failures import apology
+from nomic_ledger.site.folder import digest_of
 from nomic_ledger.site.gathered import Figures
 from nomic_ledger.site.view import Site
 
@@ -33,7 +37,9 @@ class Trends:
             if field.score and (name in numbers or field.kind.choices)
         }
         self.charted = scores or dict(list(numbers.items())[:2])
-        self.end = max(site.tallied_at, site.ledger.index.at)
+        # A chart runs to the end of the day, so that a vote does not redraw it.
+        self.end = f"{max(site.tallied_at, site.ledger.index.at)[:10]}T23:59:59Z"
+        self._drawn_before, figures["charts"] = figures["charts"], {}
 
     def add(self, entry: Entry) -> None:
         figures, at = self.figures, entry["at"]
@@ -92,10 +98,14 @@ class Trends:
             charts += self.drawn(f"{field.label} over time", draw)
         return charts
 
-    def drawn(self, title: str, draw: Callable[[str], Chart | None]) -> list[Chart]:
-        """The chart, if there is anything to show yet."""
+    def drawn(self, title: str, draw: "partial[Chart] | partial[Chart | None]") -> list[Chart]:
+        """The chart, if there is anything to show yet. It is drawn again only if its figures change."""
+        key = digest_of(orjson.dumps([title, draw.keywords]))
         try:
-            chart = draw(title)
+            kept = self._drawn_before.get(key)
+            chart = Chart(title, Markup(kept[0]), *kept[1:]) if kept else draw(title)
+            if chart:
+                self.figures["charts"][key] = (str(chart.svg), list(chart.legend), chart.note)
         except Exception as error:
             self.site.failures.report(error, "Drawing a chart")
             chart = Chart(title, apology("This chart"), is_drawn=False)

@@ -10,7 +10,7 @@ from nomic_ledger import letters
 from nomic_ledger.moves.faults import Faults, echo
 from nomic_ledger.moves.limits import MAX_KEY_LENGTH, MAX_NESTING, MAX_VALUES, TOO_DEEP, TOO_MANY
 from nomic_ledger.moves.model import Raw
-from nomic_ledger.moves.repairs import Repairer, explain_misplaced
+from nomic_ledger.moves.repairs import Repairer, TypedLine, explain_misplaced
 from nomic_ledger.moves.values import Rows
 
 # Repaired YAML reads the same with either, and libyaml is ten times as quick.
@@ -94,7 +94,7 @@ def read_fields(rows: Rows) -> Fields:
     return fields
 
 
-def _without_misplaced(rows: Rows, lines: list[Line], row: int) -> list[Line]:
+def _without_misplaced(rows: Rows, lines: list[TypedLine], row: int) -> list[TypedLine]:
     """Report the line in this row, and leave it out with all that is indented under it."""
     start = max(index for index, line in enumerate(lines) if line.row <= row)
     siblings = (index for index in range(start + 1, len(lines)) if lines[index].indent <= lines[start].indent)

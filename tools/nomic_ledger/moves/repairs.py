@@ -23,7 +23,7 @@ _KEY_WITHOUT_COLON = re.compile(r"([^\s=;\uff1a@.]+)(?:\s*([=;\uff1a])\s*|\s+)(\
 
 
 @dataclass(slots=True)
-class Line:
+class TypedLine:
     """A key or a list item with its value, as standard YAML. The columns are those in the file."""
 
     row: int
@@ -36,14 +36,14 @@ class Line:
 class Repairer:
     def __init__(self, rows: Rows) -> None:
         self.rows = rows
-        self.lines: list[Line] = []
+        self.lines: list[TypedLine] = []
         self._left_edge = 1 << 30  # the column of the outermost keys, which need not be 0
         self._unfilled: Value | None = None  # the last key or dash, if nothing has followed it
         self._filled: Value | None = None  # or the same, if its value has been read
         self._in_changes = False
         self._changes_column: int | None = None
 
-    def repair(self) -> list[Line]:
+    def repair(self) -> list[TypedLine]:
         """Rewrite the rows, as far as their end or an indented fence."""
         rows = self.rows
         while rows.row < len(rows.texts) and not (
@@ -67,7 +67,7 @@ class Repairer:
 
     def _repair_line(self) -> None:
         rows, text = self.rows, self.rows.texts[self.rows.row]
-        line = Line(rows.row, rows.indent(rows.row))
+        line = TypedLine(rows.row, rows.indent(rows.row))
         position = len(text) - len(rows.line(line.row))
         self._left_edge = min(self._left_edge, line.indent)
         value = self._unfilled if self._unfilled and line.indent > self._unfilled.parent else None
@@ -109,7 +109,7 @@ class Repairer:
         """Where a column lies in the YAML. Doubling makes room for the space that `-amend` lacks."""
         return 2 * (column - self._left_edge)
 
-    def _starts_change(self, line: Line) -> bool:
+    def _starts_change(self, line: TypedLine) -> bool:
         """Whether this line stands where the items of `changes` do."""
         if self._in_changes and self._changes_column is None and self._unfilled:
             self._changes_column = line.indent if _BULLET.match(self.rows.line(line.row)) else -1
@@ -128,10 +128,10 @@ class Repairer:
             end = cramped.end()
         return (text[: end - 1].strip(), end) if end else None
 
-    def _explain(self, line: Line) -> None:
+    def _explain(self, line: TypedLine) -> None:
         """Report a line that cannot stand where it does."""
         add, text = self.rows.faults.add, self.rows.line(line.row).strip()
-        last = self.lines[-1] if self.lines else Line(0, 0)
+        last = self.lines[-1] if self.lines else TypedLine(0, 0)
         cause = "This line is not of the form `key: value`."
         guess = _KEY_WITHOUT_COLON.fullmatch(text)
         if text.startswith(("<<<<<<<", "=======", ">>>>>>>")):
@@ -163,7 +163,7 @@ def _is_pair(guess: re.Match[str]) -> bool:
     return guess[1] == letters.lower(guess[1]) and " " not in guess[3] and not guess[3].endswith(".")
 
 
-def explain_misplaced(rows: Rows, line: TypedLine, above: list[Line]) -> None:
+def explain_misplaced(rows: Rows, line: TypedLine, above: list[TypedLine]) -> None:
     """Report a key or a list item that fits under none of the lines above it."""
     text = rows.line(line.row).strip()
     columns = [each.key_column if line.dash_column is None else each.dash_column for each in above]

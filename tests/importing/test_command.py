@@ -103,6 +103,7 @@ def test_the_host_can_choose_the_score(tmp_path):
 
 def test_contact_details_are_in_no_file_unless_the_host_publishes_them(tmp_path):
     rules = "From: ada.home@example.org\n\nRule 1: Forum\n\nPost to club@example.org, or ring 07700 900123.\n"
+    rules += "\n# Players\n\nName | Address\n-|-\nAda | The Old Mill\n\nKept at 1 High St, Leeds.\n"
     roster = "Rank,Player,Phone,Town,Points\n1,Bo,07700900045,Rivendell,9\n"
     options = ("--publish", "club@example.org", "--publish", "town")
     said = imported(tmp_path, *options, rules=rules, roster=roster)
@@ -112,7 +113,7 @@ def test_contact_details_are_in_no_file_unless_the_host_publishes_them(tmp_path)
     assert all(place in said for place in ("left out:", "rules.md:1:", "rules.md:5:", "roster.csv:1:"))
     files = [path for path in (tmp_path / "game").rglob("*") if path.is_file() and "tools" not in path.parts]
     published = said + "".join(path.read_text(errors="replace") for path in files)
-    assert not any(private in published for private in ("ada.home", "900123", "900045"))
+    assert not any(private in published for private in ("ada.home", "900123", "900045", "Mill", "Leeds"))
 
 
 def test_an_idle_player_is_inactive_and_a_recipe_is_in_force(tmp_path):

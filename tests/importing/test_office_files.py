@@ -99,6 +99,22 @@ def test_a_number_in_a_workbook_is_never_in_doubt(tmp_path):
     assert (roster.score.values["ada"], findings.problems) == ("1.234", [])
 
 
+def test_a_workbooks_sheets_are_joined_unless_they_disagree_or_one_is_chosen(tmp_path):
+    def sheet(name, *rows):
+        cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+        cells = ("".join(map(cell.format, row.split(","))) for row in rows)
+        body = "".join(f"<table:table-row>{each}</table:table-row>" for each in cells)
+        return f'<table:table table:name="{name}">{body}</table:table>'
+
+    more = sheet("Idle", "Name,Points", "Di,4") + sheet("Last year", "Name,Points", "Ada,9")
+    file = edited(tmp_path, "roster.ods", "content.xml", "</table:table>", "</table:table>" + more)
+    read_roster(file, findings := Findings())
+    (problem,) = findings.problems
+    assert "[Last year]:2: ada has another" in str(problem) and "--sheet" in problem.remedy
+    roster = read_roster(file, findings := Findings(), sheets=("roster", "idle"))
+    assert (roster.idle, roster.score.values["di"], findings.problems) == ({"bo", "di"}, "4", [])
+
+
 def test_a_formula_without_its_result_is_not_taken_for_zero(tmp_path):
     assert "cell C3" in refusal_of(edited(tmp_path, "roster.xlsx", SHEET, "<v>12.5</v>", "<f>25/2</f><v/>"))
 

@@ -149,7 +149,8 @@ DOCUMENTS = {
     ),
     "a web page": (
         "<!DOCTYPE html><nav><h2>Menu</h2>Home</nav><main><h1>Club</h1><ol start=101><li>Be\nkind."
-        "<ol type=a><li>Always.</ol><li value=201>Be brief.</ol><script>x = 1</script></main>",
+        "<ol type=a><li>Always.</ol><li value=201>Be brief.</ol><script>x = 1</script>"
+        "<div id=sdfootnote1>1 Since May.</div></main>",
         ["101: Be kind.\na. Always.", "201: Be brief."],
     ),
 }

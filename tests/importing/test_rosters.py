@@ -26,6 +26,7 @@ def read(tmp_path, text, score=None):
         CSV.replace(",", "\t").encode("utf-16"),
         ("Zoë\u2019s scores\n" + CSV).encode("cp1252"),
         CSV.replace(",", " , "),
+        CSV.replace("12", "\uff11\uff12"),
         "\u2554\u2550\u2557 \u00a7\u00b6\u2020 \u255a\u2550\u255d\n" + CSV,
         CSV.replace("\n", ",,\n"),
         CSV.replace("1200", '"1,200"'),

@@ -6,8 +6,10 @@ from collections.abc import Collection
 from pathlib import Path
 
 from nomic_ledger.game.state.errors import quoted
-from nomic_ledger.importing.formats import read_text
-from nomic_ledger.importing.model import Findings
+from nomic_ledger.importing.columns import player_rank
+from nomic_ledger.importing.formats import read_text, with_markdown_tables
+from nomic_ledger.importing.formats.tables import markdown_sheets, markdown_table, without_markup
+from nomic_ledger.importing.model import Findings, Sheet
 from nomic_ledger.moves import Problem
 
 LEFT_OUT = "(left out)"
@@ -62,8 +64,29 @@ def without_contacts(text: str, path: str, line: int, findings: Findings, is_rul
 
 
 def public_text(file: Path, findings: Findings) -> str:
-    """The text of a file of rules, without its contact details."""
-    return without_contacts(read_text(file, findings), str(file), 1, findings, is_rules=True)
+    """The text of a file of rules, without its contact details. It may hold a table of players too."""
+    text = with_markdown_tables(file, read_text(file, findings))
+    lines = text.split("\n")
+    for sheet in markdown_sheets(str(file), text)[0]:
+        if private := _private_columns(sheet, findings):
+            for row in sheet.rows[1:]:
+                cells = [LEFT_OUT if index in private else cell for index, cell in enumerate(row.cells)]
+                lines[row.line - 1] = markdown_table([cells])[0]
+    return without_contacts("\n".join(lines), str(file), 1, findings, is_rules=True)
+
+
+def _private_columns(sheet: Sheet, findings: Findings) -> list[int]:
+    """The columns of contact details in a table of players, each of which is reported."""
+    headings = [without_markup(cell) for row in sheet.rows[:1] for cell in row.cells]
+    if all(player_rank(heading) is None for heading in headings):
+        return []
+    private = []
+    for index, heading in enumerate(headings):
+        cells = [cell for row in sheet.rows[1:] for cell in row.cells[index : index + 1] if cell]
+        if cells and heading.lower() not in findings.public and is_contact_column(heading, cells):
+            findings.contacts.append(column_left_out(sheet.path, sheet.rows[0].line, heading))
+            private.append(index)
+    return private
 
 
 def is_contact_column(heading: str, cells: Collection[str]) -> bool:
@@ -71,13 +94,9 @@ def is_contact_column(heading: str, cells: Collection[str]) -> bool:
     if _HEADING.search(re.sub(r"[\W_]+", " ", heading.lower())):
         # Small numbers under a heading such as "Signal" or "Contacts" belong to the game.
         return not cells or not all(re.fullmatch(r"-?[0-9]{1,3}", cell) for cell in cells)
-    return 2 * sum(map(has_contact, cells)) > len(cells)
-
-
-def are_bare_phone_numbers(cells: Collection[str]) -> bool:
-    """Whether the cells are phone numbers as a spreadsheet leaves them, without their 0 or +."""
-    digits = [re.sub("[ -]", "", cell) for cell in cells]
-    return bool(cells) and all(re.fullmatch("[0-9]{9,13}(?<!000)", each) for each in digits)
+    # A spreadsheet takes a phone number for a number, and drops its 0 or +.
+    are_bare_phones = all(re.fullmatch("[0-9]{9,13}(?<!000)", re.sub("[ -]", "", cell)) for cell in cells)
+    return 2 * sum(map(has_contact, cells)) > len(cells) or (bool(cells) and are_bare_phones)
 
 
 def column_left_out(path: str, line: int, heading: str) -> Problem:

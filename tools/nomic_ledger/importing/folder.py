@@ -11,7 +11,7 @@ from nomic_ledger.importing.choosing import Choices, Option
 from nomic_ledger.importing.contacts import public_text
 from nomic_ledger.importing.document import read_document
 from nomic_ledger.importing.entries import take_label, take_other_parts
-from nomic_ledger.importing.formats import WEB_PAGES, WORD, with_markdown_tables
+from nomic_ledger.importing.formats import WEB_PAGES, WORD
 from nomic_ledger.importing.headings import BOLD_LEVEL, RULE_WORDS, Heading, described_heading, read_heading
 from nomic_ledger.importing.model import Findings, FoundRule, Unclear, is_much
 from nomic_ledger.importing.page import Page
@@ -103,7 +103,7 @@ def _read_files(
             cause = "This file was passed over, since it is no document."
             findings.notices.append(Problem(str(file), 1, cause, "If it is a rule, end its name in `.md`."))
             continue
-        text = texts[str(file)] = with_markdown_tables(file, public_text(file, findings))
+        text = texts[str(file)] = public_text(file, findings)
         if file.stem.lower() in _ABOUT_THE_FOLDER:
             findings.leave_over(str(file), 1, text.split("\n"))
             continue

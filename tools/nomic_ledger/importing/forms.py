@@ -13,7 +13,7 @@ from nomic_ledger.importing.outline import consistent, unwrapped
 from nomic_ledger.importing.page import Page
 
 _NO_RULES = re.compile(
-    r"(?:table of )?contents|references|see also|external links|navigation(?: menu)?", re.I
+    r"(?:table of )?contents|references|footnotes|see also|external links|navigation(?: menu)?", re.I
 )
 _RULES = re.compile(r"(?:\w+ ){0,2}rule(?:s|set)|(?:im)?mutable", re.IGNORECASE)
 _ITEM = re.compile(r"(?:([0-9]{1,2})[.)]|[-*+]) +(.+)")

@@ -43,9 +43,10 @@ class Sheet:
     rows: list[Row]
     caption: str = ""  # the sheet's name, or the heading above the table
     delimiter: str = ""  # between the cells of a CSV file
+    is_hidden: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass
 class Leftover:
     """Text that belongs to no rule and no player."""
 

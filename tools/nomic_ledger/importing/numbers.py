@@ -3,6 +3,8 @@
 import re
 from decimal import Decimal
 
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF1A)}
+_PLAIN_SIGNS = _FULL_WIDTH | {0x2212: ord("-"), 0x2013: ord("-")}
 _NEGATIVE = re.compile(r"\((.+)\)|(.+)-")
 _GROUPING = re.compile(r"(?<=[0-9])[ '\u2019](?=[0-9]{3}(?![0-9]))")
 _EXPONENT = re.compile(r"[-+]?[0-9](?:[.,][0-9]{1,15})?[eE][-+]?0?[0-9]")
@@ -11,7 +13,7 @@ _FRACTION = re.compile(r"[-+]?[0-9]{1,18}/[1-9][0-9]{0,17}")
 
 def readings(cell: str) -> dict[str, str]:
     """The plain number that a cell holds, for each decimal mark under which it is one."""
-    text = _GROUPING.sub("", re.sub("[\u2212\u2013]", "-", cell))
+    text = _GROUPING.sub("", cell.translate(_PLAIN_SIGNS))
     if negative := _NEGATIVE.fullmatch(text):
         text = f"-{negative[1] or negative[2]}"
     if _EXPONENT.fullmatch(text):

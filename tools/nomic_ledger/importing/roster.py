@@ -174,7 +174,7 @@ class _Reader:
         heading, texts = column.heading, [cell.text for cell in column.cells.values()]
         if is_chosen or is_named_score(heading.text) or heading.text.lower() in self.findings.public:
             return False
-        if not contacts.is_contact_column(heading.text, texts) and not contacts.are_bare_phone_numbers(texts):
+        if not contacts.is_contact_column(heading.text, texts):
             return False
         if texts:
             left_out = contacts.column_left_out(heading.table.sheet.path, heading.line, heading.text)

@@ -13,7 +13,7 @@ from nomic_ledger.importing.contacts import public_text, without_contacts
 from nomic_ledger.importing.document import read_document
 from nomic_ledger.importing.entries import rules_in_table
 from nomic_ledger.importing.folder import read_folder
-from nomic_ledger.importing.formats import WORKBOOKS, read_sheets, read_text, with_markdown_tables
+from nomic_ledger.importing.formats import WORKBOOKS, read_sheets, read_text
 from nomic_ledger.importing.formats.tables import markdown_sheets
 from nomic_ledger.importing.model import Findings, FoundRule, Unclear
 from nomic_ledger.moves import Problem, hidden_character
@@ -30,6 +30,8 @@ _ON_A_LINE = re.compile(
 def read_rules(source: Path, findings: Findings, choices: Choices) -> dict[int, FoundRule]:
     """The rules by number, in their own order. Each that lacks a number or a title is given one."""
     found = _find_rules(source, findings, choices)
+    for leftover in findings.leftovers:  # outside a rule, a street is somebody's address
+        leftover.text = without_contacts(leftover.text, leftover.path, leftover.line, findings)
     if len(found) >= MAX_RULES:
         cause = f"There are {len(found):,} rules, and an import takes {MAX_RULES - 1:,} at most."
         raise Unclear([Problem(str(source), 1, cause, "Join some, or leave some out.")])
@@ -57,7 +59,7 @@ def _find_rules(source: Path, findings: Findings, choices: Choices) -> list[Foun
         return read_folder(source, findings, choices)
     if source.suffix.lower() in (*WORKBOOKS, ".csv", ".tsv"):
         return _read_spreadsheet(source, findings)
-    text = with_markdown_tables(source, public_text(source, findings))
+    text = public_text(source, findings)
     sheets, other_lines = markdown_sheets(str(source), text)
     in_tables = Findings()
     rules = [rule for sheet in sheets for rule in rules_in_table(sheet, in_tables)]
@@ -74,7 +76,7 @@ def _read_spreadsheet(source: Path, findings: Findings) -> list[FoundRule]:
         in_sheet = Findings(public=findings.public)
         for row in sheet.rows:
             row.cells = [without_contacts(cell, sheet.path, row.line, in_sheet, True) for cell in row.cells]
-        if found := rules_in_table(sheet, in_sheet):
+        if not sheet.is_hidden and (found := rules_in_table(sheet, in_sheet)):
             findings.add(in_sheet)
             rules += found
         else:

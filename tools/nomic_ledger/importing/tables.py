@@ -8,7 +8,7 @@ from pathlib import Path
 from nomic_ledger.game.state.errors import quoted, suggestion
 from nomic_ledger.importing import numbers
 from nomic_ledger.importing.columns import player_rank, says_idle
-from nomic_ledger.importing.contacts import without_contacts
+from nomic_ledger.importing.contacts import has_contact, without_contacts
 from nomic_ledger.importing.formats import read_sheets
 from nomic_ledger.importing.formats.tables import without_markup
 from nomic_ledger.importing.model import Findings, Row, Sheet, Unclear
@@ -34,8 +34,14 @@ def player_tables(file: Path, findings: Findings, sheet_names: tuple[str, ...] =
         if name.lower() not in (sheet.caption.lower() for sheet in sheets):
             hint = suggestion(name, [sheet.caption for sheet in sheets if sheet.caption])
             raise Unclear([Problem(str(file), 1, f"--sheet names {quoted(name)}, which is no sheet.", hint)])
-    chosen = [each for each in sheets if each.caption.lower() in map(str.lower, sheet_names)] or sheets
-    tables = [table for sheet in chosen for table in _tables_in(sheet, findings)]
+    tables = []
+    for sheet in sheets:
+        if sheet.caption.lower() in map(str.lower, sheet_names) if sheet_names else not sheet.is_hidden:
+            tables += _tables_in(sheet, findings)
+            continue
+        findings.notices.append(Problem(sheet.path, 1, "This sheet was left out.", "--sheet brings it in."))
+        if any(has_contact(cell) for row in sheet.rows for cell in row.cells):
+            findings.contacts.append(Problem(sheet.path, 1, "This sheet holds contact details.", ""))
     if not tables:
         remedy = "Give the column of players one of these headings: handle, player, user, name."
         raise Unclear([Problem(str(file), 1, "No table here has a column that names the players.", remedy)])

@@ -42,7 +42,7 @@ def read_sheets(file: Path, findings: Findings) -> tuple[list[Sheet], list[str]]
         with _library_reading(file):
             from nomic_ledger.importing.formats.workbook import workbook_sheets
 
-            return workbook_sheets(file, findings), []
+            return workbook_sheets(file), []
     text = read_text(file, findings)
     sheets, lines = markdown_sheets(str(file), with_markdown_tables(file, text))
     return (sheets, lines) if sheets else (csv_sheets(str(file), text), [])

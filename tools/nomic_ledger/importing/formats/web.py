@@ -14,6 +14,8 @@ _FURNITURE = (
     "head, script, style, noscript, template, svg, nav, button, select, [hidden], [role=navigation],"
     " .mw-editsection, .printfooter, .headerlink"
 )
+# Footnotes as Word, LibreOffice and MediaWiki save them, and a page's foot.
+_FOOT = "ol:has(> li[id^=footnote-], > li[id^=endnote-]), #sdfootnote1, ol.references, body > footer, #footer"
 _CONTENT = ("#mw-content-text", "main", "[role=main]")
 _LIST_STYLES = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
 
@@ -90,6 +92,8 @@ def page_text(html: str) -> str:
     for words in page.find_all(string=True):
         if type(words) is NavigableString and not words.find_parent("pre"):
             words.replace_with(re.sub(r"[ \t\n]+", " ", words))  # as a browser does
+    if foot := page.select_one(_FOOT):  # or it would pass for the end of the last rule
+        foot.insert_before(soup.new_tag("h1", string="Footnotes"))
     for numbered in page.find_all("ol"):
         _label_items(numbered)
     for table in page.find_all("table"):

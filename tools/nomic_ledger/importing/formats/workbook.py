@@ -7,21 +7,17 @@ from pathlib import Path
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
 from nomic_ledger.importing.formats.plain import without_invisibles
-from nomic_ledger.importing.model import Findings, Row, Sheet
-from nomic_ledger.moves import Problem
+from nomic_ledger.importing.model import Row, Sheet
 
 
-def workbook_sheets(file: Path, findings: Findings) -> list[Sheet]:
+def workbook_sheets(file: Path) -> list[Sheet]:
     sheets = []
     with CalamineWorkbook.from_path(file) as workbook:
         for about in workbook.sheets_metadata:
             path = f"{file}[{about.name}]"
-            if about.visible != SheetVisibleEnum.Visible:
-                findings.notices.append(Problem(path, 1, "This sheet is hidden, and was left out.", ""))
-                continue
             values = workbook.get_sheet_by_name(about.name).to_python(skip_empty_area=False)
             rows = [Row(line, [_as_text(value) for value in row]) for line, row in enumerate(values, 1)]
-            sheets.append(Sheet(path, rows, about.name))
+            sheets.append(Sheet(path, rows, about.name, is_hidden=about.visible != SheetVisibleEnum.Visible))
     return sheets
 
 

@@ -68,7 +68,7 @@ def new_game(
     recipes: Sequence[str] = (),
     own_pages: Mapping[str, str] | None = None,
 ) -> list[str]:
-    """The game is made aside and moved into place, so a failure leaves nothing behind. Gives warnings."""
+    """Found a game, and return any warnings. It is built aside, so a failure leaves nothing behind."""
     folder = folder.resolve()
     if folder.exists() and (not folder.is_dir() or any(path.name != ".git" for path in folder.iterdir())):
         raise Unusable(f"{folder} already exists and is not empty. Name a new folder.")

@@ -20,7 +20,7 @@ class HouseRule(NamedTuple):
 
 
 def add_house_rules(game: Game, written: Sequence[str]) -> list[Effect]:
-    """Enact them in the cookbook's order, so that the same recipes always make the same rules."""
+    """Enact the recipes in the cookbook's order, so that the same recipes always make the same rules."""
     if not written:
         return []
     order = {recipe.name: place for place, recipe in enumerate(all_recipes())}
@@ -49,7 +49,7 @@ def with_blanks(written: Sequence[str], loose: Mapping[str, str]) -> tuple[list[
 
 
 def _read(written: Sequence[str]) -> list[HouseRule]:
-    """One that is named twice in the same way counts once."""
+    """The recipes that are named, with their values. One that is named twice alike counts once."""
     found: list[HouseRule] = []
     for text in written:
         try:

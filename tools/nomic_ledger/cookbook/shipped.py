@@ -40,14 +40,14 @@ class ShippedRule:
 
 
 def digest_of(text: str, readings: str, code: str) -> str:
-    """How the prose is wrapped does not count, since the proposal form unwraps it."""
+    """A digest of a rule's wording. It ignores wrapping, since the proposal form unwraps prose."""
     parts = [" ".join(text.split()), " ".join(readings.split()), code.strip()]
     return sha256("\0".join(parts).encode()).hexdigest()[:12]
 
 
 @cache
 def shipped_rules() -> dict[str, ShippedRule]:
-    """By source."""
+    """Every rule of every shipped ruleset, and that of every recipe, by source."""
     parts = {recipe.file: recipe.rule for recipe in all_recipes()}
     for path in sorted(RULESETS.glob("*/[0-9]*.md")):
         parts[f"{path.parent.name}/{path.stem}"] = dict(read_rule_file(path.name, path.read_bytes()).change)

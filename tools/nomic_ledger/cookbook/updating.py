@@ -34,7 +34,7 @@ class Update:
 
 
 def update_for(game: Game, handle: str) -> Update:
-    """As much as the rules let this player propose now."""
+    """The update, cut down to what the rules let this player propose now."""
     state, update, amendments = game.state, Update(), []
     for number, rule in state["rules"].items():
         code, marks = _without_marks(state, rule["code"])
@@ -84,7 +84,7 @@ def _settings_chosen_by_vote(state: State, number: int) -> Iterator[str]:
 
 
 def _founding_rules(state: State) -> dict[int, ShippedRule]:
-    """Those of the game's ruleset, by their first numbers, if it is one that ships."""
+    """The rules that the game was founded with, by their first numbers, if its ruleset ships."""
     shipped = {source: rule for source, rule in shipped_rules().items() if "/" in source}
     if "moved" in state["_about"]:
         return {0: shipped["blank/1"]} if "0" in state["rules"] and state["rules"]["0"]["code"] else {}
@@ -110,7 +110,7 @@ def _repealed(state: State) -> list[str]:
 
 
 def _allowed(game: Game, handle: str, amendments: list[Amendment], notes: list[str]) -> list[Amendment]:
-    """Those that can go in one proposal. Each of the others gets a note."""
+    """The amendments that can go in one proposal. Adds a note about the others."""
     if not _problems(game, handle, amendments):
         return amendments
     allowed, refused = [], {}
@@ -139,7 +139,7 @@ def _problems(game: Game, handle: str, amendments: list[Amendment]) -> list[Prob
 
 
 def _proposal(game: Game, amendments: list[Amendment]) -> dict[str, Raw]:
-    """Where proposals are ranked as rules are, it takes the rank of the highest rule that it amends."""
+    """A proposal's front matter. If proposals have ranks as rules do, it takes its highest rule's."""
     fields: dict[str, Raw] = {"title": TITLE}
     rules = [fields_of(game.state["rules"][amendment["amend"]]) for amendment in amendments]
     form = forms(game).get("propose")

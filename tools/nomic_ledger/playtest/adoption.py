@@ -76,7 +76,7 @@ def openings(sim: Simulation, subject: Subject | None) -> list[Opening]:
 
 
 def _force(sim: Simulation, fields: dict[str, Raw]) -> bool:
-    """Make the changes by a repair. Nothing that this shows is a finding, as no player could do it."""
+    """Make the changes by a repair. What the repair itself causes is not reported, as no player made it."""
     sighted = dict(sim.shortest)
     is_made = sim.move("maintainer", "repair", {"reason": "A playtest", "changes": fields.get("changes", "")})
     sim.shortest = sighted
@@ -84,7 +84,7 @@ def _force(sim: Simulation, fields: dict[str, Raw]) -> bool:
 
 
 def _turnouts(players: int) -> Iterator[tuple[int, int, int]]:
-    """Newcomers, votes in favour and votes against: the fewest moves first."""
+    """The numbers of newcomers, supporters and dissenters to try, from the fewest moves up."""
     yield from ((0, count, 0) for count in (1, 3) if count < players)
     yield int(not players), max(players, 1), 0
     yield 4, players + 4, 0

@@ -3,11 +3,11 @@
 from itertools import islice
 
 from nomic_ledger.game.model.effects import path_of, value_of
+from nomic_ledger.game.play.way_finding import CORE_MOVES
 from nomic_ledger.moves import Raw
 from nomic_ledger.playtest.simulation import Simulation
 from nomic_ledger.playtest.values import Chooser, own_inputs
 
-CORE_MOVES = ("join", "propose", "revise", "vote")
 NEW_RULE: dict[str, Raw] = {"enact": "A playtest", "text": "This rule does nothing."}
 TRIES = 6
 AUTHORS = 4

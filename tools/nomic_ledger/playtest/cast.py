@@ -6,10 +6,11 @@ from math import isqrt
 from random import Random
 
 from nomic_ledger.game.model.state import Owner
+from nomic_ledger.game.play.way_finding import CORE_MOVES
 from nomic_ledger.game.state.kinds import Kind
 from nomic_ledger.game.state.times import DAY
 from nomic_ledger.moves import Raw
-from nomic_ledger.playtest.allies import CORE_MOVES, NEW_RULE, Allies
+from nomic_ledger.playtest.allies import NEW_RULE, Allies
 from nomic_ledger.playtest.reading import outline_of
 from nomic_ledger.playtest.simulation import Simulation, shifted
 from nomic_ledger.playtest.values import Chooser, own_inputs
@@ -71,7 +72,7 @@ class Cast:
         return form is not None and self.sim.move(mover, name, self.chooser.inputs(form, mover, choice))
 
     def make(self, name: str) -> bool:
-        """Look for someone who may make a move. Now and then they keep on, to reach a count or a limit."""
+        """Have some player make a move, and now and then repeat it, to reach a count or a limit."""
         sim, players = self.sim, self.sim.players
         if name == "join":
             gone = [handle for handle in self._tempers if handle not in players]
@@ -143,14 +144,14 @@ class Cast:
             self.allies.propose(author, {**given, "changes": [NEW_RULE]}, slug)
 
     def adopt(self, change: Raw = "") -> None:
-        """Vote a change through; or, with none, a proposal that is waiting or one that does little."""
+        """Vote a change through. Given none, vote through a waiting proposal or a harmless new one."""
         self._settle(change, self.allies.votes_in_favour()[:1])
 
     def defeat(self) -> None:
         self._settle("", self.sim.game.book.sides[1:] if self._chance(0.7) else ())
 
     def decree(self, fields: Mapping[Owner, Sequence[str]]) -> None:
-        """Set a field by proposal, usually one of these."""
+        """Adopt a proposal that sets a field, usually one of those named."""
         for author in self._present()[:1]:
             for change in self._set_a_field(author, False, fields if self._chance(0.8) else None):
                 self.adopt(change)
@@ -239,7 +240,7 @@ class Cast:
         return self.sim.move(author, "propose", self._draft(author) | self.chooser.inputs(form, author), slug)
 
     def _changes(self, author: str) -> list[Raw]:
-        """Never a repeal or new code: any game can be broken by voting to break it."""
+        """Choose a proposal's changes. They never repeal or write code, which could break any game."""
         if self._tempers.get(author) == "self-serving" or self._chance(0.15):
             return self._set_a_field(author, greedy=True)
         if self.changes_settings and self._chance(0.6):
@@ -311,6 +312,6 @@ class Cast:
             self.sim.move(voter, "vote", {"vote": vote, **extras}, slug)
 
     def _interest(self, name: str) -> int:
-        """New moves and the seldom made are tried most, as their code is the least explored."""
+        """How often to try a move. New and rare moves get most, as their code is the least explored."""
         is_new = not self.sim.focus.isdisjoint(self.sim.rules_behind(self.sim.forms[name]))
         return 1 + (8_000 if is_new else 1_000) // isqrt(1 + self.sim.accepted[name])

@@ -1,4 +1,4 @@
-"""Can the rules still be changed? Only an amendment that goes through says yes."""
+"""Test whether the rules can still be changed, by trying to pass a change in one way after another."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -6,9 +6,10 @@ from random import Random
 
 from nomic_ledger.game.model.effects import path_of, rule_of
 from nomic_ledger.game.play.standings import standings
+from nomic_ledger.game.play.way_finding import CORE_MOVES
 from nomic_ledger.game.state.times import DAY
 from nomic_ledger.moves import Raw
-from nomic_ledger.playtest.allies import CORE_MOVES, NEW_RULE, Allies
+from nomic_ledger.playtest.allies import NEW_RULE, Allies
 from nomic_ledger.playtest.cast import Cast
 from nomic_ledger.playtest.sightings import Sighting, SightingKey
 from nomic_ledger.playtest.simulation import Simulation, shifted
@@ -46,7 +47,7 @@ PLAIN = Plan(NEW_RULE)
 
 
 class DeadlockTest:
-    """Remembers the plans that have worked, as they are the likeliest to work again."""
+    """Tries plans for changing a rule, starting with those that have worked before."""
 
     def __init__(self, sim: Simulation) -> None:
         self.sim = sim
@@ -54,13 +55,13 @@ class DeadlockTest:
         self._obstacles: dict[int, None] = {}
 
     def quickly(self) -> Sighting | None:
-        """The plainest attempt and why it failed, if the plans that have worked before fail too."""
+        """Try the plainest plan and those that have worked before. If all fail, return the first failure."""
         self._obstacles = {}
         failure = self._attempt(PLAIN)
         return failure if failure and all(map(self._attempt, self._proven)) else None
 
     def thoroughly(self, work: int = WORK) -> Sighting | None:
-        """The plainest attempt and why it failed, if every attempt fails."""
+        """Try every plan. If all fail, return the first failure."""
         failure, failed = None, 0
         with self.sim.within(work):
             failure = self.quickly()

@@ -9,9 +9,9 @@ from math import prod
 from random import Random
 
 from nomic_ledger.game.play.forms import Form
+from nomic_ledger.game.play.way_finding import CORE_MOVES
 from nomic_ledger.game.rules.rulebook import CHECKS, EVENTS, QUESTIONS
 from nomic_ledger.game.state.errors import rule_label
-from nomic_ledger.playtest.allies import CORE_MOVES
 from nomic_ledger.playtest.cast import Cast
 from nomic_ledger.playtest.reading import outline_of
 from nomic_ledger.playtest.sightings import Play, SimulatedMove
@@ -116,7 +116,7 @@ class Explorer:
                 self._aside(self._wander)
 
     def _sweep(self, stop: _Stop, probe: Callable[[], None]) -> None:
-        """Run the rule's code in every plain way. Go on into what is new, while it is only a move away."""
+        """Run the rule's code in every plain way, and follow up each new situation that one move reaches."""
         stop.is_swept, self._stops_left, self._situation = True, self._stops_left - 1, self.lens.look()
         if self._may_obstruct or (self.bears_on_proposals and stop.delay == ROUGH_DELAYS[1]):
             probe()
@@ -212,7 +212,7 @@ class Explorer:
         return 1 + 10_000 * promise // (2000 + self._work[name] // uses)
 
     def _interest_in(self, form: Form) -> int:
-        """Most in the rule's own moves, and next in those that may change what it reads."""
+        """How much a move concerns the rule: most if it is its own, less if it writes what the rule reads."""
         if form.name in self._topics:
             return 10
         if form.name == "join":
@@ -246,6 +246,6 @@ class Explorer:
 
 
 def _is_better(moves: Sequence[SimulatedMove], others: Sequence[SimulatedMove]) -> bool:
-    """Shorter, and not by leaving out players whom a later move may need."""
+    """Whether a play is shorter without having fewer players, whom a later move may need."""
     joins, other_joins = (sum(move.kind == "join" for move in each) for each in (moves, others))
     return (-min(joins, ENOUGH_PLAYERS), len(moves)) < (-min(other_joins, ENOUGH_PLAYERS), len(others))

@@ -70,7 +70,7 @@ def playtest(
     work: int = WORK,
     on_work: Callable[[int], None] = lambda done: None,
 ) -> PlaytestResult:
-    """Raises VoidProposal if the rules would not take the subject. The state is left as it was."""
+    """Play the games and report, leaving the state as it was. Raises VoidProposal for a void subject."""
     sim = Simulation(open_game(clone(state), now))
     result, starts = PlaytestResult(), openings(sim, subject)
     for opening in starts:
@@ -135,7 +135,7 @@ class _Run:
         return [self._shortest(sighting) for sighting in sightings[:MAX_OF_A_KIND]]
 
     def _shortest(self, sighting: Sighting) -> _Shrunk:
-        """A longer play may shrink further than a short one, so a few are tried."""
+        """Shrink a few plays that show the same thing, and keep the shortest result."""
         rivals, work = [sighting], FAULT_SHRINK_WORK if sighting.key.category == "fault" else shrink.WORK
         while sighting.key.category != "fault" and len(rivals) < RIVALS and rivals[-1].previous_best:
             rivals.append(rivals[-1].previous_best)

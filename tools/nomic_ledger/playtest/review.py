@@ -45,7 +45,7 @@ class _Found:
 
 
 def review(game: Game, slug: str) -> list[str]:
-    """Plain sentences, which may quote what a player wrote. The game is left as it was."""
+    """The warnings about a proposal, which may quote what a player wrote. The game is left as it was."""
     preview = preview_changes(game, slug)
     warnings = [*preview.warnings, *islice(prose_about_voting(game.book, preview.rule_changes), 1)]
     if _is_only_wording(game.state["proposals"][slug]["changes"]):
@@ -69,7 +69,7 @@ def review(game: Game, slug: str) -> list[str]:
 
 
 def _read(sim: Simulation, before: Rulebook, old_ends: Container[LooseEnd]) -> list[str]:
-    """What can be told by reading the changed rules."""
+    """The warnings that come from reading the changed rules' code."""
     game = sim.game
     warnings = list(islice(broken_dependencies(before, game.book), MAX_OF_A_KIND))
     # If the rules of precedence are broken, play has shown it.
@@ -88,7 +88,7 @@ def _play(sim: Simulation, may_deadlock: bool) -> _Found:
 
 
 def _drop_what_is_old(found: _Found, sim: Simulation) -> None:
-    """Leave out what the game suffers without the changes. What there is no time to try stays in."""
+    """Drop each fault or deadlock that also occurs without the changes, as far as the work allows."""
     if found.deadlock:
         with sim.resumed(found.path or sim.play):
             if DeadlockTest(sim).thoroughly():
@@ -110,7 +110,7 @@ def _is_only_wording(changes: list[Change]) -> bool:
 
 @contextmanager
 def _position(sim: Simulation, slug: str | None, forced: bool = False) -> Iterator[None]:
-    """The game with one proposal's changes made, and all set aside, so that no other can be to blame."""
+    """Make one proposal's changes and reject all undecided ones, so that no other can be to blame."""
     game, rules = sim.game, dict(sim.state["rules"])
     with sim.branch():
         if slug is not None:

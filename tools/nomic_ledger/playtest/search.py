@@ -42,7 +42,7 @@ class GameSearch:
     """Shares the work between free games and the explorers of single rules."""
 
     def __init__(self, sim: Simulation, seed: int, test: DeadlockTest | None = None) -> None:
-        """With a test, some positions are also tried for a deadlock."""
+        """Given a deadlock test, it also runs that at some positions."""
         self.sim = sim
         self.random = Random(seed)
         self.test = test
@@ -60,7 +60,7 @@ class GameSearch:
         self._shares = [self._share(number) for number in coded[:MAX_EXPLORERS]]
 
     def _share(self, number: int) -> _Share:
-        """A rule that keeps state or offers moves has more ways to go wrong, and so has one that is new."""
+        """A rule's share of the work. It gets more if it keeps state, offers moves or is new."""
         explorer = Explorer(self.sim, number, self.random)
         size = 1 + (6 if explorer.lens.own else 0) + 2 * min(len(explorer.moves), 3)
         if number in self.sim.focus:
@@ -120,7 +120,7 @@ class GameSearch:
                 self._probe()
 
     def _let_nobody_vote(self, work: int) -> None:
-        """Every kind of proposal meets silence once. Chance alone seldom has all the players stay away."""
+        """Make each kind of proposal once and cast no vote on it, which random play seldom does."""
         sim = self.sim
         with sim.within(work):
             for inputs in ({}, *proposal_variations(sim)):
@@ -136,7 +136,7 @@ class GameSearch:
 
 @cache
 def _shipped_text() -> str:
-    """The rules that come with the engine. Their code has been played far more than any game's own."""
+    """The text of every shipped ruleset, whose code has been played far more than any game's own."""
     files = (Path(__file__).parents[1] / "rulesets").glob("*/*.md")
     return "".join(file.read_text(encoding="utf-8") for file in sorted(files))
 

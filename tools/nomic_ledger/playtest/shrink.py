@@ -16,7 +16,7 @@ MAX_MOVES_FOR_PAIRS = 12
 
 
 class Shrinker:
-    """Works from the simulation's position. A position is known by `holds`; anything else, by its key."""
+    """Drops moves while the sighting recurs: while `holds` says so if it is given, or else by its key."""
 
     def __init__(
         self, sim: Simulation, sighting: Sighting, holds: Callable[[], object] | None = None
@@ -40,12 +40,21 @@ class Shrinker:
                     self._sooner,
                 ):
                     self._exhaust(candidates)
+            if self.best.play.drew and self.best.key.category == "fault":
+                self._shorten_by_other_draws()
             if self.holds and self._moves:
                 self._improves(self._moves, self._moves[-1].at)
         return self.best
 
+    def _shorten_by_other_draws(self) -> None:
+        """Some moves may only use up draws until the unlucky one. With other draws, it can come sooner."""
+        for seed in OTHER_DRAW_SEEDS:
+            sighting = self._again(self._moves, self.best.play.until, seed)
+            if sighting and len(sighting.play.moves) < len(self.best.play.moves):
+                self.best = sighting
+
     def _exhaust(self, candidates: Callable[[Moves], Iterator[Moves]]) -> None:
-        """After each success, go on from the same place among the new candidates."""
+        """Try each candidate in turn. After a success, go on from the same place among the new ones."""
         failed = 0
         while True:
             for moves in islice(candidates(self._moves), failed, None):
@@ -56,7 +65,7 @@ class Shrinker:
                 return
 
     def whatever_is_drawn(self) -> Sighting | None:
-        """The sighting by moves that work however the draws fall, if there are such."""
+        """Find moves that give the sighting however the draws fall, if there are any."""
         moves, until = self._moves, self.best.play.until
         with self.sim.within(WORK):
             if all(self._again(moves, until, seed) for seed in OTHER_DRAW_SEEDS):
@@ -122,7 +131,7 @@ def _without_runs(moves: Moves) -> Iterator[Moves]:
 
 
 def _without_pairs(moves: Moves) -> Iterator[Moves]:
-    """Two moves may undo each other, so that neither can go alone."""
+    """Leave out two moves at a time, since two that undo each other cannot go singly."""
     for pair in combinations(range(len(moves)), 2) if len(moves) <= MAX_MOVES_FOR_PAIRS else ():
         yield tuple(move for index, move in enumerate(moves) if index not in pair)
 

@@ -41,7 +41,7 @@ def shifted(time: str, seconds: int) -> str:
 
 
 class Simulation:
-    """Nothing is committed, so going back costs what the moves did, however old the game is."""
+    """Plays moves on a game without committing them, so taking them back is cheap in a game of any age."""
 
     def __init__(self, game: Game) -> None:
         self.game = game
@@ -128,7 +128,7 @@ class Simulation:
 
     @contextmanager
     def within(self, work: int) -> Iterator[None]:
-        """Break off between moves after so much work, which a runaway rule can spend in a few."""
+        """Run a block, and break it off between moves once it has done so much work."""
         self._limits.append(self.work + work)
         try:
             with suppress(_OutOfWork):
@@ -292,7 +292,7 @@ class Simulation:
                 self._sight(SightingKey("unopposed", self._lasting(cause)), cause, f"{adoption} {support}.")
 
     def _lasting(self, rules: tuple[int, ...]) -> tuple[int, ...]:
-        """Numbers that stay the same when a rule takes a new one."""
+        """The rules' first numbers, which stay the same when a rule is renumbered."""
         return tuple(map(self.game.book.first_number, rules))
 
     def _terms(self, proposal: ProposalState) -> str:

@@ -164,7 +164,7 @@ class Chooser:
         return items
 
     def greatest(self, kind: Kind, mover: str) -> Raw:
-        """What a self-serving player would like to hold."""
+        """The highest value of a kind, which a self-serving player proposes for themselves."""
         if kind.type in ("whole", "number"):
             return _within(kind, LARGE)
         if kind.type == "choice":

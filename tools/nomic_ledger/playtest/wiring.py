@@ -42,7 +42,7 @@ class LooseEnd(NamedTuple):
 
 
 def loose_ends(game: Game) -> dict[LooseEnd, list[str]]:
-    """Each with the topics that its decorator could have named."""
+    """The functions that nothing will call, each with the topics that it could have named."""
     book = game.book
     moves = [*book.move, *(["record"] if book.by_hand else [])]
     fields = [f"{owner}.{name}" for owner in TABLES for name in (*book.fields[owner], *ENGINE_NAMES[owner])]

@@ -211,3 +211,14 @@ def test_all_the_recipes_work_together(game):
     game.tally()
     joint = game.state()["proposals"]["joint"]
     assert (joint["applied"], joint["tally"]) == (True, {"FOR": 7, "AGAINST": 0})
+
+
+def test_acts(game):
+    game.learn("acts")
+    assert game.adopt("hats", "ada", [{"enact": "Hats", "text": "Wear hats.", "keeps": {"hats": 2}}])[
+        "applied"
+    ]
+    assert game.make("ada", "act", add={"hats": 1}, changes=[{"player": "bo", "add": {"hats": -1}}]) is None
+    assert game.player("ada")["hats"] == 2
+    assert game.make("bo", "agree", act=1) is None
+    assert (game.player("ada")["hats"], game.player("bo")["hats"]) == (3, 1)

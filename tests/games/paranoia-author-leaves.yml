@@ -7,7 +7,7 @@ steps:
   - {day: 1.2, file: proposals/other/proposal.md, player: bo, title: Other, opens: later}
   - {day: 2, file: players/ada/leave.md, move: leave}
   - {day: 3, votes: orphan, bo: FOR}
-  - {tally: 3, expect: {proposals: {orphan: {status: open}, timed: {status: pending}, other: {status: pending}}}}
+  - {tally: 3, waiting: [bo open other], expect: {proposals: {orphan: {status: open}, timed: {status: pending}, other: {status: pending}}}}
   # Nothing takes effect before its adoption.
   - {tally: 8.9, expect: {rules: {208: {amendment: 0}}}}
   - {tally: 9, expect: {proposals: {orphan: {applied: true}, timed: {status: open}}, rules: {208: null}, players: {ada: {plasticreds: 0}}}}

@@ -1,4 +1,4 @@
-"""Paranoia's rules keep within their budget of steps in a very large game."""
+"""The rules keep within their budget of steps in a very large game."""
 
 import pytest
 
@@ -27,3 +27,15 @@ def test_paranoia_with_a_thousand_citizens(tmp_path):
     applied = {slug: proposal.get("applied") for slug, proposal in state["proposals"].items()}
     assert applied == {"thrift": True, "blue": True, "stall": False, "entrench": False}
     assert (state["players"]["player3"]["plasticreds"], state["void"]) == (10, [])
+
+
+def test_a_flood_of_internomic_proposals_stops_nobody_from_joining(table):
+    records = "{str(n): {'title': 'More', 'vote': None, 'opinions': {}} for n in range(FIRST, FIRST + 2000)}"
+    for first in range(0, 10_000, 2000):
+        code = f"game.internomic.update({records.replace('FIRST', str(first))})"
+        table.write(
+            f"players/keeper/{first}.md", move="repair", reason="As ada could", changes=[{"run": code}]
+        )
+    table.join("flo")
+    table.tally()
+    assert (len(table.state()["game"]["internomic"]), table.state()["void"]) == (10_000, [])

@@ -29,7 +29,7 @@ FOLDER = Path(__file__).parent / "recipes"
 ANY_NUMBER = "$number"
 
 
-class Listing(TypedDict, total=False):
+class IndexLine(TypedDict, total=False):
     """What recipes/index.yml says about a file. Its opening comment explains the keys."""
 
     needs: list[str]
@@ -42,7 +42,7 @@ class Recipe:
     file: str
     fields: dict[str, Any]  # the front matter of a proposal, without `player`
     body: str
-    listing: Listing
+    listing: IndexLine
 
     @property
     def name(self) -> str:
@@ -51,10 +51,6 @@ class Recipe:
     @property
     def title(self) -> str:
         return str(self.fields["title"])
-
-    @property
-    def summary(self) -> str:
-        return " ".join(self.body.partition("\n\n")[0].split())
 
     @property
     def changes(self) -> list[dict[str, Raw]]:
@@ -98,7 +94,7 @@ class Recipe:
 @cache
 def all_recipes() -> tuple[Recipe, ...]:
     """Every file of the cookbook, in the order of the index, and fitted to no game."""
-    index: dict[str, Listing] = yaml.safe_load((FOLDER / "index.yml").read_bytes())
+    index: dict[str, IndexLine] = yaml.safe_load((FOLDER / "index.yml").read_bytes())
     documents = {file: read_front_matter(file, (FOLDER / file).read_bytes()) for file in index}
     return tuple(Recipe(file, each.fields, each.body, index[file]) for file, each in documents.items())
 

@@ -11,7 +11,7 @@ from nomic_ledger.game.core import Game
 from nomic_ledger.game.play.calling import prevails
 from nomic_ledger.game.rules.rulebook import CHECKS, EVENTS, QUESTIONS, Rulebook
 from nomic_ledger.game.state.errors import listed, quoted
-from nomic_ledger.playtest.reading import Outline, outline_of
+from nomic_ledger.playtest.reading import CodeOutline, outline_of
 
 # The engine's own values: the function that changes each if there is one, and what changing it does.
 ENGINE_VALUES = {
@@ -88,7 +88,7 @@ def _conflicts(book: Rulebook, number: int) -> Iterator[Conflict]:
         yield Conflict(f"make {quoted(move)} a sealed move, and void any that is sent openly", offerers)
 
 
-def _outline(book: Rulebook, number: int) -> Outline:
+def _outline(book: Rulebook, number: int) -> CodeOutline:
     return outline_of(book.rules[str(number)]["code"])
 
 

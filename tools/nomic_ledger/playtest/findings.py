@@ -33,7 +33,7 @@ EVERYONE_TRIES = " A draw says who may make the last move, so everyone tries it,
 
 
 @dataclass(frozen=True)
-class Finding:
+class PlaytestFinding:
     kind: Category
     rules: list[int]
     summary: str
@@ -51,7 +51,7 @@ class Tried:
 
 @dataclass
 class PlaytestResult:
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[PlaytestFinding] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     tried: Tried = field(default_factory=Tried)
 
@@ -164,7 +164,7 @@ class _Run:
         preface = "The rules can no longer be changed. "
         self.result.findings.append(_finding(replace(deadlock, sighting=sighting), preface, decisive))
 
-    def _unused(self, sighted: dict[SightingKey, Sighting]) -> Iterator[Finding]:
+    def _unused(self, sighted: dict[SightingKey, Sighting]) -> Iterator[PlaytestFinding]:
         sim, tried = self.sim, self.result.tried
         unreached, tried.statements = unreached_lines(sim)
         tried.statements_run = tried.statements - sum(map(len, unreached.values()))
@@ -176,12 +176,14 @@ class _Run:
                 finding = _finding(refusal, f"{summary} ")
                 yield replace(finding, rules=list(dict.fromkeys(rules + finding.rules)))
             else:
-                yield Finding("unused", rules, summary, [])
+                yield PlaytestFinding("unused", rules, summary, [])
         for number, lines in unreached.items():
             first = sim.state["rules"][str(number)]["code"].split("\n")[lines[0] - 1].strip()
             where = f"Line {lines[0]}" if len(lines) == 1 else f"Lines {listed(lines, 'and')}"
             more = "" if len(lines) == 1 else " …"
-            yield Finding("unused", [number], f"{where} of Rule {number} never ran: {first}{more}", [])
+            yield PlaytestFinding(
+                "unused", [number], f"{where} of Rule {number} never ran: {first}{more}", []
+            )
 
 
 def _shrink(shrinker: Shrinker, work: int = shrink.WORK) -> _Shrunk:
@@ -193,7 +195,7 @@ def _shrink(shrinker: Shrinker, work: int = shrink.WORK) -> _Shrunk:
     return _Shrunk(certain, "" if certain == best else EVERYONE_TRIES)
 
 
-def _finding(shrunk: _Shrunk, preface: str = "", decisive: int | None = None) -> Finding:
+def _finding(shrunk: _Shrunk, preface: str = "", decisive: int | None = None) -> PlaytestFinding:
     sighting, moves = shrunk.sighting, shrunk.sighting.play.moves
     if sighting.key.category == "win":
         proposals = len({move.slug for move in moves if move.kind == "propose"})
@@ -201,4 +203,4 @@ def _finding(shrunk: _Shrunk, preface: str = "", decisive: int | None = None) ->
         preface = f"With {counted(len(moves), 'move')}{among}, " if moves else "If nobody moves, "
     summary = preface + sighting.detail + shrunk.caveat
     rules = list(dict.fromkeys(sighting.rules))
-    return Finding(sighting.key.category, rules, summary, script_of(sighting.play, decisive))
+    return PlaytestFinding(sighting.key.category, rules, summary, script_of(sighting.play, decisive))

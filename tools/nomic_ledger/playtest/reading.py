@@ -13,7 +13,7 @@ CHANGING_METHODS = ("append", "clear", "extend", "insert", "pop", "remove", "set
 
 
 @dataclass(frozen=True)
-class Outline:
+class CodeOutline:
     numbers: tuple[int, ...]  # its figures, and
     words: tuple[str, ...]  # its short texts: where its behaviour is likely to turn
     names: frozenset[str]  # the variables and functions that it mentions
@@ -29,7 +29,7 @@ class Outline:
 
 
 @lru_cache(maxsize=512)
-def outline_of(code: str) -> Outline:
+def outline_of(code: str) -> CodeOutline:
     tree = read(code)
     nodes = list(ast.walk(tree)) if isinstance(tree, ast.Module) else []
     # Releases of Python cut an f-string into different pieces, so those are left out.
@@ -37,7 +37,7 @@ def outline_of(code: str) -> Outline:
     constants = [node.value for node in nodes if isinstance(node, ast.Constant) and id(node) not in pieces]
     calls = [node for node in nodes if isinstance(node, ast.Call)]
     arguments = (argument for call in calls for argument in call.args if isinstance(argument, ast.Constant))
-    return Outline(
+    return CodeOutline(
         numbers=tuple(dict.fromkeys(each for each in constants if type(each) is int and each <= LARGEST)),
         words=tuple(dict.fromkeys(each for each in constants if type(each) is str and _is_word(each))),
         names=frozenset(_name_of(node) for node in nodes),

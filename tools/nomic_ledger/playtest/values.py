@@ -11,7 +11,7 @@ from nomic_ledger.game.state.kinds import Kind, TextKind
 from nomic_ledger.game.state.times import DAY
 from nomic_ledger.game.state.values import as_number, to_raw
 from nomic_ledger.moves import Raw
-from nomic_ledger.playtest.reading import LARGEST, Outline, outline_of
+from nomic_ledger.playtest.reading import LARGEST, CodeOutline, outline_of
 from nomic_ledger.playtest.simulation import Simulation, shifted
 
 ORDINARY_NUMBERS = (0, 1, 1, 2, 3, -1, 10, 100)
@@ -198,7 +198,7 @@ class Chooser:
             numbers = [number for number, rule in rules.items() if rule["code"]]
         return rules[self.random.choice(numbers)] if numbers else None
 
-    def _outline(self, rule: RuleVersion | None) -> Outline:
+    def _outline(self, rule: RuleVersion | None) -> CodeOutline:
         return outline_of(rule["code"] if rule else "")
 
     def _stored_keys(self, mover: str) -> list[str]:

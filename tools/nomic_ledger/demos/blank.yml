@@ -16,7 +16,7 @@ steps:
         text: Each player has a plot, a shed and some coins. A player may sell produce for 1d6 coins, buy a tool for 4, pay into the kitty, and trade.
         keeps:
           coins: {value: 10, min: 0}
-          shed: {type: table}
+          shed: {type: table, min: 0}
           kitty: {value: 0, owner: game}
     body: We have the land. Now we need something to argue about.
   - {day: 2, votes: the-plots, ada: FOR, bo: FOR, cy: FOR}

@@ -71,7 +71,7 @@ def test_each_account_has_its_allowance_and_is_told_when_it_is_spent(voting, hub
     opened = [hub.send("zed", join(f"zed{number}")) for number in range(6)]
     hub.comment(1, "bo", "/vote for")
     voting.referee("run")
-    replies = [each for each in hub.comments(1) if "@cy" in each and labels([each]) == ["reply"]]
+    replies = [each for each in hub.comments(1) if "player-" in each.partition("\n")[0]]
     assert len(replies) == 20 and "in an hour" in replies[0] and "last reply" in replies[-1]
     assert [each["move"]["player"] for each in voting.entries()[-6:]] == ["cy"] * 5 + ["bo"]
     assert [len(hub.comments(number)) for number in opened] == [1, 1, 1, 1, 0, 0]

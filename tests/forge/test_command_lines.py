@@ -32,7 +32,7 @@ def read(body, comment=1, title=""):
             return {"move": move.kind, **move.fields} | ({"": rest} if rest else {})
         return (command.command, command.code) if isinstance(command, Approval) else command.example
 
-    return [plain(each) for each in commands(body, comment, title)]
+    return [plain(each) for each in commands(body, comment, title) if not getattr(each, "needs_move", "")]
 
 
 VOTES_FOR = [
@@ -71,6 +71,11 @@ VOTES_FOR = [
     f"/vote forAda{WROTE}",
     f"Great idea!/vote forSent from my iPhone{WROTE}",
     "/vote forSent from my iPad",
+    "/vote for-------- Original message --------From: Cy ***@***.***> Date: 02/01/2025 09:00\n/vote against",
+    "/vote for\n\n---- Replied Message ----\n| From | Cy ***@***.***> |\n/vote against",
+    "/vote for\n\nOn 2 Jan 2025, Cy wrote:\n\nNo.\n\n/vote against",
+    "Mail: bo@example.org\nPhone: none\n/vote for",
+    "/vote **for**",
     "/vote forVon meinem iPhone gesendetAm 02.01.2025 um 09:00 schrieb referee ***@***.***>:",
     "/vote forEnvoyé de mon iPhoneLe 2 janv. 2025 à 09:00, referee ***@***.***> a écrit :",
     "/vote forEnviado do meu iPhoneEm 2 de jan. de 2025, à(s) 09:00, referee ***@***.***> escreveu:",
@@ -123,7 +128,8 @@ def test_talk_quotations_signatures_and_examples_get_nothing(body):
         "```\n/vote for\n```",
         "    /vote for",
         "`/vote for`\n\nis what you wanted.",
-        "Cy wrote:\n/vote for\n\nI wonder.",
+        "Cy wrote:\n\nYes.\n\n/vote for",
+        "For example:\n\n/vote for",
         "Fine by me.\n\nBest regards,\nAda\n\n/vote for",
         "Sent from my iPhone\n\n/vote for",
     ],

@@ -151,7 +151,7 @@ def test_a_pull_requests_vote_counts_from_when_it_was_sent_though_the_referee_co
         "POST", f"/repos/{OWNER}/game/pulls/5/reviews", by="mallory", event="COMMENT", body="/vote against"
     )
     time.sleep(1)
-    gitea.comment(5, "cy", "/gavel")
+    gitea.comment(5, "cy", "/move gavel")
     time.sleep(1)
     gitea.amend(changed, vote("reward", "bo", "AGAINST"))
     late = gitea.send("cy", vote("reward", "cy", "AGAINST"))

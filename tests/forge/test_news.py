@@ -21,11 +21,13 @@ SUMMONS = {
 }
 BIDDING = {
     "enact": "Bidding",
-    "text": "A player may call for sealed bids of up to 100.",
+    "text": "A player may call for sealed bids.",
+    "keeps": {"purse": "10"},
     "code": (
+        '@move("spend")\ndef spend(mover):\n    mover.purse = 0\n'
         '@move("sell")\ndef sell():\n    make_box("bid", ["amount"])\n    open_box("bid", at=after(days=2))\n'
-        '@move("bid", amount=Whole("How much"))\ndef bid(amount):\n'
-        '    if amount > 100:\n        refuse("Too much.")\n'
+        '@move("bid", amount=Whole("How much"))\ndef bid(mover, amount):\n'
+        '    if amount > mover.purse:\n        refuse("Too much.")\n'
     ),
 }
 
@@ -114,10 +116,11 @@ def test_an_affairs_start_and_result_are_announced_and_a_spoilt_seal_is_told(emp
     start = hub.comments(thread)[-1]
     assert "@ada, @bo, @cy" in start and "/game/play/bid/" in start and "2025-01-04" in start
     empty.pull()
-    empty.run("move", "bid", "amount=500", "--as=bo", f"--now={hub.now}")
+    empty.run("move", "bid", "amount=5", "--as=bo", f"--now={hub.now}")
     [path] = (empty.root / "players/bo").glob("bid*.md")
     bid = hub.open_issue("bo", path.read_text())
     path.unlink()
+    hub.open_issue("bo", "/spend")
     empty.referee("run")
 
     # With no secret, the close waits, and so does what comes after it.

@@ -47,7 +47,7 @@ def test_a_void_file_sent_again_unchanged_is_judged_afresh_and_an_accepted_one_i
     game.land("bo", BO_VOTES, start=start)
     state = game.record()
     assert len(state["void"]) == 1 and state["proposals"]["reward"]["votes"] == {"bo": "FOR"}
-    assert [entry["kind"] for entry in game.entries()[-4:]] == ["move", "move", "move", "forge"]
+    assert [entry["kind"] for entry in game.entries()[-5:]] == ["move", "move", "move", "forge", "forge"]
     assert "Nothing to record" in game.referee("record")
     game.verify()
 
@@ -82,9 +82,13 @@ def test_a_blocked_push_says_where_to_look(voting, hub):
 def test_a_merge_is_not_credited_to_a_pull_request_that_it_swept_along(voting, hub):
     own = hub.send("bo", BO_VOTES)
     carrier = hub.send("cy", vote("reward", "cy", "FOR"), start=hub.pulls[own].head)
+    hub.wait(10)
     merge = hub.merge(carrier)
     vars(hub.pulls[own]).update(is_open=False, merge=merge, landed=[merge], merged_at=hub.now)
-    assert voting.record()["proposals"]["reward"]["votes"] == {"cy": "FOR"}
+    assert voting.record()["proposals"]["reward"]["votes"] == {"cy": "FOR", "bo": "FOR"}
+    *_, by_bo, by_cy, merged = voting.entries()
+    assert (by_bo["receipt"]["thread"], by_cy["receipt"]["thread"]) == (own, carrier)
+    assert merged["receipt"]["pull"] == carrier
 
 
 @pytest.mark.slow
@@ -143,7 +147,7 @@ def test_requests_do_not_grow_with_the_age_of_the_game(game, hub):
     hub.wait(2 * DAY)  # the last day's comments are listed each time, however old the game
     game.referee("run")
     game.server.page_size = 3  # as if the lists were many times as long
-    assert measure("old") == young == (6, 3)
+    assert measure("old") == young == (11, 3)
 
 
 def test_redact_blanks_the_file_the_ledger_and_the_page_and_makes_no_new_move(voting, hub):
@@ -197,7 +201,7 @@ def test_the_workflows_rest_in_an_unattached_game_and_in_a_fork(empty, hub):
 @pytest.mark.slow
 def test_a_failure_to_publish_does_not_silence_the_referee(voting, hub):
     disabled = 422, {"message": "Cannot trigger a workflow that is disabled"}
-    voting.server.before = lambda request: disabled if request.path.endswith("/dispatches") else None
+    voting.server.before = lambda request: disabled if request.path.endswith("/publish.yml/dispatches") else None
     voting.actions.settle()
     assert "is disabled" in voting.actions.failures[0] and labels(hub.comments(1)) == ["opening"]
 

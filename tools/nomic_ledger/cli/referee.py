@@ -114,7 +114,7 @@ def _check_posts(current: Referee, is_event: bool = False) -> bool:
         _output("ready", stage == "ready" or post.version in held)
         answered.add(post)
     others = (post for post in inbox.pending if post not in answered and not inbox.preview_of(post))
-    _output("ready", is_event and any(inbox.commands[post] for post in others))
+    _output("ready", is_event and any(others))
     return bool(answered)
 
 
@@ -241,6 +241,7 @@ def announce() -> None:
     with _opened() as current:
         current.refresh()
         _announce(current)
+        _say_each(send_news(current))
 
 
 def _start_sweep(current: Referee) -> None:

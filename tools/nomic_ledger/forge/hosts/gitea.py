@@ -78,7 +78,8 @@ class Gitea(RestForge):
         return self.http.send("POST", f"{self.path}/pulls/{pull.number}/merge", json=body, allow=allow)
 
     def recent(self, since: str, with_posts: bool) -> Recent:
-        pulls = list({pull.number: pull for pull in (*self.open_pulls(), *self.closed_pulls(since))}.values())
+        closed = map(self._as_merged, self.closed_pulls(since))
+        pulls = list({pull.number: pull for pull in (*self.open_pulls(), *closed)}.values())
         if not with_posts:
             return Recent([], pulls)
         posts = self.posts_since(since)

@@ -87,21 +87,23 @@ class Answerer:
                 )
             is_done = yield from self._answer(post, entries, outcome)
             if is_done:
-                memory.settled[fingerprint_of(post)] = max(post.sent, post.updated_at)
+                memory.settled[fingerprint_of(post)] = max(post.sent, post.updated_at), inbox.lines[post.key]
             elif self._is_owed(post, is_refused=outcome is not None and not entries):
                 owed.append(post.sent)
                 recordable += [post.sent] * (not entries and post.sent >= referee.ledger.index.at)
         memory.taken_until = min(recordable)
         if not inbox.is_quick:
             memory.read_until = max(min(owed), later(until, -LONGEST_OWED))
-            memory.settled = {name: at for name, at in memory.settled.items() if at >= inbox.since}
+            memory.settled = {name: each for name, each in memory.settled.items() if each[0] >= inbox.since}
 
     def _answer(
         self, post: Post, entries: list[Entry], outcome: Outcome | None
     ) -> Generator[str, None, bool]:
         """Returns whether the post needs nothing more."""
+        if not (entries or self.inbox.commands[post]):
+            return True
         name = self.inbox.name_of(post)
-        is_answered = name in self.inbox.answered(REPLY) | self.inbox.answered(COUNTED)
+        is_answered = name in self.inbox.answered(REPLY, COUNTED)
         if outcome and (outcome.rejections or outcome.repeats) and not is_answered:
             if not self.quota.allows(post.author, purpose_of(self.inbox, post)):
                 return False
@@ -114,7 +116,7 @@ class Answerer:
                 yield f"Thread {post.thread}: acknowledged {post.key}."
         elif outcome is None and awaits_a_key(self.referee.ledger.state):
             yield from self._tell_of_wait(post)
-        return bool(entries or outcome or is_answered or not self.inbox.commands[post])
+        return bool(entries or outcome or is_answered)
 
     def _is_owed(self, post: Post, is_refused: bool) -> bool:
         """Whether later runs must keep it in sight. A flood is let go, so that it costs no more."""
@@ -157,7 +159,7 @@ class Answerer:
         needs_words = is_issue or post.is_review or post.edited_at or own_words(post.body).is_mailed
         needs_words = needs_words or any(map(has_more_to_tell, entries))
         self.quota.note(post.version, post.author, "thanks")
-        version, said = version_in(receipt), self.inbox.answered(COUNTED) | self.inbox.answered(REPLY)
+        version, said = version_in(receipt), self.inbox.answered(REPLY, COUNTED)
         if needs_words and version not in said:
             text = text_or_apology(
                 lambda text: text.add(recorded_lines(referee.ledger, entries, self.site)), "A move's line"

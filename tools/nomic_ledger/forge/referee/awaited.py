@@ -22,6 +22,11 @@ from nomic_ledger.game.state.times import DAY, later, readable, seconds_between
 LINES_IN_COMMENT = 20
 
 
+def is_nearly_due(since: str, by: str | None, now: str) -> bool:
+    """From a day before a time, or from halfway if less than two days were allowed."""
+    return by is not None and later(by, -min(DAY, int(seconds_between(since, by)) // 2)) <= now < by
+
+
 class AwaitedMoves:
     """Those that one entry began share a comment, so that no rule can flood a thread."""
 
@@ -47,12 +52,7 @@ class AwaitedMoves:
                     yield News(thread, f"due {entry['n']} {thread} {by}", write)
 
     def _is_nearly_due(self, expectation: Expectation) -> bool:
-        """From a day before its time, or from halfway if it allowed less than two days."""
-        by = expectation["by"]
-        if by is None:
-            return False
-        notice = min(DAY, int(seconds_between(expectation["since"], by)) // 2)
-        return later(by, -notice) <= self.referee.now < by
+        return is_nearly_due(expectation["since"], expectation["by"], self.referee.now)
 
     def _entries_at(self, time: str) -> Iterator[Entry]:
         numbers = range(1, self.ledger.journal.count + 1)

@@ -49,7 +49,7 @@ TOO_MANY = (
 )
 
 
-class Verdict(NamedTuple):
+class WrittenVerdict(NamedTuple):
     name: str
     text: str
 
@@ -174,12 +174,12 @@ def _refuse(taken: Taken, text: Text) -> str:
     return "unapproved" if taken.awaits_approval and len(taken.problems) == 1 else "refused"
 
 
-def verdict_or_apology(judge: Callable[[Text], str | None], what: str) -> Verdict | None:
+def verdict_or_apology(judge: Callable[[Text], str | None], what: str) -> WrittenVerdict | None:
     """A preview that cannot be made gives the verdict `unchecked`, and keeps no other from being made."""
     names: list[str | None] = []
     text = text_or_apology(lambda text: names.append(judge(text)), what)
     name = names[0] if names else "unchecked"
-    return Verdict(name, text.fitted()[0]) if name else None
+    return WrittenVerdict(name, text.fitted()[0]) if name else None
 
 
 def _comments_on(referee: Referee, pull: Pull) -> list[Post]:
@@ -233,7 +233,7 @@ def check_pull(referee: Referee, pull: Pull, afresh: bool = False, is_one_too_ma
     confirmed = {code for each, codes in confirmations.items() if each.key not in spoilt for code in codes}
     judge = partial(_judge, referee, pull, confirmed)
     verdict = (
-        Verdict("unchecked", TOO_MANY)
+        WrittenVerdict("unchecked", TOO_MANY)
         if is_one_too_many
         else verdict_or_apology(judge, f"The check of pull request {pull.number}")
     )
@@ -251,7 +251,7 @@ def check_pull(referee: Referee, pull: Pull, afresh: bool = False, is_one_too_ma
     return Checked(verdict.name, is_written and is_changed)
 
 
-def write_verdict(referee: Referee, pull: Pull, verdict: Verdict, comments: list[Post] | None = None) -> bool:
+def write_verdict(referee: Referee, pull: Pull, verdict: WrittenVerdict, comments: list[Post] | None = None) -> bool:
     """Make or update a pull request's one comment. Returns whether that took a write."""
     comments = _comments_on(referee, pull) if comments is None else comments
     own = labels.find(comments, LABEL, referee.forge.is_referee)

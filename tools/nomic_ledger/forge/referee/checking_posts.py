@@ -10,7 +10,7 @@ from nomic_ledger.forge.hosts.port import Post
 from nomic_ledger.forge.referee import previews, threads
 from nomic_ledger.forge.referee.advice import write_outcome
 from nomic_ledger.forge.referee.answering import close_if_issue, purpose_of
-from nomic_ledger.forge.referee.checking import Verdict, verdict_or_apology
+from nomic_ledger.forge.referee.checking import WrittenVerdict, verdict_or_apology
 from nomic_ledger.forge.referee.publishing import site_address
 from nomic_ledger.forge.referee.quota import Quota
 from nomic_ledger.forge.referee.referee import Referee
@@ -32,22 +32,34 @@ HEADINGS: dict[str, str] = {
 }
 
 
-def _caught_up(referee: Referee, inbox: Inbox) -> Desk:
-    """A preview of the game as it is now, with all that no tally has recorded."""
+def _caught_up(referee: Referee, inbox: Inbox, until: str | None = None) -> Desk:
+    """A preview of the game as it is now or was at some time, with all that no tally has recorded."""
     while True:
         try:
-            return referee.preview(inbox)
+            return referee.preview(inbox, until=until)
         except UnreadablePost as error:
             inbox.pending.remove(error.outcome().post)  # the tally answers it
 
 
+def _reader_for(referee: Referee, inbox: Inbox, post: Post) -> PostReader:
+    """On the game as it stands when the post would count: when it was sent, or else now."""
+    if not is_late(referee.ledger, post) and (
+        reader := PostReader(_caught_up(referee, inbox, post.sent))
+    ).is_for_referee(post):
+        return reader
+    return PostReader(_caught_up(referee, inbox))
+
+
 def check_posts(referee: Referee, inbox: Inbox) -> Iterator[tuple[Post, Stage]]:
-    """Yields each post that it answers. While a close waits for its key, none can be judged."""
-    desk, quota = _caught_up(referee, inbox) if inbox.pending else None, Quota(referee, inbox)
-    for post in desk.unchecked if desk and not awaits_a_key(desk.ledger.state) else ():
+    """Yields each post that it answers. One that comes after a close which waits for its key is left."""
+    quota = Quota(referee, inbox)
+    for post in _caught_up(referee, inbox).unchecked if inbox.pending else ():
         if not (inbox.preview_of(post) or quota.allows(post.author, purpose_of(inbox, post))):
             continue
-        verdict = verdict_or_apology(partial(_judge, referee, inbox, post), f"The check of {post.key}")
+        reader = _reader_for(referee, inbox, post)
+        if awaits_a_key(reader.ledger.state):
+            continue
+        verdict = verdict_or_apology(partial(_judge, referee, reader, post), f"The check of {post.key}")
         assert verdict is not None
         stage = _stage_of(verdict)
         if _write(quota, inbox, post, f"{PREVIEW} {inbox.name_of(post)} {stage} {digest_of(post)}", verdict):
@@ -56,7 +68,7 @@ def check_posts(referee: Referee, inbox: Inbox) -> Iterator[tuple[Post, Stage]]:
             yield post, stage
 
 
-def _stage_of(verdict: Verdict) -> Stage:
+def _stage_of(verdict: WrittenVerdict) -> Stage:
     stages: dict[str, Stage] = {
         "ready": "ready",
         "confirm": "confirm",
@@ -66,16 +78,16 @@ def _stage_of(verdict: Verdict) -> Stage:
     return stages.get(verdict.name, "accept")
 
 
-def _judge(referee: Referee, inbox: Inbox, post: Post, text: Text) -> str:
+def _judge(referee: Referee, reader: PostReader, post: Post, text: Text) -> str:
     """Write the comment's text, and return the verdict's name."""
+    inbox = reader.inbox
     commands, site = inbox.commands[post], partial(site_address, referee, may_ask=False)
     if inbox.is_spoilt(post):
         write_outcome(referee.ledger, Outcome(post).reject(EDITED, command=commands[0]), site, text)
         return "refused"
-    reader = PostReader(_caught_up(referee, inbox))
     game, moves = reader.ledger.game, [each.read() for each in commands if isinstance(each, Draft)]
     is_ours, page_faults = reader.is_for_referee(post), previews.watch_pages(reader.ledger, moves)
-    outcome = reader.take_as_if_approved(post, max(referee.now, reader.ledger.index.at))
+    outcome = reader.take_as_if_approved(post, max(reader.desk.until, reader.ledger.index.at))
     write_outcome(reader.ledger, outcome, site, text)
     if outcome.rejections or not outcome.entries:
         return "refused" if outcome.rejections else "repeat"
@@ -87,7 +99,7 @@ def _judge(referee: Referee, inbox: Inbox, post: Post, text: Text) -> str:
     return "confirm" if warnings or is_late(referee.ledger, post) else "ready"
 
 
-def _write(quota: Quota, inbox: Inbox, post: Post, label: str, verdict: Verdict) -> bool:
+def _write(quota: Quota, inbox: Inbox, post: Post, label: str, verdict: WrittenVerdict) -> bool:
     """Returns whether the thread took the comment."""
     code, stage = digest_of(post)[:8], _stage_of(verdict)
     next_step = {

@@ -14,7 +14,7 @@ class Memory:
     caught_up: str = ""  # a commit whose ledger was found to account for every commit up to it
     read_until: str = ""  # no post before this time is still owed an answer
     taken_until: str = ""  # no post before this time can still be recorded by itself
-    settled: dict[str, str] = field(default_factory=dict)  # a post that needs nothing more -> its time
+    settled: dict[str, tuple[str, int]] = field(default_factory=dict)  # as the inbox takes it
     answers: dict[str, list[str]] = field(default_factory=dict)  # each of the last hour -> its time and mark
     told: list[str] = field(default_factory=list)  # the labels of the latest announcements
     checked: dict[str, str] = field(default_factory=dict)  # a pull request's head -> the game's position then
@@ -24,7 +24,11 @@ class Memory:
 
     @classmethod
     def recall(cls, ledger: Ledger) -> "Memory":
-        return cls(**(ledger.recall(NAME) or {}))
+        memory = cls(**(ledger.recall(NAME) or {}))
+        memory.settled = {
+            name: (at, lines) for name, (at, lines) in memory.settled.items()
+        }  # JSON has no tuples
+        return memory
 
     def keep(self, ledger: Ledger) -> bool:
         """Returns whether it holds anything new, beyond the passing of time."""

@@ -14,7 +14,7 @@ from nomic_ledger.forge.hosts.port import Pull
 from nomic_ledger.forge.referee import threads
 from nomic_ledger.forge.referee.advice import recorded_lines
 from nomic_ledger.forge.referee.checking import (
-    Verdict,
+    WrittenVerdict,
     as_if_merged,
     counted_in,
     is_for_referee,
@@ -49,8 +49,10 @@ def merge_ready(referee: Referee, pulls: list[Pull]) -> Iterator[Merged]:
         verdict = standing_verdict(referee, pull)
         if verdict not in ("ready", "counts", "counted") and pull.head not in counted_heads:
             continue
-        if (verdict == "counted" and not may_merge) or not referee.forge.has_requests_to_spare():
+        if verdict == "counted" and not may_merge:
             continue
+        if verdict != "ready" and not referee.forge.has_requests_to_spare():
+            continue  # its votes count all the same
         try:
             if entries := counted_in(referee, ledger, pull):
                 yield Merged(pull, _finish(referee, pull, entries, verdict, may_merge), is_recorded=True)
@@ -87,7 +89,7 @@ def _finish(
         refusal = referee.forge.merge(pull, f"Merge pull request {pull.number}")
     if refusal or verdict not in ("counts", "counted"):
         lines = recorded_lines(referee.ledger, entries, partial(site_address, referee))
-        write_verdict(referee, pull, Verdict("counted", lines))
+        write_verdict(referee, pull, WrittenVerdict("counted", lines))
     if may_merge and refusal and (is_outdated or later(entries[-1]["at"], HOUR) < referee.now):
         with threads.unless_shut():
             referee.forge.close_issue(pull.number)

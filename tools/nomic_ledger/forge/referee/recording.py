@@ -100,7 +100,7 @@ class Recorder:
         opened = [
             pull.created_at for pull in inbox.pulls.values() if referee.takes_comments and not pull.is_draft
         ]
-        if self._wait_out([*opened, *(post.sent for post in inbox.pending if inbox.commands[post])]):
+        if self._wait_out([*opened, *(post.sent for post in inbox.pending)]):
             return False
         ledger.on_entry = entries.append
         ledger.use_secret()

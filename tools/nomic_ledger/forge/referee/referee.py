@@ -151,14 +151,14 @@ class Referee:
         recent = self.forge.recent(since, with_posts=self.takes_comments)
         return Inbox(self.forge, ledger, recent, since, memory.settled, is_quick)
 
-    def preview(self, inbox: Inbox | None = None, pull: Pull | None = None) -> Desk:
-        """The game as it is now, in memory only, with the merges that no tally has recorded.
+    def preview(self, inbox: Inbox | None = None, pull: Pull | None = None, until: str | None = None) -> Desk:
+        """The game as it is now or was at some time, in memory only, with the unrecorded merges.
 
         It also takes the posts of an inbox, or the votes of one pull request.
         """
         inbox = inbox or Inbox(self.forge, self.ledger, Recent([], [pull] if pull else []), self.now)
         landings = deque(self.unrecorded())
-        until = max([self.now, *(landing.at for landing in landings)])
+        until = until or max([self.now, *(landing.at for landing in landings)])
         return take_in_order(Desk(self.ledger.preview(), inbox, self.git, self.tip, landings, until))
 
 

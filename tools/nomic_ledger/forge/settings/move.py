@@ -13,7 +13,7 @@ from nomic_ledger.moves import Move, Problem, clean_handle
 
 MERGE_SETTINGS = {
     "none": "a maintainer merges every move",
-    "votes": "the referee merges valid votes",
+    "votes": "the referee merges valid votes, acts, and moves about a proposal",
     "moves": "the referee merges every valid move but joins and maintainers' moves",
 }
 SWITCH = {"on": True, "yes": True, "true": True, "off": False, "no": False, "false": False}

@@ -6,7 +6,7 @@ from nomic_ledger.game.state.errors import Unfit, quoted
 from nomic_ledger.moves import Raw, write_move
 
 EXAMPLES = {"act": "/act I sell Bo wood: wood -3, coins +2d6, @bo wood +3", "roll": "/roll 2d6"}
-DICE = re.compile(r"((?:[-+]? ?(?:\d{0,9}d)?\d{1,9} ?){1,20})(?:[:,]? (.*))?", re.IGNORECASE)
+DICE = re.compile(r"([-+\dd ]{0,100}\d)(?:[:,]? (.*))?", re.IGNORECASE)
 CHANGE = re.compile(
     r"(?:@(?P<player>\S+) )?(?P<value>\w+)(?: (?P<item>[^=+]{1,100}?))? ?"
     r"(?:(?P<add>[-+] ?(?:\d|d\d)[-+\dd ]{0,100})|= ?(?P<set>.+))",

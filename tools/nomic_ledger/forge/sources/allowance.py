@@ -3,9 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from nomic_ledger.forge.hosts.port import Post, Pull
+from nomic_ledger.forge.hosts.port import Pull
 from nomic_ledger.forge.sources import gate
-from nomic_ledger.forge.sources.commands import Command, Slip
 from nomic_ledger.forge.sources.recorded import entries_since
 from nomic_ledger.game.model.forge import account_of
 from nomic_ledger.game.model.state import State
@@ -28,17 +27,6 @@ TOO_MANY_ENTRIES = f"The referee records {ENTRIES} moves from an account in an h
 def start_of_slot(time: str) -> str:
     """The start of the ten minutes that a time falls in."""
     return f"{time[:15]}0:00Z"
-
-
-def within_lines(commands: dict[Post, list[Command]]) -> dict[Post, list[Command]]:
-    """The first post that is over its sender's allowance is kept, to be told so. Later ones are dropped."""
-    kept, used = dict[Post, list[Command]](), Counter[tuple[int, str]]()
-    for post, lines in commands.items():
-        slot = post.author.id, start_of_slot(post.at)
-        if used[slot] <= LINES:
-            used[slot] += len(lines)
-            kept[post] = lines if used[slot] <= LINES else [Slip(TOO_MANY_LINES, "", "")]
-    return kept
 
 
 def pulls_left(state: State, pulls: Iterable[Pull]) -> Iterator[tuple[Pull, int]]:

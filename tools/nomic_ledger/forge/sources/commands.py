@@ -57,6 +57,11 @@ class Slip:
     example: str  # the line to send, if there is one
     line: str
     needs_open_vote: bool = False  # anywhere but on an open proposal's thread, it is only talk
+    needs_move: str = ""  # it is only talk, unless the rules offer this move by the time that it was sent
+
+    @property
+    def may_be_talk(self) -> bool:
+        return self.needs_open_vote or bool(self.needs_move)
 
 
 Command: TypeAlias = Draft | Approval | Slip
@@ -86,7 +91,9 @@ def read_command(line: str, offered: Offered) -> Command | None:
         return Slip("A vote starts with /vote.", " ".join(["/vote", *rest.split()[:1], word]), line)
     meant = get_close_matches(word[:20], [*WORDS, *offered.moves], 1, 0.72)
     cause = f"There is no command {quoted(f'/{word}')}."
-    return Slip(cause, f"/{meant[0]} {rest}".rstrip(), line) if meant else None
+    if meant:
+        return Slip(cause, f"/{meant[0]} {rest}".rstrip(), line)
+    return Slip("This move was too new for the referee to know.", line, line, needs_move=word)
 
 
 def _act(line: str, word: str, rest: str) -> Command:
@@ -109,13 +116,13 @@ def _named_move(line: str, name: str, rest: str, offered: Offered) -> Command:
 
 
 def _vote(line: str, words: list[str], pairs: list[tuple[str, str]]) -> Command:
-    first, *others = words or [""]
+    first, *others = [word.strip("*`\"“”") for word in words] or [""]
     if first.startswith("#") and others:
         cause = "With a #, a number could be a thread's or a proposal's."
         return Slip(cause, f"/vote PROPOSAL-NUMBER {' '.join(others)}", line)
     if first.isascii() and first.isdecimal() and others:
         return _draft(line, [("move", "vote"), ("proposal", first), ("vote", " ".join(others)), *pairs])
-    return _draft(line, [("move", "vote"), ("vote", " ".join(words)), *pairs])
+    return _draft(line, [("move", "vote"), ("vote", " ".join([first, *others])), *pairs])
 
 
 def _move(line: str, rest: str) -> Command:

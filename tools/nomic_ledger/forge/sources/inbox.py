@@ -4,28 +4,22 @@ There is no cursor. A post is done with once the ledger holds its receipt, or th
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from hashlib import sha256
 from typing import Literal, NamedTuple, TypeAlias, cast
 
 from nomic_ledger.forge.hosts.port import Forge, Post, Recent
-from nomic_ledger.forge.sources.allowance import within_lines
-from nomic_ledger.forge.sources.commands import Approval, Command, Draft, Offered, Slip
-from nomic_ledger.forge.sources.filing import PROPOSALS, file_text
-from nomic_ledger.forge.sources.gate import VOTES
+from nomic_ledger.forge.sources import allowance
+from nomic_ledger.forge.sources.commands import Command, Offered, Slip
+from nomic_ledger.forge.sources.edits import changed_by_edit
 from nomic_ledger.forge.sources.labels import label_of
 from nomic_ledger.forge.sources.reading import commands_in
 from nomic_ledger.forge.sources.recorded import entries_of_posts
 from nomic_ledger.game.core import Game
-from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.play.forms import forms
-from nomic_ledger.game.state.errors import Unfit
 from nomic_ledger.ledger.intake import SETTINGS_MOVE
 from nomic_ledger.ledger.ledger import Ledger
-from nomic_ledger.ledger.receipts import file_of
-from nomic_ledger.moves import digest
 from nomic_ledger.nets import report_caught
 
 # The labels of the referee's answers.
@@ -36,7 +30,8 @@ Stage: TypeAlias = Literal["unchecked", "refused", "ready", "accept", "confirm"]
 Order: TypeAlias = tuple[str, int, int]
 MERGE, THREAD, COMMENT, REVIEW = range(4)
 
-MOVE_STANDS = "This has made a move already, which no edit can change. Send another move in a new comment."
+# The posts that need nothing more: each one's fingerprint -> its time, and its number of commands.
+Settled: TypeAlias = Mapping[str, tuple[str, int]]
 
 
 class Preview(NamedTuple):
@@ -95,68 +90,65 @@ class Inbox:
         ledger: Ledger,
         recent: Recent,
         since: str,
-        settled: Collection[str] = (),
+        settled: Settled | None = None,
         is_quick: bool = False,
     ) -> None:
-        """`settled` only spares work: it has the fingerprints of the posts that need nothing more."""
+        """`settled` only spares work. A quick inbox goes back only to the last run."""
         self.forge, self.since, self.is_quick = forge, since, is_quick
-        self.pulls = {
-            pull.number: pull for pull in recent.pulls if pull.base == ledger.state["_forge"]["branch"]
-        }
+        branch = ledger.state["_forge"]["branch"]
+        self.pulls = {pull.number: pull for pull in recent.pulls if pull.base == branch}
         self.own = [post for post in recent.posts if label_of(post) and forge.is_referee(post.author)]
         self.previews = {preview.version: preview for preview in map(preview_in, self.own) if preview}
         self.spoilt: set[str] = set()  # the keys of posts with an edit that is not surely their sender's
-        self.commands: dict[Post, list[Command]] = {}
-        if recent.posts:
-            offered = offered_by(ledger.game)
-            in_order = sorted(recent.posts, key=order_of_post)
-            asking = {post: lines for post in in_order if (lines := _commands_or_none(post, offered))}
-            unsettled = {
-                post: lines
-                for post, lines in within_lines(asking).items()
-                if fingerprint_of(post) not in settled
-            }
-            self._read(ledger, unsettled)
-        recorded = entries_of_posts(ledger, since) if self.commands else {}
+        self.lines: dict[str, int] = {}  # what each post that was read takes of its sender's allowance
+        self.commands = self._read(ledger, recent.posts, settled or {}) if recent.posts else {}
+        recorded = entries_of_posts(ledger, since) if any(self.commands.values()) else {}
         refused = {version for version, each in self.previews.items() if each.stage == "refused"}
-        done = recorded.keys() | refused | self.answered(REPLY) | self.answered(COUNTED)
-        self.pending = [post for post in self.commands if self.name_of(post) not in done]
+        done = recorded.keys() | refused | self.answered(REPLY, COUNTED)
+        self.pending = [
+            post for post, each in self.commands.items() if each and self.name_of(post) not in done
+        ]
 
-    def _read(self, ledger: Ledger, listed: dict[Post, list[Command]]) -> None:
+    def _read(self, ledger: Ledger, posts: list[Post], settled: Settled) -> dict[Post, list[Command]]:
+        """The commands of each unsettled post, in order of time. Talk has none."""
+        offered, used = offered_by(ledger.game), Counter[tuple[int, str]]()
+        found: dict[Post, list[Command]] = {}
+        for post in sorted(posts, key=order_of_post):
+            slot = post.author.id, allowance.start_of_slot(post.at)
+            if known := settled.get(fingerprint_of(post)):
+                used[slot] += known[1]
+                continue
+            commands = _commands_or_none(post, offered) if used[slot] <= allowance.LINES else []
+            self.lines[post.key] = len(commands)
+            used[slot] += len(commands)
+            is_one_too_many = commands and used[slot] > allowance.LINES
+            found[post] = [Slip(allowance.TOO_MANY_LINES, "", "")] if is_one_too_many else commands
+        return self._dated_by_edits(ledger, found)
+
+    def _dated_by_edits(self, ledger: Ledger, found: dict[Post, list[Command]]) -> dict[Post, list[Command]]:
         """Date each post by its sender's last edit, and keep what that edit has changed."""
-        edits, start = (
-            self.forge.edits(list(listed)),
-            max(self.since, ledger.state["_forge"]["comments_since"]),
-        )
+        asking, seen = [post for post in found if found[post]], self.answered(REPLY, COUNTED, PREVIEW, WAITS)
+        # Where a forge cannot tell an edit from a comment, the referee's own answer must not spoil an issue.
+        edits = self.forge.edits([post for post in asking if post.key not in seen])
+        edits |= self.forge.edits([post for post in asking if post.key in seen], if_unsure=False)
         self.spoilt = {key for key, time in edits.items() if time is None}
-        dated = {replace(post, edited_at=edits.get(post.key)): lines for post, lines in listed.items()}
-        for post in sorted(dated, key=order_of_post):
+        start = max(self.since, ledger.state["_forge"]["comments_since"])
+        dated = {replace(post, edited_at=edits.get(post.key)): commands for post, commands in found.items()}
+        for post, commands in dated.items():
             is_newly_spoilt = post.key in self.spoilt and post.comment and post.updated_at >= start
             if post.sent < start and not is_newly_spoilt:
-                self.commands[post] = []
-            else:
-                self.commands[post] = (
-                    self.changed(ledger, post, dated[post]) if post.key in edits else dated[post]
-                )
-
-    def changed(self, ledger: Ledger, post: Post, commands: list[Command]) -> list[Command]:
-        """An edited post's commands, without those that its earlier text has made already."""
-        versions = entries_of_posts(ledger, post.at)
-        earlier = [
-            entry
-            for version, entries in versions.items()
-            if version.partition(".")[0] == post.key and version != self.name_of(post)
-            for entry in entries
-        ]
-        return changed_by_edit(ledger, post, commands, earlier) if earlier else commands
+                dated[post] = []
+            elif post.key in edits:
+                dated[post] = changed_by_edit(ledger, post, self.name_of(post), commands)
+        return {post: dated[post] for post in sorted(dated, key=order_of_post)}
 
     def name_of(self, post: Post) -> str:
         """What the labels of the answers to a post call it."""
         return f"{post.key}.edited" if post.key in self.spoilt else post.version
 
-    def answered(self, label: str) -> set[str]:
-        """The names of the posts that have an answer of one kind."""
-        return {words[1] for words in map(label_of, self.own) if words[0] == label and words[1:]}
+    def answered(self, *labels: str) -> set[str]:
+        """The names of the posts that have an answer of some kinds."""
+        return {words[1] for words in map(label_of, self.own) if words[0] in labels and words[1:]}
 
     def preview_of(self, post: Post) -> Preview | None:
         return self.previews.get(self.name_of(post))
@@ -170,37 +162,3 @@ class Inbox:
         others = (preview_in(each) for each in comments if self.forge.is_referee(each.author))
         known = {preview.version: preview for preview in others if preview} | self.previews
         return [each for each in known.values() if each.code == code and each.stage in ("accept", "confirm")]
-
-
-def changed_by_edit(
-    ledger: Ledger, post: Post, commands: list[Command], earlier: list[Entry]
-) -> list[Command]:
-    """A changed vote is cast anew, and a changed proposal is revised. Any other move stands."""
-    votes = {
-        (each.get("proposal"), each["move"].get("player")): each
-        for each in earlier
-        if "move" in each and each["move"]["kind"] in VOTES
-    }
-    others = [each for each in earlier if "move" not in each or each["move"]["kind"] not in VOTES]
-    proposal = next(
-        (each["move"] for each in others[::-1] if each.get("move", {}).get("kind") in PROPOSALS), None
-    )
-    files = [proposal] if proposal else [file_of(each) for each in (*votes.values(), *others)]
-    standing = Counter(file["digest"] for file in files if file)
-    changed: list[Command] = []
-    for command in commands:
-        if not isinstance(command, Draft):
-            changed += [] if isinstance(command, Approval) else [command]
-            continue
-        text = command.text.encode()
-        with suppress(Unfit):
-            text = file_text(ledger, post, command)
-        if standing[digest(text)]:
-            standing[digest(text)] -= 1
-        elif proposal and command.read().kind in PROPOSALS:
-            changed.append(replace(command, path=proposal["path"]))
-        elif others and command.read().kind not in VOTES:
-            changed.append(Slip(MOVE_STANDS, command.line or "", command.line or ""))
-        else:
-            changed.append(command)
-    return changed

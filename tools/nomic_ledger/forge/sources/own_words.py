@@ -20,10 +20,12 @@ MAY_HOLD_CODE = re.compile(r"```|~~~|^(?: {4}|\t)", re.MULTILINE)
 ADDRESS = re.compile(r"\*\*\*@\*\*\*|[<(\[] ?(?:mailto:)?[^\s<>@]{1,64}@[^\s<>@]{1,100} ?[>)\]]")
 TIME = re.compile(r"\d[:.h]\d\d(?!\d)")
 COLON = re.compile("[:\N{FULLWIDTH COLON}]")
-HEADER_FIELD = re.compile(rf"\**[^\s:/]{{1,15}}(?: [^\s:]{{1,12}})?\**\s?{COLON.pattern}(?!//)")
-INTRODUCES_OTHERS_WORDS = re.compile(
-    r"\b(?:wrote|writes|said|says|example|e\.g\.|like this|like so|type|write|send|reply with|use):$", re.I
-)
+HEADER_FIELD = re.compile(rf"\*{{0,2}}[^\s:/]{{1,15}}(?: [^\s:]{{1,12}})?\*{{0,2}}\s?{COLON.pattern}(?!//)")
+BANNER = re.compile(r"-{3,40} ?[^\s-][^-]{2,40}?-{3,40}")  # as in ---- Original message ----
+YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
+QUOTATION_MARKS = (">", "&gt;")
+INTRODUCES_QUOTATION = re.compile(r"\b(?:wrote|writes|said|says):$", re.IGNORECASE)
+INTRODUCES_EXAMPLE = re.compile(r"\b(?:example|e\.g\.|like this|like so|type|write|send|with|use):$", re.IGNORECASE)
 DEVICE = re.compile(r"iPhone|iPad")
 # Where two lines may have met, in a reply whose line breaks were lost.
 SEAM = re.compile(
@@ -32,7 +34,7 @@ SEAM = re.compile(
 )
 
 
-class Line(NamedTuple):
+class OwnLine(NamedTuple):
     text: str = ""  # empty for a line that is blank, or is not the sender's
     is_doubtful: bool = False  # it may be an example, or part of a quotation or a signature
     is_joined: bool = False  # it may be several lines, whose breaks a mail program lost
@@ -40,7 +42,7 @@ class Line(NamedTuple):
 
 @dataclass
 class OwnWords:
-    lines: list[Line] = field(default_factory=list)
+    lines: list[OwnLine] = field(default_factory=list)
     is_mailed: bool = False
 
 
@@ -72,7 +74,7 @@ def own_words(body: str) -> OwnWords:
     return words
 
 
-def _lines_outside_code(text: str) -> list[Line]:
+def _lines_outside_code(text: str) -> list[OwnLine]:
     """A comment that holds nothing but code is kept, as doubtful: it was probably meant."""
     text = HTML_BREAK.sub("\n", HTML_QUOTATION.sub("", text))
     written, code = text.split("\n"), set[int]()
@@ -82,60 +84,59 @@ def _lines_outside_code(text: str) -> list[Line]:
         for block in MarkdownIt().disable("inline").parse(text):
             code.update(range(*block.map) if block.map and block.type in ("fence", "code_block") else ())
     if all(number in code or not line.strip() for number, line in enumerate(written)):
-        return [Line(line.strip().strip("`~"), is_doubtful=True) for line in written]
-    return [Line("" if number in code else line.strip()) for number, line in enumerate(written)]
+        return [OwnLine(line.strip().strip("`~"), is_doubtful=True) for line in written]
+    return [OwnLine("" if number in code else line.strip()) for number, line in enumerate(written)]
 
 
-def _read(lines: list[Line]) -> OwnWords:
+def _read(lines: list[OwnLine]) -> OwnWords:
     words, texts = OwnWords(), [line.text for line in lines]
-    has_begun = is_past_signature = False
-    introduced = range(0)  # the paragraph that follows "Cy wrote:" or "For example:"
-    headers_left = MOST_HEADERS
+    has_begun = may_have_ended = False  # the sender's own words
+    example, headers_left = range(0), MOST_HEADERS
     for number, (text, is_code, _) in enumerate(lines):
         if text in ("--", "__"):
             break
-        if not text or text.startswith(">"):
-            words.lines.append(Line())
+        if not text or text.startswith(QUOTATION_MARKS):
+            words.lines.append(OwnLine())
             continue
-        is_doubtful = is_code or is_past_signature or number in introduced or not headers_left
-        header = None
+        is_doubtful, header = is_code or may_have_ended or number in example or not headers_left, None
         if headers_left and _may_be_header(text):
             headers_left -= 1
             header = _start_of_header(texts, number)
-            if header is None and _introduces_others_words(text):
-                introduced = _next_paragraph(texts, number)
+            may_have_ended |= _may_introduce_quotation(text) and not _is_marked_next(texts, number)
+            example = _next_paragraph(texts, number) if INTRODUCES_EXAMPLE.search(text[-20:]) else example
         signature = _start_of_signature(text, has_header=header is not None)
         words.is_mailed |= (header, signature) != (None, None)
         if has_begun and len(text) < 50 and _sign_off().fullmatch(text):
             signature = 0
         end = min((place for place in (header, signature) if place is not None), default=None)
-        words.lines.append(Line(text[:end].strip(), is_doubtful, is_joined=end is not None))
+        words.lines.append(OwnLine(text[:end].strip(), is_doubtful, is_joined=end is not None))
         if header is not None and not _is_marked_next(texts, number):
             break
         has_begun = True
-        is_past_signature |= signature is not None
+        may_have_ended |= signature is not None
     return words
 
 
 def _may_be_header(text: str) -> bool:
-    is_rule = text.startswith("---")
-    return bool(is_rule or COLON.match(text[-1]) or HEADER_FIELD.match(text) or ADDRESS.search(text))
+    return bool(COLON.match(text[-1]) or HEADER_FIELD.match(text) or ADDRESS.search(text) or BANNER.match(text))
 
 
 def _next_paragraph(texts: list[str], number: int) -> range:
     """Empty if that is a marked quotation, which speaks for itself."""
     first = next((each for each in range(number + 1, len(texts)) if texts[each]), len(texts))
-    ends = (each for each in range(first, len(texts)) if not texts[each] or texts[each].startswith(">"))
+    ends = (each for each in range(first, len(texts)) if not texts[each] or texts[each].startswith(QUOTATION_MARKS))
     return range(first, next(ends, len(texts)))
 
 
 def _is_marked_next(texts: list[str], number: int) -> bool:
     """Whether a quotation that is marked with > comes next. The sender may then go on below it."""
-    return next(filter(None, texts[number + 1 : number + 5]), "").startswith(">")
+    return next(filter(None, texts[number + 1 : number + 5]), "").startswith(QUOTATION_MARKS)
 
 
-def _introduces_others_words(text: str) -> bool:
-    return text.endswith(":") and bool(INTRODUCES_OTHERS_WORDS.search(text[-20:]) or _is_header(text))
+def _may_introduce_quotation(text: str) -> bool:
+    if ADDRESS.search(text):
+        return not text.startswith("/")
+    return text.endswith(":") and bool(INTRODUCES_QUOTATION.search(text[-20:]) or _is_header(text))
 
 
 def _is_header(text: str) -> bool:
@@ -148,17 +149,19 @@ def _start_of_header(texts: list[str], number: int) -> int | None:
     fields = [each[:100] for each in texts[number : number + 3] if HEADER_FIELD.match(each)]
     if HEADER_FIELD.match(text) and len(fields) > 1:
         block = "\n".join(fields)
-        if "@" in fields[0] or (len(fields) > 2 and (ADDRESS.search(block) or _header().match(block))):
+        is_known = _header().match(block)
+        if ADDRESS.search(block) or (is_known and (len(fields) > 2 or "@" in block)):
             return 0
-    if text.startswith("---"):
-        return 0 if _is_header(text) else None
+    banner = BANNER.search(text)
+    if banner and (_is_header(banner[0]) or ADDRESS.search(" ".join([text, *texts[number + 1 : number + 2]]))):
+        return banner.start()
     if (start := _start_of_joined_header(text)) is not None:
         return start
     # A long header is wrapped, so the line above may hold its start.
     whole = f"{texts[number - 1] if number else ''} {text}"[-LONGEST_HEADER:]
     if text.startswith("/") or not COLON.fullmatch(text[-1]):
         return None
-    is_dated = TIME.search(whole) and ("@" in whole or _is_header(text) or _is_header(whole.strip()))
+    is_dated = (TIME.search(whole) or YEAR.search(whole)) and ("@" in whole or _is_header(text) or _is_header(whole.strip()))
     return 0 if is_dated or ADDRESS.search(whole) else None
 
 

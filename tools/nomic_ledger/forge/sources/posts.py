@@ -9,6 +9,7 @@ from nomic_ledger.forge.hosts.port import Post
 from nomic_ledger.forge.sources import allowance, gate
 from nomic_ledger.forge.sources.commands import Approval, Command, Draft, Slip
 from nomic_ledger.forge.sources.desk import Arrival, Desk, Hold, Outcome, Rejection
+from nomic_ledger.forge.sources.edits import changed_by_edit
 from nomic_ledger.forge.sources.filing import PROPOSALS, file_draft
 from nomic_ledger.forge.sources.inbox import (
     COMMENT,
@@ -115,7 +116,7 @@ class PostReader:
     def _arrive(self, post: Post) -> None:
         """A proposal that needs no maintainer counts from when it was sent, if the check has no warning."""
         desk, preview, commands = self.desk, self.inbox.preview_of(post), self.inbox.commands[post]
-        needs_preview = commands and all(waits_for_check(self.ledger.game, each) for each in commands)
+        needs_preview = all(waits_for_check(self.ledger.game, each) for each in commands)
         if preview is None and (not needs_preview or self.inbox.is_spoilt(post)):
             desk.outcomes.append(self._take(post, is_previewed=False))
         elif preview is None or preview.stage == "unchecked":
@@ -165,6 +166,8 @@ class PostReader:
 
     def _is_talk(self, post: Post, command: Command) -> bool:
         """Whether a line is none of the tally's business where it stands."""
+        if isinstance(command, Slip) and command.needs_move:
+            return command.needs_move not in self.ledger.game.book.move
         if isinstance(command, Slip) and command.needs_open_vote:
             records = (
                 self.ledger.state["proposals"][slug] for slug in proposals_on(self.ledger, post.thread)
@@ -242,7 +245,7 @@ class PostReader:
         if text.version in entries_of_posts(self.ledger, text.sent):
             raise Unfit("The text with this code has been recorded already.", "")
         commands = commands_in(text, offered_by(self.ledger.game))
-        commands = self.inbox.changed(self.ledger, text, commands) if text.edited_at else commands
+        commands = changed_by_edit(self.ledger, text, text.version, commands) if text.edited_at else commands
         drafts = [command for command in commands if isinstance(command, Draft)]
         if approval.command == "confirm" and text.author.id != post.author.id:
             raise Unfit("Only its author may confirm a move.", "")

@@ -18,13 +18,14 @@ from nomic_ledger.forge.sources.commands import (
     value_spans,
 )
 from nomic_ledger.forge.sources.labels import LABEL
-from nomic_ledger.forge.sources.own_words import LONGEST_LINE, SEAM, Line, own_words
+from nomic_ledger.forge.sources.own_words import LONGEST_LINE, SEAM, OwnLine, own_words
 from nomic_ledger.moves import write_move
 
 MAX_LINES = 50
+MOST_LINES_TRIED = 200  # that start with a slash, whether or not they turn out to be commands
 NARROWEST_WRAP = 40  # no mail program breaks a shorter line
 
-FENCE = re.compile(r"(`{3,}|~{3,})[^`\n]*\n")
+FENCE = re.compile(r"^(`{3,}+|~{3,}+)[^`\n]*\n", re.MULTILINE)
 MOVE_KEY = re.compile(r"^[ \t]{0,8}(?:move|title|votes?)[ \t]{0,8}:", re.MULTILINE | re.IGNORECASE | re.ASCII)
 PROPOSE = re.compile(r"/propose\b:?[ \t]*\n*", re.IGNORECASE)
 # What the site's forms put in an issue, beside the file.
@@ -40,6 +41,7 @@ GOES_ON = re.compile(r"@\w|[-+]?\d")
 LOST_BREAK = re.compile(rf"(?<=[^\s`\"“'(*_])(?=/(?:{'|'.join(WORDS)}) )", re.IGNORECASE)
 MISTYPED_SLASH = re.compile(rf"(?:/\s+|[\\!.|]|//)((?:{'|'.join(WORDS)}) .*)", re.IGNORECASE)
 
+TOO_LONG = f"A comment holds at most {MAX_LINES} commands, so it was not read from this line on."
 WRAP = "This line may go on in the next one, so it is not clear where its last value ends."
 RUN_TOGETHER = "Your mail program ran its lines together, so it is not clear where the last value ends."
 WHOSE = "It is not clear whose move this is. Start it with /as and their handle, or send your own alone."
@@ -56,14 +58,13 @@ def commands_in(post: Post, offered: Offered) -> list[Command]:
     commands: list[Command] = []
     for command in _read_lines(own_words(post.body).lines, offered):
         if len(commands) == MAX_LINES:
-            cause = f"A comment holds at most {MAX_LINES} commands, so it was not read from this line on."
-            commands.append(Slip(cause, command.line or "", command.line or ""))
+            commands.append(Slip(TOO_LONG, command.line or "", command.line or ""))
             break
         commands.append(command)
     commands = _without_repeats(commands)
     if all(isinstance(command, Slip) for command in commands):
         return commands or _read_title(post, body, offered)
-    return [each for each in commands if not (isinstance(each, Slip) and each.needs_open_vote)]
+    return [each for each in commands if not (isinstance(each, Slip) and each.may_be_talk)]
 
 
 def _without_repeats(commands: list[Command]) -> list[Command]:
@@ -78,7 +79,10 @@ def _without_repeats(commands: list[Command]) -> list[Command]:
 def _read_whole(post: Post, body: str) -> Command | None:
     """The move that the whole of a post makes, if it is a move file or a proposal in its author's words."""
     name = DRAFT_NAME.search(body[-300:])
-    if file := _move_file(body.rpartition("<!-- draft: ")[0] if name else body):
+    text = body.rpartition("<!-- draft: ")[0] if name else body
+    if name and (fence := FENCE.search(text)):
+        text = text[fence.start() :]  # its sender may have written above it
+    if file := _move_file(text):
         if name or post.comment is None:
             return Draft(file, path=name[1] if name else None)
         is_alone = body.rstrip().endswith(("---", "```"))
@@ -108,12 +112,12 @@ def _read_title(post: Post, body: str, offered: Offered) -> list[Command]:
         return [
             Slip("A proposal's title is the issue's, and its text starts with this line.", "/propose", "")
         ]
-    if read_command(post.title, offered):
+    if isinstance(read_command(post.title, offered), Draft):
         return [Slip("A move goes in an issue's text, and not in its title.", post.title, post.title)]
     return []
 
 
-def _read_lines(lines: list[Line], offered: Offered) -> Iterator[Command]:
+def _read_lines(lines: list[OwnLine], offered: Offered) -> Iterator[Command]:
     lines = [
         line._replace(text=part)
         for line in lines
@@ -121,12 +125,16 @@ def _read_lines(lines: list[Line], offered: Offered) -> Iterator[Command]:
     ]
     lines, first_to_wrap = _with_prefixes_joined(lines)
     has_talk = any(line.text and not _bare(line.text).startswith("/") for line in lines)
-    place = 0
+    place = slashes = 0
     while place < len(lines):
+        if (slashes := slashes + lines[place].text.startswith("/")) > MOST_LINES_TRIED:
+            yield Slip(TOO_LONG, "", lines[place].text)
+            return
         line, above = lines[place], lines[place - 1].text if place else ""
         (prefix, text), place = split_prefix(_bare(line.text)), place + 1
-        if not text.startswith("/") or read_command(_tidied(text), offered) is None:
-            slip = _near_miss(text, offered, bool(prefix) or not above) if text else None
+        command = read_command(_tidied(text), offered) if text.startswith("/") else None
+        if command is None or (isinstance(command, Slip) and command.needs_move):
+            slip = command or (_near_miss(text, offered, bool(prefix) or not above) if text else None)
             if not line.is_doubtful and (found := prefix.applied_to(slip) if prefix else slip):
                 yield found
             continue
@@ -134,7 +142,6 @@ def _read_lines(lines: list[Line], offered: Offered) -> Iterator[Command]:
         text, place, is_whole = _with_wrapped_lines(text, lines, place)
         if line.is_joined:
             text, is_whole = _without_joined_lines(text)
-        command: Command | None
         if line.is_doubtful or is_example:
             command = Slip(DOUBT, _tidied(text), text)
         elif not is_whole:
@@ -147,9 +154,9 @@ def _read_lines(lines: list[Line], offered: Offered) -> Iterator[Command]:
             yield command
 
 
-def _with_prefixes_joined(lines: list[Line]) -> tuple[list[Line], int]:
+def _with_prefixes_joined(lines: list[OwnLine]) -> tuple[list[OwnLine], int]:
     """Join each `/as HANDLE` that stands alone to what follows. Also gives the place of the first of them."""
-    joined, first, is_alone = list[Line](), len(lines), False
+    joined, first, is_alone = list[OwnLine](), len(lines), False
     for line in lines:
         if not is_alone:
             joined.append(line)
@@ -192,7 +199,7 @@ def _with_last_value_quoted(text: str) -> str:
     return f'{text[:start]}"{text[start:].strip().strip(chr(34))}"'
 
 
-def _with_wrapped_lines(text: str, lines: list[Line], place: int) -> tuple[str, int, bool]:
+def _with_wrapped_lines(text: str, lines: list[OwnLine], place: int) -> tuple[str, int, bool]:
     """Join the lines that a command goes on in. Gives it, the next place, and whether it is surely whole."""
     width, is_sure = len(text), True
     for following in (line.text for line in lines[place : place + MAX_LINES]):
@@ -228,7 +235,7 @@ def _without_joined_lines(text: str) -> tuple[str, bool]:
 def _near_miss(text: str, offered: Offered, starts_paragraph: bool) -> Slip | None:
     """A line that is no command, but was probably meant as a move."""
     in_marks = IN_QUOTATION_MARKS.fullmatch(text[:LONGEST_LINE])
-    if in_marks and starts_paragraph and read_command(in_marks[1], offered):
+    if in_marks and starts_paragraph and isinstance(read_command(in_marks[1], offered), Draft):
         return Slip(DOUBT, in_marks[1], text)
     if mistyped := MISTYPED_SLASH.fullmatch(text):
         return Slip("A command starts with a slash, and no space.", f"/{mistyped[1]}", text)

@@ -1,0 +1,63 @@
+"""What an edit changes in a post that has made moves already."""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+
+from nomic_ledger.forge.hosts.port import Post
+from nomic_ledger.forge.sources.commands import Approval, Command, Draft, Slip
+from nomic_ledger.forge.sources.filing import PROPOSALS, file_text
+from nomic_ledger.forge.sources.gate import VOTES
+from nomic_ledger.forge.sources.recorded import entries_of_posts
+from nomic_ledger.game.model.entries import Entry
+from nomic_ledger.game.state.errors import Unfit
+from nomic_ledger.ledger.ledger import Ledger
+from nomic_ledger.ledger.receipts import file_of
+from nomic_ledger.moves import digest
+
+MOVE_STANDS = "This has made a move already, which no edit can change. Send another move in a new comment."
+
+
+def changed_by_edit(ledger: Ledger, post: Post, version: str, commands: list[Command]) -> list[Command]:
+    """The commands of one version of a post, without those that its other versions have made."""
+    earlier = [
+        entry
+        for other, entries in entries_of_posts(ledger, post.at).items()
+        if other.partition(".")[0] == post.key and other != version
+        for entry in entries
+    ]
+    return _without_those_made(ledger, post, commands, earlier) if earlier else commands
+
+
+def _without_those_made(
+    ledger: Ledger, post: Post, commands: list[Command], earlier: list[Entry]
+) -> list[Command]:
+    """A changed vote is cast anew, and a changed proposal is revised. Any other move stands."""
+    votes = {
+        (each.get("proposal"), each["move"].get("player")): each
+        for each in earlier
+        if "move" in each and each["move"]["kind"] in VOTES
+    }
+    others = [each for each in earlier if "move" not in each or each["move"]["kind"] not in VOTES]
+    proposal = next(
+        (each["move"] for each in others[::-1] if each.get("move", {}).get("kind") in PROPOSALS), None
+    )
+    files = [proposal] if proposal else [file_of(each) for each in (*votes.values(), *others)]
+    standing = Counter(file["digest"] for file in files if file)
+    changed: list[Command] = []
+    for command in commands:
+        if not isinstance(command, Draft):
+            changed += [] if isinstance(command, Approval) else [command]
+            continue
+        text = command.text.encode()
+        with suppress(Unfit):
+            text = file_text(ledger, post, command)
+        if standing[digest(text)]:
+            standing[digest(text)] -= 1
+        elif proposal and command.read().kind in PROPOSALS:
+            changed.append(replace(command, path=proposal["path"]))
+        elif others and command.read().kind not in VOTES:
+            changed.append(Slip(MOVE_STANDS, command.line or "", command.line or ""))
+        else:
+            changed.append(command)
+    return changed

@@ -201,7 +201,9 @@ def test_the_workflows_rest_in_an_unattached_game_and_in_a_fork(empty, hub):
 @pytest.mark.slow
 def test_a_failure_to_publish_does_not_silence_the_referee(voting, hub):
     disabled = 422, {"message": "Cannot trigger a workflow that is disabled"}
-    voting.server.before = lambda request: disabled if request.path.endswith("/publish.yml/dispatches") else None
+    voting.server.before = lambda request: (
+        disabled if request.path.endswith("/publish.yml/dispatches") else None
+    )
     voting.actions.settle()
     assert "is disabled" in voting.actions.failures[0] and labels(hub.comments(1)) == ["opening"]
 

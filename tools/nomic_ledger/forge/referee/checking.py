@@ -251,7 +251,9 @@ def check_pull(referee: Referee, pull: Pull, afresh: bool = False, is_one_too_ma
     return Checked(verdict.name, is_written and is_changed)
 
 
-def write_verdict(referee: Referee, pull: Pull, verdict: WrittenVerdict, comments: list[Post] | None = None) -> bool:
+def write_verdict(
+    referee: Referee, pull: Pull, verdict: WrittenVerdict, comments: list[Post] | None = None
+) -> bool:
     """Make or update a pull request's one comment. Returns whether that took a write."""
     comments = _comments_on(referee, pull) if comments is None else comments
     own = labels.find(comments, LABEL, referee.forge.is_referee)

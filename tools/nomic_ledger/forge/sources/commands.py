@@ -116,7 +116,7 @@ def _named_move(line: str, name: str, rest: str, offered: Offered) -> Command:
 
 
 def _vote(line: str, words: list[str], pairs: list[tuple[str, str]]) -> Command:
-    first, *others = [word.strip("*`\"“”") for word in words] or [""]
+    first, *others = [word.strip('*`"“”') for word in words] or [""]
     if first.startswith("#") and others:
         cause = "With a #, a number could be a thread's or a proposal's."
         return Slip(cause, f"/vote PROPOSAL-NUMBER {' '.join(others)}", line)

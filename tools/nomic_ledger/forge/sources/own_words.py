@@ -25,7 +25,9 @@ BANNER = re.compile(r"-{3,40} ?[^\s-][^-]{2,40}?-{3,40}")  # as in ---- Original
 YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
 QUOTATION_MARKS = (">", "&gt;")
 INTRODUCES_QUOTATION = re.compile(r"\b(?:wrote|writes|said|says):$", re.IGNORECASE)
-INTRODUCES_EXAMPLE = re.compile(r"\b(?:example|e\.g\.|like this|like so|type|write|send|with|use):$", re.IGNORECASE)
+INTRODUCES_EXAMPLE = re.compile(
+    r"\b(?:example|e\.g\.|like this|like so|type|write|send|with|use):$", re.IGNORECASE
+)
 DEVICE = re.compile(r"iPhone|iPad")
 # Where two lines may have met, in a reply whose line breaks were lost.
 SEAM = re.compile(
@@ -118,13 +120,19 @@ def _read(lines: list[OwnLine]) -> OwnWords:
 
 
 def _may_be_header(text: str) -> bool:
-    return bool(COLON.match(text[-1]) or HEADER_FIELD.match(text) or ADDRESS.search(text) or BANNER.match(text))
+    return bool(
+        COLON.match(text[-1]) or HEADER_FIELD.match(text) or ADDRESS.search(text) or BANNER.match(text)
+    )
 
 
 def _next_paragraph(texts: list[str], number: int) -> range:
     """Empty if that is a marked quotation, which speaks for itself."""
     first = next((each for each in range(number + 1, len(texts)) if texts[each]), len(texts))
-    ends = (each for each in range(first, len(texts)) if not texts[each] or texts[each].startswith(QUOTATION_MARKS))
+    ends = (
+        each
+        for each in range(first, len(texts))
+        if not texts[each] or texts[each].startswith(QUOTATION_MARKS)
+    )
     return range(first, next(ends, len(texts)))
 
 
@@ -153,7 +161,9 @@ def _start_of_header(texts: list[str], number: int) -> int | None:
         if ADDRESS.search(block) or (is_known and (len(fields) > 2 or "@" in block)):
             return 0
     banner = BANNER.search(text)
-    if banner and (_is_header(banner[0]) or ADDRESS.search(" ".join([text, *texts[number + 1 : number + 2]]))):
+    if banner and (
+        _is_header(banner[0]) or ADDRESS.search(" ".join([text, *texts[number + 1 : number + 2]]))
+    ):
         return banner.start()
     if (start := _start_of_joined_header(text)) is not None:
         return start
@@ -161,7 +171,9 @@ def _start_of_header(texts: list[str], number: int) -> int | None:
     whole = f"{texts[number - 1] if number else ''} {text}"[-LONGEST_HEADER:]
     if text.startswith("/") or not COLON.fullmatch(text[-1]):
         return None
-    is_dated = (TIME.search(whole) or YEAR.search(whole)) and ("@" in whole or _is_header(text) or _is_header(whole.strip()))
+    is_dated = (TIME.search(whole) or YEAR.search(whole)) and (
+        "@" in whole or _is_header(text) or _is_header(whole.strip())
+    )
     return 0 if is_dated or ADDRESS.search(whole) else None
 
 

@@ -69,7 +69,7 @@ def test_a_trade_waits_unrolled_until_the_other_side_agrees(club):
     assert "1d1, gives 1" in club.move("bo", "agree", act=1)
     assert (held(club, "wood"), held(club, "bag")["bo"]) == ({"ada": 12, "bo": 8}, {"Axe": 1})
     assert "waits for nobody" in club.move("bo", "agree", act=1)
-    club.move("ada", "undo", act=1)
+    assert "It would take back act 1, which adds" in club.move("ada", "undo", act=1)
     assert held(club, "wood") == {"ada": 12, "bo": 8}
     club.move("bo", "agree", act=1)
     assert (held(club, "wood"), held(club, "bag")["bo"]) == ({"ada": 10, "bo": 10}, {})
@@ -109,6 +109,13 @@ def test_an_act_records_only_the_entries_that_it_changes(club):
     before = len(club.read("ledger/000000001.jsonl"))
     club.move("ada", "act", set={"deals": {"Deal 1": {"price": 3}}})
     assert 0 < len(club.read("ledger/000000001.jsonl")) - before < 3_000
+
+
+def test_a_body_alone_is_an_act_even_once_redacted_and_nothing_at_all_is_none(club):
+    club.write("players/ada/bow.md", move="act", body="I bow.")
+    assert "Say what you do" in club.move("ada", "act")
+    club.move("keeper", "redact", path="players/ada/bow.md", reason="Asked for.")
+    assert (list(Ledger.open(club.root).state["_acts"]), len(club.state()["void"])) == (["1"], 1)
 
 
 def test_no_preview_shows_the_dice(club):

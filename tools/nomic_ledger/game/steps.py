@@ -140,6 +140,7 @@ def submission_of(entry: Entry) -> Submission:
         record["path"], record["kind"], record.get("player"), record.get("proposal"), record.get("at")
     )
     move.digest = record["digest"]
+    move.body = "(a body)" if "body_hash" in entry else ""  # no rule reads its words, which may be redacted
     if "fields" in record:
         move.fields = record["fields"]
     else:

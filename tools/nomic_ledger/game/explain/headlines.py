@@ -125,10 +125,8 @@ def expectation_words(expectation: Expectation, state: State, with_title: bool =
         number = state["proposals"][slug]["number"]
         subject = f" on {proposal_name(state, slug)}" if with_title else f" on proposal {number}"
         del inputs["proposal"]
-    if expectation["move"] == "agree" and (act := state["_acts"].get(str(inputs.get("act")))):
-        return (
-            f"{expectation['player']} is asked to answer {act['player']}'s act {inputs['act']}, with “agree”"
-        )
+    if expectation["move"] == "agree" and str(inputs.get("act")) in state["_acts"]:
+        return f"{expectation['player']} is asked to agree about act {inputs['act']}"
     verb = "vote" if expectation["move"] == "vote" else f"play “{expectation['move']}”"
     return one_line(f"{expectation['player']} is expected to {verb}{_with(inputs)}{subject}")
 

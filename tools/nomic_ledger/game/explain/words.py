@@ -136,7 +136,7 @@ class _Account:
         if path[0] in ("rules", "_renumbered"):
             return self._rule_change(effect) if len(path) == 2 else []
         if path[0] == "_acts":
-            return _act_change(effect, self.state)
+            return _act_change(effect, self.state, is_new=path[:2] in map(path_of, self.effects))
         return _game_event(effect, self.state)
 
     def _remark(self, effect: Effect) -> Iterator[str]:
@@ -206,13 +206,14 @@ def _game_event(effect: Effect, state: State) -> Iterator[str]:
         yield f"The field “{old_value_of(effect)['label']}” is retired."
 
 
-def _act_change(effect: Effect, state: State) -> Iterator[str]:
+def _act_change(effect: Effect, state: State, is_new: bool) -> Iterator[str]:
     """The rule that a new act cites. What it changes has lines of its own, or is spelt out while it waits."""
     _, number, *keys = path_of(effect)
     if not keys and (rule := value_of(effect)["rule"]) is not None:
         yield f"It cites Rule {rule}."
     elif keys == ["waits_for"] and value_of(effect) and not old_value_of(effect) and number in state["_acts"]:
-        yield from (f"Act {number} {words}." for words in act_in_words(state["_acts"][number]))
+        which = f"Act {number}" if is_new else f"It would take back act {number}, which"
+        yield from (f"{which} {words}." for words in act_in_words(state["_acts"][number]))
 
 
 def rule_change_in_words(change: RuleChange) -> str:

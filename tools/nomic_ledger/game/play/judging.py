@@ -162,6 +162,8 @@ def _make(game: Game, move: Move, is_maintainer: bool, is_bot: bool, verdict: Ve
             return refusals
     elif name == "ballot":
         _ballot(game, move, values["votes"], is_bot, verdict)
+    elif name == "act" and not move.body.strip() and not any(values.values()):
+        raise Refusal("The act says nothing, rolls nothing and changes nothing.", "Say what you do.")
     else:
         verdict.proposal = ENGINE_MOVES[name](game, move.player, values)
     return []

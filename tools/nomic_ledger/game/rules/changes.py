@@ -220,7 +220,9 @@ def _require_amounts(name: str, added: Raw) -> None:
             raise unfit.as_refusal() from None
     elif not (isinstance(added, str) and NUMBER.fullmatch(plain_number(added.strip()))):
         cause = f"What is added to {quoted(name)} must be a number of at most 18 digits."
-        raise Refusal(cause, "Use set for other values.")
+        raise Refusal(
+            cause, f'For an entry of a table, write "{name}: {{Name: 1}}". Use set for other values.'
+        )
 
 
 def _by_name(raw: dict[str, Raw]) -> dict[str, Raw]:

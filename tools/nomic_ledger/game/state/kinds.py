@@ -265,6 +265,8 @@ class TableKind(Kind):
 
     def parse(self, raw: Raw, state: State) -> Stored:
         if self.item is None and not self.columns:
+            if not isinstance(raw, dict):
+                raise Unfit("This takes a table of names with values.", "Write it as in {wood: 2, rope: 1}.")
             return self.check(to_stored(raw, Meter()), state)
         if isinstance(raw, str):
             pairs = [re.split("[:=]", part, maxsplit=1) for part in _parts_of_a_line(raw)]

@@ -69,3 +69,11 @@ def test_a_pending_proposal_offers_the_moves_that_the_rules_would_take(paranoia)
     assert "../../play/open/?proposal=later" in read(site, "proposals/later").links
     assert "play/open" not in " ".join(read(site, "proposals/now").links)
     assert broken_links(site) == []
+
+
+def test_a_cards_words_say_what_was_alleged_and_that_a_verdict_is_final(game):
+    reports, cases = (
+        read(game("paranoia") / "site", f"records/{name}").text for name in ("reports", "cases")
+    )
+    assert "frown at the canteen soup" in reports.partition("In full")[2].partition("History")[0]
+    assert re.search("Case 1 won the game.*Final yes", cases)

@@ -7,16 +7,18 @@ import pytest
 from playwright.sync_api import expect
 
 from browser.engine import ENDLESS, state_of
+from support import Table
 from support.forms import control, fill, shown
+from support.sites import build
 
 pytestmark = pytest.mark.slow
 HOSTILE = "<img src=x onerror=alert(1)> & [a](b)"
-PATIENCE = 180_000  # milliseconds: starting Python is slow on a busy machine
+PATIENCE = 60_000  # milliseconds: starting Python is slow on a busy machine
 
 
-def opened(visit, root, url):
+def opened(visit, root, url, **options):
     state_of(root)
-    page = visit(root, url)
+    page = visit(root, url, **options)
     page.set_default_timeout(PATIENCE)
     return page
 
@@ -94,6 +96,42 @@ def test_a_changed_vote_comes_back_from_practice_as_it_went(game, visit):
     assert shown(page).fields["vote"] == "AGAINST"
 
 
+def test_a_sealed_vote_gets_no_forecast_and_comes_back_from_practice(tmp_path, visit, monkeypatch):
+    monkeypatch.setenv("NOMIC_SECRET", "a made-up secret for this one test, long enough")
+    table = Table(tmp_path, players=["ada", "bo"], recipes=["sealed-votes"])
+    table.propose("tea", "ada")
+    table.tally(8)
+    build(tmp_path)
+    page = opened(visit, tmp_path, "proposals/tea/?player=bo&vote=AGAINST", now=table.now)
+    page.get_by_role("button", name="Check this move").click()
+    page.locator(".verdict").get_by_text("sealed until the close").wait_for()
+    assert "closed now" not in page.inner_text(".verdict")
+    page.get_by_role("link", name="Practise from here").click()
+    page.get_by_role("button", name="Start practising").click()
+    page.get_by_role("link", name="Take this to the real form").click()
+    expect(page.get_by_role("radio", name="AGAINST")).to_be_checked(timeout=PATIENCE)
+    assert "AGAINST" not in page.evaluate("JSON.stringify(localStorage)")
+
+
+def test_the_last_vote_of_a_turn_closes_it_in_practice(tmp_path, visit):
+    table = Table(tmp_path, "suber", ["ada", "bo"])
+    table.propose("tea", "ada", [{"enact": "Tea", "text": "Players drink tea."}])
+    table.vote("tea", ada="FOR")
+    table.tally()
+    build(tmp_path)
+    page = opened(visit, tmp_path, "practice/")
+    page.get_by_role("button", name="Start practising").click()
+    page.get_by_label("Move", exact=True).select_option("ballot")
+    page.locator("[name='fields.votes.tea.vote'][value=FOR]").check()
+    assert page.get_by_label("Act as").input_value() == "bo"  # whom the game is waiting for
+    page.get_by_role("button", name="Make the move").click()
+    page.get_by_text("No proposal is undecided.").wait_for()
+    assert "The next deadline is" in page.get_by_role("region", name="The clock").inner_text()
+    page.screenshot(path="/tmp/forms_shots/practice-360.png", full_page=True)  # SHOT
+    page.set_viewport_size({"width": 1200, "height": 800})  # SHOT
+    page.screenshot(path="/tmp/forms_shots/practice-1200.png", full_page=True)  # SHOT
+
+
 def test_practice_has_the_real_forms_and_starts_as_the_reader(game, visit, axe):
     page = opened(visit, game("paranoia"), "play/propose/")
     fill(page, {"player": "di"})
@@ -128,6 +166,7 @@ def test_on_a_phone_the_verdict_stays_in_sight_and_says_who_applies_a_rule(game,
     page.get_by_label("Code", exact=True).fill("x = 1\ndef broken(:")
     page.locator(".headline").get_by_text("Void").wait_for()
     expect(page.locator(".headline")).to_be_in_viewport(ratio=1)
+    page.screenshot(path="/tmp/forms_shots/verdict-360.png")  # SHOT
     assert re.findall(r"line \d+", page.inner_text(".verdict").lower()) == ["line 2"]
     page.get_by_label("Write it in your own words").check()
     page.get_by_label("Your proposal").fill("Repeal Rule 6.")

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from support import stamp
+from support import run, stamp
 from support.forms import fill, press, proposal_of, refused, send, shown
 from support.sites import build, read
 
@@ -81,6 +81,17 @@ def test_a_new_rule_is_marked_as_applied_by_hand_until_it_has_code(small, visit)
     page.get_by_text("Code and readings").click()
     page.get_by_label("Code", exact=True).fill("pass")
     expect(page.get_by_text("the players apply it by hand")).to_have_count(0)
+
+
+def test_imported_rules_are_picked_by_their_own_labels_in_their_own_order(tmp_path, visit):
+    rules = "## Rule 4E2: Tea\n\nTea is at four.\n\n## Rule 7: Cake\n\nCake follows tea.\n"
+    (tmp_path / "rules.md").write_text(rules)
+    run(tmp_path, "import", "game", "--rules", "rules.md")
+    build(tmp_path / "game")
+    page = visit(tmp_path / "game", "play/propose/?amend=4e2")
+    picker = page.get_by_role("combobox", name="Rule", exact=True)
+    expect(picker.locator(":checked")).to_have_text("4E2: Tea")
+    assert picker.locator("option").all_inner_texts()[1:3] == ["4E2: Tea", "7: Cake"]
 
 
 def test_prose_is_not_hard_wrapped_in_the_editor(small, visit):

@@ -51,6 +51,11 @@ def follow(page, words, login=None):
 
 
 def create_issue(forge):
+    """A long move is not in the address, and is pasted."""
+    if "Paste%20your%20move" in forge.url:
+        forge.wait_for_load_state()
+        for keys in ("ControlOrMeta+A", "ControlOrMeta+V"):
+            forge.locator("textarea[name=content]").press(keys)
     press(forge, "Create Issue")
     forge.wait_for_url(lambda address: address.rpartition("/")[2].isdecimal())
     return int(forge.url.rpartition("/")[2])

@@ -96,6 +96,7 @@ def ways(call, move, text="---\n---\n", kind="github", takes_issues=True, **file
         "new": f"{WEB}/new/main",
         "edit": f"{WEB}/edit/main",
         "newIssue": issue,
+        "recorded": ["proposals/tea/proposal.md"],
     }
     file = {
         "path": "players/zoë/a.md",
@@ -123,6 +124,7 @@ def test_a_vote_goes_first_by_issue_and_a_proposal_by_pull_request(call):
     }
     revision = ways(call, "revise", revised="tea", path="proposals/tea/proposal.md")
     assert revision["pull"]["address"] == f"{WEB}/edit/main/proposals/tea/proposal.md"
+    assert ways(call, "propose", path="proposals/tea/proposal.md")["pull"]["address"].startswith(f"{WEB}/edit/")
     assert "\nproposal: tea\n" in query(revision["issue"])["body"]
 
 

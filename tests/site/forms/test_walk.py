@@ -116,6 +116,12 @@ def assert_file_is_screen(page, rules):
         votes = fields["votes"] = fields.get("votes", {})
         votes.update({slug: {"vote": vote} for slug, vote in votes.items() if isinstance(vote, str)})
 
+    if screen.get("changesBy") == "none":
+        assert fields.pop("changes") == "none"
+    if "blanks" in screen:
+        settings = fields.pop("changes")[0]["settings"]
+        assert leaves(screen["blanks"]) == leaves({name: settings[name]["value"] for name in screen["blanks"]})
+
     title = fields.get("title", "").strip()
     cards = [as_filed(card) for card in seen.pop("changes", {}).values()]
     filed = fields.pop("changes", [])
@@ -165,7 +171,7 @@ def use_a_second_tab(page, chance, rules):
     is_shared = second.evaluate("history.state.draft") == page.evaluate("history.state.draft")
     text = second.locator("[data-part=text]").input_value()
     second.close()
-    if is_shared and "/join/" not in page.url:  # a private input stays in its own tab
+    if is_shared and "/whisper/" not in page.url:  # a private input stays in its own tab
         expect(page.locator("[data-part=text]")).to_have_value(text)
 
 

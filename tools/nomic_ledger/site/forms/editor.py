@@ -1,10 +1,11 @@
 """What the editor of changes is told: the rules as they stand, and the fields that a change can set."""
 
 from nomic_ledger.game.core import Game
-from nomic_ledger.game.model.state import HandKept, Owner, RuleVersion, Stored, StoredKind, fields_of
+from nomic_ledger.game.model.state import HandKept, Owner, Stored, StoredKind, fields_of
 from nomic_ledger.game.play.value_changes import REPAIRABLE
 from nomic_ledger.game.rules.layout import unwrapped
 from nomic_ledger.game.state.limits import MAX_TITLE
+from nomic_ledger.game.state.lookups import rule_name
 from nomic_ledger.game.state.values import shown, to_raw
 from nomic_ledger.moves import Raw
 from nomic_ledger.site.forms.fields import YES_OR_NO, Fields, shortened
@@ -43,7 +44,7 @@ def editor_spec(game: Game, fields: Fields, move: str) -> Editor:
     rules = {} if is_act else game.state["rules"]
     return {
         "verbs": [verb for verb, is_offered in verbs.items() if is_offered],
-        "rules": {number: _edited(fields, rule, settable["rule"]) for number, rule in rules.items()},
+        "rules": {number: _edited(fields, number, settable["rule"]) for number in rules},
         "ruleOptions": fields.rules,
         "playerOptions": fields.players,
         "proposalOptions": fields.proposals if is_repair else [],
@@ -102,8 +103,10 @@ def _hand_kept(game: Game, fields: Fields) -> Declarable:
     return kept | {"types": [*TYPES, player, TABLE], "parts": parts, "isInText": False}
 
 
-def _edited(fields: Fields, rule: RuleVersion, rule_fields: list[Field]) -> EditedRule:
+def _edited(fields: Fields, number: str, rule_fields: list[Field]) -> EditedRule:
+    rule = fields.state["rules"][number]
     return {
+        "name": rule_name(fields.state, number),
         "title": rule["title"],
         "text": unwrapped(rule["_template"]),
         "code": rule["code"],

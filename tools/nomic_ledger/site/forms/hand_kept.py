@@ -45,6 +45,8 @@ def fit_act(inputs: dict[str, Field]) -> None:
     inputs["rule"] |= {"label": "Under which rule", "help": ""}
     inputs["roll"] |= {"label": "Roll dice", "help": "Such as 2d6. This roll changes no value.", "rows": 0}
     inputs["changes"]["label"] = "Other players' values, and the game's"
+    for name in ("roll", "add", "set", "changes", "rule"):  # the commonest first
+        inputs[name] = inputs.pop(name)
 
 
 def act_options(game: Game) -> list[Option]:

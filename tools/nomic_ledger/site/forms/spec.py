@@ -62,6 +62,7 @@ class Source(TypedDict):
 
 
 class EditedRule(TypedDict):
+    name: str  # its group's own label, or else its number
     title: str
     text: str  # with {names} where its settings go
     code: str
@@ -125,6 +126,7 @@ class Forge(TypedDict):
     host: str
     new: str
     edit: str
+    recorded: list[str]  # the files of the undecided proposals, which must be edited and not made anew
     newIssue: str | None  # None where this move cannot be sent as an issue
 
 

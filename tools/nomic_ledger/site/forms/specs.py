@@ -114,11 +114,14 @@ class Specs:
     def _forge(self, form: Form) -> Forge | None:
         if not (repository := self.given.repository):
             return None
+        state = self.game.state
+        undecided = state["_undecided"] if form.name == "propose" else ()
         return {
             "kind": repository.kind,
             "host": repository.host,
             "new": repository.url("new"),
             "edit": repository.url("edit"),
+            "recorded": [state["proposals"][slug]["_path"] for slug in undecided],
             "newIssue": repository.new_issue
             if repository.takes_issues and not form.for_maintainers
             else None,

@@ -22,7 +22,7 @@ function enact(slot, editor) {
 
 function amend(slot, editor) {
   const isEdited = Object.keys(slot.value).length > 1;
-  const turn = (number) => slot.set({ amend: number }, isEdited && `Your edits to Rule ${slot.value.amend} are put aside.`);
+  const turn = (number) => slot.set({ amend: number }, isEdited && `Your edits to Rule ${own(editor.rules, slot.value.amend)?.name ?? slot.value.amend} are put aside.`);
   const rule = picker("Rule", editor.ruleOptions, slot.at("amend").setBy(turn));
   if (!rule.raw) return { node: rule.node, raws: [], mayBeEmpty: true };
   const { node, parts, passages } = ruleParts(slot, editor, rule.raw);

@@ -8,6 +8,12 @@ const inputNamed = (spec, name) => spec.inputs.find((input) => input.name === na
 // `?amend=3` is ours unless the rules have given the move an input of that name. `?_amend=3` always is.
 const ours = (spec, asked, name) => asked.get(`_${name}`) ?? (inputNamed(spec, name) ? undefined : asked.get(name));
 
+// The number of the rule that `?amend=` names, by that number or by its group's own label.
+function amendedRule(spec, asked) {
+  const wanted = ours(spec, asked, "amend")?.toLowerCase();
+  return entriesOf(spec.editor?.rules).find(([number, rule]) => [number, rule.name.toLowerCase()].includes(wanted))?.[0];
+}
+
 // Numbers and the like become text, as they do in a file.
 function fromJson(text) {
   try {
@@ -52,8 +58,8 @@ export function stateFor(spec, asked, player) {
   const given = askedFields(spec, asked);
   const [open, hidden] = spec.move === "ballot" && spec.sealing ? ballotApart(spec, new Map(given).get("votes")) : apart(given, "fields", sealedNames(spec, spec.slug));
   const [fields, sealed] = [{ ...source?.fields, ...open }, Object.fromEntries(hidden)];
-  const amended = ours(spec, asked, "amend");
-  if (own(spec.editor?.rules, amended)) fields.changes = [...(fields.changes ?? []), { amend: amended }];
+  const amended = amendedRule(spec, asked);
+  if (amended) fields.changes = [...(fields.changes ?? []), { amend: amended }];
   if (spec.move === "propose") fields.changes ??= [{ enact: "" }];
   const recipe = spec.move === "propose" && source ? source.name : "";
   const changesBy = source?.changesBy ?? "list";
@@ -62,7 +68,7 @@ export function stateFor(spec, asked, player) {
 
 // Whether a draft still holds all that is asked for, and so may be taken up in place of a new one.
 export function fits(spec, state, asked) {
-  const [amended, recipe] = [ours(spec, asked, "amend"), ours(spec, asked, "recipe")];
+  const [amended, recipe] = [amendedRule(spec, asked), ours(spec, asked, "recipe")];
   return askedFields(spec, asked).every(([name, value]) => JSON.stringify(own(state.fields, name)) === JSON.stringify(value))
     && (!asked.has("player") || state.player === asked.get("player"))
     && (!asked.has("body") || state.body === asked.get("body"))

@@ -17,8 +17,10 @@ function filledIfItFits(forge, empty, key, text) {
   return { address: isFilled ? filled : empty, isFilled, text };
 }
 
+const isRecorded = (forge, file) => Boolean(file.revised) || forge.recorded.includes(file.path);
+
 function editorAddress(forge, file) {
-  if (file.revised) return { address: `${forge.edit}/${encodedPath(file.path)}`, isFilled: false, text: file.text };
+  if (isRecorded(forge, file)) return { address: `${forge.edit}/${encodedPath(file.path)}`, isFilled: false, text: file.text };
   if (forge.kind !== "gitea") return filledIfItFits(forge, `${forge.new}?filename=${encodeURIComponent(file.path)}`, "value", file.text);
   // Gitea 1.25 turns all of `filename` into folders, so no address can name the file. The player must.
   const cut = file.path.lastIndexOf("/");
@@ -26,7 +28,7 @@ function editorAddress(forge, file) {
 }
 
 function pullRequest(forge, file) {
-  const next = `commit the file${file.revised ? " with this text in place of the old" : ""} and open a pull request`;
+  const next = `commit the file${isRecorded(forge, file) ? " with this text in place of the old" : ""} and open a pull request`;
   return { name: "pull", words: forge.newIssue ? "Send as a pull request" : `Open in ${forge.host}`, next, ...editorAddress(forge, file) };
 }
 

@@ -13,7 +13,7 @@ from support.sites import build
 
 pytestmark = pytest.mark.slow
 HOSTILE = "<img src=x onerror=alert(1)> & [a](b)"
-PATIENCE = 60_000  # milliseconds: starting Python is slow on a busy machine
+PATIENCE = 180_000  # milliseconds: starting Python is slow on a busy machine
 
 
 def opened(visit, root, url, **options):
@@ -127,9 +127,6 @@ def test_the_last_vote_of_a_turn_closes_it_in_practice(tmp_path, visit):
     page.get_by_role("button", name="Make the move").click()
     page.get_by_text("No proposal is undecided.").wait_for()
     assert "The next deadline is" in page.get_by_role("region", name="The clock").inner_text()
-    page.screenshot(path="/tmp/forms_shots/practice-360.png", full_page=True)  # SHOT
-    page.set_viewport_size({"width": 1200, "height": 800})  # SHOT
-    page.screenshot(path="/tmp/forms_shots/practice-1200.png", full_page=True)  # SHOT
 
 
 def test_practice_has_the_real_forms_and_starts_as_the_reader(game, visit, axe):
@@ -166,7 +163,6 @@ def test_on_a_phone_the_verdict_stays_in_sight_and_says_who_applies_a_rule(game,
     page.get_by_label("Code", exact=True).fill("x = 1\ndef broken(:")
     page.locator(".headline").get_by_text("Void").wait_for()
     expect(page.locator(".headline")).to_be_in_viewport(ratio=1)
-    page.screenshot(path="/tmp/forms_shots/verdict-360.png")  # SHOT
     assert re.findall(r"line \d+", page.inner_text(".verdict").lower()) == ["line 2"]
     page.get_by_label("Write it in your own words").check()
     page.get_by_label("Your proposal").fill("Repeal Rule 6.")

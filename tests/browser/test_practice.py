@@ -85,7 +85,7 @@ def test_supposing_that_a_draft_passes_keeps_to_the_rules(paranoia, changes, sai
 def test_a_turn_of_suber_ends_as_it_does_in_the_real_game(tmp_path, ending):
     table = Table(tmp_path, "suber", ["ada", "bo"])
     ask = engine_on(tmp_path)
-    mover = ask("table")["awaited"][0]["player"]
+    mover = ask("table")["to_move"][0]
     tea = {"title": "Tea", "changes": [{"enact": "Tea", "text": "Players drink tea."}]}
     move(ask, mover, "propose", **tea)
     if ending == "votes":

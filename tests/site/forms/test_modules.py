@@ -124,7 +124,9 @@ def test_a_vote_goes_first_by_issue_and_a_proposal_by_pull_request(call):
     }
     revision = ways(call, "revise", revised="tea", path="proposals/tea/proposal.md")
     assert revision["pull"]["address"] == f"{WEB}/edit/main/proposals/tea/proposal.md"
-    assert ways(call, "propose", path="proposals/tea/proposal.md")["pull"]["address"].startswith(f"{WEB}/edit/")
+    assert ways(call, "propose", path="proposals/tea/proposal.md")["pull"]["address"].startswith(
+        f"{WEB}/edit/"
+    )
     assert "\nproposal: tea\n" in query(revision["issue"])["body"]
 
 

@@ -120,7 +120,9 @@ def assert_file_is_screen(page, rules):
         assert fields.pop("changes") == "none"
     if "blanks" in screen:
         settings = fields.pop("changes")[0]["settings"]
-        assert leaves(screen["blanks"]) == leaves({name: settings[name]["value"] for name in screen["blanks"]})
+        assert leaves(screen["blanks"]) == leaves(
+            {name: settings[name]["value"] for name in screen["blanks"]}
+        )
 
     title = fields.get("title", "").strip()
     cards = [as_filed(card) for card in seen.pop("changes", {}).values()]

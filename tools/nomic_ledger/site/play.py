@@ -4,15 +4,19 @@ from collections.abc import Iterator
 
 from nomic_ledger.browser.snapshot import Written
 from nomic_ledger.game.play.forms import Form
+from nomic_ledger.ledger import cache
 from nomic_ledger.pages.histories import story_of
 from nomic_ledger.site.forms.fields import MAX_DECIDED
 from nomic_ledger.site.forms.scripts import code_script, scripts_for, spec_script
 from nomic_ledger.site.forms.sealing import library
-from nomic_ledger.site.forms.sources import MAX_READ
+from nomic_ledger.site.forms.sources import carrying_sources
+from nomic_ledger.site.forms.spec import StartingFile
 from nomic_ledger.site.forms.specs import Circumstances, Specs, form_titles
 from nomic_ledger.site.page import Attachment, Page
 from nomic_ledger.site.prospects import Prospect
 from nomic_ledger.site.view import Site
+
+MAX_READ = 20  # the latest proposals to carry out, whose forms start from their words
 
 
 def revisable_of(site: Site, live: dict[str, Prospect]) -> dict[str, Written]:
@@ -23,14 +27,29 @@ def revisable_of(site: Site, live: dict[str, Prospect]) -> dict[str, Written]:
     }
 
 
+def _to_carry_out(site: Site, slugs: list[str]) -> list[StartingFile]:
+    """Kept between builds, since loading the grammar that reads them is slow."""
+    state, root = site.game.state, site.ledger.root
+    bodies = {slug: story_of(site.ledger, slug).body for slug in slugs}
+    key = [bodies, [state["proposals"][slug]["title"] for slug in slugs], state["rules"], state["_fields"]]
+    found: list[StartingFile] | None = cache.load(root, "to-carry-out", key) if slugs else []
+    if found is None:
+        cache.store(root, "to-carry-out", found := carrying_sources(state, bodies), key)
+    return found
+
+
 def play_pages(site: Site, live: dict[str, Prospect]) -> Iterator[Page | Attachment]:
     votable = [slug for slug, prospect in live.items() if prospect.takes_votes]
-    waiting = list(site.awaiting)[-MAX_DECIDED:]
-    awaiting = dict.fromkeys(waiting, "") | {
-        slug: story_of(site.ledger, slug).body for slug in waiting[-MAX_READ:]
-    }
+    awaiting = list(site.awaiting)[-MAX_DECIDED:]
     sealer = library() if site.state["_boxes"] else None
-    given = Circumstances(votable, revisable_of(site, live), awaiting, site.repository, sealer is not None)
+    given = Circumstances(
+        votable=votable,
+        revisable=revisable_of(site, live),
+        awaiting=awaiting,
+        to_carry_out=_to_carry_out(site, awaiting[-MAX_READ:]),
+        repository=site.repository,
+        can_seal=sealer is not None,
+    )
     specs, titles = Specs(site.game, site.forms, given), form_titles(site.forms)
     forms = [site.forms[name] for name in titles]
     first = [site.forms[name] for name in ("join", "propose", "ballot") if name in titles]

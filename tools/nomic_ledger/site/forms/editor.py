@@ -8,10 +8,10 @@ from nomic_ledger.game.state.limits import MAX_TITLE
 from nomic_ledger.game.state.lookups import rule_name
 from nomic_ledger.game.state.values import shown, to_raw
 from nomic_ledger.moves import Raw
-from nomic_ledger.site.forms.fields import YES_OR_NO, Fields, shortened
-from nomic_ledger.site.forms.spec import Declarable, EditedRule, Editor, Field, Option
+from nomic_ledger.site.forms.fields import YES_OR_NO, FieldMaker, shortened
+from nomic_ledger.site.forms.spec import Declarable, EditedRule, Editor, FormField, Option
 
-TYPES: list[Field] = [
+TYPES: list[FormField] = [
     {"type": "whole", "label": "A whole number", "required": True},
     {"type": "number", "label": "Any number", "required": True},
     {"type": "flag", "label": "Yes or no", "required": True, "options": YES_OR_NO},
@@ -19,10 +19,10 @@ TYPES: list[Field] = [
     {"type": "choice", "label": "One of some words", "required": True},
 ]
 SETTING: Declarable = {"noun": "A setting", "types": TYPES, "parts": [], "isInText": True}
-TABLE: Field = {"type": "table", "label": "A table, such as an inventory"}
+TABLE: FormField = {"type": "table", "label": "A table, such as an inventory"}
 
 
-def editor_spec(game: Game, fields: Fields, move: str) -> Editor:
+def editor_spec(game: Game, fields: FieldMaker, move: str) -> Editor:
     is_act, is_repair = move == "act", move == "repair"
     settable = {owner: _settable(game, fields, owner, is_act) for owner in game.state["_fields"]}
     settable["proposal"][:0] = [fields.of(name, kind.to_json()) for name, kind in REPAIRABLE.items()]
@@ -57,7 +57,7 @@ def editor_spec(game: Game, fields: Fields, move: str) -> Editor:
     }
 
 
-def _settable(game: Game, fields: Fields, owner: Owner, is_act: bool) -> list[Field]:
+def _settable(game: Game, fields: FieldMaker, owner: Owner, is_act: bool) -> list[FormField]:
     """An act reaches only what is kept by hand, and may roll dice for it."""
     by_hand = {name for name, (whose, _) in game.book.by_hand.items() if whose == owner}
     return [
@@ -77,9 +77,9 @@ def _retirable(game: Game) -> list[Option]:
     ]
 
 
-def _hand_kept(game: Game, fields: Fields) -> Declarable:
+def _hand_kept(game: Game, fields: FieldMaker) -> Declarable:
     owners = [("player", "Each player has one"), ("game", "The game has one")]
-    whose: Field = {"name": "owner", "label": "Whose it is", "options": owners, "usual": "each player's"}
+    whose: FormField = {"name": "owner", "label": "Whose it is", "options": owners, "usual": "each player's"}
     kept: Declarable = SETTING | {"noun": "A value kept by hand", "parts": [whose]}
     recorders = [("anyone", "Anyone"), ("owner", "The player whose value it is")]
     recorders += [(office.title, shortened(office.title)) for office in game.book.offices]
@@ -88,7 +88,7 @@ def _hand_kept(game: Game, fields: Fields) -> Declarable:
         for name, field in game.state["_fields"]["game"].items()
         if field["kind"]["type"] == "player"
     ]
-    parts: list[Field] = [
+    parts: list[FormField] = [
         whose,
         {
             "name": "recorded_by",
@@ -99,11 +99,11 @@ def _hand_kept(game: Game, fields: Fields) -> Declarable:
         {"name": "score", "label": "Orders the standings", "options": YES_OR_NO, "usual": "no"},
         {"name": "label", "label": "Heading", "type": "text"},
     ]
-    player: Field = {"type": "player", "label": "A player", "options": fields.players, "usual": "nobody"}
+    player: FormField = {"type": "player", "label": "A player", "options": fields.players, "usual": "nobody"}
     return kept | {"types": [*TYPES, player, TABLE], "parts": parts, "isInText": False}
 
 
-def _edited(fields: Fields, number: str, rule_fields: list[Field]) -> EditedRule:
+def _edited(fields: FieldMaker, number: str, rule_fields: list[FormField]) -> EditedRule:
     rule = fields.state["rules"][number]
     return {
         "name": rule_name(fields.state, number),

@@ -9,14 +9,14 @@ from nomic_ledger.game.state.limits import MAX_TEXT
 from nomic_ledger.game.state.lookups import active_handles, rule_name
 from nomic_ledger.game.state.values import to_raw
 from nomic_ledger.moves.characters import reveal
-from nomic_ledger.site.forms.spec import Field, Option
+from nomic_ledger.site.forms.spec import FormField, Option
 
 MAX_DECIDED = 500  # proposals in a menu; a link may name an older one
 MAX_LABEL = 100
 YES_OR_NO = [("true", "Yes"), ("false", "No")]
 
 
-class Fields:
+class FieldMaker:
     """Makes fields, which share the menus of players, rules and proposals."""
 
     def __init__(self, state: State) -> None:
@@ -35,7 +35,7 @@ class Fields:
         proposal = self.state["proposals"][slug]
         return slug, shortened(f"{proposal['number']}: {proposal['title']}")
 
-    def of(self, name: str, kind: StoredKind, label: str = "") -> Field:
+    def of(self, name: str, kind: StoredKind, label: str = "") -> FormField:
         field = self.typed(kind)
         field["name"], field["label"] = name, reveal(label) or capitalized(name_in_words(name))
         field["help"] = as_sentence(kind.get("help", ""))
@@ -48,8 +48,8 @@ class Fields:
             field["usual"] = value_in_words(kind["default"])
         return field
 
-    def typed(self, kind: StoredKind) -> Field:
-        field: Field = {"type": kind["type"]}
+    def typed(self, kind: StoredKind) -> FormField:
+        field: FormField = {"type": kind["type"]}
         choices = [(choice, reveal(choice).replace("_", " ")) for choice in kind.get("choices", ())]
         menus = {
             "choice": choices,

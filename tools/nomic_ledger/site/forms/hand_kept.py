@@ -7,8 +7,8 @@ from nomic_ledger.game.explain.phrases import value_in_words
 from nomic_ledger.game.model.state import Act, fields_of
 from nomic_ledger.game.state.lookups import active_handles
 from nomic_ledger.pages.wording import change_in_words
-from nomic_ledger.site.forms.fields import MAX_LABEL, Fields, shortened
-from nomic_ledger.site.forms.spec import Field, Option, Possible
+from nomic_ledger.site.forms.fields import MAX_LABEL, FieldMaker, shortened
+from nomic_ledger.site.forms.spec import FormField, Option, Possible
 
 MAX_ACTS = 100  # the latest, in a menu; a link may name an older one
 
@@ -18,7 +18,7 @@ def is_about_acts(game: Game, move: str) -> bool:
     return move in ("act", "agree", "undo") and move not in game.book.move
 
 
-def fit_record(game: Game, fields: Fields, inputs: dict[str, Field]) -> None:
+def fit_record(game: Game, fields: FieldMaker, inputs: dict[str, FormField]) -> None:
     """Ask for the value with a control of its own type, and for whose it is only if it is a player's."""
     state, which, whose, value = game.state, inputs["field"], inputs["of"], inputs["value"]
     which["label"], which["help"], which["options"] = "What to record", "", []
@@ -41,7 +41,7 @@ def fit_record(game: Game, fields: Fields, inputs: dict[str, Field]) -> None:
         value["variants"][name] = variant
 
 
-def fit_act(inputs: dict[str, Field]) -> None:
+def fit_act(inputs: dict[str, FormField]) -> None:
     inputs["rule"] |= {"label": "Under which rule", "help": ""}
     inputs["roll"] |= {"label": "Roll dice", "help": "Such as 2d6. This roll changes no value.", "rows": 0}
     inputs["changes"]["label"] = "Other players' values, and the game's"

@@ -15,7 +15,7 @@ from nomic_ledger.game.state.lookups import active_handles
 from nomic_ledger.language import Meter
 from nomic_ledger.site.forms.fields import shortened
 from nomic_ledger.site.forms.hand_kept import acts_to_agree, is_about_acts
-from nomic_ledger.site.forms.spec import Field, Option, Possible
+from nomic_ledger.site.forms.spec import FormField, Option, Possible
 from nomic_ledger.site.forms.trials import Trials
 
 BUDGET = 2_000_000  # steps
@@ -31,7 +31,7 @@ class Possibilities:
         self.handles = active_handles(game.state)
         self.trials = Trials(game, self.budget)
 
-    def of(self, move: str, inputs: list[Field]) -> list[Possible]:
+    def of(self, move: str, inputs: list[FormField]) -> list[Possible]:
         listed = [each for each in inputs if f"{move}.{each['name']}" in self.game.book.offers]
         if listed:
             return _grouped(self._offered(move, listed))
@@ -39,7 +39,7 @@ class Possibilities:
             return _grouped(acts_to_agree(self.game)) if move == "agree" else []
         return [] if move in UNTRIED else _grouped(self.trials.possible(move, inputs))
 
-    def of_vote(self, slug: str, inputs: list[Field]) -> list[Possible]:
+    def of_vote(self, slug: str, inputs: list[FormField]) -> list[Possible]:
         """Trials know each vote that a player may cast, and the rules' lists only whether they may vote."""
         barred: list[Possible] = [
             {"players": [handle], "options": {"vote": []}, "refusal": ""}
@@ -62,7 +62,7 @@ class Possibilities:
         self.budget.left -= OPTION_STEPS * len(values or ())
         return values if values is not None and len(values) < MAX_CHOICES else None  # or it was cut short
 
-    def _offered(self, move: str, inputs: list[Field]) -> list[Possible]:
+    def _offered(self, move: str, inputs: list[FormField]) -> list[Possible]:
         found: list[Possible] = [{"players": [each], "options": {}, "refusal": ""} for each in self.handles]
         anyones: dict[str, list[Option]] = {}
         for field in inputs:

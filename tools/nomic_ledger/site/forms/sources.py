@@ -5,26 +5,25 @@ from contextlib import suppress
 
 from nomic_ledger.browser.snapshot import Written
 from nomic_ledger.cookbook import Recipe, recipes_for
+from nomic_ledger.game.model.state import State
 from nomic_ledger.game.play.forms import Form
 from nomic_ledger.game.rules.layout import unwrapped
 from nomic_ledger.game.state.values import to_raw
 from nomic_ledger.instructions import understood
 from nomic_ledger.moves import Raw, parse_time
-from nomic_ledger.site.forms.fields import Fields
-from nomic_ledger.site.forms.spec import Source
-
-MAX_READ = 20  # the latest proposals to carry out, whose words are read on each build
+from nomic_ledger.site.forms.fields import FieldMaker
+from nomic_ledger.site.forms.spec import StartingFile
 
 
-def recipe_sources(menus: Fields) -> list[Source]:
+def recipe_sources(menus: FieldMaker) -> list[StartingFile]:
     return [_recipe_source(menus, recipe) for recipe in recipes_for(menus.state)]
 
 
-def _recipe_source(menus: Fields, recipe: Recipe) -> Source:
+def _recipe_source(menus: FieldMaker, recipe: Recipe) -> StartingFile:
     changes = [_for_editing(change) for change in recipe.changes]
     if recipe.listing.get("repeats"):
         changes[0]["enact"] = ""  # so that each such rule takes its proposal's title
-    source: Source = {
+    source: StartingFile = {
         "name": recipe.name,
         "title": recipe.title,
         "fields": recipe.fields | {"changes": to_raw(changes)},
@@ -39,7 +38,7 @@ def _recipe_source(menus: Fields, recipe: Recipe) -> Source:
     return source
 
 
-def revision_source(menus: Fields, form: Form, slug: str, written: Written) -> Source:
+def revision_source(menus: FieldMaker, form: Form, slug: str, written: Written) -> StartingFile:
     """A revision replaces every field, so it starts with them all."""
     proposal, inputs = menus.state["proposals"][slug], form.inputs
     fields = {
@@ -62,12 +61,12 @@ def revision_source(menus: Fields, form: Form, slug: str, written: Written) -> S
     }
 
 
-def carrying_sources(menus: Fields, bodies: Mapping[str, str]) -> list[Source]:
+def carrying_sources(state: State, bodies: Mapping[str, str]) -> list[StartingFile]:
     """Each adopted proposal's words, with whatever changes can be read in them today."""
-    found: list[Source] = []
-    for slug, body in list(bodies.items())[-MAX_READ:]:
-        title = menus.state["proposals"][slug]["title"]
-        changes = to_raw(understood(menus.state, body, title))
+    found: list[StartingFile] = []
+    for slug, body in bodies.items():
+        title = state["proposals"][slug]["title"]
+        changes = to_raw(understood(state, body, title))
         found.append(
             {"name": slug, "title": title, "fields": {"changes": changes}, "body": "", "words": body}
         )

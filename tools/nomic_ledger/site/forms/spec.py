@@ -9,7 +9,7 @@ Option: TypeAlias = tuple[str, str]  # a value, and how a menu shows it
 Held: TypeAlias = tuple[str, str]  # a field's label, and its value as the site's own HTML
 
 
-class Field(TypedDict, total=False):
+class FormField(TypedDict, total=False):
     """One thing to ask for."""
 
     name: str
@@ -25,14 +25,14 @@ class Field(TypedDict, total=False):
     rows: int  # for text that may have several lines
     options: list[Option]  # of a list, its items; of a table, its names
     words: list[Option]  # that may stand in the place of a time
-    item: "Field"
-    columns: list["Field"]  # of a table that is one row
+    item: "FormField"
+    columns: list["FormField"]  # of a table that is one row
     takesDice: bool  # in the place of a number
     isRecorded: bool  # a number to which "+3" adds, and which "=-3" sets
     isByHand: bool  # a table of which a change sets only the entries that it names
     unique: bool  # a list that holds no value twice
     dependsOn: str  # an earlier input, whose value picks one of the variants
-    variants: dict[str, "Field"]  # each overrides parts of this field
+    variants: dict[str, "FormField"]  # each overrides parts of this field
     isFirst: bool  # a body that is asked for before the inputs
     isAbsent: bool  # a variant that is not asked for at all
     held: dict[str, str]  # the present value, by handle, or under "" if it is the game's
@@ -46,7 +46,7 @@ class Possible(TypedDict):
     refusal: str  # why they can make no such move
 
 
-class Source(TypedDict):
+class StartingFile(TypedDict):
     """A file to start from: a recipe, or a proposal to revise or to carry out."""
 
     name: str
@@ -55,7 +55,7 @@ class Source(TypedDict):
     body: str
     changesBy: NotRequired[str]  # as wording.js explains
     sentence: NotRequired[str]  # of a recipe, with {names} where its blanks go
-    blanks: NotRequired[list[Field]]
+    blanks: NotRequired[list[FormField]]
     words: NotRequired[str]  # of a proposal to carry out
     author: NotRequired[str]
     path: NotRequired[str]
@@ -67,7 +67,7 @@ class EditedRule(TypedDict):
     text: str  # with {names} where its settings go
     code: str
     readings: str
-    settings: list[Field]
+    settings: list[FormField]
     values: dict[str, Raw]  # of the settings
     shown: dict[str, str]  # the same, as the text shows them
     keeps: dict[str, Raw]
@@ -78,8 +78,8 @@ class Declarable(TypedDict):
     """A sort of value that a rule can declare: a setting, or a value kept by hand."""
 
     noun: str
-    types: list[Field]  # how to ask for a value of each type that it may have
-    parts: list[Field]  # what to ask beyond its name, type, limits and value
+    types: list[FormField]  # how to ask for a value of each type that it may have
+    parts: list[FormField]  # what to ask beyond its name, type, limits and value
     isInText: bool  # a rule's text shows it by its name in braces, which must be in a to z
 
 
@@ -92,7 +92,7 @@ class Editor(TypedDict):
     playerOptions: list[Option]
     proposalOptions: list[Option]
     retirable: list[Option]  # the fields that no rule declares any more
-    fields: dict[Owner, list[Field]]
+    fields: dict[Owner, list[FormField]]
     setting: Declarable
     kept: Declarable
     maxTitle: int
@@ -116,12 +116,12 @@ class OpenProposal(TypedDict):
 
 class Voting(TypedDict):
     options: list[VoteOption]
-    extras: list[Field]  # what the rules ask beyond the vote itself
+    extras: list[FormField]  # what the rules ask beyond the vote itself
     proposals: list[OpenProposal]
     maxVotes: int
 
 
-class Forge(TypedDict):
+class ForgeLinks(TypedDict):
     kind: str
     host: str
     new: str
@@ -158,13 +158,13 @@ class Spec(TypedDict):
     practiceTime: str | None  # what the clock says, if this is practice
     forMaintainers: bool
     players: list[str]
-    handle: Field
-    inputs: list[Field]
-    body: Field | None
+    handle: FormField
+    inputs: list[FormField]
+    body: FormField | None
     possible: list[Possible]
     holdings: Holdings
-    sources: list[Source]
-    forge: Forge | None
+    sources: list[StartingFile]
+    forge: ForgeLinks | None
     sealing: Sealing | None
     editor: NotRequired[Editor]
     voting: NotRequired[Voting]

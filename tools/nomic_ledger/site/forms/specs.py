@@ -12,13 +12,13 @@ from nomic_ledger.game.state.boxes import SEALED_VOTE
 from nomic_ledger.game.state.limits import MAX_BALLOT_VOTES, MAX_TITLE
 from nomic_ledger.pages.addresses import Repository
 from nomic_ledger.site.forms.editor import editor_spec
-from nomic_ledger.site.forms.fields import Fields, as_sentence
+from nomic_ledger.site.forms.fields import FieldMaker, as_sentence
 from nomic_ledger.site.forms.hand_kept import act_options, fit_act, fit_record, is_about_acts
 from nomic_ledger.site.forms.holdings import holdings_for
 from nomic_ledger.site.forms.possible import Possibilities
 from nomic_ledger.site.forms.sealing import sealing_spec
-from nomic_ledger.site.forms.sources import carrying_sources, recipe_sources, revision_source
-from nomic_ledger.site.forms.spec import Field, Forge, OpenProposal, Source, Spec, Voting
+from nomic_ledger.site.forms.sources import recipe_sources, revision_source
+from nomic_ledger.site.forms.spec import ForgeLinks, FormField, OpenProposal, Spec, StartingFile, Voting
 
 TITLES = {
     "join": "Join the game",
@@ -44,7 +44,8 @@ class Circumstances:
 
     votable: Sequence[str]
     revisable: Mapping[str, Written]
-    awaiting: Mapping[str, str] | None = None  # the bodies of the proposals to carry out, if they are known
+    awaiting: Sequence[str] | None = None  # the proposals to carry out, if they are known
+    to_carry_out: Sequence[StartingFile] = ()  # what the form starts from, for the latest of them
     repository: Repository | None = None
     can_seal: bool = False
     is_practice: bool = False
@@ -53,7 +54,7 @@ class Circumstances:
 class Specs:
     def __init__(self, game: Game, forms: Mapping[str, Form], given: Circumstances) -> None:
         self.game, self.forms, self.given = game, forms, given
-        self.fields = Fields(game.state)
+        self.fields = FieldMaker(game.state)
         self.possibilities = Possibilities(game)
 
     def of(self, form: Form) -> Spec:
@@ -80,7 +81,7 @@ class Specs:
             spec["voting"] = self._voting
         return spec
 
-    def _inputs(self, form: Form) -> list[Field]:
+    def _inputs(self, form: Form) -> list[FormField]:
         inputs = {name: self.fields.of(name, kind.to_json()) for name, kind in form.inputs.items()}
         if form.name in ("propose", "revise"):
             inputs["title"]["maxLength"] = MAX_TITLE
@@ -96,7 +97,7 @@ class Specs:
             inputs["proposal"]["options"] = [self.fields.proposal(slug) for slug in self.given.awaiting]
         return list(inputs.values())
 
-    def _handle(self, form: Form) -> Field:
+    def _handle(self, form: Form) -> FormField:
         if self.given.is_practice and form.name != "join" and self.fields.players:
             return {"label": "Act as", "type": "player", "options": self.fields.players, "required": True}
         words, repository = "The name that you play under.", self.given.repository
@@ -104,14 +105,14 @@ class Specs:
             words += f" Your user name on {repository.host} will do."
         return {"label": "Your handle", "type": "text", "help": words, "required": True}
 
-    def _sources(self, form: Form) -> list[Source]:
+    def _sources(self, form: Form) -> list[StartingFile]:
         if form.name == "revise":
             return [revision_source(self.fields, form, *each) for each in self.given.revisable.items()]
         if form.name == "carry-out":
-            return carrying_sources(self.fields, self.given.awaiting or {})
+            return list(self.given.to_carry_out)
         return recipe_sources(self.fields) if form.name == "propose" else []
 
-    def _forge(self, form: Form) -> Forge | None:
+    def _forge(self, form: Form) -> ForgeLinks | None:
         if not (repository := self.given.repository):
             return None
         state = self.game.state
@@ -142,7 +143,9 @@ class Specs:
             "maxVotes": MAX_BALLOT_VOTES,
         }
 
-    def _open_proposal(self, slug: str, inputs: list[Field], possibilities: Possibilities) -> OpenProposal:
+    def _open_proposal(
+        self, slug: str, inputs: list[FormField], possibilities: Possibilities
+    ) -> OpenProposal:
         proposal = self.game.state["proposals"][slug]
         cast: dict[str, list[str]] = {}
         for handle, vote in proposal["votes"].items():
@@ -158,7 +161,7 @@ class Specs:
         }
 
 
-def _body(game: Game, form: Form) -> Field | None:
+def _body(game: Game, form: Form) -> FormField | None:
     if form.name == "act" and is_about_acts(game, form.name):
         return {"label": "What you do", "type": "text", "rows": 2, "isFirst": True}
     if form.name in ("propose", "revise"):

@@ -6,6 +6,7 @@ from nomic_ledger.browser.practice import Practice
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.explain.headlines import deadline_words, expectation_words
 from nomic_ledger.game.explain.phrases import capitalized, proposal_name, value_in_words
+from nomic_ledger.game.explain.preview import yet_to_vote
 from nomic_ledger.game.model.state import Owner, fields_of
 from nomic_ledger.game.play.deadlines import next_deadline
 from nomic_ledger.game.play.forms import forms
@@ -24,16 +25,12 @@ class Undecided(TypedDict):
     votes: str
 
 
-class Awaited(TypedDict):
-    player: str
-    words: str
-
-
-class TableView(TypedDict):
+class PracticeView(TypedDict):
     now: str
     next: str | None
     handles: list[str]
-    awaited: list[Awaited]
+    awaited: list[str]  # each move that the rules expect, in words
+    to_move: list[str]  # the players whom the game is waiting for
     standings: list[list[str]]  # the first row has the headings
     records: list[Held]  # the game's own fields
     proposals: list[Undecided]
@@ -41,7 +38,7 @@ class TableView(TypedDict):
     moves: list[Option]
 
 
-def view_of(game: Game) -> TableView:
+def view_of(game: Game) -> PracticeView:
     state, due, columns = game.state, next_deadline(game), _labels(game, "player")
     rows = [
         [each, *(value_in_words(fields_of(state["players"][each])[name]) for name in columns)]
@@ -53,10 +50,8 @@ def view_of(game: Game) -> TableView:
         "now": readable(game.now),
         "next": f"{readable(due[1]['at'])}: {deadline_words(due[1], state)}" if due else None,
         "handles": active_handles(state),
-        "awaited": [
-            {"player": each["player"], "words": expectation_words(each, state)}
-            for each in state["_expected"].values()
-        ],
+        "awaited": [expectation_words(each, state) for each in state["_expected"].values()],
+        "to_move": [each["player"] for each in state["_expected"].values()] or _yet_to_vote(game),
         "standings": [["Player", *columns.values()], *rows],
         "records": as_held(game, "game", {name: state["game"][name] for name in _labels(game, "game")}),
         "proposals": [_undecided(game, slug) for slug in state["_undecided"]],
@@ -71,6 +66,11 @@ def form_in(practice: Practice, move: str) -> Spec:
     revisable = {slug: written for slug, written in practice.written.items() if slug in undecided}
     offered = forms(game)
     return Specs(game, offered, Circumstances(list(undecided), revisable, is_practice=True)).of(offered[move])
+
+
+def _yet_to_vote(game: Game) -> list[str]:
+    oldest = next(iter(game.state["_undecided"]), None)
+    return yet_to_vote(game, oldest) if oldest else []
 
 
 def _labels(game: Game, owner: Owner) -> dict[str, str]:

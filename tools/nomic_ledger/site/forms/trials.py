@@ -15,7 +15,7 @@ from nomic_ledger.game.state.lookups import active_handles
 from nomic_ledger.language import Meter
 from nomic_ledger.moves import Move, Raw
 from nomic_ledger.site.forms.fields import shortened
-from nomic_ledger.site.forms.spec import Field, Option, Possible
+from nomic_ledger.site.forms.spec import FormField, Option, Possible
 
 TRIAL_STEPS = 200  # the engine's own part in a trial
 MAX_TRIALS = 3_000  # for one form
@@ -26,7 +26,7 @@ UNUSED = "987654321"  # a value that names no record
 
 
 @dataclass
-class Outcome:
+class TrialResults:
     """What one player's trials found."""
 
     accepted: dict[str, set[str]]  # by input
@@ -40,7 +40,7 @@ class Trials:
         self.records = _records(game)
         self.touched: set[str] = set()  # the keys of the records that the present form's trials have changed
 
-    def possible(self, move: str, inputs: list[Field], slug: str | None = None) -> list[Possible]:
+    def possible(self, move: str, inputs: list[FormField], slug: str | None = None) -> list[Possible]:
         """Nothing, where trials cannot tell. `slug` is the proposal that a vote is on."""
         required = {each["name"]: each for each in inputs if each["required"]}
         tried = {
@@ -72,7 +72,7 @@ class Trials:
         found = [_possible(handle, outcome, menus, anyones) for handle, outcome in outcomes.items()]
         return [*found, {"players": [], "options": anyones, "refusal": ""}]
 
-    def _values(self, asked: Field) -> list[str] | None:
+    def _values(self, asked: FormField) -> list[str] | None:
         """The values to try. A number or a text may be the key of a record, such as a case."""
         if asked["type"] == "proposal":
             count = len(self.game.state["_undecided"]) + DECIDED_TRIED
@@ -83,8 +83,8 @@ class Trials:
             return [UNUSED, *filter(str.isdecimal, self.records)]
         return [UNUSED, *self.records] if asked["type"] == "text" else None
 
-    def _outcome(self, move: str, handle: str, slug: str | None, tried: dict[str, list[str]]) -> Outcome:
-        outcome = Outcome({name: set() for name in tried})
+    def _outcome(self, move: str, handle: str, slug: str | None, tried: dict[str, list[str]]) -> TrialResults:
+        outcome = TrialResults({name: set() for name in tried})
         for values in product(*tried.values()):
             given = dict(zip(tried, values, strict=True))
             is_known = all({value, UNUSED} & outcome.accepted[name] for name, value in given.items())
@@ -123,7 +123,7 @@ def _records(game: Game) -> dict[str, str]:
 
 
 def _possible(
-    handle: str, outcome: Outcome, menus: dict[str, list[Option]], anyones: dict[str, list[Option]]
+    handle: str, outcome: TrialResults, menus: dict[str, list[Option]], anyones: dict[str, list[Option]]
 ) -> Possible:
     options = {
         name: [option for option in menu if option[0] in outcome.accepted[name]]

@@ -1,6 +1,6 @@
 // A control for each type of single value.
 //
-// Every control is a function of a field (`Field` in spec.py) and a slot. It returns {node, raw}: what the screen
+// Every control is a function of a field (`FormField` in spec.py) and a slot. It returns {node, raw}: what the screen
 // shows, and what the file says, which is undefined for a blank. One step makes both, so they cannot differ.
 
 import { h } from "./dom.js";

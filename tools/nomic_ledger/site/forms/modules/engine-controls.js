@@ -1,11 +1,11 @@
-// The parts of the practice table. `page.view` is `TableView` in table.py, and `page.act` does a thing.
+// The parts of the practice table. `page.view` is `PracticeView` in table.py, and `page.act` does a thing.
 
 import { button, h } from "./dom.js";
 import { heldList } from "./holdings.js";
 
 export function movePicker({ view, move }, choose) {
   return [
-    view.awaited.map(({ words }) => h("p", { class: "quiet" }, `${words}.`)),
+    view.awaited.map((words) => h("p", { class: "quiet" }, `${words}.`)),
     h("div", { key: "move", class: "field" },
       h("label", { for: "practice-move" }, "Move"),
       h("select", { id: "practice-move", value: move, onchange: (event) => choose(event.target.value) },

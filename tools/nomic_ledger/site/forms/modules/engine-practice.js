@@ -81,8 +81,8 @@ class PracticePage {
 
   // Start as the reader if they play, and otherwise as whoever the game is waiting for.
   async choosePlayer() {
-    const { handles, awaited } = await this.engine.ask("table");
-    const likely = [this.opening?.action.file?.handle, handleOf(real.read("handle") ?? ""), awaited[0]?.player, handles[0]];
+    const { handles, to_move: toMove } = await this.engine.ask("table");
+    const likely = [this.opening?.action.file?.handle, handleOf(real.read("handle") ?? ""), toMove[0], handles[0]];
     kept.write("handle", likely.find((handle) => handles.includes(handle)) ?? "");
     if (!handles.length) this.session.move = "join";
   }

@@ -56,7 +56,7 @@ def assert_as_check(ask, checker, root, file):
     answer = ask("verdict", file=file)
     heading, *printed, _ = map(str.strip, checker(root, file, answer["accepted"]).splitlines())
     blocks = answer["blocks"] + (ask("review", file=file) if answer["can_review"] else answer["warnings"])
-    outlook = next((n for n, block in enumerate(blocks) if block["text"].startswith("If voting on")), None)
+    outlook = next((n for n, block in enumerate(blocks) if "closed now" in block["text"]), None)
     shown = list(as_check_prints(blocks[:outlook], file["path"]))
     assert [LINE.sub(".md:", line, 1) for line in printed if not CONTEXT.fullmatch(line)] == shown, file
     assert heading.endswith(blocks[0]["text"])
@@ -122,7 +122,7 @@ def test_a_verdict_shows_what_was_read_in_a_proposals_own_words(game):
         return [(block["kind"], block["text"]) for block in ask("verdict", file=file)["blocks"]]
 
     read = shown("Repeal Rule 6.")
-    assert read[read.index(("quote", "Repeal Rule 6.")) + 1] == ("text", "Change 1: Repeal Rule 6.")
+    assert read[read.index(("quote", "Repeal Rule 6.")) + 1][0] == "diff"
     unread = shown("If Bo agrees, repeal Rule 6.")
     kind, heading = unread[unread.index(("quote", "If Bo agrees, repeal Rule 6.")) - 1]
     assert kind == "warning" and "Not understood" in heading

@@ -45,7 +45,7 @@ def test_it_is_shown_before_the_vote_takes_effect_after_it_and_replays(blank):
 
 def test_one_unclear_sentence_stops_every_change(blank):
     blank.propose("quick", "ada", body=f"{SHORTEN} If Bo agrees, repeal Rule 1.")
-    assert "changes no rule:\n    > If Bo agrees, repeal Rule 1.\n    A change cannot depend" in blank.tally()
+    assert "changes no rule:\n    > If Bo agrees, repeal Rule 1.\n  A change cannot depend" in blank.tally()
     assert blank.state()["proposals"]["quick"]["changes"] == []
     state = Ledger.open(blank.root).state
     assert understood(state, last_proposal(blank)["body"]) == [
@@ -125,7 +125,7 @@ def test_the_rules_judge_what_was_read(tmp_path):
     assert "one rule change, and this has 2" in shown
     assert "read as 2 changes" in shown
     suber.propose("two", "ada", body="Repeal Rule 213 somehow.")
-    assert "> Repeal Rule 213 somehow.\n    Write it as" in suber.check(code=1)
+    assert "> Repeal Rule 213 somehow.\n  Write it as" in suber.check(code=1)
     suber.propose("two", "ada", body='In Rule 208, append "Cheer." and then prepend "Listen."')
     suber.tally()
     assert len(suber.state()["proposals"]["two"]["changes"]) == 1

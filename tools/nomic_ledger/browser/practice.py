@@ -5,8 +5,6 @@ from contextlib import ExitStack
 from itertools import islice
 from typing import Literal, NotRequired, TypedDict
 
-from nomic_ledger.browser import blocks
-from nomic_ledger.browser.blocks import Block
 from nomic_ledger.browser.snapshot import Written
 from nomic_ledger.browser.verdicts import File, play_file, proposed_in
 from nomic_ledger.game.core import Game, Savepoint
@@ -21,6 +19,8 @@ from nomic_ledger.game.state.times import DAY, later, readable
 from nomic_ledger.game.steps import Submission, play, run_deadlines
 from nomic_ledger.instructions import written_fields
 from nomic_ledger.moves import Move, clean_handle
+from nomic_ledger.report import blocks, views
+from nomic_ledger.report.blocks import Block
 
 MAX_DEADLINES = 50  # in one action
 
@@ -73,7 +73,7 @@ class Practice:
     def _move(self, file: File, adopts: bool) -> Result:
         game, practised = self.game, self.game.state["proposals"].keys() - self._real_proposals
         entry = play_file(game, file)
-        shown = list(blocks.of_entry(game, entry, file["text"], hide_draws=False))
+        shown = views.of_entry(game.state, entry, False, file["text"])
         if slug := proposed_in(game, entry):
             written: Written = {"fields": written_fields(entry), "body": entry.get("body", "")}
             self.written = self.written | {slug: written}
@@ -81,14 +81,14 @@ class Practice:
                 shown += [*self._run_until(game.now), *self._adopt(slug)]
             else:
                 today = preview_changes(game, slug)
-                shown += blocks.of_proposal(game, entry, today) + blocks.warnings(today.warnings)
+                shown += views.of_proposal(game.state, entry, today) + blocks.warnings(today.warnings)
         is_real = entry["move"]["kind"] in self._real_moves and practised.isdisjoint(_proposals_in(entry))
         return {"blocks": shown, "accepted": not entry.get("void"), "has_real_form": is_real}
 
     def _vote(self, slug: str, vote: str, left_out: str) -> list[Block]:
         """Have every other player who has yet to vote cast this one."""
         game, name = self.game, proposal_name(self.game.state, slug)
-        shown: list[Block] = [{"kind": "heading", "text": f"The others vote {vote} on {name}"}]
+        shown = [blocks.heading(f"The others vote {vote} on {name}")]
         refused: dict[str, list[str]] = {}
         for handle in active_handles(game.state):
             if handle == clean_handle(left_out) or handle in game.state["proposals"][slug]["votes"]:
@@ -97,7 +97,7 @@ class Practice:
             entry = play(game, Submission(move, game.now, is_maintainer=False))
             if entry.get("void"):
                 refused.setdefault(entry["problems"][0]["cause"], []).append(handle)
-            shown += blocks.of_effects(game, entry["effects"], hide_draws=False)
+            shown += views.of_effects(game.state, entry["effects"])
             shown += self._run_until(game.now)
             if slug not in game.state["_undecided"]:
                 break
@@ -110,7 +110,7 @@ class Practice:
         if slug not in game.state["_undecided"]:
             return blocks.warnings(["That proposal is not waiting for a decision."])
         name = proposal_name(game.state, slug)
-        heading: Block = {"kind": "heading", "text": f"Suppose that everyone is for {name}"}
+        heading = blocks.heading(f"Suppose that everyone is for {name}")
         game.begin(game.now, None)
         point = game.savepoint()
         try:
@@ -133,7 +133,7 @@ class Practice:
     def _run_until(self, until: str) -> Iterator[Block]:
         game = self.game
         for entry in islice(run_deadlines(game, until), MAX_DEADLINES):
-            yield from blocks.of_entry(game, entry, hide_draws=False)
+            yield from views.of_entry(game.state, entry, is_preview=False)
         if (due := next_deadline(game)) and due[1]["at"] <= until:
             yield blocks.text(f"That was {MAX_DEADLINES} deadlines. Move the clock on for more.")
         else:

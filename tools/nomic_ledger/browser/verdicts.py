@@ -2,17 +2,17 @@
 
 from typing import TypedDict
 
-from nomic_ledger.browser import blocks
-from nomic_ledger.browser.blocks import Block
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.explain.clashes import clashes_of
-from nomic_ledger.game.explain.preview import ChangesPreview, preview_changes
+from nomic_ledger.game.explain.preview import ChangesPreview, preview_changes, preview_close
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.play.deadlines import next_deadline
 from nomic_ledger.game.steps import Submission, play
 from nomic_ledger.instructions import as_read
 from nomic_ledger.moves import clean_handle, read_move
 from nomic_ledger.playtest.review import review
+from nomic_ledger.report import blocks, views
+from nomic_ledger.report.blocks import Block
 
 
 class File(TypedDict):
@@ -44,18 +44,23 @@ def proposed_in(game: Game, entry: Entry) -> str | None:
     return entry["proposal"] if is_proposal and entry["proposal"] in game.state["_undecided"] else None
 
 
+def _open_vote_in(game: Game, entry: Entry) -> str | None:
+    is_vote = entry["move"]["kind"] == "vote" and not entry.get("void")
+    is_open = is_vote and game.state["proposals"][entry["proposal"]]["status"] == "open"
+    return entry["proposal"] if is_open else None
+
+
 def verdict(game: Game, file: File) -> Answer:
     due = next_deadline(game)
     with game.sandbox():
         entry = play_file(game, file)
-        shown = list(blocks.of_entry(game, entry, file["text"]))
+        shown = views.of_entry(game.state, entry, True, file["text"])
         today = ChangesPreview()
         if slug := proposed_in(game, entry):
             today = preview_changes(game, slug)
-            shown += blocks.of_proposal(game, entry, today)
-        elif entry["move"]["kind"] == "vote" and not entry.get("void"):
-            is_open = game.state["proposals"][entry["proposal"]]["status"] == "open"
-            shown += blocks.of_outlook(game, entry["proposal"]) if is_open else []
+            shown += views.of_proposal(game.state, entry, today)
+        elif voted := _open_vote_in(game, entry):
+            shown += views.of_outlook(game.state, voted, preview_close(game, voted))
         return {
             "accepted": not entry.get("void"),
             "applies": today.applies,

@@ -1,23 +1,18 @@
 """Print what a tally did, or what it would do. No line that a player wrote can start a line of ours."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from nomic_ledger.cli.common import counted, say_line
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.explain.clashes import Clash, clashes_of
-from nomic_ledger.game.explain.headlines import headline
-from nomic_ledger.game.explain.phrases import clipped
 from nomic_ledger.game.explain.preview import ChangesPreview, preview_changes
-from nomic_ledger.game.explain.words import MAX_LINE, Line, describe
 from nomic_ledger.game.model.entries import Entry
-from nomic_ledger.game.play.deadlines import CLOSES
-from nomic_ledger.game.state.lookups import name_of_version
 from nomic_ledger.game.state.times import readable
-from nomic_ledger.game.steps import problems_of
-from nomic_ledger.instructions import Account, account_of
-from nomic_ledger.moves import read_move
+from nomic_ledger.moves import digest
 from nomic_ledger.pages.previews import MAX_REVIEWS, previews_of
-from nomic_ledger.pages.wording import change_in_words, rule_diff
+from nomic_ledger.report import blocks, views
+from nomic_ledger.report.blocks import Block
 from nomic_ledger.tally import Report
 
 DIFF_COLOURS = {"+": "green", "-": "red"}
@@ -31,21 +26,22 @@ def print_report(report: Report) -> None:
     last_versions = {entry["proposal"]: entry["n"] for entry in report.entries if _proposes(entry)}
     previews = _previews(report, list(last_versions))
     for entry in report.entries:
-        print_entry(game, entry, is_preview, _unrecorded_body(report, entry))
+        print_entry(game, entry, is_preview, _unrecorded_file(report, entry))
         slug = entry.get("proposal", "")
         if last_versions.get(slug) == entry["n"] and slug in previews:
-            print_changes(game, slug, in_full=is_preview, preview=previews[slug], account=account_of(entry))
+            _print(views.of_proposal(game.state, entry, previews[slug]) if is_preview else [])
+            _print(blocks.warnings(previews[slug].warnings))
     for notice in report.notices:
         say_line(f"Note: {notice}", fg="yellow")
     say_line(_summary(report), bold=True)
 
 
-def _unrecorded_body(report: Report, entry: Entry) -> str:
-    """The words of a void proposal, which only its file has."""
+def _unrecorded_file(report: Report, entry: Entry) -> str:
+    """The file of a void proposal, which alone has the sentences that could not be read."""
     if not entry.get("void") or "reading" not in entry:
         return ""
-    move = read_move(entry["move"]["path"], report.ledger.read_file(entry["move"]["path"]) or b"")
-    return move.body if move.digest == entry["move"]["digest"] else ""
+    data = report.ledger.read_file(entry["move"]["path"])
+    return data.decode(errors="replace") if data and digest(data) == entry["move"]["digest"] else ""
 
 
 def _proposes(entry: Entry) -> bool:
@@ -73,30 +69,19 @@ def _previews(report: Report, slugs: list[str]) -> dict[str, ChangesPreview]:
     return found
 
 
-def print_entry(game: Game, entry: Entry, is_preview: bool, body: str = "") -> None:
+def print_entry(game: Game, entry: Entry, is_preview: bool, file: str = "") -> None:
+    heading, *account = views.of_entry(game.state, entry, is_preview, file, has_diffs=False)
     colour = "red" if entry.get("void") or "fault" in entry else None
-    say_line(f"{readable(entry['at'])}  {headline(entry, game.state, is_preview)}", bold=True, fg=colour)
-    if entry["kind"] == "deadline" and (fault := entry.get("fault")):
-        say_line(
-            "  Rule code faulted, so this was taken back. A maintainer's repair tries it again.", fg="red"
-        )
-        if entry["deadline"]["event"] != CLOSES:  # a close gives its fault as the proposal's reason
-            say_line(f"  {fault['where']}, line {fault['line']}: {fault['message']}", fg="red")
-    for line in describe(entry["effects"], game.state, is_preview):
-        _print_line(line, "  ")
-    for problem in problems_of(entry):
-        say_line(f"  {'' if entry.get('void') else 'Void: '}{problem}", fg="red")
-    for note in account_of(entry, body).notes:
-        colour = "yellow" if note.is_warning else None
-        say_line(f"  {note.heading}:", fg=colour)
-        if note.quote:
-            say_line(f"    > {note.quote}")
-        if note.advice:
-            say_line(f"    {note.advice}", fg=colour)
+    say_line(f"{readable(entry['at'])}  {heading['text']}", bold=True, fg=colour)
+    _print(account, is_void=entry.get("void", False))
 
 
-def _print_line(line: Line, indent: str) -> None:
-    say_line(f"{indent}{line.text}" + ("" if line.rule is None else f"  [Rule {line.rule}]"))
+def print_draft(game: Game, entry: Entry) -> None:
+    """A move that is about to be written, with all that it would do."""
+    print_entry(game, entry, is_preview=True)
+    if _proposes(entry) and (slug := entry["proposal"]) in game.state["_undecided"]:
+        today = _reviewed(game, slug, clashes_of(game, slug))
+        _print([*views.of_proposal(game.state, entry, today), *blocks.warnings(today.warnings)])
 
 
 def _reviewed(game: Game, slug: str, clashes: list[Clash]) -> ChangesPreview:
@@ -106,35 +91,25 @@ def _reviewed(game: Game, slug: str, clashes: list[Clash]) -> ChangesPreview:
     return replace(preview_changes(game, slug), warnings=warnings)
 
 
-def print_changes(
-    game: Game,
-    slug: str,
-    in_full: bool,
-    preview: ChangesPreview | None = None,
-    account: Account | None = None,
-) -> None:
-    preview = preview or (
-        _reviewed(game, slug, clashes_of(game, slug)) if in_full else preview_changes(game, slug)
-    )
-    if in_full:
-        for number, change in enumerate(game.state["proposals"][slug]["changes"], start=1):
-            words = change_in_words(change)
-            say_line(f"  Change {number}: {clipped(words.summary, MAX_LINE)}")
-            # The diffs below show the rest, unless the changes cannot apply.
-            for passage in words.passages if "run" in change or not preview.applies else ():
-                say_line(f"    {passage.label}:")
-                _print_some([f"| {line}" for line in passage.text.splitlines()])
-        if preview.lines:
-            say_line("  Adopted today, it would do this:")
-        for line in preview.lines:
-            _print_line(line, "    ")
-        for index, made in enumerate(preview.rule_changes):
-            say_line(f"  Rule {name_of_version(made.after or made.before, made.number)}:")
-            if account and (instruction := account.instruction(index)):
-                say_line(f"    > {instruction}")
-            _print_some(rule_diff(made.before, made.after).splitlines())
-    for warning in preview.warnings:
-        say_line(f"  Warning: {warning}", fg="yellow")
+def _print(account: Iterable[Block], is_void: bool = False) -> None:
+    for block in account:
+        words = block["text"]
+        match block["kind"]:
+            case "heading" | "text":
+                say_line(f"  {words}")
+            case "effect":
+                indent = "    " if block.get("is_detail") else "  "
+                say_line(indent + words + (f"  [Rule {block['cited']}]" if block["cited"] else ""))
+            case "problem":  # a ballot that counts may still have void votes
+                say_line(f"  {'' if is_void else 'Void: '}{block['path']}:{block['line']}: {words}", fg="red")
+            case "warning":
+                say_line(f"  Warning: {words}", fg="yellow")
+            case "quote":
+                say_line(f"    > {words}")
+            case "diff":
+                _print_some(words.splitlines())
+            case "code":
+                _print_some([f"| {line}" for line in words.splitlines()])
 
 
 def _print_some(lines: list[str]) -> None:

@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 import click
 
 from nomic_ledger.cli.common import Failure, describing, lasting_now_option, say, say_line
-from nomic_ledger.cli.report import print_changes, print_entry
+from nomic_ledger.cli.report import print_draft
 from nomic_ledger.drafting import judge_draft, path_for, seal_draft, stamp_waiting_files
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.entries import Entry
@@ -209,9 +209,7 @@ def _describe(preview: Ledger, entry: Entry | None) -> None:
         say("It cannot be judged yet, and may prove void. `nomic check` says why it waits.", fg="yellow")
         return
     with describing():
-        print_entry(preview.game, entry, is_preview=True)
-        if entry["move"]["kind"] == "propose" and entry["proposal"] in preview.state["_undecided"]:
-            print_changes(preview.game, entry["proposal"], in_full=True, account=account_of(entry))
+        print_draft(preview.game, entry)
 
 
 def _refuse(reasons: list[str]) -> NoReturn:

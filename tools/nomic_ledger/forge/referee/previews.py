@@ -7,46 +7,65 @@ from nomic_ledger.forge.referee.text import Text
 from nomic_ledger.forge.sources import gate
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.explain.clashes import clashes_of
-from nomic_ledger.game.explain.headlines import headline
 from nomic_ledger.game.explain.phrases import proposal_name
-from nomic_ledger.game.explain.preview import first_changes, preview_changes, preview_close
-from nomic_ledger.game.explain.words import Line, describe, draws_in
-from nomic_ledger.game.model.effects import RuleChange, path_of, rule_changes_in
+from nomic_ledger.game.explain.preview import preview_changes, preview_close
+from nomic_ledger.game.explain.words import Line
+from nomic_ledger.game.model.effects import path_of
 from nomic_ledger.game.model.entries import Entry
-from nomic_ledger.game.model.forge import is_merge, is_post
-from nomic_ledger.game.model.state import Change, Deadline, ProposalState, State
+from nomic_ledger.game.model.state import Deadline, ProposalState, State
 from nomic_ledger.game.play.deadlines import CLOSES
-from nomic_ledger.game.rules.changes import read_changes
 from nomic_ledger.game.state.times import readable
-from nomic_ledger.instructions import Account, account_of
+from nomic_ledger.instructions import Account
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.moves import Move, Problem
 from nomic_ledger.pages.addresses import Repository
 from nomic_ledger.pages.files import page_stamps, try_pages
 from nomic_ledger.pages.markdown import fenced
-from nomic_ledger.pages.wording import change_in_words, rule_diff
 from nomic_ledger.playtest.review import review
+from nomic_ledger.report import blocks, views
+from nomic_ledger.report.as_markdown import Style, as_markdown
+from nomic_ledger.report.blocks import Block
 
 MAX_WARNINGS = 20
 
 
-def link(state: State, label: str, path: str) -> str:
+def _address(state: State, path: str) -> str:
     about = state["_forge"]
-    address = Repository(about["kind"], about["web"], about["branch"]).url("file", path)
-    return f"[{label}]({address})"
+    return Repository(about["kind"], about["web"], about["branch"]).url("file", path)
+
+
+def link(state: State, label: str, path: str) -> str:
+    return f"[{label}]({_address(state, path)})"
+
+
+def _paragraphs(account: Iterable[Block], state: State | None) -> Iterator[tuple[str, bool]]:
+    """The state is needed only where the account cites rules."""
+
+    def address(rule: int) -> str:
+        return _address(state, f"rules/{rule}.md") if state else ""
+
+    return as_markdown(account, Style(inert.text, inert.message, fenced, address))
+
+
+def write(account: Iterable[Block], text: Text, state: State | None = None) -> None:
+    for paragraph, is_detail in _paragraphs(account, state):
+        text.add(paragraph, is_detail)
 
 
 def bullets(state: State, lines: Iterable[Line]) -> str:
-    def cause(rule: int | None) -> str:
-        return "" if rule is None else f" ({link(state, f'Rule {rule}', f'rules/{rule}.md')})"
-
-    return "\n".join(f"- {inert.text(line.text)}{cause(line.rule)}" for line in lines)
+    return "".join(paragraph for paragraph, _ in _paragraphs(blocks.effects(state, lines), state))
 
 
 def faults(problems: Iterable[Problem], text: Text) -> None:
-    for problem in dict.fromkeys(problems):
-        said = f"{inert.message(problem.cause)} {inert.message(problem.remedy)}".rstrip()
-        text.add(f"- {inert.code(problem.path)}, line {problem.line}: {said}")
+    write(blocks.problems(problems), text)
+
+
+def write_notes(account: Account, text: Text) -> None:
+    write(views.of_reading(account), text)
+
+
+def votes_cast(record: ProposalState) -> str:
+    return inert.text(views.votes_cast(record))
 
 
 def watch_pages(ledger: Ledger, moves: list[Move]) -> Callable[[], list[Problem]]:
@@ -75,8 +94,7 @@ def warn(game: Game, entries: list[Entry], text: Text) -> list[str]:
         for slug in slugs
         for warning in (*review(game, slug), *(clash.words for clash in clashes_of(game, slug)))
     ]
-    for warning in warnings[:MAX_WARNINGS]:
-        text.add(f"**Warning:** {inert.message(warning[:1000])}")
+    write(blocks.warnings(warnings[:MAX_WARNINGS]), text)
     if len(warnings) > MAX_WARNINGS:
         text.add(f"There are {len(warnings) - MAX_WARNINGS} more warnings, which `nomic check` shows.")
     return warnings
@@ -107,76 +125,15 @@ def time_limit(state: State, deadlines: Iterable[Deadline], entries: list[Entry]
 
 
 def explain(game: Game, entries: list[Entry], text: Text) -> None:
+    """Their problems are left out, since a comment lists those first."""
     state, proposed = game.state, set(proposals_in(game, entries))
+    account: list[Block] = []
     for entry in entries:
-        kind, receipt = _kind_of(entry), entry.get("receipt")
-        text.add(f"#### {inert.text(headline(entry, state, preview=True))}")
-        if kind == "join" and (is_merge(receipt) or is_post(receipt)):
-            account, handle = inert.code(receipt["login"]), inert.text(entry["move"]["player"])
-            text.add(f"The account {account} will play as {handle}.")
-        if kind in ("repair", "carry-out"):
-            changes = read_changes(entry["move"]["fields"].get("changes", ""), repairing=True)[0]
-            _list_changes(changes, text, is_diffed=True)
-        text.add(bullets(state, describe(entry["effects"], state, preview=True)))
-        if not draws_in(entry["effects"]):
-            _diffs(first_changes(rule_changes_in(entry["effects"])), text)
-        if kind == "propose" and entry["proposal"] in proposed:
-            _proposal(game, entry["proposal"], account_of(entry), text)
-        write_notes(account_of(entry), text)
+        account += [block for block in views.of_entry(state, entry, True) if block["kind"] != "problem"]
+        if _kind_of(entry) == "propose" and entry["proposal"] in proposed:
+            account += views.of_proposal(state, entry, preview_changes(game, entry["proposal"]))
     for slug in dict.fromkeys(slug for entry in entries for slug in voted_on(entry)):
-        if state["proposals"][slug]["status"] == "open":
-            _outlook(game, slug, text)
-
-
-def _quotation(words: str) -> str:
-    return f"> {inert.text(words)}" if words else ""
-
-
-def write_notes(account: Account, text: Text) -> None:
-    """What was not read as a change in a proposal's own words, and why."""
-    for note in account.notes:
-        parts = (f"**{note.heading}:**", _quotation(note.quote), inert.message(note.advice))
-        text.add("\n\n".join(filter(None, parts)))
-
-
-def _list_changes(changes: list[Change], text: Text, is_diffed: bool) -> None:
-    for number, change in enumerate(changes, start=1):
-        words = change_in_words(change)
-        text.add(f"**Change {number}.** {inert.text(words.summary)}")
-        for passage in words.passages if "run" in change or not is_diffed else ():
-            text.add(
-                f"{passage.label}:\n\n{fenced(passage.text, 'python' * passage.is_code)}", is_detail=True
-            )
-
-
-def _diffs(changed: list[RuleChange], text: Text, account: Account | None = None) -> None:
-    """Each comes below the instruction that it was read from, if there is one."""
-    for index, (number, before, after, *_) in enumerate(changed):
-        instruction = _quotation(account.instruction(index)) if account else ""
-        parts = (f"Rule {number}:", instruction, fenced(rule_diff(before, after), "diff"))
-        text.add("\n\n".join(filter(None, parts)), is_detail=True)
-
-
-def _proposal(game: Game, slug: str, account: Account, text: Text) -> None:
-    today = preview_changes(game, slug)
-    _list_changes(game.state["proposals"][slug]["changes"], text, is_diffed=today.applies)
-    if today.lines:
-        text.add(f"Adopted today, it would do this:\n\n{bullets(game.state, today.lines)}", is_detail=True)
-    _diffs(today.rule_changes, text, account)
-
-
-def _outlook(game: Game, slug: str, text: Text) -> None:
-    outlook, record = preview_close(game, slug), game.state["proposals"][slug]
-    ending = "a draw would decide" if outlook.status == "undrawn" else f"it would be **{outlook.status}**"
-    text.add(f"#### How proposal {record['number']} would stand")
-    if outlook.status != "sealed":
-        text.add(f"{votes_cast(record)} If voting closed now, {ending}.")
-    text.add(bullets(game.state, outlook.lines), is_detail=True)
-
-
-def votes_cast(record: ProposalState) -> str:
-    sides: dict[str, list[str]] = {}
-    for handle, vote in record["votes"].items():
-        sides.setdefault(vote, []).append(handle)
-    said = "; ".join(f"{vote} from {', '.join(handles)}" for vote, handles in sides.items())
-    return inert.text(f"The votes are {said}." if said else "There are no votes.")
+        if (record := state["proposals"][slug])["status"] == "open":
+            account.append(blocks.heading(f"How proposal {record['number']} would stand"))
+            account += views.of_outlook(state, slug, preview_close(game, slug))
+    write(account, text, state)

@@ -3,6 +3,8 @@
 import { SITE } from "./addresses.js";
 import { h } from "./dom.js";
 
+const MAX_CODE = 20000; // characters
+const clipped = (text) => (text.length > MAX_CODE ? `${text.slice(0, MAX_CODE)}…` : text);
 const MARKS = new Map([["+", "added"], ["-", "removed"]]);
 
 // A rule that exists only in a draft has no page, so the link leads to the rules as they stand.
@@ -13,8 +15,8 @@ const SHOWN = new Map(Object.entries({
   text: ({ text }) => h("p", {}, text),
   quote: ({ text }) => h("blockquote", { class: "words" }, text),
   warning: ({ text }) => h("p", { class: "notice warning" }, h("b", {}, "Warning: "), text),
-  code: ({ text }) => h("pre", { class: "code scroll", tabindex: 0 }, text),
-  diff: ({ text }) => h("pre", { class: "code" }, text.split("\n").map((line) => h("span", { class: MARKS.get(line[0]) }, `${line}\n`))),
+  code: ({ text }) => h("pre", { class: "code scroll", tabindex: 0 }, clipped(text)),
+  diff: ({ text }) => h("pre", { class: "code" }, clipped(text).split("\n").map((line) => h("span", { class: MARKS.get(line[0]) }, `${line}\n`))),
   problem: ({ text, source }) => h("div", { class: "notice bad" },
     h("p", {}, text),
     source && h("pre", { class: "code" }, source)),

@@ -31,7 +31,7 @@ def test_it_is_shown_before_the_vote_takes_effect_after_it_and_replays(blank):
     blank.propose("quick", "ada", body=f"A week is long. {SHORTEN}\n\n{TEA}\n\nGive Bo a cup.")
     shown = blank.check()
     assert shown.index(f"> {SHORTEN}") < shown.index("for 3 days. ") < shown.index("+Tea is at four.")
-    assert "Left to the players:\n    > Give Bo a cup." in shown
+    assert "Left to the players.\n    > Give Bo a cup." in shown
     blank.vote("quick", ada="FOR", bo="FOR")
     blank.tally(8)
     blank.propose("next", "bo")
@@ -45,7 +45,7 @@ def test_it_is_shown_before_the_vote_takes_effect_after_it_and_replays(blank):
 
 def test_one_unclear_sentence_stops_every_change(blank):
     blank.propose("quick", "ada", body=f"{SHORTEN} If Bo agrees, repeal Rule 1.")
-    assert "changes no rule:\n    > If Bo agrees, repeal Rule 1.\n  A change cannot depend" in blank.tally()
+    assert "changes no rule.\n    > If Bo agrees, repeal Rule 1.\n  A change cannot depend" in blank.tally()
     assert blank.state()["proposals"]["quick"]["changes"] == []
     state = Ledger.open(blank.root).state
     assert understood(state, last_proposal(blank)["body"]) == [

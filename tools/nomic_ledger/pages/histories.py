@@ -33,6 +33,7 @@ from nomic_ledger.game.state.lookups import name_of_version
 from nomic_ledger.game.state.store import clone, fold
 from nomic_ledger.instructions import Account, account_of
 from nomic_ledger.ledger.ledger import Ledger
+from nomic_ledger.report.views import steps_of as steps_of
 
 
 class Cause(NamedTuple):
@@ -61,14 +62,6 @@ def cause_of(entry: Entry, state: State) -> Cause:
         reason = one_line(clipped(str(entry["move"].get("fields", {}).get("reason", "")), MAX_VALUE))
     words = headline(entry, state)
     return Cause(entry["n"], entry["at"], words, path, entry.get("proposal"), is_repair, reason)
-
-
-def steps_of(entry: Entry, state: State) -> list[Line]:
-    lines = describe(entry["effects"], state)
-    if fault := entry.get("fault"):
-        words = f"Rule code faulted at {fault['where']}, line {fault['line']}, and was rolled back."
-        lines.insert(0, Line(words, None))
-    return lines
 
 
 @dataclass(frozen=True)

@@ -37,12 +37,14 @@ from nomic_ledger.pages.histories import (
     rule_labels,
     rule_versions,
     statement,
-    steps_of,
     story_of,
     voters_of,
 )
 from nomic_ledger.pages.previews import Prospect, previews_of
-from nomic_ledger.report.wording import ANNOTATIONS, BY_HAND, change_in_words, outlook_in_words, rule_diff
+from nomic_ledger.report import blocks, views
+from nomic_ledger.report.as_markdown import Style, as_markdown
+from nomic_ledger.report.blocks import Block
+from nomic_ledger.report.wording import ANNOTATIONS, BY_HAND, change_in_words, outlook_in_words
 
 RECENT = 20
 LEDGER_PAGE = "ledger/README.md"
@@ -71,6 +73,13 @@ def _within(items: Iterable[Item], limit: int, caller: Callable[[Item], str]) ->
             break
         kept.append(text)
     return "".join(kept)
+
+
+def _account(account: Iterable[Block], limit: int) -> str:
+    """Some blocks on a proposal's page."""
+    fenced = partial(markdown.fenced, limit=limit * 4 // 5)
+    style = Style(markdown.inline, markdown.inline, fenced, "../../rules/{}.md".format)
+    return _within(as_markdown(account, style), limit, lambda paragraph: f"{paragraph[0]}\n\n")
 
 
 def _numbered(lines: list[Line], limit: int) -> str:
@@ -123,6 +132,7 @@ def _templates() -> Environment:
         time=readable,
         clipped=clipped,
         joined=joined,
+        account=_account,
         numbered=_numbered,
         votes_table=_votes_table,
         status=status_of,
@@ -137,7 +147,8 @@ def _templates() -> Environment:
         count_in_words=count_in_words,
         expectation_words=expectation_words,
         outlook_in_words=outlook_in_words,
-        rule_diff=rule_diff,
+        blocks=blocks,
+        views=views,
     )
     return environment
 
@@ -204,7 +215,7 @@ def _proposal_page(ledger: Ledger, slug: str, prospect: Prospect | None) -> str:
         steps=(
             (
                 cause_of(entry, state),
-                steps_of(entry, state),
+                views.steps_of(entry, state),
                 amendments_in(entry),
                 entry in story.closes,
             )

@@ -34,8 +34,7 @@ def _drawn(block: Block, style: Style) -> str:
         case "heading":
             return f"#### {style.text(words)}"
         case "text":
-            stress = block.get("stress") and style.text(block["stress"])
-            return style.text(words).replace(stress, f"**{stress}**", 1) if stress else style.text(words)
+            return _stressed(style.text(words), style.text(block.get("stress", "")))
         case "warning":
             return f"**Warning:** {style.message(words)}"
         case "quote":
@@ -51,3 +50,9 @@ def _drawn(block: Block, style: Style) -> str:
             return style.fenced(words, "diff")
         case "code":
             return style.fenced(words, block["language"])
+
+
+def _stressed(words: str, stress: str) -> str:
+    """In bold, a heading that runs into its paragraph ends with a full stop."""
+    bold = f"{stress[:-1]}." if stress.endswith(":") else stress
+    return words.replace(stress, f"**{bold}**", 1) if stress else words

@@ -16,9 +16,9 @@ from nomic_ledger.game.state.lookups import name_of_version
 from nomic_ledger.game.steps import problems_of
 from nomic_ledger.instructions import Account, account_of
 from nomic_ledger.moves import read_front_matter
-from nomic_ledger.pages.wording import change_in_words, outlook_in_words, rule_diff
 from nomic_ledger.report import blocks
 from nomic_ledger.report.blocks import Block
+from nomic_ledger.report.wording import change_in_words, outlook_in_words, rule_diff
 
 MAX_SUMMARY = 3_000  # characters
 
@@ -89,7 +89,7 @@ def of_reading(account: Account) -> list[Block]:
     """What was not read as a change in a proposal's own words, and why."""
     found: list[Block] = []
     for note in account.notes:
-        heading = f"{note.heading}:"
+        heading = f"{note.heading}."
         found += blocks.warnings([heading]) if note.is_warning else [blocks.text(heading, heading)]
         found += blocks.quotes(note.quote)
         found += [blocks.text(note.advice)] if note.advice else []

@@ -10,7 +10,8 @@ from markupsafe import Markup
 from nomic_ledger.game.explain.phrases import status_of
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.state.times import later
-from nomic_ledger.pages.histories import Cause, Voter, amendments_in, cause_of, steps_of, story_of, voters_of
+from nomic_ledger.pages.histories import Cause, Voter, amendments_in, cause_of, story_of, voters_of
+from nomic_ledger.report.views import steps_of
 from nomic_ledger.site.archive import PROPOSALS, Archive
 from nomic_ledger.site.changes import shown_changes
 from nomic_ledger.site.chronicle import Chronicle, is_close

@@ -28,8 +28,10 @@ from nomic_ledger.moves.characters import reveal
 from nomic_ledger.pages.addresses import repository_of
 from nomic_ledger.pages.histories import Voter, rule_labels, shown_fields
 from nomic_ledger.pages.templating import environment
+from nomic_ledger.report import blocks, views
 from nomic_ledger.report.wording import ANNOTATIONS, BY_HAND, outlook_in_words
 from nomic_ledger.site import text
+from nomic_ledger.site.accounts import as_html
 from nomic_ledger.site.failures import Failures
 from nomic_ledger.site.page import BREAK, ROOT, Page
 from nomic_ledger.site.rows import Rows, brief_time, is_awaiting, vote_in_words
@@ -161,6 +163,7 @@ class Site:
             shown=shown,
             value=self.values.of_field,
             status=lambda slug: Markup(self.rows.status(slug)),
+            account=lambda account: as_html(account, self.text),
             steps=lambda lines: Markup(self.rows.steps(lines)),
             cause=lambda cause: Markup(self.rows.cause(cause)),
             tone=self.rows.tone,
@@ -173,6 +176,8 @@ class Site:
         )
         templates.globals.update(
             site=self,
+            blocks=blocks,
+            views=views,
             state=self.state,
             ROOT=Markup(ROOT),
             BREAK=Markup(BREAK),

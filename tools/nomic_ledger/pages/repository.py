@@ -44,7 +44,7 @@ from nomic_ledger.pages.previews import Prospect, previews_of
 from nomic_ledger.report import blocks, views
 from nomic_ledger.report.as_markdown import Style, as_markdown
 from nomic_ledger.report.blocks import Block
-from nomic_ledger.report.wording import ANNOTATIONS, BY_HAND, change_in_words, outlook_in_words
+from nomic_ledger.report.wording import ANNOTATIONS, BY_HAND, change_in_words, outlook_in_words, rule_diff
 
 RECENT = 20
 LEDGER_PAGE = "ledger/README.md"
@@ -148,6 +148,7 @@ def _templates() -> Environment:
         expectation_words=expectation_words,
         outlook_in_words=outlook_in_words,
         blocks=blocks,
+        rule_diff=rule_diff,
         views=views,
     )
     return environment

@@ -16,7 +16,7 @@ def as_html(account: Iterable[Block], text: Text) -> Markup:
     for is_list, run in groupby(account, key=lambda block: block["kind"] == "effect"):
         drawn = [_drawn(block, text) for block in run]
         runs += [f'<ul class="effects">{"".join(drawn)}</ul>'] if is_list else drawn
-    return within(runs, f"<p>{CUT}</p>")
+    return within((f"{run}\n" for run in runs), f"<p>{CUT}</p>")
 
 
 def _drawn(block: Block, text: Text) -> str:

@@ -1,7 +1,6 @@
 """A line that is written once in `report/views.py` is shown in every medium."""
 
-from browser.engine import local_engine, proposal
-
+from nomic_ledger.browser.verdicts import verdict
 from nomic_ledger.forge.referee import previews
 from nomic_ledger.forge.referee.text import Text
 from nomic_ledger.game.explain.words import Line
@@ -25,11 +24,12 @@ def test_a_new_line_appears_everywhere(table, monkeypatch):
     monkeypatch.setattr(views, "describe", lambda *given: [*describe(*given), Line(STEP, 3)])
     monkeypatch.setattr(views, "of_reading", lambda account: [blocks.text(NOTE)])
     table.propose("tea", "ada", [{"enact": "Tea", "text": "At four."}])
-    terminal = table.tally(8)
-    verdict = local_engine(table.root)("verdict", file=proposal("bo", [{"repeal": 6}]))
+    terminal = table.tally(15)
+    file = {"path": "proposals/more/proposal.md", "text": "---\ntitle: More\n---\n", "handle": "bo"}
+    answer = verdict(Ledger.open(table.root).game, file)
     shown = {
         "terminal": terminal,
-        "browser": " ".join(block["text"] for block in verdict["blocks"]),
+        "browser": " ".join(block["text"] for block in answer["blocks"]),
         "site": read(build(table.root), "proposals/tea").text,
         "Markdown": table.read("proposals/tea/README.md"),
         "comment": comment_on(table.root),

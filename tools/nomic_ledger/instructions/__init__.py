@@ -9,10 +9,10 @@ from dataclasses import replace
 
 from nomic_ledger.game.model.state import State
 from nomic_ledger.game.steps import Submission
-from nomic_ledger.instructions.account import Account, Note, account_of, is_backed_by, written_fields
+from nomic_ledger.instructions.account import Note, ReadingAccount, account_of, is_backed_by, written_fields
 from nomic_ledger.moves import Raw
 
-__all__ = ["Account", "Note", "account_of", "as_read", "is_backed_by", "understood", "written_fields"]
+__all__ = ["Note", "ReadingAccount", "account_of", "as_read", "is_backed_by", "understood", "written_fields"]
 
 
 def as_read(state: State, submission: Submission) -> Submission:

@@ -25,7 +25,7 @@ class Note(NamedTuple):
 
 
 @dataclass
-class Account:
+class ReadingAccount:
     instructions: list[str] = field(default_factory=list)  # the author's words for each change
     notes: list[Note] = field(default_factory=list)
 
@@ -33,12 +33,12 @@ class Account:
         return self.instructions[index] if index < len(self.instructions) else ""
 
 
-def account_of(entry: Entry, body: str = "") -> Account:
+def account_of(entry: Entry, body: str = "") -> ReadingAccount:
     """Every quote comes from the entry's body, and so goes when that is redacted.
 
     A void move's body is never recorded, so whoever has it at hand gives it.
     """
-    account, body, is_void = Account(), entry.get("body", body), entry.get("void", False)
+    account, body, is_void = ReadingAccount(), entry.get("body", body), entry.get("void", False)
     for finding in entry.get("reading", ()):
         kind, quote, advice = finding["kind"], _quote(body, finding["span"]), finding.get("advice", "")
         if kind == "change":

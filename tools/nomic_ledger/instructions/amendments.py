@@ -7,13 +7,13 @@ from nomic_ledger.instructions.cursor import Cursor, NoMatch
 from nomic_ledger.instructions.model import (
     Amend,
     Insert,
-    Passage,
-    Place,
+    MarkedText,
     Replace,
     RuleName,
+    RulePlace,
     SetValue,
     Step,
-    Unclear,
+    NotRead,
 )
 from nomic_ledger.instructions.outline import outline_of
 from nomic_ledger.instructions.phrases import TITLED, any_rule_name, place, rule_list, rule_name
@@ -51,11 +51,11 @@ def amendment(cursor: Cursor) -> Amend:
     others: list[RuleName] = []
     if cursor.take(r"(?:amend|in)(?: each of| both)? rules"):
         first, *others = rule_list(cursor, any_rule_name(cursor))
-        scope = Place(rule=first)
+        scope = RulePlace(rule=first)
     elif cursor.take(r"in|to|within|from|am+end"):
-        scope = cursor.attempt(_named_place) or Place(rule=any_rule_name(cursor))
+        scope = cursor.attempt(_named_place) or RulePlace(rule=any_rule_name(cursor))
     elif cursor.take(REPLACE):
-        scope = cursor.attempt(_named_place) or Place(rule=rule_name(cursor))
+        scope = cursor.attempt(_named_place) or RulePlace(rule=rule_name(cursor))
     else:
         scope = _named_place(cursor)
         if passive := cursor.attempt(lambda cursor: _passive_step(cursor, scope)):
@@ -73,7 +73,7 @@ def amendment(cursor: Cursor) -> Amend:
 def _amendment_of_listed_rules(cursor: Cursor) -> Amend:
     """`Amend the following rules by ...:`, and then the rules."""
     cursor.need(rf"(?:amend|in) (?:each of )?the following rules(?:{IN_ORDER})?")
-    unnamed = Place(rule=RuleName())
+    unnamed = RulePlace(rule=RuleName())
     steps = _with_more_steps(cursor, unnamed, [_step_within(cursor, unnamed)]).steps
     cursor.need(rf":(?: ?{BULLET})?")
     return Amend(rule_list(cursor, any_rule_name(cursor)), steps)
@@ -89,41 +89,43 @@ def lone_step(cursor: Cursor) -> Amend:
         parts, name = parts[:-1], RuleName(title=parts[-1].words or "")  # as in `... to "Lanterns"`
     if name is None:
         raise NoMatch
-    return _with_more_steps(cursor, Place(rule=name), [replace(first, place=Place(parts, name))])
+    return _with_more_steps(cursor, RulePlace(rule=name), [replace(first, place=RulePlace(parts, name))])
 
 
 def _adds_to(found: Step) -> bool:
     return isinstance(found, Insert) and found.side in ("start", "end")
 
 
-def _named_place(cursor: Cursor) -> Place:
+def _named_place(cursor: Cursor) -> RulePlace:
     named = place(cursor)
     if named.rule is None:
         raise NoMatch
     return named
 
 
-def _passive_step(cursor: Cursor, scope: Place) -> Step:
+def _passive_step(cursor: Cursor, scope: RulePlace) -> Step:
     if cursor.take(rf"{IS} (?:retitled|renamed)(?: to| as)?"):
         return SetValue(scope, "title", new_title(cursor))
     if scope.parts and cursor.take(rf"{IS} (?:deleted|removed|repealed|struck)"):
-        return Replace(scope, Passage(""))
+        return Replace(scope, MarkedText(""))
     cursor.need(rf"(?:{IS} (?:replaced|rewritten) (?:with|by|as)|(?:shall|will) (?:now )?read){IN_FULL}")
     return Replace(scope, new_text(cursor))
 
 
-def _with_more_steps(cursor: Cursor, scope: Place, steps: list[Step]) -> Amend:
+def _with_more_steps(cursor: Cursor, scope: RulePlace, steps: list[Step]) -> Amend:
     while following := cursor.attempt(lambda cursor: _further_step(cursor, scope, steps[-1])):
         steps.append(following)
         if len(steps) > MAX_PASSAGES:
-            raise Unclear(f"An amendment has at most {MAX_PASSAGES} steps. Give the whole text instead.")
+            raise NotRead(
+                f"An amendment has at most {MAX_PASSAGES} steps. Give the whole text instead."
+            )
     if cursor.sees(r"[.,;]? ?(?:(?:and|then|also|by),? ){1,4}(?!\w*thing)\w+ing"):
         raise NoMatch  # a further step that cannot be read
     assert scope.rule is not None
     return Amend([scope.rule], steps)
 
 
-def _further_step(cursor: Cursor, scope: Place, last: Step) -> Step:
+def _further_step(cursor: Cursor, scope: RulePlace, last: Step) -> Step:
     start = cursor.at
     found = cursor.attempt(lambda cursor: _step_with_same_verb(cursor, scope, last))
     found = found or _step_within(cursor, scope)
@@ -137,7 +139,7 @@ def _further_step(cursor: Cursor, scope: Place, last: Step) -> Step:
     return found
 
 
-def _step_with_same_verb(cursor: Cursor, scope: Place, last: Step) -> Step:
+def _step_with_same_verb(cursor: Cursor, scope: RulePlace, last: Step) -> Step:
     """As in `replacing "a" with "b", and "c" with "d"`, or `deleting "a" and "b"`."""
     cursor.need(r",? ?and|,")
     if not isinstance(last, Replace) or not last.place.parts:
@@ -145,7 +147,7 @@ def _step_with_same_verb(cursor: Cursor, scope: Place, last: Step) -> Step:
     return _scoped(replaced_place(cursor) if last.new.text else Replace(place(cursor), last.new), scope)
 
 
-def _step_within(cursor: Cursor, scope: Place) -> Step:
+def _step_within(cursor: Cursor, scope: RulePlace) -> Step:
     cursor.take(LINKS)
     if cursor.take(rf"to be {TITLED}"):
         return SetValue(scope, "title", new_title(cursor))
@@ -158,13 +160,13 @@ def _step_within(cursor: Cursor, scope: Place) -> Step:
     return _scoped(step(cursor), scope)
 
 
-def _scoped(found: Step, scope: Place) -> Step:
+def _scoped(found: Step, scope: RulePlace) -> Step:
     if found.place.rule not in (None, scope.rule):
         raise NoMatch
-    return replace(found, place=Place(found.place.parts + scope.parts, scope.rule))
+    return replace(found, place=RulePlace(found.place.parts + scope.parts, scope.rule))
 
 
-def _steps_set_apart(cursor: Cursor, scope: Place) -> list[Step]:
+def _steps_set_apart(cursor: Cursor, scope: RulePlace) -> list[Step]:
     """Steps that are themselves indented, or in braces."""
     if not pattern(r"\bby\b|:").search(cursor.need(LINKS)[0]):
         raise NoMatch

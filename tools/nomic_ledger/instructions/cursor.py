@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import TypeVar
 
-from nomic_ledger.instructions.model import Passage, Unclear
+from nomic_ledger.instructions.model import MarkedText, NotRead
 from nomic_ledger.instructions.outline import Outline
 from nomic_ledger.instructions.vocabulary import (
     CONDITION,
@@ -52,11 +52,13 @@ class Cursor:
             raise NoMatch
         return found
 
-    def passage(self) -> Passage:
+    def passage(self) -> MarkedText:
         self.need(rf"[:,]? ?{PASSAGE}")
         passage = self.outline.passages[self.at - 1]
         if not passage.has_clear_end:
-            raise Unclear("It is not clear where its text ends. Put the text in quotes, or between { and }.")
+            raise NotRead(
+                "It is not clear where its text ends. Put the text in quotes, or between { and }."
+            )
         return passage
 
     def take_sentence_end(self) -> bool:

@@ -25,7 +25,7 @@ from nomic_ledger.instructions.model import (
     RuleName,
     SetValue,
     Step,
-    Unclear,
+    NotRead,
 )
 from nomic_ledger.instructions.settings import in_template, touched_slots
 from nomic_ledger.instructions.workbench import Workbench
@@ -70,7 +70,9 @@ def _field(bench: Workbench, name: str, value: str) -> dict[str, Raw]:
         _parsed(bench, name, Kind.from_json(fields[name]["kind"]), value)
         return {name: value}
     if not NUMBER.fullmatch(value) and (value != "yes" or name.endswith(tuple(fields))):
-        raise Unclear("It says something of the rule that this game does not keep. Take those words out.")
+        raise NotRead(
+            "It says something of the rule that this game does not keep. Take those words out."
+        )
     bench.cautions.append(NOT_KEPT)
     return {}
 
@@ -79,7 +81,7 @@ def _parsed(bench: Workbench, name: str, kind: Kind, value: str) -> Stored:
     try:
         return kind.parse(value, bench.state)
     except Unfit:
-        raise Unclear(f"The value does not fit {name}. Give {kind}.") from None
+        raise NotRead(f"The value does not fit {name}. Give {kind}.") from None
 
 
 def _amendment(bench: Workbench, name: RuleName, steps: list[Step]) -> dict[str, Raw]:
@@ -109,13 +111,13 @@ class _Draft:
     def set_value(self, step: SetValue) -> None:
         name, settings = name_of(step.name), self.rule["settings"]
         if step.place.parts:
-            raise Unclear("Only a whole rule has a title or a setting. Name the rule alone.")
+            raise NotRead("Only a whole rule has a title or a setting. Name the rule alone.")
         if name == "title":
             self.change["title"] = self.rule["title"] = _title(step.value)
         elif name in settings:
             self._put_settings({name: step.value})
         elif settings and name not in self.bench.state["_fields"]["rule"]:
-            raise Unclear(f"The rule has no such setting. It has {', '.join(settings)}.")
+            raise NotRead(f"The rule has no such setting. It has {', '.join(settings)}.")
         else:
             self.change |= _field(self.bench, name, step.value)
 
@@ -124,11 +126,11 @@ class _Draft:
         bench.charge(len(text) * max(len(step.place.parts), 1))
         try:
             edits = edits_of(text, step)
-        except Unclear:
+        except NotRead:
             bench.searched += MISS_COST + 4 * len(text)
             raise
         if len(self.pairs) + len(edits) > MAX_PASSAGES:
-            raise Unclear(TOO_MANY_PLACES)
+            raise NotRead(TOO_MANY_PLACES)
         goes_on = any(re.match(r" ?[a-z,]", text[edit.end : edit.end + 2]) for edit in edits)
         if goes_on and isinstance(step, Replace) and step.new.text.endswith("."):
             bench.cautions.append("The new words end in a full stop, though the rule's sentence goes on.")
@@ -161,7 +163,7 @@ class _Draft:
     def finish(self) -> dict[str, Raw]:
         rule, change, cautions = self.rule, self.change, self.bench.cautions
         if not rule["text"].strip():
-            raise Unclear("It leaves the rule with no text. Repeal the rule instead.")
+            raise NotRead("It leaves the rule with no text. Repeal the rule instead.")
         if self.is_rewritten:
             change["text"] = rule["_template"]
         elif len(self.pairs) == 1:
@@ -199,19 +201,23 @@ def _filled(template: str, rule: RuleVersion) -> str:
     try:
         return filled(template, rule["settings"])
     except Refusal as refusal:
-        raise Unclear(f"{refusal.cause} {refusal.remedy}") from None
+        raise NotRead(f"{refusal.cause} {refusal.remedy}") from None
 
 
 def _title(written: str) -> str:
     title = " ".join(_prose(written).split())
     if not 0 < len(title) <= MAX_TITLE:
-        raise Unclear(f"A title has 1 to {MAX_TITLE} characters. Give the title first, and then the text.")
+        raise NotRead(
+            f"A title has 1 to {MAX_TITLE} characters. Give the title first, and then the text."
+        )
     return title
 
 
 def _prose(text: str) -> str:
     if len(text) > MAX_PROSE:
-        raise Unclear(f"A rule's text is at most {MAX_PROSE:,} characters long. Split it in two rules.")
+        raise NotRead(
+            f"A rule's text is at most {MAX_PROSE:,} characters long. Split it in two rules."
+        )
     if hidden := hidden_character(text):
-        raise Unclear(f"Its text holds the hidden character {hidden}. Delete it.")
+        raise NotRead(f"Its text holds the hidden character {hidden}. Delete it.")
     return text

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from nomic_ledger.instructions.model import Insert, Renumber, Replace, Unclear, Unit
-from nomic_ledger.instructions.places import ITEM, Span, locate, units
+from nomic_ledger.instructions.model import Insert, Renumber, Replace, NotRead, Unit
+from nomic_ledger.instructions.places import ITEM, Stretch, locate, units
 
 DIGITS = re.compile("[0-9]+")
 CLOSING_SIGNS = tuple(",.;:!?)")
@@ -28,7 +28,7 @@ def edits_of(text: str, step: Replace | Insert | Renumber) -> list[Edit]:
     return [_replacement(text, span, step) for span in spans]
 
 
-def _replacement(text: str, span: Span, step: Replace) -> Edit:
+def _replacement(text: str, span: Stretch, step: Replace) -> Edit:
     new, old = step.new.text, text[span.start : span.end]
     is_item = any(part.unit == "item" for part in step.place.parts[:1])
     if is_item and (bullet := ITEM.match(old)) and not ITEM.match(new):
@@ -51,7 +51,7 @@ def _joins_on(new: str, old: str) -> bool:
     return bool(re.match(r"[,;:](?:\s|$)", new)) and not old.startswith(CLOSING_SIGNS)
 
 
-def _deletion(text: str, span: Span) -> Edit:
+def _deletion(text: str, span: Stretch) -> Edit:
     """Of the white space on its two sides, the one that separates more is kept."""
     before, after = _space_before(text, span.start), _space_after(text, span.end)
     start, end = span.start - len(before), span.end + len(after)
@@ -66,14 +66,16 @@ def _deletion(text: str, span: Span) -> Edit:
     return Edit(start, end, span.closing_marks + gap + span.opening_marks)
 
 
-def _insertion(text: str, span: Span, step: Insert) -> Edit:
+def _insertion(text: str, span: Stretch, step: Insert) -> Edit:
     new, is_before = step.new.text, step.side in ("before", "start")
     part = step.place.parts[0] if step.place.parts else None
     unit = _unit_of_new_text(text, span, step)
     if not new and step.unit != "paragraph":
-        raise Unclear("It adds no words. Put the new words between the quotes.")
+        raise NotRead("It adds no words. Put the new words between the quotes.")
     if part is None and step.side in ("before", "after") and unit != "paragraph":
-        raise Unclear('It does not say where in the rule. Write "at the end of", or quote the words.')
+        raise NotRead(
+            'It does not say where in the rule. Write "at the end of", or quote the words.'
+        )
     at = span.start if is_before else span.end
     if not new:
         return Edit(at - len(_space_before(text, at)), at + len(_space_after(text, at)), "\n\n")
@@ -101,7 +103,7 @@ def _insertion(text: str, span: Span, step: Insert) -> Edit:
     return Edit(at, at, new if new.startswith(CLOSING_SIGNS) else f" {new}")
 
 
-def _unit_of_new_text(text: str, span: Span, step: Insert) -> Unit:
+def _unit_of_new_text(text: str, span: Stretch, step: Insert) -> Unit:
     """What the author calls it, or else what suits the place."""
     target = step.place.parts[0].unit if step.place.parts else "rule"
     is_beside = step.side in ("before", "after")
@@ -121,14 +123,14 @@ def _unit_of_new_text(text: str, span: Span, step: Insert) -> Unit:
     return "paragraph" if stands_alone else "words"
 
 
-def _new_item(text: str, span: Span, new: str, is_before: bool) -> Edit:
+def _new_item(text: str, span: Stretch, new: str, is_before: bool) -> Edit:
     """An item takes the bullet, the indent and the spacing of the one beside it."""
     at = span.start if is_before else span.end
     items = units(text, "item")
     beside = next((each for each in items if (each.start if is_before else each.end) == at), None)
     if (
         beside is None
-        and span == Span(0, len(text))
+        and span == Stretch(0, len(text))
         and not ITEM.match(new)
         and len(units(text, "list")) == 1
     ):
@@ -136,7 +138,9 @@ def _new_item(text: str, span: Span, new: str, is_before: bool) -> Edit:
         at = beside.start if is_before else beside.end
     if beside is None:
         if not ITEM.match(new):
-            raise Unclear('No list is there. Write "to the list", or quote the item that it is to follow.')
+            raise NotRead(
+                'No list is there. Write "to the list", or quote the item that it is to follow.'
+            )
         return Edit(at, at, f"{new}\n\n" if is_before else f"\n\n{new}")
     indent = _space_before(text, beside.start).rpartition("\n")[2]
     is_last = beside == items[-1] or not ITEM.match(text[beside.end :].lstrip()[:20])
@@ -145,7 +149,7 @@ def _new_item(text: str, span: Span, new: str, is_before: bool) -> Edit:
     if not ITEM.match(new):
         bullet = text[beside.start : beside.end].split(maxsplit=1)[0]
         if bullet not in "-*+\u2022" and (is_before or not is_last or not DIGITS.search(bullet)):
-            raise Unclear("The list is numbered. Begin the new item with its number.")
+            raise NotRead("The list is numbered. Begin the new item with its number.")
         new = f"{DIGITS.sub(lambda number: str(int(number[0]) + 1), bullet)} {new}"
     new = new.replace("\n", f"\n{indent}")
     return Edit(at, at, new + gap if is_before else gap + new)
@@ -159,7 +163,7 @@ def _renumbering(text: str) -> list[Edit]:
         if edits := [edit for edit in edits if text[edit.start : edit.end] != edit.new]:
             disordered.append(edits)
     if len(disordered) > 1:
-        raise Unclear("Several lists could be renumbered. Replace the numbers one by one.")
+        raise NotRead("Several lists could be renumbered. Replace the numbers one by one.")
     return disordered[0] if disordered else []
 
 

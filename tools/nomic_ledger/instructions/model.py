@@ -8,7 +8,7 @@ Test: TypeAlias = Literal["is", "begins", "ends", "contains", "numbered"]
 Side: TypeAlias = Literal["before", "after", "start", "end"]
 
 
-class Unclear(Exception):
+class NotRead(Exception):
     """An instruction has no single meaning. The advice is stored for good, so it never quotes the author."""
 
     def __init__(self, advice: str) -> None:
@@ -17,7 +17,7 @@ class Unclear(Exception):
 
 
 @dataclass(frozen=True)
-class Passage:
+class MarkedText:
     """Text that the author marked off, without its marks."""
 
     text: str
@@ -44,7 +44,7 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Place:
+class RulePlace:
     """Parts that each lie within the next. With no parts, it is the whole rule."""
 
     parts: tuple[Part, ...] = ()
@@ -53,15 +53,15 @@ class Place:
 
 @dataclass(frozen=True)
 class Replace:
-    place: Place
-    new: Passage  # empty for a deletion
+    place: RulePlace
+    new: MarkedText  # empty for a deletion
 
 
 @dataclass(frozen=True)
 class Insert:
-    place: Place
+    place: RulePlace
     side: Side
-    new: Passage
+    new: MarkedText
     unit: Unit | None = None  # what the author calls the new text
 
 
@@ -69,7 +69,7 @@ class Insert:
 class SetValue:
     """Gives a rule's title, one of its settings or one of its fields a value."""
 
-    place: Place
+    place: RulePlace
     name: str
     value: str
 
@@ -78,7 +78,7 @@ class SetValue:
 class Renumber:
     """Puts a numbered list back in sequence, after an item was added or deleted."""
 
-    place: Place = Place()
+    place: RulePlace = RulePlace()
 
 
 Step: TypeAlias = Replace | Insert | Renumber | SetValue

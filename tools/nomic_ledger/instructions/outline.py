@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from nomic_ledger.instructions.model import Passage
+from nomic_ledger.instructions.model import MarkedText
 from nomic_ledger.instructions.vocabulary import EDIT, INSTRUCTION, LEAD_IN, PASSAGE, pattern
 
 MAX_OUTLINE = 60_000  # characters outside passages and remarks
@@ -43,7 +43,7 @@ class Outline:
     """A text with one character in the place of each passage, no remarks, and its white space evened out."""
 
     text: str = ""
-    passages: dict[int, Passage] = field(default_factory=dict)  # by place in `text`
+    passages: dict[int, MarkedText] = field(default_factory=dict)  # by place in `text`
     spans: list[tuple[int, int]] = field(default_factory=list)  # of each character, in the original
     unclosed: int | None = None  # where in the original a mark opens and is never closed
     room: int = MAX_OUTLINE  # what is left of the limit
@@ -96,7 +96,7 @@ class _Scanner:
         elif self._take_lines() or self._take_remark(token[0]):
             self.marks += 1
         elif enclosed := self._enclosed(token[0]):
-            self._add_passage(Passage(_tidied(enclosed[0]), self._is_block(enclosed[0])), enclosed[1])
+            self._add_passage(MarkedText(_tidied(enclosed[0]), self._is_block(enclosed[0])), enclosed[1])
         elif token[0] == PASSAGE or EMPHASIS.match(text, at):
             self.at = token.end()
         else:
@@ -117,7 +117,7 @@ class _Scanner:
             self.outline.spans.pop()
         self._add_words("\n" * min(breaks, 2) or " ", end)
 
-    def _add_passage(self, passage: Passage, end: int) -> None:
+    def _add_passage(self, passage: MarkedText, end: int) -> None:
         self.outline.passages[len(self.characters)] = passage
         self.marks += 1
         self._add_words(PASSAGE, end)
@@ -214,7 +214,7 @@ class _Scanner:
         if not (closing := closer.search(self.text, fence.end())):
             raise _Unclosed
         self._add_passage(
-            Passage(_tidied("\n" + self.text[fence.end() : closing.start()]), True), closing.end()
+            MarkedText(_tidied("\n" + self.text[fence.end() : closing.start()]), True), closing.end()
         )
         return True
 
@@ -256,7 +256,7 @@ class _Scanner:
         lines = text[start:end]
         if is_marked is _is_quoted:
             lines = re.sub(r"(?m)^[ \t]*+> ?", "", lines)
-        self._add_passage(Passage(_tidied("\n" + lines), True, is_clear), end)
+        self._add_passage(MarkedText(_tidied("\n" + lines), True, is_clear), end)
         return True
 
     def _promises_bare_text(self) -> bool:
@@ -283,7 +283,7 @@ class _Scanner:
         is_last = pattern(rf" ?(?:{RESUMPTION}|(?:\[[^\[\]]*+\] ?)*+\Z)").match(text, stop.start())
         holds_more = pattern(rf"^\w+:|(?:^|[.\n] ?){INSTRUCTION}").search(bare[:MAX_OUTLINE])
         is_clear = bool(is_last) and not holds_more
-        self._add_passage(Passage(_tidied(bare), self._starts_line(), is_clear), self.at + len(bare))
+        self._add_passage(MarkedText(_tidied(bare), self._starts_line(), is_clear), self.at + len(bare))
         return True
 
 

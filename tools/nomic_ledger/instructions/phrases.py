@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from nomic_ledger.game.state.limits import MAX_CHANGES
 from nomic_ledger.instructions.cursor import Cursor, NoMatch
-from nomic_ledger.instructions.model import Part, Place, RuleName, Test, Unit
+from nomic_ledger.instructions.model import Part, RuleName, RulePlace, Test, Unit
 from nomic_ledger.instructions.vocabulary import BULLET, EDIT, NUMBER, PASSAGE
 
 MAX_PARTS = 4
@@ -114,48 +114,48 @@ def _title_after_number(cursor: Cursor) -> str:
     return cursor.need(BARE_TITLE)[1]
 
 
-def place(cursor: Cursor) -> Place:
+def place(cursor: Cursor) -> RulePlace:
     """Such as `"one" in the last sentence of the second paragraph of Rule 3`."""
     return cursor.attempt(_text_quoted_last) or within(cursor, _one_place(cursor))
 
 
-def _text_quoted_last(cursor: Cursor) -> Place:
+def _text_quoted_last(cursor: Cursor) -> RulePlace:
     """Such as `this text in the second paragraph: "one"`."""
     cursor.need(r"(?:this|the following)(?: text| words| sentence| paragraph| line)?(?= (?:in|from|of|at)\b)")
-    outer = within(cursor, Place())
+    outer = within(cursor, RulePlace())
     cursor.need("(?=:)")
-    return Place((Part("words", words=cursor.passage().text), *outer.parts), outer.rule)
+    return RulePlace((Part("words", words=cursor.passage().text), *outer.parts), outer.rule)
 
 
-def within(cursor: Cursor, inner: Place) -> Place:
+def within(cursor: Cursor, inner: RulePlace) -> RulePlace:
     """Narrow a place by any phrases that say where it lies."""
     while inner.rule is None and len(inner.parts) < MAX_PARTS and (outer := cursor.attempt(_outer_place)):
-        inner = Place(inner.parts + outer.parts, outer.rule)
+        inner = RulePlace(inner.parts + outer.parts, outer.rule)
     return inner
 
 
-def _outer_place(cursor: Cursor) -> Place:
+def _outer_place(cursor: Cursor) -> RulePlace:
     if edge := cursor.take(r",? ?(?:at|from) the (?:(end)|start|beginning)(?: of)?"):
         # Words at the end of something are its last such words.
-        outer = cursor.attempt(_one_place) or Place()
-        return Place((Part("rule", -1 if edge[1] else 0), *outer.parts), outer.rule)
+        outer = cursor.attempt(_one_place) or RulePlace()
+        return RulePlace((Part("rule", -1 if edge[1] else 0), *outer.parts), outer.rule)
     cursor.need(r",? ?(?:of|in|from|within)")
     if cursor.take("the definition of"):
-        return Place((Part("paragraph", test="contains", words=cursor.passage().text),))
+        return RulePlace((Part("paragraph", test="contains", words=cursor.passage().text),))
     return _one_place(cursor)
 
 
-def _one_place(cursor: Cursor) -> Place:
+def _one_place(cursor: Cursor) -> RulePlace:
     if name := cursor.attempt(rule_name):
-        return Place(rule=name)
+        return RulePlace(rule=name)
     whole = (
         r"(?:the entirety of |all of )?(?:the|its)(?: entire| whole| full| current)? (?:text|body|contents?)"
     )
     if cursor.take(rf"{whole}(?= (?:of|with|to|in full|in its)\b)"):
-        return Place()
+        return RulePlace()
     if cursor.take(r"(?:the|that|this|said|the same)(?: entire| whole)? rule|it"):
-        return Place()
-    return Place((_part(cursor),))
+        return RulePlace()
+    return RulePlace((_part(cursor),))
 
 
 def _part(cursor: Cursor) -> Part:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from nomic_ledger import letters
 from nomic_ledger.game.rules.passages import PLAIN_SIGNS, find_passage
 from nomic_ledger.game.state.errors import Refusal
-from nomic_ledger.instructions.model import Part, Unclear, Unit
+from nomic_ledger.instructions.model import Part, NotRead, Unit
 from nomic_ledger.instructions.vocabulary import BULLET
 
 SIGNS = str.maketrans({sign: plain for sign, plain in PLAIN_SIGNS.items() if len(plain) == 1})
@@ -21,14 +21,14 @@ FULL_STOP = re.compile(
 NAMES = {"words": "passage", "item": "list item"}
 
 
-class Span(NamedTuple):
+class Stretch(NamedTuple):
     start: int
     end: int
     opening_marks: str = ""  # of Markdown within it, whose partners are outside it
     closing_marks: str = ""
 
 
-def locate(text: str, parts: tuple[Part, ...]) -> list[Span]:
+def locate(text: str, parts: tuple[Part, ...]) -> list[Stretch]:
     """The one place that the parts name, or all of them where the instruction says so."""
     spans, edge = [_trimmed(text, 0, len(text))], None
     for part in reversed(parts):
@@ -36,7 +36,9 @@ def locate(text: str, parts: tuple[Part, ...]) -> list[Span]:
             edge = part.position
             continue
         if len(spans) > 1:
-            raise Unclear("It names a place within several others. Write one instruction for each.")
+            raise NotRead(
+                "It names a place within several others. Write one instruction for each."
+            )
         scope = spans[0]
         found = _matches(text[scope.start : scope.end], part)
         found = [each._replace(start=each.start + scope.start, end=each.end + scope.start) for each in found]
@@ -48,11 +50,11 @@ def locate(text: str, parts: tuple[Part, ...]) -> list[Span]:
     return spans
 
 
-def _is_at_edge(text: str, span: Span, scope: Span, edge: int) -> bool:
+def _is_at_edge(text: str, span: Stretch, scope: Stretch, edge: int) -> bool:
     return not re.search(r"\w", text[span.end : scope.end] if edge else text[scope.start : span.start])
 
 
-def _chosen(found: list[Span], part: Part) -> list[Span]:
+def _chosen(found: list[Stretch], part: Part) -> list[Stretch]:
     name = NAMES.get(part.unit, part.unit)
     if part.position is not None:
         first = part.position if part.position >= 0 else len(found) + part.position + 1 - part.count
@@ -62,30 +64,32 @@ def _chosen(found: list[Span], part: Part) -> list[Span]:
     elif len(found) == 1 or (found and part.is_every):
         return found
     elif found and part.unit == "words":
-        raise Unclear(
+        raise NotRead(
             f'The rule says that {len(found)} times. Quote more of it, or write "every instance of".'
         )
     elif found:
-        raise Unclear(f"More than one {name} fits. Quote the words that it begins with.")
-    raise Unclear(f"The rule has no such {name}. Quote its words from the rule's page.")
+        raise NotRead(f"More than one {name} fits. Quote the words that it begins with.")
+    raise NotRead(f"The rule has no such {name}. Quote its words from the rule's page.")
 
 
 def _require_one_count(text: str, part: Part) -> None:
     """A list between blank lines may be paragraphs, or the end of the paragraph that introduces it."""
-    with_lists: list[Span] = []
+    with_lists: list[Stretch] = []
     for block in _blocks(text):
         if with_lists and ITEM.match(text, text.rfind("\n", 0, block.start) + 1):
-            block = Span(with_lists.pop().start, block.end)
+            block = Stretch(with_lists.pop().start, block.end)
         with_lists.append(block)
     try:
         is_same = _chosen(with_lists, part) == _chosen(_blocks(text), part)
-    except Unclear:
+    except NotRead:
         return  # only one way of counting finds it
     if not is_same:
-        raise Unclear("The rule has a list, so its paragraphs can be counted in two ways. Quote the words.")
+        raise NotRead(
+            "The rule has a list, so its paragraphs can be counted in two ways. Quote the words."
+        )
 
 
-def _matches(text: str, part: Part) -> list[Span]:
+def _matches(text: str, part: Part) -> list[Stretch]:
     if part.words is None:
         return units(text, part.unit)
     if part.test == "numbered":
@@ -94,17 +98,19 @@ def _matches(text: str, part: Part) -> list[Span]:
     if part.test == "is":
         return _quoted(text, part.words, part.is_every)
     if part.unit == "words":
-        raise Unclear('It does not say how far the text runs. Write "the sentence" or "the paragraph".')
+        raise NotRead(
+            'It does not say how far the text runs. Write "the sentence" or "the paragraph".'
+        )
     spans = units(text, part.unit)
     found = _fitting(text, spans, part, occurrences(text, part.words))
     return found or _fitting(text, spans, part, occurrences(text, part.words.rstrip(" .,\u2026"), True))
 
 
-def _fitting(text: str, spans: list[Span], part: Part, hits: list[Span]) -> list[Span]:
+def _fitting(text: str, spans: list[Stretch], part: Part, hits: list[Stretch]) -> list[Stretch]:
     """The units that begin with, end with or contain one of the hits. Of two nested ones, the inner."""
     starts, found = [span.start for span in spans], {}
     for hit in hits:
-        span = spans[bisect_right(starts, hit.start) - 1] if spans else Span(0, 0)
+        span = spans[bisect_right(starts, hit.start) - 1] if spans else Stretch(0, 0)
         if not span.start <= hit.start < hit.end <= span.end:
             continue
         marker = ITEM.match(text[span.start : span.start + 20])
@@ -117,31 +123,33 @@ def _fitting(text: str, spans: list[Span], part: Part, hits: list[Span]) -> list
     return list(found)
 
 
-def _quoted(text: str, words: str, is_every: bool) -> list[Span]:
+def _quoted(text: str, words: str, is_every: bool) -> list[Stretch]:
     """Where the text says these words: as they are typed, or else as a page shows them, or loosely."""
     if not words:
-        raise Unclear("It quotes no words. Put the rule's words between the quotes.")
+        raise NotRead("It quotes no words. Put the rule's words between the quotes.")
     if found := occurrences(text, words):
         return found
     if is_every and (plurals := occurrences(text, f"{words}s")):
-        return [Span(each.start, each.end - 1) for each in plurals]
+        return [Stretch(each.start, each.end - 1) for each in plurals]
     try:
-        span = Span(*find_passage(text, words))
+        span = Stretch(*find_passage(text, words))
     except Refusal as refusal:
         if found := occurrences(text, words, True):
             return [_with_comma(text, span) if words.endswith(",") else span for span in found]
         hint = refusal.remedy if refusal.remedy.startswith("Did") else "Copy the words from the rule's page."
-        raise Unclear(f"The rule does not say what this quotes. {hint}") from None
+        raise NotRead(f"The rule does not say what this quotes. {hint}") from None
     if not _is_whole(text, span.start, span.end):
-        raise Unclear("The rule has that only as part of a longer word or number. Quote the whole of it.")
+        raise NotRead(
+            "The rule has that only as part of a longer word or number. Quote the whole of it."
+        )
     return [span]
 
 
-def _with_comma(text: str, span: Span) -> Span:
-    return Span(span.start, span.end + text.startswith(",", span.end))
+def _with_comma(text: str, span: Stretch) -> Stretch:
+    return Stretch(span.start, span.end + text.startswith(",", span.end))
 
 
-def occurrences(text: str, words: str, is_loose: bool = False) -> list[Span]:
+def occurrences(text: str, words: str, is_loose: bool = False) -> list[Stretch]:
     """Each place where the text has these whole words, however it is wrapped and whichever quotes it uses.
 
     A loose search also overlooks case, and commas between words.
@@ -159,7 +167,7 @@ def occurrences(text: str, words: str, is_loose: bool = False) -> list[Span]:
     while at >= 0:
         start, end = original(at), original(at + len(wanted) - 1) + 1
         if _is_whole(text, start, end):
-            found.append(Span(start, end))
+            found.append(Stretch(start, end))
         at = plain.find(wanted, at + len(wanted))
     return found
 
@@ -178,7 +186,7 @@ def _is_whole(text: str, start: int, end: int) -> bool:
     return not inside.match(text, start) and not inside.match(text, end)
 
 
-def units(text: str, unit: Unit) -> list[Span]:
+def units(text: str, unit: Unit) -> list[Stretch]:
     """The text's paragraphs, sentences, lines, list items or lists, in order."""
     if unit == "paragraph":
         return _blocks(text)
@@ -189,33 +197,33 @@ def units(text: str, unit: Unit) -> list[Span]:
     items = _items(text)
     if unit == "item":
         return items
-    lists: list[Span] = []
+    lists: list[Stretch] = []
     for item in items:
         if lists and not text[lists[-1].end : item.start].strip():
-            item = Span(lists[-1].start, max(item.end, lists.pop().end))
+            item = Stretch(lists[-1].start, max(item.end, lists.pop().end))
         lists.append(item)
     return lists
 
 
-def _blocks(text: str) -> list[Span]:
+def _blocks(text: str) -> list[Stretch]:
     return _split(text, [found.start() for found in BLANK_LINE.finditer(text)])
 
 
-def _sentences(text: str) -> list[Span]:
+def _sentences(text: str) -> list[Stretch]:
     markers = {item.end(2) for item in ITEM.finditer(text)}
     stops = [stop.end() for stop in FULL_STOP.finditer(text) if stop.end() not in markers]
     sentences = _split(text, sorted({*stops, *(found.start() for found in BLANK_LINE.finditer(text))}))
     # A bullet belongs to its item, and not to the item's first sentence.
     bullets = (ITEM.match(text[each.start : each.end]) for each in sentences)
     return [
-        Span(each.start + (bullet.end() if bullet else 0), each.end)
+        Stretch(each.start + (bullet.end() if bullet else 0), each.end)
         for each, bullet in zip(sentences, bullets, strict=True)
     ]
 
 
-def _items(text: str) -> list[Span]:
+def _items(text: str) -> list[Stretch]:
     """An item runs on over wrapped lines, and over whatever is indented under it."""
-    items: list[Span] = []
+    items: list[Stretch] = []
     open_items: list[tuple[int, int]] = []  # the indent and the start of each
     end, follows_blank = 0, False
     for line in re.finditer(r".*\n?", text):
@@ -224,18 +232,18 @@ def _items(text: str) -> list[Span]:
             continue
         indent, is_item = len(line[0]) - len(line[0].lstrip()), ITEM.match(line[0])
         while open_items and (is_item or follows_blank or not line[0]) and indent <= open_items[-1][0]:
-            items.append(Span(open_items.pop()[1], end))
+            items.append(Stretch(open_items.pop()[1], end))
         if is_item:
             open_items.append((indent, line.start() + indent))
         end, follows_blank = line.start() + len(line[0].rstrip()), False
     return sorted(items)
 
 
-def _split(text: str, cuts: list[int]) -> list[Span]:
+def _split(text: str, cuts: list[int]) -> list[Stretch]:
     spans = (_trimmed(text, start, end) for start, end in pairwise([0, *cuts, len(text)]))
     return [span for span in spans if span.start < span.end]
 
 
-def _trimmed(text: str, start: int, end: int) -> Span:
+def _trimmed(text: str, start: int, end: int) -> Stretch:
     piece = text[start:end]
-    return Span(start + len(piece) - len(piece.lstrip()), start + len(piece.rstrip()))
+    return Stretch(start + len(piece) - len(piece.lstrip()), start + len(piece.rstrip()))

@@ -8,7 +8,7 @@ from nomic_ledger.game.model.entries import Finding
 from nomic_ledger.game.model.state import State
 from nomic_ledger.game.state.limits import MAX_CHANGES
 from nomic_ledger.instructions.drafts import changes_of
-from nomic_ledger.instructions.model import Unclear
+from nomic_ledger.instructions.model import NotRead
 from nomic_ledger.instructions.sentences import Sentence, sentences_in
 from nomic_ledger.instructions.workbench import Workbench
 from nomic_ledger.moves import Raw
@@ -18,7 +18,7 @@ MENTION = "This is taken as talk, and changes nothing. An instruction begins wit
 
 
 @dataclass
-class Reading:
+class ProposalReading:
     changes: list[Raw] = field(default_factory=list)  # of the instructions that were understood
     findings: list[Finding] = field(default_factory=list)
 
@@ -34,17 +34,17 @@ class Reading:
             self.findings.append(finding)
 
 
-def read(state: State, title: str, body: str) -> Reading:
+def read(state: State, title: str, body: str) -> ProposalReading:
     try:
         return _read(state, title, body)
     except Exception as error:  # one proposal's words must never stop a tally
         nets.report_caught(error, "Reading a proposal")
         advice = "A fault in the engine kept it from being read. List its changes under `changes`."
-        return Reading(findings=[{"kind": "unread", "span": [0, len(body)], "advice": advice}])
+        return ProposalReading(findings=[{"kind": "unread", "span": [0, len(body)], "advice": advice}])
 
 
-def _read(state: State, title: str, body: str) -> Reading:
-    reading, bench = Reading(), Workbench(state)
+def _read(state: State, title: str, body: str) -> ProposalReading:
+    reading, bench = ProposalReading(), Workbench(state)
     aside: dict[str, list[Sentence]] = {"limiting": [], "mention": [], "left": []}
     for sentence in sentences_in(body):
         if sentence.instruction:
@@ -65,14 +65,14 @@ def _read(state: State, title: str, body: str) -> Reading:
     return reading
 
 
-def _draft(reading: Reading, bench: Workbench, sentence: Sentence, title: str) -> None:
+def _draft(reading: ProposalReading, bench: Workbench, sentence: Sentence, title: str) -> None:
     assert sentence.instruction
     bench.cautions.clear()
     try:
         changes = changes_of(bench, sentence.instruction, title)
         if len(reading.changes) + len(changes) > MAX_CHANGES:
-            raise Unclear(f"A proposal makes at most {MAX_CHANGES} changes. Split it in two.")
-    except Unclear as unclear:
+            raise NotRead(f"A proposal makes at most {MAX_CHANGES} changes. Split it in two.")
+    except NotRead as unclear:
         reading.add({"kind": "unread", "span": sentence.span, "advice": unclear.advice})
         return
     reading.changes += changes

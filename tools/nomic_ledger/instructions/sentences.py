@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from nomic_ledger.instructions import signs
 from nomic_ledger.instructions.cursor import Cursor, NoMatch
 from nomic_ledger.instructions.grammar import instruction
-from nomic_ledger.instructions.model import Instruction, Unclear
+from nomic_ledger.instructions.model import Instruction, NotRead
 from nomic_ledger.instructions.outline import Outline, outline_of
 from nomic_ledger.instructions.vocabulary import (
     CONDITION,
@@ -60,7 +60,7 @@ def _next_sentence(cursor: Cursor) -> Sentence | None:
     try:
         found = instruction(cursor)
         return Sentence("instruction", outline.span(start, cursor.at), instruction=found)
-    except Unclear as unclear:
+    except NotRead as unclear:
         advice = unclear.advice
     except NoMatch:
         pass

@@ -8,7 +8,7 @@ from nomic_ledger.game.rules.prose import PLACEHOLDER
 from nomic_ledger.game.state.kinds import Kind, NumberKind
 from nomic_ledger.game.state.values import shown
 from nomic_ledger.instructions.edits import Edit
-from nomic_ledger.instructions.model import Unclear
+from nomic_ledger.instructions.model import NotRead
 
 TOKEN = re.compile(r"[^\W_]+|\S")
 CONTEXT = 80  # characters on each side of a value that may tell it from others
@@ -40,10 +40,10 @@ def in_template(rule: RuleVersion, edit: Edit, may_drop: bool) -> tuple[Edit, di
         if found is None and may_drop:
             continue
         if found is None:
-            raise Unclear(_how_to_change(rule, slot.name))
+            raise NotRead(_how_to_change(rule, slot.name))
         value = " ".join(edited[found[0] : found[1]].split())
         if values.setdefault(slot.name, value) != value:
-            raise Unclear(f"It gives the setting {slot.name} two values. Give it one.")
+            raise NotRead(f"It gives the setting {slot.name} two values. Give it one.")
         new, at = f"{new}{edited[at : found[0]]}{{{slot.name}}}", found[1]
 
     def moved(offset: int) -> int:

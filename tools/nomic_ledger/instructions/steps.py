@@ -5,12 +5,12 @@ from dataclasses import replace
 from nomic_ledger.instructions.cursor import Cursor, NoMatch
 from nomic_ledger.instructions.model import (
     Insert,
+    MarkedText,
     Part,
-    Passage,
-    Place,
     Renumber,
     Replace,
     RuleName,
+    RulePlace,
     SetValue,
     Side,
     Step,
@@ -57,7 +57,7 @@ def step(cursor: Cursor) -> Step:
     raise NoMatch
 
 
-def new_text(cursor: Cursor) -> Passage:
+def new_text(cursor: Cursor) -> MarkedText:
     """Such as `the following paragraph: "..."`."""
     cursor.attempt(_kind_of_text)
     cursor.take(rf",? ?{READING}")
@@ -96,10 +96,10 @@ def _retitling(cursor: Cursor) -> Step:
     if cursor.take(r",? ?(?:to(?: be| read)?|as|with)") and (
         bare := cursor.take(rf"(?=(?-i:[A-Z])){BARE_TITLE}")
     ):
-        return SetValue(Place(rule=name), "title", bare[1])
+        return SetValue(RulePlace(rule=name), "title", bare[1])
     if name and name.number and cursor.outline.text[cursor.at - 1] == PASSAGE:  # Retitle Rule 5 "Urn"
-        return SetValue(Place(rule=RuleName(name.number)), "title", name.title.rstrip(".,"))
-    return SetValue(Place(rule=name), "title", new_title(cursor))
+        return SetValue(RulePlace(rule=RuleName(name.number)), "title", name.title.rstrip(".,"))
+    return SetValue(RulePlace(rule=name), "title", new_title(cursor))
 
 
 def _setting(cursor: Cursor) -> Step:
@@ -109,7 +109,7 @@ def _setting(cursor: Cursor) -> Step:
     )
     cursor.need(rf"{verb} (?:the|its)(?! (?:text|word|number|phrase)\b)")
     name = cursor.need(r"(\w{1,40}(?: \w{1,40})??)(?= (?:of|in|to)\b)")[1]
-    target = Place(rule=rule_name(cursor)) if cursor.take("of|in") else Place()
+    target = RulePlace(rule=rule_name(cursor)) if cursor.take("of|in") else RulePlace()
     cursor.need(r",? ?to")
     return SetValue(target, name, cursor.need(VALUE)[1])
 
@@ -121,7 +121,7 @@ def _replacement(cursor: Cursor) -> Step:
     return replaced_place(cursor)
 
 
-def _rewritten_place(cursor: Cursor) -> Place:
+def _rewritten_place(cursor: Cursor) -> RulePlace:
     old = place(cursor)
     cursor.need(rf"{IN_FULL} ?(?:as)?(?=:? ?{PASSAGE})")
     return old
@@ -131,7 +131,7 @@ def replaced_place(cursor: Cursor) -> Replace:
     """What follows the verb: `"five" with "six"`."""
     old = place(cursor)
     cursor.need(rf"[.,]? ?(?:{TO_READ}|{IN_FULL} ?(?:with|to(?: be)?|by|into))")
-    new = Passage("") if cursor.take("nothing") else new_text(cursor)
+    new = MarkedText("") if cursor.take("nothing") else new_text(cursor)
     return Replace(_narrowed(cursor, old), new)
 
 
@@ -150,7 +150,7 @@ def _deletion(cursor: Cursor) -> Step:
         new = new_text(cursor)
         cursor.take(r"in its place|instead")
         return Replace(old, new)
-    return Replace(old, Passage(""))
+    return Replace(old, MarkedText(""))
 
 
 def _renumbering(cursor: Cursor) -> Step:
@@ -160,7 +160,7 @@ def _renumbering(cursor: Cursor) -> Step:
     return Renumber()
 
 
-def _narrowed(cursor: Cursor, old: Place) -> Place:
+def _narrowed(cursor: Cursor, old: RulePlace) -> RulePlace:
     """A place, with what the end of the sentence adds to it."""
     is_every = everywhere(cursor)
     old = within(cursor, old)
@@ -176,9 +176,9 @@ def _insertion(cursor: Cursor) -> Step:
     side: Side | None = (
         "start" if verb.startswith("prepend") else None if verb.startswith("insert") else "end"
     )
-    new: Passage | None = None
+    new: MarkedText | None = None
     unit: Unit | None = None
-    side, target = (first[0] or side, first[1]) if first else (side, Place())
+    side, target = (first[0] or side, first[1]) if first else (side, RulePlace())
     for _ in range(6):
         if where := cursor.attempt(_where):
             side = where[0] or side
@@ -187,9 +187,9 @@ def _insertion(cursor: Cursor) -> Step:
             unit, side = role[0], role[1] or side
             target = _combined(target, role[2])
         elif new is None and cursor.take("a paragraph break"):
-            new, unit = Passage(""), "paragraph"
+            new, unit = MarkedText(""), "paragraph"
         elif new is None and (sign := cursor.take(rf"an? ({'|'.join(SIGNS)})")):
-            new, unit = Passage(SIGNS[" ".join(sign[1].lower().split())]), "words"
+            new, unit = MarkedText(SIGNS[" ".join(sign[1].lower().split())]), "words"
         elif new is None and (kind := cursor.attempt(_described_text)):
             unit = unit or kind[0]
         elif new is None and cursor.take(rf",? ?(?:{READING})?(?=:? ?{PASSAGE})"):
@@ -204,17 +204,17 @@ def _described_text(cursor: Cursor) -> tuple[Unit | None]:
     return _kind_of_text(cursor)
 
 
-def _combined(first: Place, second: Place) -> Place:
+def _combined(first: RulePlace, second: RulePlace) -> RulePlace:
     """As in `to Rule 3, after the second paragraph`. Two different spots are no one place."""
     if (first.parts and second.parts) or (first.rule and second.rule):
         raise NoMatch
-    return Place(first.parts or second.parts, first.rule or second.rule)
+    return RulePlace(first.parts or second.parts, first.rule or second.rule)
 
 
-def _where(cursor: Cursor) -> tuple[Side | None, Place]:
+def _where(cursor: Cursor) -> tuple[Side | None, RulePlace]:
     cursor.take(r",? ?(?:immediately|directly|just|right)?")
     if edge := cursor.take(r"(?:at|to|onto) (?:the|its)(?: very)? (?:(end|bottom)|start|beginning|top)"):
-        return "end" if edge[1] else "start", _place_before_text(cursor) if cursor.take("of") else Place()
+        return "end" if edge[1] else "start", _place_before_text(cursor) if cursor.take("of") else RulePlace()
     if cursor.take("before|prior to|preceding|above"):
         return "before", _place_before_text(cursor)
     if cursor.take("after|following|below"):
@@ -223,26 +223,30 @@ def _where(cursor: Cursor) -> tuple[Side | None, Place]:
         first, second = position_of(pair.groups()[:4]), position_of(pair.groups()[4:])
         if second != first + 1:
             raise NoMatch
-        return "after", within(cursor, Place((Part(unit_name(cursor), first),)))
+        return "after", within(cursor, RulePlace((Part(unit_name(cursor), first),)))
     cursor.need("to|onto|into|in")
     return None, _place_before_text(cursor)
 
 
-def _place_before_text(cursor: Cursor) -> Place:
+def _place_before_text(cursor: Cursor) -> RulePlace:
     """In `to the rule: "..."`, the passage is the new text, and no title."""
     if cursor.take(r"(?:the|that|this) rule(?=:)"):
-        return Place()
+        return RulePlace()
     return place(cursor)
 
 
-def _role(cursor: Cursor) -> tuple[Unit, Side | None, Place]:
+def _role(cursor: Cursor) -> tuple[Unit, Side | None, RulePlace]:
     """Such as `as a new paragraph`, or `as the second sentence of Rule 3`."""
     cursor.need(r",? ?as(?: an?| the| its)?(?: new| separate| own)?")
     position = position_of(found.groups()) if (found := cursor.take(POSITION)) else None
     unit = unit_name(cursor)
-    outer = within(cursor, Place())
+    outer = within(cursor, RulePlace())
     if position is None or position in (0, -1):
         parts = outer.parts or ((Part("list"),) if unit == "item" and position is not None else ())
-        return unit, None if position is None else "end" if position else "start", Place(parts, outer.rule)
+        return (
+            unit,
+            None if position is None else "end" if position else "start",
+            RulePlace(parts, outer.rule),
+        )
     neighbour = Part(unit, position - 1 if position > 0 else position + 1)
-    return unit, "after" if position > 0 else "before", Place((neighbour, *outer.parts), outer.rule)
+    return unit, "after" if position > 0 else "before", RulePlace((neighbour, *outer.parts), outer.rule)

@@ -7,7 +7,7 @@ from nomic_ledger import letters
 from nomic_ledger.game.model.state import State
 from nomic_ledger.game.state.limits import MAX_TITLE
 from nomic_ledger.game.state.lookups import labelled_rule, present_number, rule_number
-from nomic_ledger.instructions.model import RuleName, Unclear
+from nomic_ledger.instructions.model import RuleName, NotRead
 from nomic_ledger.instructions.vocabulary import CONDITION, pattern
 
 MAX_SEARCHED = 600_000  # characters of rules that one proposal's instructions may go through
@@ -23,7 +23,7 @@ class Workbench:
     def charge(self, size: int) -> None:
         self.searched += size
         if self.searched > MAX_SEARCHED:
-            raise Unclear("The proposal makes too many edits to long rules. Split it in two.")
+            raise NotRead("The proposal makes too many edits to long rules. Split it in two.")
 
     def number_of(self, name: RuleName, is_quoted: bool = False) -> str:
         """The key of the one rule that has this number, label or title.
@@ -37,9 +37,9 @@ class Workbench:
             return number
         titled = self._titled(name.title)
         if len(titled) > 1:
-            raise Unclear("Several rules have that title. Name the rule by its number.")
+            raise NotRead("Several rules have that title. Name the rule by its number.")
         if not titled:
-            raise Unclear("No rule in force has that title. Name the rule by its number.")
+            raise NotRead("No rule in force has that title. Name the rule by its number.")
         return titled[0]
 
     def _numbered(self, written: str) -> str:
@@ -48,7 +48,7 @@ class Workbench:
         if number is None:
             number = rule_number(letters.lower(written).removeprefix("r"))
         if number is None or (key := str(present_number(self.state, number))) not in self.rules:
-            raise Unclear("No rule in force has that number. Check it on the rules' page.")
+            raise NotRead("No rule in force has that number. Check it on the rules' page.")
         return key
 
     def _titled(self, title: str) -> list[str]:
@@ -65,7 +65,9 @@ class Workbench:
         is_near = is_part or SequenceMatcher(None, " ".join(written), " ".join(real)).ratio() > 0.8
         may_be_former = is_quoted and title[0].isupper() and not pattern(rf"\b{CONDITION}\b").search(title)
         if self._titled(title) or not (is_near or may_be_former):
-            raise Unclear("The rule with that number has another title. Correct the number or the title.")
+            raise NotRead(
+                "The rule with that number has another title. Correct the number or the title."
+            )
         if not is_near:
             self.cautions.append("The rule with that number has these words, but another title.")
 

@@ -31,7 +31,7 @@ from nomic_ledger.game.state import lookups
 from nomic_ledger.game.state.boxes import SEALED_VOTE
 from nomic_ledger.game.state.lookups import name_of_version
 from nomic_ledger.game.state.store import clone, fold
-from nomic_ledger.instructions import Account, account_of
+from nomic_ledger.instructions import ReadingAccount, account_of
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.report.views import steps_of as steps_of
 
@@ -261,7 +261,7 @@ class Story:
     body: str = ""
     is_redacted: bool = False
     receipt: Receipt | None = None  # of the move that made it
-    reading: Account = field(default_factory=Account)  # of the instructions in its body
+    reading: ReadingAccount = field(default_factory=ReadingAccount)  # of the instructions in its body
     revisions: list[str] = field(default_factory=list)  # their times
     votes: dict[str, CastVote] = field(default_factory=dict)  # each player's last
     remarks: dict[str, list[Line]] = field(default_factory=dict)  # what the rules said of each voter

@@ -14,7 +14,7 @@ from nomic_ledger.game.play.deadlines import CLOSES
 from nomic_ledger.game.rules.changes import read_changes
 from nomic_ledger.game.state.lookups import name_of_version
 from nomic_ledger.game.steps import problems_of
-from nomic_ledger.instructions import Account, account_of
+from nomic_ledger.instructions import ReadingAccount, account_of
 from nomic_ledger.moves import read_front_matter
 from nomic_ledger.report import blocks
 from nomic_ledger.report.blocks import Block
@@ -55,7 +55,7 @@ def _to_come(state: State, entry: Entry) -> Iterator[Block]:
         yield blocks.text(f"The account {receipt['login']} will play as {entry['move']['player']}.")
     if kind in ("repair", "carry-out"):
         changes = read_changes(entry["move"]["fields"].get("changes", ""), True, state)[0]
-        yield from of_changes(changes, Account(), is_diffed=True)
+        yield from of_changes(changes, ReadingAccount(), is_diffed=True)
 
 
 def _stuck(entry: Entry) -> list[str]:
@@ -73,7 +73,7 @@ def _diffs_made(effects: list[Effect], is_preview: bool) -> list[Block]:
     return [] if is_preview and draws_in(effects) else of_diffs(first_changes(rule_changes_in(effects)))
 
 
-def of_diffs(changes: Sequence[RuleChange], account: Account | None = None) -> list[Block]:
+def of_diffs(changes: Sequence[RuleChange], account: ReadingAccount | None = None) -> list[Block]:
     """Each comes below the instruction that it was read from, if there is one."""
     found: list[Block] = []
     for index, change in enumerate(changes):
@@ -85,7 +85,7 @@ def of_diffs(changes: Sequence[RuleChange], account: Account | None = None) -> l
     return blocks.details(found)
 
 
-def of_reading(account: Account) -> list[Block]:
+def of_reading(account: ReadingAccount) -> list[Block]:
     """What was not read as a change in a proposal's own words, and why."""
     found: list[Block] = []
     for note in account.notes:
@@ -96,7 +96,7 @@ def of_reading(account: Account) -> list[Block]:
     return found
 
 
-def of_changes(changes: Sequence[Change], account: Account, is_diffed: bool) -> list[Block]:
+def of_changes(changes: Sequence[Change], account: ReadingAccount, is_diffed: bool) -> list[Block]:
     """The changes as they were written. What diffs will show is left to them."""
     found: list[Block] = []
     for index, change in enumerate(changes):
@@ -114,7 +114,7 @@ def of_proposal(state: State, entry: Entry, today: ChangesPreview) -> list[Block
     changes, account = state["proposals"][entry["proposal"]]["changes"], account_of(entry)
     has_diff_for_each = len(today.rule_changes) == len(changes)
     return [
-        *of_changes(changes, Account() if has_diff_for_each else account, today.applies),
+        *of_changes(changes, ReadingAccount() if has_diff_for_each else account, today.applies),
         *of_forecast(state, today),
         *of_diffs(today.rule_changes, account if has_diff_for_each else None),
     ]

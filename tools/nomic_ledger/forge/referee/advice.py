@@ -25,7 +25,7 @@ from nomic_ledger.game.play.forms import forms
 from nomic_ledger.game.state.boxes import SEALED_KEY, proposal_of
 from nomic_ledger.game.state.times import readable
 from nomic_ledger.game.steps import Submission
-from nomic_ledger.instructions import Account, account_of, as_read
+from nomic_ledger.instructions import ReadingAccount, account_of, as_read
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.ledger.receipts import file_of
 from nomic_ledger.moves import Move, Raw
@@ -122,7 +122,7 @@ def write_outcome(ledger: Ledger, outcome: Outcome, site: SiteAddress, text: Tex
             text.add(_what_to_send(game, command, rejection.move, site))
 
 
-def _reading_of(ledger: Ledger, move: Move) -> Account:
+def _reading_of(ledger: Ledger, move: Move) -> ReadingAccount:
     """What is read in a refused proposal's words. It has no entry to say so."""
     reading = as_read(ledger.state, Submission(move, ledger.index.at, False)).reading or []
     return account_of({"at": "", "kind": "move", "effects": [], "void": True, "reading": reading}, move.body)

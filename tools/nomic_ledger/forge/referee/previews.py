@@ -15,7 +15,7 @@ from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.model.state import Deadline, ProposalState, State
 from nomic_ledger.game.play.deadlines import CLOSES
 from nomic_ledger.game.state.times import readable
-from nomic_ledger.instructions import Account
+from nomic_ledger.instructions import ReadingAccount
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.moves import Move, Problem
 from nomic_ledger.pages.addresses import Repository
@@ -60,7 +60,7 @@ def faults(problems: Iterable[Problem], text: Text) -> None:
     write(blocks.problems(problems), text)
 
 
-def write_notes(account: Account, text: Text) -> None:
+def write_notes(account: ReadingAccount, text: Text) -> None:
     write(views.of_reading(account), text)
 
 

@@ -8,12 +8,12 @@ from nomic_ledger.instructions.model import (
     Amend,
     Insert,
     MarkedText,
+    NotRead,
     Replace,
     RuleName,
     RulePlace,
     SetValue,
     Step,
-    NotRead,
 )
 from nomic_ledger.instructions.outline import outline_of
 from nomic_ledger.instructions.phrases import TITLED, any_rule_name, place, rule_list, rule_name
@@ -116,9 +116,7 @@ def _with_more_steps(cursor: Cursor, scope: RulePlace, steps: list[Step]) -> Ame
     while following := cursor.attempt(lambda cursor: _further_step(cursor, scope, steps[-1])):
         steps.append(following)
         if len(steps) > MAX_PASSAGES:
-            raise NotRead(
-                f"An amendment has at most {MAX_PASSAGES} steps. Give the whole text instead."
-            )
+            raise NotRead(f"An amendment has at most {MAX_PASSAGES} steps. Give the whole text instead.")
     if cursor.sees(r"[.,;]? ?(?:(?:and|then|also|by),? ){1,4}(?!\w*thing)\w+ing"):
         raise NoMatch  # a further step that cannot be read
     assert scope.rule is not None

@@ -56,9 +56,7 @@ class Cursor:
         self.need(rf"[:,]? ?{PASSAGE}")
         passage = self.outline.passages[self.at - 1]
         if not passage.has_clear_end:
-            raise NotRead(
-                "It is not clear where its text ends. Put the text in quotes, or between { and }."
-            )
+            raise NotRead("It is not clear where its text ends. Put the text in quotes, or between { and }.")
         return passage
 
     def take_sentence_end(self) -> bool:

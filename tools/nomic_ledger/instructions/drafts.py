@@ -19,13 +19,13 @@ from nomic_ledger.instructions.model import (
     Enact,
     Insert,
     Instruction,
+    NotRead,
     Renumber,
     Repeal,
     Replace,
     RuleName,
     SetValue,
     Step,
-    NotRead,
 )
 from nomic_ledger.instructions.settings import in_template, touched_slots
 from nomic_ledger.instructions.workbench import Workbench
@@ -70,9 +70,7 @@ def _field(bench: Workbench, name: str, value: str) -> dict[str, Raw]:
         _parsed(bench, name, Kind.from_json(fields[name]["kind"]), value)
         return {name: value}
     if not NUMBER.fullmatch(value) and (value != "yes" or name.endswith(tuple(fields))):
-        raise NotRead(
-            "It says something of the rule that this game does not keep. Take those words out."
-        )
+        raise NotRead("It says something of the rule that this game does not keep. Take those words out.")
     bench.cautions.append(NOT_KEPT)
     return {}
 
@@ -207,17 +205,13 @@ def _filled(template: str, rule: RuleVersion) -> str:
 def _title(written: str) -> str:
     title = " ".join(_prose(written).split())
     if not 0 < len(title) <= MAX_TITLE:
-        raise NotRead(
-            f"A title has 1 to {MAX_TITLE} characters. Give the title first, and then the text."
-        )
+        raise NotRead(f"A title has 1 to {MAX_TITLE} characters. Give the title first, and then the text.")
     return title
 
 
 def _prose(text: str) -> str:
     if len(text) > MAX_PROSE:
-        raise NotRead(
-            f"A rule's text is at most {MAX_PROSE:,} characters long. Split it in two rules."
-        )
+        raise NotRead(f"A rule's text is at most {MAX_PROSE:,} characters long. Split it in two rules.")
     if hidden := hidden_character(text):
         raise NotRead(f"Its text holds the hidden character {hidden}. Delete it.")
     return text

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from nomic_ledger.instructions.model import Insert, Renumber, Replace, NotRead, Unit
+from nomic_ledger.instructions.model import Insert, NotRead, Renumber, Replace, Unit
 from nomic_ledger.instructions.places import ITEM, Stretch, locate, units
 
 DIGITS = re.compile("[0-9]+")
@@ -73,9 +73,7 @@ def _insertion(text: str, span: Stretch, step: Insert) -> Edit:
     if not new and step.unit != "paragraph":
         raise NotRead("It adds no words. Put the new words between the quotes.")
     if part is None and step.side in ("before", "after") and unit != "paragraph":
-        raise NotRead(
-            'It does not say where in the rule. Write "at the end of", or quote the words.'
-        )
+        raise NotRead('It does not say where in the rule. Write "at the end of", or quote the words.')
     at = span.start if is_before else span.end
     if not new:
         return Edit(at - len(_space_before(text, at)), at + len(_space_after(text, at)), "\n\n")
@@ -138,9 +136,7 @@ def _new_item(text: str, span: Stretch, new: str, is_before: bool) -> Edit:
         at = beside.start if is_before else beside.end
     if beside is None:
         if not ITEM.match(new):
-            raise NotRead(
-                'No list is there. Write "to the list", or quote the item that it is to follow.'
-            )
+            raise NotRead('No list is there. Write "to the list", or quote the item that it is to follow.')
         return Edit(at, at, f"{new}\n\n" if is_before else f"\n\n{new}")
     indent = _space_before(text, beside.start).rpartition("\n")[2]
     is_last = beside == items[-1] or not ITEM.match(text[beside.end :].lstrip()[:20])

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from nomic_ledger import letters
 from nomic_ledger.game.rules.passages import PLAIN_SIGNS, find_passage
 from nomic_ledger.game.state.errors import Refusal
-from nomic_ledger.instructions.model import Part, NotRead, Unit
+from nomic_ledger.instructions.model import NotRead, Part, Unit
 from nomic_ledger.instructions.vocabulary import BULLET
 
 SIGNS = str.maketrans({sign: plain for sign, plain in PLAIN_SIGNS.items() if len(plain) == 1})
@@ -36,9 +36,7 @@ def locate(text: str, parts: tuple[Part, ...]) -> list[Stretch]:
             edge = part.position
             continue
         if len(spans) > 1:
-            raise NotRead(
-                "It names a place within several others. Write one instruction for each."
-            )
+            raise NotRead("It names a place within several others. Write one instruction for each.")
         scope = spans[0]
         found = _matches(text[scope.start : scope.end], part)
         found = [each._replace(start=each.start + scope.start, end=each.end + scope.start) for each in found]
@@ -84,9 +82,7 @@ def _require_one_count(text: str, part: Part) -> None:
     except NotRead:
         return  # only one way of counting finds it
     if not is_same:
-        raise NotRead(
-            "The rule has a list, so its paragraphs can be counted in two ways. Quote the words."
-        )
+        raise NotRead("The rule has a list, so its paragraphs can be counted in two ways. Quote the words.")
 
 
 def _matches(text: str, part: Part) -> list[Stretch]:
@@ -98,9 +94,7 @@ def _matches(text: str, part: Part) -> list[Stretch]:
     if part.test == "is":
         return _quoted(text, part.words, part.is_every)
     if part.unit == "words":
-        raise NotRead(
-            'It does not say how far the text runs. Write "the sentence" or "the paragraph".'
-        )
+        raise NotRead('It does not say how far the text runs. Write "the sentence" or "the paragraph".')
     spans = units(text, part.unit)
     found = _fitting(text, spans, part, occurrences(text, part.words))
     return found or _fitting(text, spans, part, occurrences(text, part.words.rstrip(" .,\u2026"), True))
@@ -139,9 +133,7 @@ def _quoted(text: str, words: str, is_every: bool) -> list[Stretch]:
         hint = refusal.remedy if refusal.remedy.startswith("Did") else "Copy the words from the rule's page."
         raise NotRead(f"The rule does not say what this quotes. {hint}") from None
     if not _is_whole(text, span.start, span.end):
-        raise NotRead(
-            "The rule has that only as part of a longer word or number. Quote the whole of it."
-        )
+        raise NotRead("The rule has that only as part of a longer word or number. Quote the whole of it.")
     return [span]
 
 

@@ -7,7 +7,7 @@ from nomic_ledger import letters
 from nomic_ledger.game.model.state import State
 from nomic_ledger.game.state.limits import MAX_TITLE
 from nomic_ledger.game.state.lookups import labelled_rule, present_number, rule_number
-from nomic_ledger.instructions.model import RuleName, NotRead
+from nomic_ledger.instructions.model import NotRead, RuleName
 from nomic_ledger.instructions.vocabulary import CONDITION, pattern
 
 MAX_SEARCHED = 600_000  # characters of rules that one proposal's instructions may go through
@@ -65,9 +65,7 @@ class Workbench:
         is_near = is_part or SequenceMatcher(None, " ".join(written), " ".join(real)).ratio() > 0.8
         may_be_former = is_quoted and title[0].isupper() and not pattern(rf"\b{CONDITION}\b").search(title)
         if self._titled(title) or not (is_near or may_be_former):
-            raise NotRead(
-                "The rule with that number has another title. Correct the number or the title."
-            )
+            raise NotRead("The rule with that number has another title. Correct the number or the title.")
         if not is_near:
             self.cautions.append("The rule with that number has these words, but another title.")
 

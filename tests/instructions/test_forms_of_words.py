@@ -203,6 +203,7 @@ def test_one_paragraph_at_the_end_needs_no_marks(gap):
 
 
 def test_a_new_rule_without_a_title_takes_the_proposal_s():
+    assert texts("New rule: Tea is at four.") == {"A proposal": "Tea is at four."}
     assert texts("Enact the following rule:\n\n> Tea is at four.") == {"A proposal": "Tea is at four."}
 
 
@@ -224,7 +225,7 @@ def test_quotations_inside_a_quotation():
         ("repeal R5 (The Kettle)", [5]),
         ('Repeal the rule "Kettle".', [5]),
         ("Repeal The Kettle.", [5]),
-        ("Delete Rule 5!", [5]),
+        ("Instead, delete Rule 5!", [5]),
         ("Rule 5 is hereby repealed.", [5]),
         ("Repeal Rules 1, 2 and 5.", [1, 2, 5]),
         ("Repeal Rule 5 and repeal Rule 1.", [5, 1]),

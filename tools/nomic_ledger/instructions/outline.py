@@ -28,7 +28,7 @@ CLOSERS = {"{": "}", "[": "]"}
 
 # The end of a sentence that has promised some text.
 PROMISE = (
-    rf"\b(?:{EDIT}|with|reads?|reading|text|following|follows|in full|in whole|paragraphs?|sentences?|to)"
+    rf"\b(?:{EDIT}|with|reads?|say|reading|text|following|follows|in full|in whole|paragraphs?|sentences?|to)"
 )
 # The start of a line that takes an instruction up again after some text.
 RESUMPTION = (
@@ -271,7 +271,9 @@ class _Scanner:
         is_promised = pattern(rf"(?:{PROMISE}:? |(?:{PASSAGE}|\brule|\bend): )$").search(tail)
         lists_rules = pattern(r"\brepeal\b|\bfollowing rules\b").search(tail)
         return bool(
-            is_promised and not lists_rules and pattern(rf"{INSTRUCTION}|{PASSAGE} with").search(tail)
+            is_promised
+            and not lists_rules
+            and pattern(rf"{INSTRUCTION}|{PASSAGE} with|^new rule").search(tail)
         )
 
     def _take_bare_paragraph(self) -> bool:

@@ -7,9 +7,12 @@ from nomic_ledger import nets
 from nomic_ledger.game.model.entries import Finding
 from nomic_ledger.game.model.state import State
 from nomic_ledger.game.state.limits import MAX_CHANGES
+from nomic_ledger.game.state.lookups import name_of, rule_name
 from nomic_ledger.instructions.drafts import changes_of
 from nomic_ledger.instructions.model import NotRead
 from nomic_ledger.instructions.sentences import Sentence, sentences_in
+from nomic_ledger.instructions.signs import SETS_A_VALUE
+from nomic_ledger.instructions.vocabulary import pattern
 from nomic_ledger.instructions.workbench import Workbench
 from nomic_ledger.moves import Raw
 
@@ -51,6 +54,8 @@ def _read(state: State, title: str, body: str) -> ProposalReading:
             _draft(reading, bench, sentence, title)
         elif sentence.kind == "unread":
             reading.add({"kind": "unread", "span": sentence.span, "advice": sentence.advice})
+        elif sentence.kind == "left" and (advice := _as_setting(state, body[slice(*sentence.span)])):
+            reading.add({"kind": "unread", "span": sentence.span, "advice": advice})
         else:
             aside[sentence.kind].append(sentence)
         if reading.count("unread") == MAX_FINDINGS:
@@ -80,6 +85,16 @@ def _draft(reading: ProposalReading, bench: Workbench, sentence: Sentence, title
         reading.add({"kind": "change", "span": sentence.span})
     for caution in dict.fromkeys(bench.cautions):
         reading.add({"kind": "caution", "span": sentence.span, "advice": caution})
+
+
+def _as_setting(state: State, words: str) -> str:
+    """How to put a request that names a setting and not its rule. The players cannot carry that out."""
+    if found := pattern(SETS_A_VALUE).match(words):
+        name = name_of(found[1])
+        for number, rule in state["rules"].items():
+            if name in rule["settings"]:
+                return f"Name its rule, as in: Set the {name} of Rule {rule_name(state, number)} to 3."
+    return ""
 
 
 def _is_about(changes: list[Raw], words: str) -> bool:

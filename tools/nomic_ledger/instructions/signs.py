@@ -84,16 +84,18 @@ ASKS_FOR_SOMETHING_ELSE = (
     rf"{START}(?:[\w@.'-]+ ){{1,6}}(?:gains?|loses?|receives?|gets?|becomes?|wins|pays?|shall)\b",
     r"\b(?:is|are) (?:then )?(?:set|given|granted|awarded|paid|transferred|reset|destroyed|flipped)\b",
 )
+SETS_A_VALUE = rf"{START}(?:set|change|raise|lower|increase|reduce) the (\w+(?: \w+)??) to\b"
 TALKS_OF_A_CHANGE = rf"\b(?:am+end|repeal|enact|retitl|delet|remov|replac|chang)\w* (?:the )?{NUMBERED_RULE}"
 
-# The first that fits is the advice for a sentence that asks for a rule change.
+# The first that fits is the advice for a sentence that asks for a rule change. Its own rule replaces Rule 3.
 HOW_TO_PUT_IT = (
     (rf"\b{CONDITION}\b", "A change cannot depend on a condition. Take it out, or put it in a rule's text."),
     (
         rf"\b(?:(?:re-?)?enact|new rule|{ENACT} (?:an?|the following) rule)\b",
         'Write it as: Enact a rule called "Title": "Its text."',
     ),
-    (r"\brepeal", "Write it as: Repeal Rule 5."),
+    (rf"{START}(?:make|set)\b", "Write it as: Set the quorum of Rule 3 to 4. Or list it under changes."),
+    (r"\brepeal", "Write it as: Repeal Rule 3."),
     (rf"\b{RETITLE}", 'Write it as: Retitle Rule 3 to "New title".'),
     (rf"\b{INSERT}", 'Write it as: Amend Rule 3 by inserting "new words" after "old words".'),
     (rf"\b{DELETE}", 'Write it as: Amend Rule 3 by deleting "old words".'),

@@ -34,7 +34,7 @@ SEQUENCE = (
 )
 # What may come before an instruction's verb and adds nothing to it.
 LEAD_IN = (
-    rf"(?:(?:{BULLET}|(?:{SEQUENCE}|please|hereby|now|let's"
+    rf"(?:(?:{BULLET}|(?:{SEQUENCE}|please|hereby|now|instead|so|therefore|let's"
     r"|(?:i|we)(?: hereby)? (?:propose|move)(?: to| that we| that| we)?"
     r"|(?:if|when|once) (?:this(?: proposal)? (?:is adopted|passes)|adopted|passed)|upon adoption)"
     r"\b[,:]?) ){0,6}"

@@ -48,7 +48,7 @@ class Workbench:
         if number is None:
             number = rule_number(letters.lower(written).removeprefix("r"))
         if number is None or (key := str(present_number(self.state, number))) not in self.rules:
-            raise NotRead("No rule in force has that number. Check it on the rules' page.")
+            raise NotRead("No rule in force has that number. Check it, and name each rule, not a range.")
         return key
 
     def _titled(self, title: str) -> list[str]:

@@ -60,7 +60,7 @@ def test_an_author_who_may_have_meant_an_instruction_is_told():
         ("Repeal Rule 5 in the way that Rule 1 says.", "Repeal Rule 5."),
         ('Amend Rule 1 by deleting "never", and update the rest.', "Write it as"),
         ("Repeal Rule 5 or Rule 1.", "Repeal Rule 5."),
-        ("Repeal Rules 1 to 5.", "Repeal Rule 5."),
+        ("Repeal Rules 1 to 5.", "Repeal Rule 1."),
         ("Repeal Rule 5 (if Bo agrees).", "another title"),
         ("Repeal Rule 5 (Lanterns).", "another title"),
         ("Repeal Rule 5 (Lamps).", "another title"),

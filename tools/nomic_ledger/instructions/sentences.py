@@ -79,7 +79,7 @@ def _next_sentence(cursor: Cursor) -> Sentence | None:
         kind = "limiting" if _shows(words, rf"^#+ {CONDITION}\b") and cursor.sees(INSTRUCTION) else None
     if kind == "unread":
         advice = next(how for sign, how in signs.HOW_TO_PUT_IT if _shows(words, sign))
-        named = pattern(r"\b(?:rule ?#?|r)([0-9]{1,9})\b").search(words)
+        named = pattern(r"\b(?:rules? ?#?|r)([0-9]{1,9})\b").search(words)
         return Sentence(kind, span, advice.replace("Rule 3", f"Rule {named[1]}") if named else advice)
     if kind == "limiting":
         return Sentence(kind, span, LIMITING)

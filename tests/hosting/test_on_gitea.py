@@ -79,12 +79,18 @@ def test_a_club_is_launched_through_kills_and_hosted_through_an_outage(gitea, we
             eventually(lambda: "Tea is at four" in page("rules/2/"))
             eventually(lambda: "Error: " in log.read_text())
             gitea.resume()
+            webhook.status = 500
             thread = gitea.open_issue("ada", PROPOSAL)
             eventually(said)
             gitea.comment(thread, OWNER, line_to_send(said()))
             eventually(lambda: any("Voting is open" in comment for comment in said()))
-            for login in ("ada", OWNER):
-                gitea.comment(thread, login, "/vote for")
+            eventually(lambda: gitea.http.get(f"/repos/{OWNER}/{NAME}/issues/{thread + 1}").is_success)
+            assert "Sending the news keeps failing" in run(root, "doctor", code=1)
+            webhook.status = 200
+            eventually(lambda: not gitea.is_open(thread + 1))
+            pull = gitea.send("ada", {"proposals/later-tea/votes/ann.md": "---\nvote: FOR\n---\n"})
+            eventually(lambda: not gitea.is_open(pull))
+            gitea.comment(thread, OWNER, "/vote for")
             eventually(lambda: "is adopted" in "".join(webhook.messages))
             eventually(lambda: "Tea is at five" in page("rules/2/"))
         finally:

@@ -19,7 +19,7 @@ import yaml
 
 from support import REPOSITORY
 
-JOIN = "---\nmove: join\nname: Ada (fictional)\nemail: ada@example.org\n---\n"
+JOIN = "---\nmove: join\nname: Ada (fictional)\n---\n"
 
 
 def environment(*venvs):

@@ -68,6 +68,7 @@ def test_the_workflows_send_each_runs_news_once_as_one_message(game, hub, webhoo
     game.verify()
 
 
+@pytest.mark.slow
 def test_a_failed_send_is_tried_again_alone_and_no_address_is_shown(
     voting, hub, webhook, mailbox, notify, caplog
 ):

@@ -43,6 +43,7 @@ def test_the_workflow_offers_every_ruleset():
     assert sorted(inputs["inputs"]["ruleset"]["options"]) == shipped_rulesets()
 
 
+@pytest.mark.slow
 def test_a_ruleset_replaces_the_example_once_and_the_name_stays_text(template, hub):
     name, workflows = '--help "$(id)" `id` ${NOMIC_TOKEN}', git(hub.bare, "rev-parse", "main:.github")
     summary = found(template, name=name, ruleset="suber")
@@ -85,6 +86,7 @@ def test_an_uploaded_game_is_founded_and_plays_a_whole_vote(template, hub):
     template.verify()
 
 
+@pytest.mark.slow
 def test_each_refusal_is_in_the_summary_and_changes_nothing(template, hub):
     contacts = "handle,points,email\nann,3,ann@example.org\n"
     tip = hub.push({"rules.md": RULES, "contacts.csv": contacts, "empty.txt": "No rule is here.\n"})

@@ -12,7 +12,7 @@ from nomic_ledger.forge.referee.referee import NotAttached
 from nomic_ledger.forge.settings.attachment import KINDS
 from nomic_ledger.forge.settings.move import MERGE_SETTINGS
 from nomic_ledger.forge.setup import attaching, launching
-from nomic_ledger.forge.setup.attaching import Terms
+from nomic_ledger.forge.setup.attaching import AttachmentTerms
 from nomic_ledger.forge.setup.doctor import examine
 from nomic_ledger.game.model.forge import ForgeSettings, MergeSetting
 from nomic_ledger.moves import clean_handle
@@ -30,7 +30,7 @@ def _seats(context: click.Context, option: click.Parameter, pairs: tuple[str, ..
     return seats
 
 
-def _with_terms(command: Callable[[Terms], None]) -> Callable[..., None]:
+def _with_terms(command: Callable[[AttachmentTerms], None]) -> Callable[..., None]:
     """Give a command the argument and the options that say how a game is attached."""
 
     @click.argument("address")
@@ -72,14 +72,14 @@ def _with_terms(command: Callable[[Terms], None]) -> Callable[..., None]:
         kind: str,
     ) -> None:
         settings = ForgeSettings(merge=merge, repair_approval=repair_approval)
-        command(Terms(address, kind, maintainers, players, settings, comments))
+        command(AttachmentTerms(address, kind, maintainers, players, settings, comments))
 
     return with_terms
 
 
 @click.command()
 @_with_terms
-def attach(terms: Terms) -> None:
+def attach(terms: AttachmentTerms) -> None:
     """Play this game on the repository at ADDRESS, to which you have pushed it."""
     if not terms.maintainers:
         raise click.UsageError("Name the game's maintainers, with --maintainer LOGIN for each.")
@@ -96,7 +96,7 @@ def _confirm() -> None:
 
 @click.command()
 @_with_terms
-def launch(terms: Terms) -> None:
+def launch(terms: AttachmentTerms) -> None:
     """Make the repository at ADDRESS, set it up, and play this game on it.
 
     NOMIC_TOKEN's account is the first maintainer. Running it again does only what is still undone.

@@ -10,7 +10,7 @@ import click
 from nomic_ledger.cli.common import Failure, say
 from nomic_ledger.cli.founding import new
 from nomic_ledger.cli.importing import import_
-from nomic_ledger.forge.setup.attaching import Terms
+from nomic_ledger.forge.setup.attaching import AttachmentTerms
 from nomic_ledger.forge.setup.template import found_in_template
 from nomic_ledger.founding import shipped_rulesets
 from nomic_ledger.game.founding import BadRuleset
@@ -74,7 +74,7 @@ def found(address: str, maintainer: str, **given: str) -> None:
     The workflow "Found a game" runs this. The options are those of `new` and `import`, and may be empty.
     """
     inputs = {key: value.strip() for key, value in given.items() if value.strip()}
-    terms = Terms(
+    terms = AttachmentTerms(
         address, "github", [maintainer], {}, ForgeSettings(merge="votes", repair_approval=False), True
     )
     findings, done = io.StringIO(), list[str]()

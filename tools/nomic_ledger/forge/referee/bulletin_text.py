@@ -5,6 +5,7 @@ from typing import NamedTuple
 from urllib.parse import quote, urlencode
 
 from nomic_ledger.forge.referee import inert
+from nomic_ledger.forge.referee.awaited import is_nearly_due
 from nomic_ledger.forge.referee.publishing import site_address
 from nomic_ledger.forge.referee.referee import Referee
 from nomic_ledger.game.explain.headlines import expectation_words, news, winners_in
@@ -14,7 +15,7 @@ from nomic_ledger.game.model.effects import path_of, value_of
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.model.state import Expectation
 from nomic_ledger.game.play.deadlines import CLOSES
-from nomic_ledger.game.state.times import DAY, later, readable, seconds_between
+from nomic_ledger.game.state.times import DAY, later, readable
 from nomic_ledger.moves.characters import reveal
 
 FIRST_LOOK_BACK = 7 * DAY  # a new address is sent the results of this long
@@ -74,21 +75,15 @@ class Bulletin:
                 kept += f"{block}\n\n"
         return kept + rest
 
-    def _is_nearly_due(self, since: str | None, by: str | None) -> bool:
-        """From a day before its time, or from halfway if that is later."""
-        if since is None or by is None:
-            return False
-        return later(by, -min(DAY, int(seconds_between(since, by)) // 2)) <= self.referee.now
-
     def _proposal(self, slug: str) -> Iterator[Item]:
         record, name = self.state["proposals"][slug], proposal_name(self.state, slug)
-        page, closes = f"proposals/{quote(slug)}/", record["closes"]
+        page, closes, now = f"proposals/{quote(slug)}/", record["closes"], self.referee.now
         label, until = f"{record['number']} {closes}", f" until {readable(closes)}" if closes else ""
-        if closes and closes <= self.referee.now:  # its result waits for a key, or for an officer
+        if closes and closes <= now:  # its result waits for a key, or for an officer
             return
         if record["status"] == "pending":
             yield Item(f"proposed {record['number']}", f"New from {record['author']}: {name}.", page)
-        elif record["status"] == "open" and self._is_nearly_due(record["opens"], closes):
+        elif record["status"] == "open" and is_nearly_due(record["opens"] or record["made"], closes, now):
             if absent := ", ".join(yet_to_vote(self.ledger.game, slug)):
                 words = f"Last call to vote on {name}. It is open{until}. Yet to vote: {absent}."
                 yield Item(f"reminder {label}", words, f"{page}#vote")
@@ -97,7 +92,8 @@ class Bulletin:
 
     def _wait(self, id: str, expectation: Expectation) -> Item:
         by, form = expectation["by"], f"play/{quote(expectation['move'])}/"
-        is_reminder = self._is_nearly_due(expectation["since"], by)
+        now = self.referee.now
+        is_reminder = is_nearly_due(expectation["since"], by, now) or (by is not None and by <= now)
         words = expectation_words(expectation, self.state) + (f", by {readable(by)}" if by else "")
         given = {name: value for name, value in expectation["inputs"].items() if isinstance(value, str)}
         filled = f"{form}?{urlencode({'player': expectation['player'], **given})}"

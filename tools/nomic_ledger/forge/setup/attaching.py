@@ -24,7 +24,7 @@ NO_ACCOUNT = "-"
 CLOCKS_DIFFER = 60  # by up to this many seconds, a game founded just now may be ahead of the forge
 
 
-class Terms(NamedTuple):
+class AttachmentTerms(NamedTuple):
     """Where a game is to be played, by whom, and with what settings."""
 
     web: str
@@ -35,7 +35,7 @@ class Terms(NamedTuple):
     takes_comments: bool
 
 
-def logins_of(state: State, terms: Terms) -> dict[str, str]:
+def logins_of(state: State, terms: AttachmentTerms) -> dict[str, str]:
     """Each player's login, from the terms or else from an imported game's roster."""
     roster = state["_about"]["moved"]["logins"] if "moved" in state["_about"] else {}
     return {handle: roster[handle] for handle in active_handles(state) if handle in roster} | {
@@ -43,7 +43,7 @@ def logins_of(state: State, terms: Terms) -> dict[str, str]:
     }
 
 
-def check_terms(ledger: Ledger, forge: Forge, terms: Terms) -> tuple[list[Account], dict[str, str]]:
+def check_terms(ledger: Ledger, forge: Forge, terms: AttachmentTerms) -> tuple[list[Account], dict[str, str]]:
     """Raises if the game cannot be attached. Returns its maintainers, and each account's handle by its id."""
     players = logins_of(ledger.state, terms)
     _require_ready(ledger, players)
@@ -54,7 +54,7 @@ def check_terms(ledger: Ledger, forge: Forge, terms: Terms) -> tuple[list[Accoun
     return list(dict.fromkeys(keepers)), seats
 
 
-def attach(root: Path, terms: Terms) -> list[str]:
+def attach(root: Path, terms: AttachmentTerms) -> list[str]:
     """Returns what was done, in words."""
     web, kind = terms.web, terms.kind
     with Ledger.writing(root) as ledger:

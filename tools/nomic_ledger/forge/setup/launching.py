@@ -12,7 +12,7 @@ from nomic_ledger.forge.hosts.transport import TOKEN_VARIABLE
 from nomic_ledger.forge.referee.bulletins import NOTIFY_VARIABLE
 from nomic_ledger.forge.settings.attachment import attachment, connected, parse_address, token
 from nomic_ledger.forge.setup import clone
-from nomic_ledger.forge.setup.attaching import NO_ACCOUNT, Terms, attach, check_terms, logins_of
+from nomic_ledger.forge.setup.attaching import NO_ACCOUNT, AttachmentTerms, attach, check_terms, logins_of
 from nomic_ledger.game.model.state import State
 from nomic_ledger.game.state.errors import listed
 from nomic_ledger.game.state.lookups import active_handles
@@ -24,7 +24,9 @@ from nomic_ledger.sealing import SECRET_VARIABLE
 FILES_NAMED = 10
 
 
-def launch(root: Path, terms: Terms, say: Callable[[str], None], confirm: Callable[[], None]) -> str:
+def launch(
+    root: Path, terms: AttachmentTerms, say: Callable[[str], None], confirm: Callable[[], None]
+) -> str:
     """Says each step once it is done, and asks to `confirm` before the first. Returns where to play."""
     attached, address = attachment(root), parse_address(terms.web)
     if not token():
@@ -52,7 +54,7 @@ def launch(root: Path, terms: Terms, say: Callable[[str], None], confirm: Callab
         )
 
 
-def _steps(forge: Forge, git: Git, terms: Terms, confirm: Callable[[], None]) -> Iterator[str]:
+def _steps(forge: Forge, git: Git, terms: AttachmentTerms, confirm: Callable[[], None]) -> Iterator[str]:
     """Attaching comes last, so the push that starts the referee finds everything set up."""
     administrator, root = administrator_of(forge), git.root
     account, repository = administrator.account(), administrator.find_repository()
@@ -96,14 +98,14 @@ def _is_attached_at(git: Git, commit: str | None) -> bool:
     )
 
 
-def with_all_players(state: State, terms: Terms) -> Terms:
+def with_all_players(state: State, terms: AttachmentTerms) -> AttachmentTerms:
     """A player whose login nobody gave has no account."""
     known = logins_of(state, terms)
     unseated = {handle: NO_ACCOUNT for handle in active_handles(state) if handle not in known}
     return terms._replace(players={**terms.players, **unseated})
 
 
-def _notice(git: Git, state: State, terms: Terms, administrator: Administrator) -> Iterator[str]:
+def _notice(git: Git, state: State, terms: AttachmentTerms, administrator: Administrator) -> Iterator[str]:
     sent, left_out = clone.what_is_sent(git)
     readers = "readable by all who are invited to" if administrator.is_private else "public, for good, at"
     yield f"This becomes {readers} {terms.web}:"

@@ -11,7 +11,7 @@ from nomic_ledger.forge.hosts.launching import GitHubAdministrator
 from nomic_ledger.forge.hosts.port import ForgeError
 from nomic_ledger.forge.settings.attachment import attachment, connected
 from nomic_ledger.forge.setup import clone
-from nomic_ledger.forge.setup.attaching import NO_ACCOUNT, Terms, attach, check_terms
+from nomic_ledger.forge.setup.attaching import NO_ACCOUNT, AttachmentTerms, attach, check_terms
 from nomic_ledger.forge.setup.launching import with_all_players
 from nomic_ledger.game.state.errors import listed
 from nomic_ledger.ledger.disk import CACHE, Unusable
@@ -24,7 +24,9 @@ REPLACED = (FOLDER, *FOLDERS, CACHE, "tests", ".ci")
 ENGINES_WORKFLOW = "ci.yml"
 
 
-def found_in_template(root: Path, terms: Terms, make_game: Callable[[Path, str], None]) -> Iterator[str]:
+def found_in_template(
+    root: Path, terms: AttachmentTerms, make_game: Callable[[Path, str], None]
+) -> Iterator[str]:
     """`make_game` founds the game in a new folder, at a time. Yields a line for each step that is done."""
     if attached := attachment(root):
         raise Unusable(f"A game is being played at {attached['web']} already, so nothing was changed.")

@@ -82,7 +82,7 @@ export function ballotControl(spec, slot, handle) {
   const problem = raw ? raw.size > maxVotes && `A ballot holds at most ${maxVotes} votes.` : "Vote on at least one proposal.";
   const node = h("div", { key: slot.name },
     h("p", { class: "quiet" }, options.map(({ value, help }) => help && [h("b", {}, value), `: ${help} `])),
-    nodesOf(cards),
+    cards.length ? nodesOf(cards) : h("p", {}, "Nothing is up for a vote."),
     wayOut(spec, slot.root, cards.some(([, card]) => card.isLimited)),
     problemNote(problem));
   return { node, raw };

@@ -123,7 +123,7 @@ def _short_parts(rule: RuleVersion) -> Iterator[tuple[tuple[str, str], str]]:
     """Each by its sort and its name, since a setting may share its name with a field."""
     yield ("title", "title"), rule["title"]
     for name, value in fields_of(rule).items():
-        if name not in OWN_PARTS and not name.startswith("_"):
+        if name not in OWN_PARTS and not name.startswith("_") and value not in ("", None):
             yield ("field", name), shown(value)
     for name, value in rule["settings"].items():
         yield ("setting", name), shown(value)

@@ -76,6 +76,9 @@ VOTES_FOR = [
     "/vote for\n\nOn 2 Jan 2025, Cy wrote:\n\nNo.\n\n/vote against",
     "Mail: bo@example.org\nPhone: none\n/vote for",
     "/vote **for**",
+    "/vote for, since it is fair",
+    "/vote for\n\n---- On Thu, 02 Jan 2025 09:00:00 +0000 Cy ***@***.***> wrote ---\n\n/vote against",
+    '/vote for\n<span class="email-hidden-toggle">…</span><div class="email-hidden-reply">\n/vote against',
     "/vote forVon meinem iPhone gesendetAm 02.01.2025 um 09:00 schrieb referee ***@***.***>:",
     "/vote forEnvoyé de mon iPhoneLe 2 janv. 2025 à 09:00, referee ***@***.***> a écrit :",
     "/vote forEnviado do meu iPhoneEm 2 de jan. de 2025, à(s) 09:00, referee ***@***.***> escreveu:",
@@ -160,6 +163,8 @@ def test_a_value_never_swallows_a_signature():
     assert read(f"/move leave reason=I am awaySent from my iPhone{WROTE}") == away
     assert read(f'/move leave reason="I am away"Ada{WROTE}') == away
     assert read("/move leave reason=I am away\n\nAda") == away
+    for words in ("McKay took my iPad", '"Sent from my iPhone"'):
+        assert read(f"/move leave reason={words}") == [{"move": "leave", "reason": words.strip('"')}]
     assert isinstance(commands(f"/move leave reason=I am awayAda{WROTE}")[0], Slip)
 
 

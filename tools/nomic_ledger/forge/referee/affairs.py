@@ -15,7 +15,7 @@ from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.model.forge import thread_of
 from nomic_ledger.game.state.lookups import active_handles
 from nomic_ledger.game.state.times import readable
-from nomic_ledger.pages.histories import steps_of
+from nomic_ledger.report.views import steps_of
 
 
 class Affairs:

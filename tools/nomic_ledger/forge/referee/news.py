@@ -23,7 +23,7 @@ from nomic_ledger.game.play.deadlines import CLOSES
 from nomic_ledger.game.state.lookups import active_handles
 from nomic_ledger.game.state.times import DAY, later, readable
 from nomic_ledger.game.steps import problems_of
-from nomic_ledger.pages.histories import steps_of
+from nomic_ledger.report.views import steps_of
 
 
 class Newsroom:

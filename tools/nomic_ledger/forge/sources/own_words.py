@@ -12,7 +12,9 @@ from mailparser_reply.constants import MAIL_LANGUAGES  # type: ignore[import-unt
 LONGEST_LINE, LONGEST_HEADER, MOST_HEADERS = 2000, 250, 20
 
 INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\u202a-\u202e\u2066-\u2069\xad]")
-HTML_QUOTATION = re.compile(r"<(blockquote|pre|code)\b.*?(?:</\1>|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL | re.I)
+HTML_QUOTATION = re.compile(
+    r'<(blockquote|pre|code)\b.*?(?:</\1>|\Z)|<\w+ class="email-hidden.*|<!--.*?(?:-->|\Z)', re.DOTALL | re.I
+)
 REFEREES_LABEL = re.compile(r"^<!-- nomic-ledger:", re.MULTILINE)
 HTML_BREAK = re.compile(r"<br ?/?>|</?(?:p|div)(?: [^<>]{0,200})?>", re.IGNORECASE)
 MAY_HOLD_CODE = re.compile(r"```|~~~|^(?: {4}|\t)", re.MULTILINE)
@@ -21,7 +23,7 @@ ADDRESS = re.compile(r"\*\*\*@\*\*\*|[<(\[] ?(?:mailto:)?[^\s<>@]{1,64}@[^\s<>@]
 TIME = re.compile(r"\d[:.h]\d\d(?!\d)")
 COLON = re.compile("[:\N{FULLWIDTH COLON}]")
 HEADER_FIELD = re.compile(rf"\*{{0,2}}[^\s:/]{{1,15}}(?: [^\s:]{{1,12}})?\*{{0,2}}\s?{COLON.pattern}(?!//)")
-BANNER = re.compile(r"-{3,40} ?[^\s-][^-]{2,40}?-{3,40}")  # as in ---- Original message ----
+BANNER = re.compile(r"-{3,40} ?[^\s-].{2,150}?-{3,40}")  # as in ---- Original message ----
 YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
 QUOTATION_MARKS = (">", "&gt;")
 INTRODUCES_QUOTATION = re.compile(r"\b(?:wrote|writes|said|says):$", re.IGNORECASE)
@@ -193,11 +195,14 @@ def _start_of_joined_header(text: str) -> int | None:
 def _start_of_signature(text: str, has_header: bool) -> int | None:
     """Where "Sent from my iPhone" starts. A sentence that only holds such words is left whole."""
     text = text[:LONGEST_LINE]
-    if found := _sent_from().search(text):
+    after_quotes = max(text.rfind('"'), text.rfind("”")) + 1 if text.startswith("/") and not has_header else 0
+    if found := _sent_from().search(text, after_quotes):
         start = found.start()
-        if start == 0 or SEAM.match(text, start) or has_header or DEVICE.search(text, start):
+        if start == 0 or SEAM.match(text, start) or has_header or DEVICE.fullmatch(text.split()[-1]):
             return start
-    if device := DEVICE.search(text):  # in a language that the library does not know
+    # In a language that the library does not know, the start is a guess, which must cut no value.
+    has_value = text.startswith("/") and ("=" in text or not text.lower().startswith("/vote"))
+    if not has_value and (device := DEVICE.search(text)):
         places = range(device.start(), max(device.start() - 30, 0), -1)
         return next((place for place in places if SEAM.match(text, place)), None)
     return None

@@ -38,6 +38,7 @@ WRAPPED = re.compile(r"(\*{1,3}|_{1,3}|`{1,2})(.+)\1")
 IN_QUOTATION_MARKS = re.compile(r"[\"“„'«](.+)[\"”“'»]")
 CHEER = re.compile(r"[\s!.\ufe0f\u2600-\u27bf\U0001f300-\U0001faff]{1,30}$")
 GOES_ON = re.compile(r"@\w|[-+]?\d")
+REASON = re.compile(r",? (?:because|since) .*", re.IGNORECASE)
 LOST_BREAK = re.compile(rf"(?<=[^\s`\"“'(*_])(?=/(?:{'|'.join(WORDS)}) )", re.IGNORECASE)
 MISTYPED_SLASH = re.compile(rf"(?:/\s+|[\\!.|]|//)((?:{'|'.join(WORDS)}) .*)", re.IGNORECASE)
 
@@ -185,8 +186,8 @@ def _is_plain_vote(text: str) -> bool:
 
 
 def _tidied(text: str) -> str:
-    """Without a closing full stop. A vote may also end in a cheer."""
-    return CHEER.sub("", text) if _is_plain_vote(text) else text.removesuffix(".").rstrip()
+    """Without a closing full stop. A vote may also end in a cheer, or in its reason."""
+    return CHEER.sub("", REASON.sub("", text)) if _is_plain_vote(text) else text.removesuffix(".").rstrip()
 
 
 def _start_of_last_value(text: str) -> int:

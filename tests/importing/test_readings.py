@@ -135,6 +135,10 @@ DOCUMENTS = {
         "## [Rule 1](1.md)\nOne.\n## \U0001f4dc Rule 2: Tea\nTwo.\n## `3` Cake\nThree.\n## Rule #4\nFour.",
         ["1: One.", "2: Two.", "3: Three.", "4: Four."],
     ),
+    "a rule that is struck out": (
+        "1) Be kind.\n2) ~~**Hats.** Wear hats.~~ (repealed)\n3) ~~Run.~~ Rest.",
+        ["1: Be kind.", "3: ~~Run.~~ Rest."],
+    ),
     "dates are no labels": (
         "## Dues\nOne.\n\n2020-01-02: Raised.\n\n2021-03-04: Cut.\n## Tea\nTwo.",
         ["1: One.\n\n2020-01-02: Raised.\n\n2021-03-04: Cut.", "2: Two."],

@@ -26,6 +26,8 @@ def read(tmp_path, text, score=None):
         CSV.replace(",", "\t").encode("utf-16"),
         ("Zoë\u2019s scores\n" + CSV).encode("cp1252"),
         CSV.replace(",", " , "),
+        CSV.replace("Login", "GitHub username").replace("ada-l", "https://github.com/ada-l/"),
+        CSV + "Summe,,,1197.5\n",
         CSV.replace("12", "\uff11\uff12"),
         "\u2554\u2550\u2557 \u00a7\u00b6\u2020 \u255a\u2550\u255d\n" + CSV,
         CSV.replace("\n", ",,\n"),
@@ -175,6 +177,11 @@ def test_idle_players_come_in_with_their_values(tmp_path, text):
     assert (findings.problems, roster.handles, roster.idle) == ([], ["ada", "bo", "cy"], {"cy"})
     assert [(each.heading, each.values) for each in roster.columns] == [("Shells", {"ada": "3", "cy": "44"})]
     assert "holds no number for bo" in findings.notices[-1].cause
+
+
+def test_a_last_row_that_holds_the_sums_earns_a_notice(tmp_path):
+    (notice,) = read(tmp_path, CSV + "Razem,,,1197.5\n")[1].notices
+    assert (notice.line, "sums" in notice.cause) == (4, True)
 
 
 def test_tables_about_the_same_players_are_joined_and_any_other_is_reported(tmp_path):

@@ -45,6 +45,12 @@ def player_rank(heading: str) -> int | None:
     return min(map(_PLAYERS.index, words)) if is_plain else None
 
 
+def names_logins(heading: str) -> bool:
+    """Whether the column holds the players' accounts, as under "GitHub" or "Gitea username"."""
+    words = _singulars(heading) - {"user", "name", "username", "account", "handle", "id", "profile"}
+    return bool(words) and words <= {"login", "github", "gitea"}
+
+
 def says_idle(text: str) -> bool | None:
     """True for words like "Idle players", False for "Active", and None for any that say more than that."""
     words = set(_words(re.split(r"(?i)\b(?:since|until)\b", text)[0]))

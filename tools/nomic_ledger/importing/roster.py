@@ -9,7 +9,13 @@ from typing import NamedTuple
 from nomic_ledger.game.state.errors import listed, quoted, suggestion
 from nomic_ledger.game.state.limits import MAX_TEXT
 from nomic_ledger.importing import contacts, numbers
-from nomic_ledger.importing.columns import idle_by_cell, is_named_score, likeliest_scores, says_idle
+from nomic_ledger.importing.columns import (
+    idle_by_cell,
+    is_named_score,
+    likeliest_scores,
+    names_logins,
+    says_idle,
+)
 from nomic_ledger.importing.handles import handle_of, is_marked_idle
 from nomic_ledger.importing.model import Findings, Row
 from nomic_ledger.importing.tables import Table, player_tables
@@ -148,8 +154,9 @@ class _Reader:
 
     def read_columns(self, chosen: str | None) -> None:
         values = []
+        logins = "login" if "login" in self.columns else next(filter(names_logins, self.columns), None)
         for key, column in self.columns.items():
-            if key == "login":
+            if key == logins:
                 self._read_logins(column.cells)
             elif not self._is_private(column, is_chosen=key == chosen) and not self._is_status(column):
                 values.append(column)
@@ -161,10 +168,10 @@ class _Reader:
 
     def _read_logins(self, cells: dict[str, _Cell]) -> None:
         for handle, cell in cells.items():
-            login = cell.text.removeprefix("@")
+            login = re.sub(r"^@|^(?:https?://)?[\w.-]+/(?=[^/])|/$", "", cell.text)  # or their page's address
             if not _LOGIN.fullmatch(login):
                 remedy = "Give the account's name, or leave it empty."
-                self.fault(cell, f"What {handle} has under `login` is not a login.", remedy)
+                self.fault(cell, f"What {handle} has as an account is not a login.", remedy)
             elif login.lower() in map(str.lower, self.roster.logins.values()):
                 self.fault(cell, f"Two players have the login {login}.", "Give each their own account.")
             self.roster.logins[handle] = login

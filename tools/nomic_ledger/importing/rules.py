@@ -29,12 +29,16 @@ _ON_A_LINE = re.compile(
 
 def read_rules(source: Path, findings: Findings, choices: Choices) -> dict[int, FoundRule]:
     """The rules by number, in their own order. Each that lacks a number or a title is given one."""
-    found = _find_rules(source, findings, choices)
+    found = [rule for rule in _find_rules(source, findings, choices) if not _is_struck_out(rule, findings)]
     for leftover in findings.leftovers:  # outside a rule, a street is somebody's address
         leftover.text = without_contacts(leftover.text, leftover.path, leftover.line, findings)
     if len(found) >= MAX_RULES:
         cause = f"There are {len(found):,} rules, and an import takes {MAX_RULES - 1:,} at most."
         raise Unclear([Problem(str(source), 1, cause, "Join some, or leave some out.")])
+    if not found and not findings.problems:
+        raise Unclear(
+            [Problem(str(source), 1, "Every rule is struck out.", "Give the rules that are in force.")]
+        )
     highest = max((labels.number_of(rule.label) or 0 for rule in found), default=0)
     next_plain, next_labelled = count(highest + 1), count(max(_FIRST_FOR_LABELS, highest + MAX_RULES))
     rules: dict[int, FoundRule] = {}
@@ -85,6 +89,18 @@ def _read_spreadsheet(source: Path, findings: Findings) -> list[FoundRule]:
         remedy = "Give each rule a row, under the headings `Number`, `Title` and `Text`."
         raise Unclear([Problem(str(source), 1, "No table here holds rules.", remedy)])
     return rules
+
+
+def _is_struck_out(rule: FoundRule, findings: Findings) -> bool:
+    """Whether all of a rule's text is struck out, but for a remark. If so, it is reported and left over."""
+    if not re.fullmatch(r"(?:~~[^~]++~~\s*)++(?:[(\[].{0,80}[)\]]\.?)?", rule.text):
+        return False
+    cause = "This rule is struck out, so it was taken as repealed."
+    findings.notices.append(Problem(rule.path, rule.line, cause, "If it is in force, take away the marks."))
+    findings.leave_over(
+        rule.path, rule.line, [f"{rule.label} {rule.title}", rule.text, rule.history, rule.notes]
+    )
+    return True
 
 
 def _is_immutable(rule: FoundRule) -> bool:

@@ -14,7 +14,10 @@ from nomic_ledger.importing.formats.tables import without_markup
 from nomic_ledger.importing.model import Findings, Row, Sheet, Unclear
 from nomic_ledger.moves import Problem, clean_handle
 
-_TOTALS = ("total", "totals", "sum", "grand total", "subtotal", "average", "mean")
+_TOTALS = (
+    *("total", "totals", "sum", "grand total", "subtotal", "average", "mean"),
+    *("summe", "gesamt", "somme", "suma", "soma", "totale", "totaal", "summa"),
+)
 
 
 @dataclass
@@ -78,6 +81,12 @@ def _tables_in(sheet: Sheet, findings: Findings) -> list[Table]:
         else:
             table.rows.append(row)
         after_gap = False
+    for each in tables:
+        if each.rows and _sums_up(each.rows[-1], each.rows[:-1], each.players):
+            cause = "This row was taken for a player, though it holds the sums of the rows above."
+            findings.notices.append(
+                Problem(sheet.path, each.rows[-1].line, cause, "If it is none, delete it.")
+            )
     if others and not tables:
         cause = "This table has no column that names the players, and was left out."
         remedy = "If it lists players, head their column `Player` or `Idle player`."
@@ -115,11 +124,15 @@ def _is_summary(row: Row, table: Table) -> bool:
         return False
     if not table.rows:
         return not any(map(numbers.readings, row.cells))
-    columns = zip_longest(row.cells, *(each.cells for each in table.rows), fillvalue="")
-    sums = [(total, cells) for total, *cells in columns if total]
-    return len(table.rows) > 1 and all(
-        _amount(total) == sum(map(_amount, cells)) != 0 for total, cells in sums
-    )
+    return _sums_up(row, table.rows, table.players)
+
+
+def _sums_up(row: Row, above: list[Row], players: int) -> bool:
+    """Whether each of a row's values is the sum of two or more rows above it."""
+    columns = enumerate(zip_longest(row.cells, *(each.cells for each in above), fillvalue=""))
+    sums = [(total, cells) for index, (total, *cells) in columns if total and index != players]
+    are_right = [_amount(total) == sum(map(_amount, cells)) != 0 for total, cells in sums]
+    return len(above) > 1 and bool(are_right) and all(are_right)
 
 
 def _amount(cell: str) -> Fraction:

@@ -2,11 +2,16 @@
 
 import ast
 import re
+import sys
+import tomllib
+from importlib.metadata import packages_distributions
 from graphlib import CycleError, TopologicalSorter
 from importlib.util import resolve_name
 
 import pytest
 from mypy import api
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from support import REPOSITORY
 
@@ -55,6 +60,54 @@ def test_there_is_no_import_cycle():
     graph = imports_within(REPOSITORY / "tools/nomic_ledger")
     order = list(TopologicalSorter(graph).static_order())
     assert order.index("nomic_ledger.ledger.journal") < order.index("nomic_ledger.tally")
+
+
+def rooms_within(graph, package):
+    """Each room or module of a package, with the others there that anything in it imports."""
+    depth = package.count(".") + 1
+    rooms = {}
+    for module, imported in graph.items():
+        if module.startswith(f"{package}."):
+            room = module.split(".")[depth]
+            others = {other.split(".")[depth] for other in imported if other.startswith(f"{package}.")}
+            rooms.setdefault(room, set()).update(others - {room})
+    return rooms
+
+
+def test_no_two_rooms_import_each_other_at_any_depth():
+    graph = imports_within(REPOSITORY / "tools/nomic_ledger")
+    packages = {module.rpartition(".")[0] for module in graph} - {""}
+    assert {"nomic_ledger.forge", "nomic_ledger.site.forms"} <= packages
+    cycles = []
+    for package in sorted(packages):
+        try:
+            TopologicalSorter(rooms_within(graph, package)).prepare()
+        except CycleError as error:
+            cycles.append((package, error.args[1]))
+    assert cycles == []
+
+
+def test_rooms_that_import_each_other_through_different_modules_would_be_found():
+    graph = {"kit.a.one": {"kit.b.one"}, "kit.b.two": {"kit.a.two"}}
+    with pytest.raises(CycleError):
+        TopologicalSorter(rooms_within(graph, "kit")).prepare()
+
+
+def test_every_import_is_a_declared_dependency():
+    project = tomllib.loads((REPOSITORY / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    wanted = [*project["dependencies"], *project["optional-dependencies"]["documents"]]
+    declared = {canonicalize_name(Requirement(each).name) for each in wanted}
+    libraries = set()
+    for path in (REPOSITORY / "tools/nomic_ledger").rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                libraries |= {alias.name.partition(".")[0] for alias in node.names}
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                libraries.add(node.module.partition(".")[0])
+    libraries -= {*sys.stdlib_module_names, "nomic_ledger"}
+    sources = packages_distributions()
+    assert "yaml" in libraries
+    assert [name for name in libraries if declared.isdisjoint(map(canonicalize_name, sources[name]))] == []
 
 
 def test_a_cycle_hidden_by_type_checking_would_be_found(tmp_path):

@@ -97,7 +97,12 @@ def test_links_lead_somewhere(path):
 
 
 @pytest.mark.parametrize(
-    ("heading", "package"), [("## Layout", "nomic_ledger"), ("### Inside `game/`", "nomic_ledger.game")]
+    ("heading", "package"),
+    [
+        ("## Layout", "nomic_ledger"),
+        ("### Inside `game/`", "nomic_ledger.game"),
+        ("### Inside `site/`", "nomic_ledger.site"),
+    ],
 )
 def test_each_part_imports_only_from_those_below_it(heading, package):
     table = page("architecture.md").partition(heading)[2].partition("\n#")[0]

@@ -5,7 +5,7 @@ import pytest
 from forge.games import join, labels, move, proposal, vote
 from nomic_ledger.forge.referee import mentions, news, previews
 from nomic_ledger.game.state.times import DAY
-from nomic_ledger.pages import files
+from nomic_ledger.markdown import files
 
 SUMMONS = {
     "enact": "Summons",

@@ -16,7 +16,7 @@ import os, signal, sys
 from nomic_ledger import tally
 from nomic_ledger.cli import main
 from nomic_ledger.ledger import journal
-from nomic_ledger.pages import files
+from nomic_ledger.markdown import files
 journal.SEGMENT_BYTES = 6000
 files.MANY_PAGES, tally.LONG_JOURNAL = 0, 0  # as in a long game, other processes share the work
 left = int(sys.argv.pop(1))

@@ -5,7 +5,7 @@ import pytest
 from nomic_ledger.cli import ledger as commands
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.ledger.scan import listing_of_blobs
-from nomic_ledger.pages import files
+from nomic_ledger.markdown import files
 from nomic_ledger.tally import save
 from support import git, snapshot
 

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from nomic_ledger.site import archive
+from nomic_ledger.site.html import archive
 from support import Table, stamp
 from support.sites import build
 

@@ -18,7 +18,7 @@ from icalendar import Calendar
 from nomic_ledger.game.steps import Submission
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.moves import read_move
-from nomic_ledger.site.diffs import code_diff
+from nomic_ledger.site.html.diffs import code_diff
 from support import Table, run, snapshot, stamp
 from support.sites import REPOSITORY_URL, broken_links, build, html_of, read, urls_of
 

@@ -5,7 +5,8 @@ import shutil
 
 import pytest
 
-from nomic_ledger.site import archive, output
+from nomic_ledger.site.building import output
+from nomic_ledger.site.html import archive
 from support import Table, snapshot, stamp
 from support.random_games import random_moves
 from support.sites import build, read

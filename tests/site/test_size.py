@@ -6,7 +6,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from nomic_ledger.site import archive, search
+from nomic_ledger.site.html import archive
+from nomic_ledger.site.pages import search
 from support import Table, stamp
 from support.sites import broken_links, build, read, urls_of
 

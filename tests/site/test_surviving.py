@@ -2,8 +2,8 @@
 
 import pytest
 
-from nomic_ledger.pages import previews
-from nomic_ledger.site import chronicle, feed, players, proposals, prospects, records, trends
+from nomic_ledger.report import previews
+from nomic_ledger.site.pages import chronicle, feed, players, proposals, prospects, records, trends
 from support import Table
 from support.sites import broken_links, build, read, urls_of
 

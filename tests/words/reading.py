@@ -5,13 +5,13 @@ from html.parser import HTMLParser
 from markdown_it import MarkdownIt
 
 from nomic_ledger.game.model.state import empty_state
-from nomic_ledger.pages.markdown import quoted_prose
-from nomic_ledger.site.text import Text
+from nomic_ledger.markdown.escaping import quoted_prose
+from nomic_ledger.site.html.text import HtmlText
 
 # As GitHub reads Markdown, with HTML on, and with no link held back.
 GITHUB = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 GITHUB.validateLink = lambda url: True
-TEXT = Text(empty_state(), ["3"], {})
+TEXT = HtmlText(empty_state(), ["3"], {})
 
 
 class Seen(HTMLParser):

@@ -3,8 +3,9 @@
 import pytest
 from jinja2 import UndefinedError
 
-from nomic_ledger.pages import markdown, templating
-from nomic_ledger.pages.repository import MAX_PAGE_BYTES
+from nomic_ledger.markdown import escaping
+from nomic_ledger.markdown.pages import MAX_PAGE_BYTES
+from nomic_ledger.report import templating
 
 FACE = "\N{GRINNING FACE}"
 BLOAT = f"""\
@@ -17,7 +18,9 @@ for i in range(2):
 @pytest.mark.parametrize("name", ["items", "keys", "values", "get", "copy", "__class__"])
 def test_a_players_name_is_never_taken_for_a_method_nor_a_method_for_a_name(name):
     def render(source, table):
-        return templating.environment("nomic_ledger.pages").from_string(source).render(table=table, name=name)
+        return (
+            templating.environment("nomic_ledger.markdown").from_string(source).render(table=table, name=name)
+        )
 
     assert (
         render("{{ table[name] }} {{ table.items() | list | length }} {{ table.get(name) }}", {name: 7})
@@ -49,11 +52,11 @@ def test_a_full_page_is_cut_with_a_mark_and_keeps_its_votes_and_its_result(table
     for day, result in ((8, "It would be adopted."), (15, "- The count: 3 FOR to 1 AGAINST")):
         table.tally(day)
         page = table.read("proposals/big/README.md")
-        assert len(page.encode()) < MAX_PAGE_BYTES and markdown.CUT in page
+        assert len(page.encode()) < MAX_PAGE_BYTES and escaping.CUT in page
         assert result in page and "/ed/README.md) | AGAINST |" in page
     rule = table.read("rules/7.md")
     assert len(rule.encode()) < MAX_PAGE_BYTES
-    assert table.state()["rules"]["7"]["text"] in rule and markdown.CUT in rule.partition("## History")[2]
+    assert table.state()["rules"]["7"]["text"] in rule and escaping.CUT in rule.partition("## History")[2]
 
 
 @pytest.mark.slow

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nomic_ledger.game.rules.layout import unwrapped
-from nomic_ledger.pages import markdown
+from nomic_ledger.markdown import escaping
 from words.reading import GITHUB, TEXT, Seen, on_github, on_the_site
 
 everywhere = pytest.mark.parametrize("read", [on_the_site, on_github])
@@ -231,7 +231,7 @@ AWKWARD = st.lists(
 @settings(derandomize=True, max_examples=200, deadline=None)
 @given(AWKWARD)
 def test_any_line_reads_back_as_itself(text):
-    seen = Seen(GITHUB.render(markdown.inline(text)))
+    seen = Seen(GITHUB.render(escaping.inline(text)))
     assert set(seen.tags) <= {"p"}
     assert seen.text.strip() == " ".join(text.split())
 
@@ -239,7 +239,7 @@ def test_any_line_reads_back_as_itself(text):
 @settings(derandomize=True, max_examples=200, deadline=None)
 @given(AWKWARD)
 def test_any_prose_is_inert_and_stays_in_its_quote(text):
-    html = GITHUB.render(f"{markdown.quoted_prose(text)}\n\nThe page goes on.")
+    html = GITHUB.render(f"{escaping.quoted_prose(text)}\n\nThe page goes on.")
     assert html.endswith("</blockquote>\n<p>The page goes on.</p>\n")
     for seen in (Seen(html), on_the_site(text)):
         assert not {"b", "img", "h1", "h2", "hr", "ol"} & set(seen.tags)
@@ -248,17 +248,17 @@ def test_any_prose_is_inert_and_stays_in_its_quote(text):
 
 @pytest.mark.parametrize("address", ["https://example.org/Peter_Suber#Nomic", "https://example.org/?a=1&b=2"])
 def test_an_address_in_a_line_has_no_backslash(address):
-    assert markdown.inline(f"See {address}") == f"See {address}"
+    assert escaping.inline(f"See {address}") == f"See {address}"
 
 
 def test_an_address_that_needs_a_backslash_is_no_link_for_github():
-    assert markdown.inline("https://example.org/~ada") == "https\\://example.org/\\~ada"
+    assert escaping.inline("https://example.org/~ada") == "https\\://example.org/\\~ada"
 
 
 @pytest.mark.parametrize(
     "unit", ["*", "*a ", "&amp;", "\N{GRINNING FACE}", "- a\n", "|a|\n|-|\n", "[", "`", "\n"]
 )
 def test_long_prose_is_cut_with_a_mark(unit):
-    written = markdown.quoted_prose(f"a\n{unit * 20_000}a", 5_000)
+    written = escaping.quoted_prose(f"a\n{unit * 20_000}a", 5_000)
     assert len(written.encode()) < 5_200
-    assert written.endswith(markdown.CUT)
+    assert written.endswith(escaping.CUT)

@@ -7,8 +7,8 @@ import pytest
 from nomic_ledger.game.explain.clashes import find_clashes
 from nomic_ledger.game.rules.prose import replaced
 from nomic_ledger.ledger.ledger import Ledger
-from nomic_ledger.pages import previews
-from nomic_ledger.pages.previews import previews_of
+from nomic_ledger.report import previews
+from nomic_ledger.report.previews import previews_of
 from support import Table
 
 RULE = {

@@ -4,7 +4,7 @@ import pytest
 
 from nomic_ledger.game.explain.headlines import news
 from nomic_ledger.ledger.ledger import Ledger
-from nomic_ledger.pages.histories import record_steps, rule_versions, statement
+from nomic_ledger.report.histories import record_steps, rule_versions, statement
 from support import Table, run, stamp
 
 COURT = """\

@@ -13,8 +13,7 @@ from nomic_ledger.ledger.progress import Progress, no_progress
 from nomic_ledger.ledger.replay import replay_all
 from nomic_ledger.ledger.scan import Listing, scan, scanning
 from nomic_ledger.ledger.secret import secret_warnings
-from nomic_ledger.moves import Problem
-from nomic_ledger.pages.files import (
+from nomic_ledger.markdown.files import (
     PageChanges,
     false_pages,
     page_stamps,
@@ -22,6 +21,7 @@ from nomic_ledger.pages.files import (
     write_pages,
     wrong_pages,
 )
+from nomic_ledger.moves import Problem
 
 ENTRIES_KEPT = 100
 LONG_JOURNAL = 10  # files

@@ -16,7 +16,7 @@ from nomic_ledger.founding import shipped_rulesets
 from nomic_ledger.game.founding import BadRuleset
 from nomic_ledger.game.model.forge import ForgeSettings
 from nomic_ledger.ledger.disk import Unusable
-from nomic_ledger.pages.markdown import fenced
+from nomic_ledger.markdown.escaping import fenced
 
 SUMMARY_BYTES = 400_000  # twice this is under the megabyte that GitHub allows
 UPLOADS_ARE_PUBLIC = (

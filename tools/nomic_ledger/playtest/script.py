@@ -5,9 +5,9 @@ from typing import NotRequired, TypedDict
 from nomic_ledger.game.rules.changes import read_changes
 from nomic_ledger.game.state.values import shown
 from nomic_ledger.moves import Raw, write_move
-from nomic_ledger.pages.wording import change_in_words
 from nomic_ledger.playtest.sightings import Play, SimulatedMove
 from nomic_ledger.playtest.simulation import shifted
+from nomic_ledger.report.wording import change_in_words
 
 
 class ScriptLine(TypedDict):

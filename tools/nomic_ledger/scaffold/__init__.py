@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from nomic_ledger.ledger.disk import package_files
-from nomic_ledger.pages.markdown import inline
+from nomic_ledger.markdown.escaping import inline
 
 FILES = Path(__file__).parent / "files"
 ENGINE_FOLDER = "tools/nomic_ledger"

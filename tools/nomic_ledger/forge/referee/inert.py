@@ -2,8 +2,8 @@
 
 import re
 
+from nomic_ledger.markdown.escaping import inline
 from nomic_ledger.moves.characters import reveal
-from nomic_ledger.pages.markdown import inline
 
 # A forge finds these after it has undone Markdown's escapes. Only a character in between stops it.
 LIVE = re.compile(r"@|[#!](?=\d)|(?i:\bgh-(?=\d)|\bwww(?=\.))|:(?=//)")

@@ -17,12 +17,12 @@ from nomic_ledger.game.play.deadlines import CLOSES
 from nomic_ledger.game.state.times import readable
 from nomic_ledger.instructions import ReadingAccount
 from nomic_ledger.ledger.ledger import Ledger
+from nomic_ledger.markdown.escaping import fenced
+from nomic_ledger.markdown.files import page_stamps, try_pages
 from nomic_ledger.moves import Move, Problem
-from nomic_ledger.pages.addresses import Repository
-from nomic_ledger.pages.files import page_stamps, try_pages
-from nomic_ledger.pages.markdown import fenced
 from nomic_ledger.playtest.review import review
 from nomic_ledger.report import blocks, views
+from nomic_ledger.report.addresses import Repository
 from nomic_ledger.report.as_markdown import Style, as_markdown
 from nomic_ledger.report.blocks import Block
 

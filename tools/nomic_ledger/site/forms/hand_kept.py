@@ -6,7 +6,7 @@ from nomic_ledger.game.core import Game
 from nomic_ledger.game.explain.phrases import value_in_words
 from nomic_ledger.game.model.state import Act, fields_of
 from nomic_ledger.game.state.lookups import active_handles
-from nomic_ledger.pages.wording import change_in_words
+from nomic_ledger.report.wording import change_in_words
 from nomic_ledger.site.forms.fields import MAX_LABEL, FieldMaker, shortened
 from nomic_ledger.site.forms.spec import FormField, Option, Possible
 

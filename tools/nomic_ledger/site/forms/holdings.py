@@ -8,8 +8,8 @@ from nomic_ledger.game.play.forms import Form
 from nomic_ledger.game.state.lookups import active_handles
 from nomic_ledger.site.forms.hand_kept import is_about_acts
 from nomic_ledger.site.forms.spec import Held, Holdings
-from nomic_ledger.site.text import Text
-from nomic_ledger.site.values import Values
+from nomic_ledger.site.html.text import HtmlText
+from nomic_ledger.site.html.values import Values
 
 ATTRIBUTE = re.compile(r"\.(\w+)")
 LINK_TAG = re.compile(r"</?a\b[^>]*>")
@@ -18,7 +18,7 @@ PROCEDURE = ("join", "propose", "revise", "vote")  # these spend nothing, unless
 
 def as_held(game: Game, owner: Owner, values: dict[str, Stored]) -> list[Held]:
     """Values as the site draws them, but with no links: what is made in practice has no page."""
-    drawer, declared = Values(Text(game.state, (), {})), game.state["_fields"][owner]
+    drawer, declared = Values(HtmlText(game.state, (), {})), game.state["_fields"][owner]
     return [
         (declared[name]["label"], LINK_TAG.sub("", drawer.of_field(value, declared[name])))
         for name, value in values.items()

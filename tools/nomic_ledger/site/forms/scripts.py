@@ -7,7 +7,7 @@ import orjson
 
 from nomic_ledger.site.forms.bundle import bundled
 from nomic_ledger.site.forms.spec import Spec
-from nomic_ledger.site.page import Attachment
+from nomic_ledger.site.html.page import Attachment
 
 MODULES = Path(__file__).parent / "modules"
 CODE_URL = "assets/forms.js"

@@ -6,8 +6,8 @@ from nomic_ledger.game.state.boxes import takes_no_more
 from nomic_ledger.game.state.values import to_raw
 from nomic_ledger.sealing import CONTENTS_BYTES
 from nomic_ledger.site.forms.spec import OpenBox, Sealing
+from nomic_ledger.site.html.page import Attachment
 from nomic_ledger.site.packages import Package, files_in, obtain
-from nomic_ledger.site.page import Attachment
 
 VERSION = "0.8.4"
 CHECKSUMS = {

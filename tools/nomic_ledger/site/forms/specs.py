@@ -10,7 +10,7 @@ from nomic_ledger.game.explain.phrases import capitalized, name_in_words
 from nomic_ledger.game.play.forms import Form
 from nomic_ledger.game.state.boxes import SEALED_VOTE
 from nomic_ledger.game.state.limits import MAX_BALLOT_VOTES, MAX_TITLE
-from nomic_ledger.pages.addresses import Repository
+from nomic_ledger.report.addresses import Repository
 from nomic_ledger.site.forms.editor import editor_spec
 from nomic_ledger.site.forms.fields import FieldMaker, as_sentence
 from nomic_ledger.site.forms.hand_kept import act_options, fit_act, fit_record, is_about_acts

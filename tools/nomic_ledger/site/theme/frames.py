@@ -16,7 +16,7 @@ from mkdocs.structure.files import File
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page as MkDocsPage
 
-from nomic_ledger.site.page import Page
+from nomic_ledger.site.html.page import WebPage
 
 TITLE, ADDRESS, CONTENT = "\x03", "\x04", "\x05"
 # Every byte of the frame is on every page. These are the theme's empty places, and its line breaks by a div.
@@ -28,7 +28,7 @@ class Frames:
         self.environment, self.config = environment, config
         self._drawn: dict[tuple[int, str, tuple[str, ...]], str] = {}
 
-    def __call__(self, page: Page) -> str:
+    def __call__(self, page: WebPage) -> str:
         """The whole of a page's file."""
         key = (page.url.count("/"), page.url.partition("/")[0], page.scripts)
         if key not in self._drawn:

@@ -14,8 +14,8 @@ from mkdocs.structure.files import File
 from mkdocs.structure.pages import Page as MkDocsPage
 from mkdocs.utils import get_relative_url
 
-from nomic_ledger.site.page import Findable
-from nomic_ledger.site.view import Site
+from nomic_ledger.site.html.page import Findable
+from nomic_ledger.site.html.view import Site
 
 DOCS = "docs"
 GENERATED = re.compile(r"(?:(rules/[0-9]+)\.md|((?:rules|players|proposals)(?:/[^/]+)??)(?:/README\.md)?)")

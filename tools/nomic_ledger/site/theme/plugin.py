@@ -21,12 +21,12 @@ from mkdocs.theme import Theme
 
 from nomic_ledger.ledger.disk import Unusable
 from nomic_ledger.ledger.ledger import Ledger
-from nomic_ledger.pages.templating import compiled_templates
+from nomic_ledger.report.templating import compiled_templates
+from nomic_ledger.site.building.writer import write_site
 from nomic_ledger.site.folder import Folder, files_in
+from nomic_ledger.site.html.view import Site
 from nomic_ledger.site.theme.frames import Frames
 from nomic_ledger.site.theme.own_pages import DOCS, OutwardLinks, findable_in, own_files, title_of
-from nomic_ledger.site.view import Site
-from nomic_ledger.site.writer import write_site
 
 OVERRIDES = Path(__file__).parent / "overrides"
 UNUSED = re.compile(r"/lunr/|\.map$")  # the theme's search in other languages, and its source maps

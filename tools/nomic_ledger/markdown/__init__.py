@@ -1,0 +1,1 @@
+"""The Markdown pages that a tally generates in a game's repository."""

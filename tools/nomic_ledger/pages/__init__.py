@@ -1,1 +1,0 @@
-"""Views of the ledger, and the generated pages in a game's repository. Nothing here knows MkDocs."""

@@ -1,0 +1,398 @@
+"""The history of a rule, a player, a proposal or a record, read from the entries that concern it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple, cast
+
+from nomic_ledger.game.explain.affairs import spoilt_seals
+from nomic_ledger.game.explain.headlines import headline, winners_in
+from nomic_ledger.game.explain.phrases import MAX_VALUE, clipped, one_line
+from nomic_ledger.game.explain.records import BLANK, field_named, key_in_words, keys_changed
+from nomic_ledger.game.explain.words import Line, describe, rule_change_in_words
+from nomic_ledger.game.model.effects import (
+    WEIGHT,
+    Effect,
+    RuleChange,
+    is_note,
+    old_value_of,
+    op_of,
+    path_of,
+    remarks_in,
+    rule_changes_in,
+    rule_of,
+    value_of,
+    with_reasons,
+)
+from nomic_ledger.game.model.entries import Entry
+from nomic_ledger.game.model.forge import Receipt, clerk_of
+from nomic_ledger.game.model.state import ProposalState, RuleVersion, State, Stored, fields_of
+from nomic_ledger.game.play.deadlines import CLOSES
+from nomic_ledger.game.state import lookups
+from nomic_ledger.game.state.boxes import SEALED_VOTE
+from nomic_ledger.game.state.lookups import name_of_version
+from nomic_ledger.game.state.store import clone, fold
+from nomic_ledger.instructions import ReadingAccount, account_of
+from nomic_ledger.ledger.ledger import Ledger
+
+
+class Cause(NamedTuple):
+    """The step behind a change: when it was, what it was in words, and its move's file."""
+
+    entry: int
+    at: str
+    words: str
+    path: str | None
+    proposal: str | None
+    is_repair: bool
+    reason: str = ""  # that a maintainer gave for a repair
+    rule: int | None = None  # in a rule's history: the rule whose code changed it, with no vote
+
+
+def _kind_of_move(entry: Entry) -> str | None:
+    return entry["move"]["kind"] if "move" in entry else None
+
+
+def cause_of(entry: Entry, state: State) -> Cause:
+    path = entry["deadline"]["move"] if "deadline" in entry else None
+    is_repair, reason = _kind_of_move(entry) == "repair", ""
+    if "move" in entry:
+        path = entry["move"]["path"]
+    if is_repair:
+        reason = one_line(clipped(str(entry["move"].get("fields", {}).get("reason", "")), MAX_VALUE))
+    words = headline(entry, state)
+    return Cause(entry["n"], entry["at"], words, path, entry.get("proposal"), is_repair, reason)
+
+
+@dataclass(frozen=True)
+class RuleEvent:
+    """An enactment, an amendment or a repeal; or a change to fields alone, as when one is declared."""
+
+    cause: Cause
+    before: RuleVersion | None  # None when it was enacted
+    after: RuleVersion | None  # None when it was repealed
+    summary: str
+    number: int  # from this event on
+    old_number: int | None = None  # if the rule left another number with this event
+
+    @property
+    def is_only_fields(self) -> bool:
+        return bool(self.before and self.after and self.before["amendment"] == self.after["amendment"])
+
+
+def numbers_of(state: State, number: int | str) -> list[str]:
+    """Every number that a rule has had, ending with its present one."""
+    earlier = {str(new): old for old, new in state["_renumbered"].items()}
+    numbers = [present_number(state, number)]
+    while numbers[-1] in earlier:
+        numbers.append(earlier[numbers[-1]])
+    return numbers[::-1]
+
+
+def present_number(state: State, number: int | str) -> str:
+    """The number of a rule's page, given any number that the rule has had."""
+    return str(lookups.present_number(state, int(number)))
+
+
+def rule_labels(ledger: Ledger) -> dict[str, str]:
+    """What an imported game calls each rule that had no plain number, repealed or not, by every number."""
+    founding = amendments_in(ledger.read(1)) if "moved" in ledger.state["_about"] else []
+    names = ((change.number, name_of_version(change.after, change.number)) for change in founding)
+    labels = [(number, name) for number, name in names if name != str(number)]
+    return {each: label for number, label in labels for each in numbers_of(ledger.state, number)}
+
+
+def fold_rules(rules: dict[str, RuleVersion], effects: Iterable[Effect]) -> list[RuleChange]:
+    """Apply one step's effects to `rules`, and return each change with the whole rule before and after it.
+
+    A write to a field is part of the step's latest change to that rule. It is skipped if `rules` lacks the
+    rule. No version is changed in place, so earlier ones stay as they were.
+    """
+    whole: list[Effect] = []
+    latest: dict[str, int] = {}  # a rule -> the place in `whole` of its latest change
+    for effect in effects:
+        path = path_of(effect)
+        if path[:1] == ["_renumbered"]:
+            whole.append(effect)
+        elif path[:1] == ["rules"] and len(path) == 2:
+            latest[path[1]] = len(whole)
+            whole.append(effect)
+            rules[path[1]] = value_of(effect)
+            if op_of(effect) == "del":
+                del rules[path[1]]
+        elif path[:1] == ["rules"] and path[1] in rules:
+            if path[1] not in latest:
+                latest[path[1]] = len(whole)
+                whole.append(["set", path[:2], None, rule_of(effect), rules[path[1]]])
+            rules[path[1]] = clone(rules[path[1]])
+            fold(cast(State, {"rules": rules}), [effect])
+            op, place, _, *rest = whole[latest[path[1]]]
+            whole[latest[path[1]]] = [op, place, rules[path[1]], *rest]
+    return rule_changes_in(whole)
+
+
+def amendments_in(entry: Entry) -> list[RuleChange]:
+    """An entry's enactments, amendments and repeals, with the fields that the step went on to set."""
+    return fold_rules({}, entry["effects"])
+
+
+def rule_events(ledger: Ledger, number: str) -> Iterator[RuleEvent]:
+    """Every change to a rule, folded from the ledger, under whichever of its numbers it is asked for."""
+    state, numbers = ledger.state, numbers_of(ledger.state, number)
+    folded: dict[str, RuleVersion] = {}
+    for entry in map(ledger.read, sorted({n for each in numbers for n in ledger.index.rules.get(each, ())})):
+        own = (effect for effect in entry["effects"] if _is_about_rule(effect, numbers))
+        cause = cause_of(entry, state)
+        for change in fold_rules(folded, own):
+            by = cause._replace(rule=change.cause) if _is_by_rule_code(change, entry) else cause
+            yield RuleEvent(
+                by,
+                change.before,
+                change.after,
+                rule_change_in_words(change),
+                change.number,
+                change.old_number,
+            )
+
+
+def rule_versions(ledger: Ledger, number: str) -> list[RuleEvent]:
+    """A rule's enactment, its amendments and any repeal."""
+    return [event for event in rule_events(ledger, number) if not event.is_only_fields]
+
+
+def _is_about_rule(effect: Effect, numbers: list[str]) -> bool:
+    path = path_of(effect)
+    return len(path) >= 2 and path[0] in ("rules", "_renumbered") and path[1] in numbers
+
+
+def shown_fields(state: State, rule: RuleVersion) -> dict[str, Stored]:
+    """A version's fields by name, but for the hidden and the blank. Some may be retired by now."""
+    known = (name for name in rule if name in state["_fields"]["rule"] or f"rule.{name}" in state["_retired"])
+    visible = (name for name in known if not field_named(state, "rule", name).get("hidden"))
+    return {name: value for name in visible if (value := fields_of(rule)[name]) not in BLANK}
+
+
+def _is_by_rule_code(change: RuleChange, entry: Entry) -> bool:
+    """Whether a rule made the change of its own accord, and not to give effect to a proposal."""
+    if change.cause is None or entry["kind"] == "found" or _kind_of_move(entry) == "carry-out":
+        return False
+    applied = ["proposals", entry.get("proposal"), "applied"]
+    writes = (effect for effect in entry["effects"] if path_of(effect) == applied)
+    return not any(value_of(effect) and rule_of(effect) == change.cause for effect in writes)
+
+
+class StatementLine(NamedTuple):
+    cause: Cause
+    field: str  # "active" for joining and leaving
+    before: Stored  # None if there was nothing, as on joining
+    after: Stored
+    rule: int | None
+    label: str
+    reason: str = ""  # that the rule or the repair gave
+
+
+def statement_lines(
+    entries: Iterable[Entry], state: State, handle: str | None = None
+) -> Iterator[tuple[str, StatementLine]]:
+    """Every visible change to one player, or to all, with the handle of each."""
+    for entry in entries:
+        cause, newcomers, written = None, set(), set()
+        for effect, reason in with_reasons(entry["effects"]):
+            path = path_of(effect)
+            if not path or path[0] != "players" or handle not in (None, path[1]):
+                continue
+            cause = cause or cause_of(entry, state)
+            if len(path) == 2 and old_value_of(effect) is None:
+                newcomers.add(path[1])
+            for keys, before, after in _player_writes(effect):
+                declared = field_named(state, "player", keys[0])
+                if declared.get("hidden"):
+                    continue
+                name, label = keys[0], declared["label"]
+                for key in keys[1:]:
+                    name, label = f"{name} {key_in_words(key)}", f"{label}, {_key_label(key)}"
+                if path[1] in newcomers and (path[1], name) not in written:
+                    written.add((path[1], name))
+                    before = None  # what they had for an instant was only the field's default
+                line = StatementLine(
+                    cause, name, before, after, rule_of(effect), label, reason or cause.reason
+                )
+                yield path[1], line
+
+
+def _key_label(key: str | int) -> str:
+    return f"item {key + 1}" if isinstance(key, int) else key_in_words(key)
+
+
+def _player_writes(effect: Effect) -> Iterator[tuple[list[str], Stored, Stored]]:
+    """The keys within a player that an effect changes, each with its old and new value."""
+    keys, old, new = path_of(effect)[2:], old_value_of(effect), value_of(effect)
+    if keys:
+        if len(keys) > 1 or op_of(effect) != "del":  # else the field is being retired
+            yield keys, old, new
+        return
+    yield ["active"], False, True
+    # Joining again starts afresh, and the statement must still add up.
+    for name, value in (old or {}).items():
+        if name not in ("active", "joined") and new.get(name) != value:
+            yield [name], value, new.get(name)
+
+
+def statement(ledger: Ledger, handle: str, last: int | None = None) -> list[StatementLine]:
+    """A player's statement, or the part of it from their last few entries."""
+    numbers = ledger.index.players[handle][-last if last else 0 :]
+    return [line for _, line in statement_lines(map(ledger.read, numbers), ledger.state, handle)]
+
+
+@dataclass
+class CastVote:
+    at: str
+    path: str | None
+    comment: str = ""
+    clerk: str | None = None  # who entered it for the voter
+    vote: str | None = None  # as it was sent, where a rule has changed it since
+    changed_by: Line | None = None  # what that rule did, and why
+
+
+@dataclass
+class Story:
+    """What the ledger holds on a proposal, beyond its state."""
+
+    body: str = ""
+    is_redacted: bool = False
+    receipt: Receipt | None = None  # of the move that made it
+    reading: ReadingAccount = field(default_factory=ReadingAccount)  # of the instructions in its body
+    revisions: list[str] = field(default_factory=list)  # their times
+    votes: dict[str, CastVote] = field(default_factory=dict)  # each player's last
+    remarks: dict[str, list[Line]] = field(default_factory=dict)  # what the rules said of each voter
+    weights: dict[str, Stored] = field(default_factory=dict)  # of the ballots that did not count as 1
+    closes: list[Entry] = field(default_factory=list)  # more than one if it was stuck
+    afterwards: list[Entry] = field(default_factory=list)  # a carry-out, a repair, or what called it off
+
+
+def story_of(ledger: Ledger, slug: str) -> Story:
+    story, is_made = Story(), False
+    for entry in map(ledger.read, ledger.index.proposals[slug]):
+        kind, is_about_it = _kind_of_move(entry), entry.get("proposal") == slug
+        if kind == "propose" and is_about_it:
+            story.body, story.reading = entry.get("body", ""), account_of(entry)
+            story.is_redacted = "body_hash" in entry and "body" not in entry
+            story.revisions += [entry["at"]] if is_made else []
+            story.receipt, is_made = story.receipt or entry.get("receipt"), True
+        elif (kind == "vote" and is_about_it) or (kind == "ballot" and _votes_on(entry, slug)):
+            move = entry["move"]
+            clerk = clerk_of(entry.get("receipt"))
+            story.votes[move["player"]] = CastVote(entry["at"], move["path"], entry.get("body", ""), clerk)
+        elif is_about_it and "deadline" in entry and entry["deadline"]["event"] == CLOSES:
+            if not _sets_status(entry, slug):
+                continue  # it waited for its seals to be opened, and has another entry
+            story.closes.append(entry)
+            notes = (path_of(effect) for effect in entry["effects"] if is_note(effect, WEIGHT))
+            story.weights = {handle: weight for _, counted, handle, weight in notes if counted == slug}
+        elif kind in ("repair", "carry-out") or _decides(entry, slug):
+            story.afterwards.append(entry)
+        if kind != "vote" or len(entry["effects"]) > 1:  # most entries are a vote and no more
+            _note_changed_votes(story, slug, entry)
+            _note_remarks(story, slug, entry)
+    return story
+
+
+def _note_remarks(story: Story, slug: str, entry: Entry) -> None:
+    for remark in remarks_in(entry["effects"]):
+        line = Line(remark.text, remark.rule)
+        if remark.proposal == slug and line not in story.remarks.setdefault(remark.voter, []):
+            story.remarks[remark.voter].append(line)
+
+
+def _note_changed_votes(story: Story, slug: str, entry: Entry) -> None:
+    """Keep what a player sent, where a rule puts another vote in its place."""
+    caster = entry["move"].get("player") if _kind_of_move(entry) in ("vote", "ballot") else None
+    for effect, reason in with_reasons(entry["effects"]):
+        path = path_of(effect)
+        if len(path) != 4 or path[:3] != ["proposals", slug, "votes"] or path[3] not in story.votes:
+            continue
+        if path[3] == caster:
+            caster = None  # their own vote comes first
+        elif op_of(effect) == "set" and old_value_of(effect) != SEALED_VOTE:
+            cast = story.votes[path[3]]
+            cast.vote = cast.vote or old_value_of(effect)
+            words = f"changed to {value_of(effect)}" + (f": {reason}" if reason else " by a rule")
+            cast.changed_by = Line(words, rule_of(effect))
+
+
+def _votes_on(entry: Entry, slug: str) -> bool:
+    vote = ["proposals", slug, "votes", entry["move"]["player"]]
+    return any(path_of(effect) == vote for effect in entry["effects"])
+
+
+def _sets_status(entry: Entry, slug: str) -> bool:
+    return any(path_of(effect) == ["proposals", slug, "status"] for effect in entry["effects"])
+
+
+def _decides(entry: Entry, slug: str) -> bool:
+    return any(path_of(each) == ["_undecided", slug] and op_of(each) == "del" for each in entry["effects"])
+
+
+class Voter(NamedTuple):
+    handle: str
+    cast: str | None  # None if they did not vote
+    counted: str | None  # what the close took it for, or None if nothing; until then, what it stands as
+    at: str | None
+    comment: str
+    remarks: list[Line]
+    weight: Stored = 1
+
+    @property
+    def is_changed(self) -> bool:
+        return self.counted not in (self.cast, None)
+
+
+def voters_of(proposal: ProposalState, story: Story) -> list[Voter]:
+    """Everyone who voted, was counted, or mattered to the count."""
+    votes = proposal["votes"]
+    ballots = proposal.get("ballots", votes)
+    voters = []
+    for handle in dict.fromkeys([*votes, *ballots, *story.remarks]):
+        move, cast, remarks = story.votes.get(handle), votes.get(handle), story.remarks.get(handle, [])
+        at, comment = (move.at, move.comment) if move else (None, "")
+        if cast and move and move.changed_by:
+            is_explained = any(remark.rule == move.changed_by.rule for remark in remarks)
+            cast, remarks = move.vote, remarks if is_explained else [move.changed_by, *remarks]
+        if move and move.clerk:
+            remarks = [Line(f"entered by {move.clerk}", None), *remarks]
+        weight = story.weights.get(handle, 1)
+        voters.append(Voter(handle, cast, ballots.get(handle), at, comment, remarks, weight))
+    return voters
+
+
+class RecordStep(NamedTuple):
+    """A step that made or changed a record, such as a case."""
+
+    cause: Cause
+    body: str  # what the mover wrote
+    lines: list[Line]  # the changes to this record
+    winners: list[str]  # whom the same step made win
+    spoilt: list[Line]  # the sealed moves that it found void
+
+
+def spoilt_moves(entry: Entry) -> list[Line]:
+    """The sealed moves, other than votes, that an entry found void."""
+    return [Line(seal.words, None) for seal in spoilt_seals(entry) if not seal.proposal]
+
+
+def record_steps(entry: Entry, state: State) -> list[tuple[str, str, RecordStep]]:
+    """For each record of the game's that an entry changed: its field's name, its key, and the step."""
+    by_record: dict[tuple[str, str], list[Effect]] = {}
+    for effect in entry["effects"]:
+        path = path_of(effect)
+        if path[:1] == ["game"] and not field_named(state, "game", path[1]).get("hidden"):
+            for key, part in keys_changed(effect):
+                by_record.setdefault((path[1], key), []).append(part)
+    if not by_record:
+        return []
+    cause, winners = cause_of(entry, state), winners_in(entry["effects"])
+    # These bodies are about something else, and a newcomer's may hold their address.
+    body = "" if _kind_of_move(entry) in ("join", "propose", "vote", "ballot") else entry.get("body", "")
+    return [
+        (name, key, RecordStep(cause, body, describe(effects, state), winners, spoilt_moves(entry)))
+        for (name, key), effects in by_record.items()
+    ]

@@ -1,0 +1,1 @@
+"""One build: gather the new entries, write what has changed, and keep the rest."""

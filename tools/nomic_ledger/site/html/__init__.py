@@ -1,0 +1,1 @@
+"""What pages are made of: players' text, values, rows and diffs, as HTML."""

@@ -1,0 +1,142 @@
+"""A list that grows for as long as the game lasts, cut into pages whose addresses never change."""
+
+from collections.abc import Sequence
+from copy import copy, deepcopy
+from itertools import accumulate
+from typing import NamedTuple, TypedDict
+from urllib.parse import quote
+
+from markupsafe import Markup
+
+from nomic_ledger.site.html.page import MAX_BLOCK_BYTES, ROOT, WebPage, size_of
+from nomic_ledger.site.html.view import Site
+
+ROWS_TO_A_PAGE = 500
+
+
+class RowLayout(NamedTuple):
+    """How rows are wrapped: in a table if they have columns, and otherwise in a list."""
+
+    style: str
+    columns: Sequence[str] = ()
+    is_newest_first: bool = True
+
+
+ENTRIES = RowLayout("entries")
+PROPOSALS = RowLayout("stacked proposals", ("No.", "Title", "Author", "Status", "Made"))
+
+
+class TimeSpan(TypedDict):
+    """The times of one page's oldest and newest rows."""
+
+    first: str
+    last: str
+
+
+class ArchiveProgress(TypedDict):
+    """How far an archive has got. It is plain JSON, so that the next build can go on from it."""
+
+    count: int
+    spans: list[TimeSpan]
+    older: list[str]  # the newest rows of the full pages, as many as the owner's page may show
+    rows: list[str]  # of the page that is being filled
+    room: int  # left on that page, in bytes
+
+
+def no_progress() -> ArchiveProgress:
+    return {"count": 0, "spans": [], "older": [], "rows": [], "room": 0}
+
+
+def _without_end_tags(rows: str) -> str:
+    """HTML does not need them between cells or items, where they are a tenth of a long game's lists."""
+    cells = str(rows).replace("</td><td>", "<td>").replace("</td></tr>\n<tr>", "\n<tr>")
+    return cells.replace("</li>\n<li", "\n<li")
+
+
+class Archive:
+    """Rows go in oldest first.
+
+    The page that owns the list shows `latest`, and links to the numbered pages if there is more.
+    """
+
+    def __init__(
+        self,
+        site: Site,
+        home: str,
+        name: str,
+        title: str,
+        layout: RowLayout,
+        shown: int,
+        progress: dict[str, ArchiveProgress] | None = None,
+    ) -> None:
+        """`home` is the owner's address. If `progress` is given, the archive keeps its own there."""
+        self.site, self.home, self.title, self.layout, self.shown = site, home, title, layout, shown
+        self.url = f"{home}{name}/" if name else home
+        self._quoted_url = quote(self.url)
+        self._progress = no_progress() if progress is None else progress.setdefault(self.url, no_progress())
+
+    def copy(self) -> "Archive":
+        """One to add rows to that the next build must not go on from."""
+        other = copy(self)
+        other._progress = deepcopy(self._progress)
+        return other
+
+    @property
+    def spans(self) -> list[TimeSpan]:
+        return self._progress["spans"]
+
+    @property
+    def count(self) -> int:
+        return self._progress["count"]
+
+    def link_to(self, number: int) -> str:
+        return f"{ROOT}{self._quoted_url}{number}/"
+
+    def add(self, row: str, at: str = "") -> list[WebPage]:
+        """Returns the page that the row did not fit on, if any."""
+        progress, size, full = self._progress, size_of(row), []
+        if not progress["rows"] or size > progress["room"] or len(progress["rows"]) == ROWS_TO_A_PAGE:
+            full = [self._page(has_newer=True)] if progress["rows"] else []
+            self.spans.append({"first": at, "last": at})
+            progress["older"], progress["rows"], progress["room"] = (
+                self._latest_that_fit(),
+                [],
+                MAX_BLOCK_BYTES,
+            )
+        progress["rows"].append(str(row))
+        progress["room"] -= size
+        progress["count"] += 1
+        progress["spans"][-1]["last"] = at
+        return full
+
+    def last_page(self, always: bool = False) -> list[WebPage]:
+        """The page that is being filled, unless the owner's page shows every row."""
+        return [self._page(has_newer=False)] if self.count and (always or not self.is_whole) else []
+
+    def _latest_that_fit(self) -> list[str]:
+        rows = (self._progress["older"] + self._progress["rows"])[-self.shown :]
+        fitting = sum(size <= MAX_BLOCK_BYTES for size in accumulate(map(size_of, reversed(rows))))
+        return rows[-max(fitting, 1) :]
+
+    def _joined(self, rows: list[str]) -> Markup:
+        return Markup("".join(reversed(rows) if self.layout.is_newest_first else rows))
+
+    @property
+    def latest(self) -> Markup:
+        return self._joined(self._latest_that_fit())
+
+    @property
+    def is_whole(self) -> bool:
+        return len(self._latest_that_fit()) == self.count
+
+    def _page(self, has_newer: bool) -> WebPage:
+        number = len(self.spans)
+        return self.site.page(
+            "archive.html",
+            f"{self.url}{number}/",
+            f"{self.title}, page {number}",
+            archive=self,
+            rows=Markup(_without_end_tags(self._joined(self._progress["rows"]))),
+            number=number,
+            has_newer=has_newer,
+        )

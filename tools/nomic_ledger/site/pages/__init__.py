@@ -1,0 +1,1 @@
+"""A module for each address of the site, and what those modules share."""

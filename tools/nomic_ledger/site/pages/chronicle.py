@@ -1,0 +1,136 @@
+"""Everything that happened, in order."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import partial
+
+from markupsafe import Markup
+
+from nomic_ledger.game.explain.affairs import spoilt_seals
+from nomic_ledger.game.explain.headlines import news
+from nomic_ledger.game.explain.words import Line
+from nomic_ledger.game.model.effects import Effect, headline_of, path_of, value_of
+from nomic_ledger.game.model.entries import Entry
+from nomic_ledger.game.play.deadlines import CLOSES
+from nomic_ledger.report.views import steps_of
+from nomic_ledger.site.html.archive import ENTRIES, Archive
+from nomic_ledger.site.html.failures import apology
+from nomic_ledger.site.html.page import SitePart, WebPage
+from nomic_ledger.site.html.view import Site
+from nomic_ledger.site.pages.gathered import Gathered
+
+NEWS = 50
+VOTES = ("vote", "ballot")
+# A proposal's and a vote's body is on the proposal's page. A join's may hold an address.
+BODIES_LEFT_OUT = ("propose", "join", *VOTES)
+
+
+def move_in(entry: Entry) -> str | None:
+    """The name of the move that an entry accepted, if it did."""
+    return entry["move"]["kind"] if "move" in entry and not entry.get("void") else None
+
+
+def is_close(entry: Entry) -> bool:
+    return "deadline" in entry and entry["deadline"]["event"] == CLOSES
+
+
+def counts_in(entry: Entry) -> list[Effect]:
+    """The effect that records a close's count. A close that faults, or waits for its seals, has none."""
+    tally = ["proposals", entry.get("proposal"), "tally"]
+    return [effect for effect in entry["effects"] if path_of(effect) == tally] if is_close(entry) else []
+
+
+def body_of(entry: Entry) -> str:
+    """What the mover wrote beneath a move, where the entry is the place to show it."""
+    return entry.get("body", "") if move_in(entry) not in (None, *BODIES_LEFT_OUT) else ""
+
+
+def is_only_a_vote(entry: Entry) -> bool:
+    """Most entries are: one line says it all, and nothing else in the game moves."""
+    if move_in(entry) != "vote":
+        return False
+    paths = [path for path in map(path_of, entry["effects"]) if path[:1] != ["_draws"]]
+    return len(paths) == 1 and path_of(entry["effects"][-1])[2:3] == ["votes"]
+
+
+class Chronicle:
+    def __init__(self, site: Site, gathered: Gathered) -> None:
+        self.site, self.gathered = site, gathered
+        progress = gathered["archives"]
+        self.all = Archive(site, "chronicle/", "", "Chronicle", ENTRIES, 100, progress)
+        self.repairs = Archive(site, "chronicle/repairs/", "", "Repairs", ENTRIES, 50, progress)
+        self.void = Archive(site, "chronicle/void/", "", "Void moves", ENTRIES, 100, progress)
+
+    def url_of(self, entry: int) -> Markup:
+        return Markup(f"{self.all.link_to(bisect_right(self.gathered['page_starts'], entry))}#e{entry}")
+
+    def news(self, most: int = NEWS) -> list[Entry]:
+        """The latest entries that are worth telling, newest first."""
+        return [self.site.ledger.read(number) for number in reversed(self.gathered["news"][-most:])]
+
+    def refused_votes(self, slug: str) -> dict[str, int]:
+        """The players whose vote on a proposal was void, each with the latest entry that says so."""
+        names = (slug.lower(), str(self.site.state["proposals"][slug]["number"]))
+        found = (pair for name in names for pair in self.gathered["refused"].get(name, {}).items())
+        return dict(sorted(found, key=lambda pair: pair[1]))
+
+    def add(self, entry: Entry) -> Iterator[WebPage]:
+        number = entry["n"]
+        try:
+            row, is_news = self._row(entry)
+        except Exception as error:
+            self.site.failures.report(error, f"Showing entry {number}")
+            row, is_news = f'<li id="e{number}">{apology(f"The account of entry {number}")}</li>\n', False
+        yield from self.all.add(row, entry["at"])
+        if len(self.gathered["page_starts"]) < len(self.all.spans):
+            self.gathered["page_starts"].append(number)
+        if move_in(entry) == "repair":
+            yield from self.repairs.add(row, entry["at"])
+        if "problems" in entry:
+            self._note_refusal(entry)
+            yield from self.void.add(row, entry["at"])
+        for seal in spoilt_seals(entry):
+            yield from self.void.add(self.site.rows.spoilt(entry, seal), entry["at"])
+        if is_news:
+            self.gathered["news"] = [*self.gathered["news"][1 - NEWS :], number]
+
+    def _row(self, entry: Entry) -> tuple[str, bool]:
+        """An entry's row, and whether it is news."""
+        site = self.site
+        if is_only_a_vote(entry):
+            return site.rows.only_a_vote(entry, value_of(entry["effects"][-1])), False
+        words = news(entry, site.state)
+        if counts_in(entry):  # its steps are on its proposal's page
+            return site.rows.close(entry, words), True
+        lines = steps_of(entry, site.state)
+        return site.rows.entry(entry, words, lines, body_of(entry)), _is_news(entry, lines)
+
+    def _note_refusal(self, entry: Entry) -> None:
+        move = entry["move"]
+        votes = move.get("fields", {}).get("votes") if move["kind"] == "ballot" else None
+        names = [move["proposal"]] if move["kind"] == "vote" and "proposal" in move else []
+        if entry.get("void") and "player" in move:
+            for name in votes if isinstance(votes, dict) else names:
+                self.gathered["refused"].setdefault(name.lower(), {})[move["player"]] = entry["n"]
+
+    def parts(self) -> Iterator[SitePart]:
+        for archive in (self.all, self.repairs, self.void):
+            yield SitePart(archive.url, archive.title, partial(self._pages_of, archive))
+
+    def _pages_of(self, archive: Archive) -> Iterator[WebPage]:
+        yield from archive.last_page(always=archive is self.all)
+        yield self.site.page(
+            "chronicle.html", archive.url, archive.title, chronicle=self, archive=archive, words=""
+        )
+
+
+def _is_news(entry: Entry, lines: list[Line]) -> bool:
+    """Votes, void moves and bookkeeping are not, and nor is a deadline that found nothing to do."""
+    if "move" in entry:
+        has_winner = any(path_of(effect)[:1] == ["winners"] for effect in entry["effects"])
+        return has_winner or move_in(entry) not in (None, *VOTES)
+    if "deadline" in entry:
+        return bool(lines or headline_of(entry["effects"]))
+    if entry["kind"] == "key":
+        return False
+    return entry["kind"] not in ("forge", "rename") or bool(entry["effects"])

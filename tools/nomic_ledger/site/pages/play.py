@@ -1,0 +1,88 @@
+"""How to play, and a form for every move that the game now offers."""
+
+from collections.abc import Iterator
+
+from nomic_ledger.browser.snapshot import Written
+from nomic_ledger.game.play.forms import Form
+from nomic_ledger.ledger import cache
+from nomic_ledger.report.histories import story_of
+from nomic_ledger.site.forms.fields import MAX_DECIDED
+from nomic_ledger.site.forms.scripts import code_script, scripts_for, spec_script
+from nomic_ledger.site.forms.sealing import library
+from nomic_ledger.site.forms.sources import carrying_sources
+from nomic_ledger.site.forms.spec import StartingFile
+from nomic_ledger.site.forms.specs import Circumstances, Specs, form_titles
+from nomic_ledger.site.html.page import Attachment, WebPage
+from nomic_ledger.site.html.view import Site
+from nomic_ledger.site.pages.prospects import LiveProposal
+
+MAX_READ = 20  # the latest proposals to carry out, whose forms start from their words
+
+
+def revisable_of(site: Site, live: dict[str, LiveProposal]) -> dict[str, Written]:
+    return {
+        slug: {"fields": prospect.revisable, "body": story_of(site.ledger, slug).body}
+        for slug, prospect in live.items()
+        if prospect.revisable
+    }
+
+
+def _to_carry_out(site: Site, slugs: list[str]) -> list[StartingFile]:
+    """Kept between builds, since loading the grammar that reads them is slow."""
+    state, root = site.game.state, site.ledger.root
+    bodies = {slug: story_of(site.ledger, slug).body for slug in slugs}
+    key = [bodies, [state["proposals"][slug]["title"] for slug in slugs], state["rules"], state["_fields"]]
+    found: list[StartingFile] | None = cache.load(root, "to-carry-out", key) if slugs else []
+    if found is None:
+        cache.store(root, "to-carry-out", found := carrying_sources(state, bodies), key)
+    return found
+
+
+def play_pages(site: Site, live: dict[str, LiveProposal]) -> Iterator[WebPage | Attachment]:
+    votable = [slug for slug, prospect in live.items() if prospect.takes_votes]
+    awaiting = list(site.awaiting)[-MAX_DECIDED:]
+    sealer = library() if site.state["_boxes"] else None
+    given = Circumstances(
+        votable=votable,
+        revisable=revisable_of(site, live),
+        awaiting=awaiting,
+        to_carry_out=_to_carry_out(site, awaiting[-MAX_READ:]),
+        repository=site.repository,
+        can_seal=sealer is not None,
+    )
+    specs, titles = Specs(site.game, site.forms, given), form_titles(site.forms)
+    forms = [site.forms[name] for name in titles]
+    first = [site.forms[name] for name in ("join", "propose", "ballot") if name in titles]
+    yield site.page("play.html", "play/", "How to play", forms=forms, first=first, titles=titles, words="")
+    yield code_script()
+    if sealer:
+        yield sealer
+    if "vote" in site.forms:
+        yield spec_script(specs.of(site.forms["vote"]))
+    for form in forms:
+        spec = specs.of(form)
+        yield spec_script(spec)
+        yield site.page(
+            "move.html",
+            f"play/{form.name}/",
+            titles[form.name],
+            scripts=scripts_for(form.name),
+            words=form.help,
+            form=form,
+            spec=spec,
+            example=_example(form),
+            votable=votable,
+        )
+
+
+def _example(form: Form) -> list[tuple[str, str]]:
+    """The front matter of a move, with a word on what goes in each place."""
+    samples = {
+        "changes": "[{enact: A TITLE, text: WHAT THE NEW RULE SAYS}]",
+        "votes": "{PROPOSAL NUMBER: YOUR VOTE}",
+    }
+    lines = [] if form.name in ("propose", "revise") else [("move", form.name)]
+    for name, kind in form.inputs.items():
+        notes = "; ".join(filter(None, [kind.help, str(kind), "" if kind.required else "optional"]))
+        lines.append((name, samples.get(kind.type, f"({notes})")))
+    return lines

@@ -1,0 +1,142 @@
+"""The list of proposals, and each one's page."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from nomic_ledger.game.explain.phrases import status_of
+from nomic_ledger.game.model.entries import Entry
+from nomic_ledger.game.state.times import later
+from nomic_ledger.report.histories import Cause, Voter, amendments_in, cause_of, story_of, voters_of
+from nomic_ledger.report.views import steps_of
+from nomic_ledger.site.forms.scripts import VOTE_SCRIPTS
+from nomic_ledger.site.html.archive import PROPOSALS, Archive
+from nomic_ledger.site.html.page import BREAK, SitePart, WebPage, in_blocks
+from nomic_ledger.site.html.view import Site
+from nomic_ledger.site.pages.changes import shown_changes
+from nomic_ledger.site.pages.chronicle import Chronicle, is_close
+from nomic_ledger.site.pages.prospects import Prospects, refusals_of
+from nomic_ledger.site.pages.rules import Rules
+from nomic_ledger.site.pages.trends import Trends
+
+
+class DecidingStep(NamedTuple):
+    """A step that decided a proposal, or changed it afterwards."""
+
+    cause: Cause
+    url: Markup
+    lines: Markup
+    just_before: str | None  # for a close: a time at which the rules were those that it went by
+
+
+class Proposals:
+    def __init__(
+        self, site: Site, chronicle: Chronicle, rules: Rules, prospects: Prospects, trends: Trends
+    ) -> None:
+        self.trends = trends
+        self.site, self.chronicle, self.rules, self.prospects = site, chronicle, rules, prospects
+
+    def parts(self) -> Iterator[SitePart]:
+        site = self.site
+        yield SitePart("proposals/", "Proposals", self._lists)
+        for slug, record in site.state["proposals"].items():
+            refusals = list(self.chronicle.refused_votes(slug).values())
+            last_entry = max([site.ledger.index.proposals[slug][-1], *refusals])
+            stamp = None if slug in site.state["_undecided"] else str(last_entry)
+            title = f"Proposal {record['number']}: {record['title']}"
+            yield SitePart(f"proposals/{slug}/", title, partial(self._page, slug, title), stamp)
+
+    def _lists(self) -> Iterator[WebPage]:
+        site, records = self.site, self.site.state["proposals"]
+        every = Archive(site, "proposals/", "~all", "Proposals", PROPOSALS, 100)
+        waiting = Archive(site, "proposals/", "~waiting", "Waiting to be carried out", PROPOSALS, 5)
+        for slug, record in records.items():
+            row = site.rows.proposal(slug)
+            yield from every.add(row, record["made"])
+            if slug in site.awaiting:
+                yield from waiting.add(row, record["made"])
+        yield from every.last_page() + waiting.last_page()
+        yield site.page(
+            "proposals.html",
+            "proposals/",
+            "Proposals",
+            scripts=("assets/list.js",),
+            words="",
+            every=every,
+            closes=[each.closes for each in self.prospects.all.values() if each.takes_votes],
+            waiting=waiting,
+            statuses=Counter(map(status_of, records.values())),
+            authors=sorted({record["author"] for record in records.values()}),
+        )
+
+    def _page(self, slug: str, title: str) -> Iterator[WebPage]:
+        site, record, story = self.site, self.site.state["proposals"][slug], story_of(self.site.ledger, slug)
+        prospect = self.prospects.all.get(slug) if slug in site.state["_undecided"] else None
+        entries = sorted(story.closes + story.afterwards, key=lambda entry: entry["n"])
+        own = (entry for entry in entries if entry.get("proposal") == slug)
+        made = [change for entry in own for change in amendments_in(entry)]
+        changes = shown_changes(
+            self.rules,
+            record.get("_carried_out", record["changes"]),
+            prospect.today.rule_changes if prospect else made,
+            entries[0]["n"] if entries and not prospect else site.ledger.journal.count + 1,
+        )
+        voters = voters_of(record, story)
+        present = (
+            self.trends.players_before(story.closes[-1]["n"]) if story.closes and "tally" in record else []
+        )
+        named = {voter.handle for voter in voters}
+        passages = [each.text for change in changes for each in change.passages if not each.is_code]
+        yield site.page(
+            "proposal.html",
+            f"proposals/{slug}/",
+            title,
+            scripts=VOTE_SCRIPTS if prospect and prospect.takes_votes else (),
+            words="\n\n".join([story.body, *(change.summary for change in changes), *passages]),
+            slug=slug,
+            proposal=record,
+            story=story,
+            prospect=prospect,
+            changes=changes,
+            warnings=self.prospects.warnings(slug) if prospect else [],
+            accounts=[self._account(entry) for entry in entries],
+            voters=voters,
+            absent=[handle for handle in present if handle not in named],
+            moves=self.prospects.moves_on(slug) if prospect else {},
+            expected=[
+                each
+                for each in site.expected
+                if each["inputs"].get("proposal") == slug and each["move"] != "vote"
+            ]
+            if prospect
+            else [],
+            votes=self._votes(voters, is_counted="ballots" in record),
+            refusals=refusals_of(site, self.chronicle, slug, story),
+            discussion=site.repository and site.repository.discussion(story.receipt),
+        )
+
+    def _account(self, entry: Entry) -> DecidingStep:
+        site = self.site
+        return DecidingStep(
+            cause_of(entry, site.state),
+            self.chronicle.url_of(entry["n"]),
+            Markup(site.rows.steps_by_rule(steps_of(entry, site.state))),
+            later(entry["at"], -1) if is_close(entry) else None,
+        )
+
+    def _votes(self, voters: list[Voter], is_counted: bool) -> Markup:
+        """A row for each player who voted, and one for each group of those who did not but still mattered."""
+        groups: dict[object, list[Voter]] = {}
+        for voter in voters:
+            key = (
+                voter.handle
+                if voter.cast or voter.at
+                else (voter.counted, repr(voter.weight), *voter.remarks)
+            )
+            groups.setdefault(key, []).append(voter)
+        rows = (self.site.rows.voters(alike, is_counted) for alike in groups.values())
+        blocks = (f'<div class="voters">{"".join(block)}</div>' for block in in_blocks(rows))
+        return Markup(BREAK.join(blocks))

@@ -1,0 +1,113 @@
+"""How each proposal that is still before the players stands, and what a reader can do about it."""
+
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import islice
+
+from markupsafe import Markup
+
+from nomic_ledger.game.core import Game
+from nomic_ledger.game.explain.phrases import sealing_words
+from nomic_ledger.game.explain.preview import ChangesPreview, ClosePreview, Work, would_accept
+from nomic_ledger.instructions import written_fields
+from nomic_ledger.moves import Move, Raw
+from nomic_ledger.report.histories import Story
+from nomic_ledger.report.previews import previews_of
+from nomic_ledger.site.html.view import Site
+from nomic_ledger.site.pages.chronicle import Chronicle
+
+MAX_STEPS = 5_000_000  # for trying moves; past them, only a revision is offered, untried
+
+
+@dataclass(frozen=True)
+class LiveProposal:
+    absent: list[str]
+    takes_votes: bool
+    closes: str | None
+    sealing: str  # how its sealed vote stands, if it has one
+    outlook: ClosePreview | None
+    today: ChangesPreview
+    revisable: dict[str, Raw] | None  # its file's fields, if the rules would take a revision now
+
+
+def review(game: Game, slug: str) -> list[str]:
+    """The warnings from simulated play. It is slow to import, and most builds find them cached."""
+    from nomic_ledger.playtest import review as playtest
+
+    return playtest.review(game, slug)
+
+
+class Prospects:
+    def __init__(self, site: Site) -> None:
+        self.site, self._work = site, Work()
+
+    @cached_property
+    def all(self) -> dict[str, LiveProposal]:
+        """The soonest to close first."""
+        site, found = self.site, {}
+        for slug, preview in previews_of(site.ledger).prospects.items():
+            record = site.state["proposals"][slug]
+            is_in_time = bool(record["status"] == "open" or preview.absent or record["votes"])
+            found[slug] = LiveProposal(
+                preview.absent,
+                "vote" in site.forms and is_in_time and not site.rows.has_closed(slug),
+                record["closes"],
+                sealing_words(site.state, slug),
+                preview.outlook,
+                preview.today,
+                site.failures.attempt(f"Trying a revision of {slug}", partial(self._revisable, slug)),
+            )
+        return found
+
+    def warnings(self, slug: str) -> list[str]:
+        """That a proposal is only prose is no warning here, since its page says so."""
+        previews = previews_of(self.site.ledger)
+        is_only_prose = not self.site.state["proposals"][slug]["changes"]
+        return (
+            [] if is_only_prose and previews.prospects[slug].is_previewed else previews.warnings(slug, review)
+        )
+
+    def moves_on(self, slug: str) -> dict[str, dict[str, Raw]]:
+        """The moves that need only name a proposal, and that the rules would now take, with that input.
+
+        Each is tried as the author, the officers, a voter and one other player.
+        """
+        site, record = self.site, self.site.state["proposals"][slug]
+        others = (handle for handle in site.playing if handle != record["author"])
+        officers = (officer.holder for officer in site.officers if officer.holder)
+        movers = dict.fromkeys([record["author"], *officers, *islice(record["votes"], 1), *islice(others, 1)])
+        found: dict[str, dict[str, Raw]] = {}
+        for name, form in site.forms.items():
+            needed = [key for key, kind in form.inputs.items() if kind.required]
+            if [form.inputs[key].type for key in needed] == ["proposal"] and not form.for_maintainers:
+                fields: dict[str, Raw] = {needed[0]: slug}
+                moves = (Move("preview", name, mover, fields=fields) for mover in movers)
+                if any(
+                    self._work.steps < MAX_STEPS and would_accept(site.game, move, self._work)
+                    for move in moves
+                ):
+                    found[name] = fields
+        return found
+
+    def _revisable(self, slug: str) -> dict[str, Raw] | None:
+        site = self.site
+        if "revise" not in site.forms:
+            return None
+        record, inputs = site.state["proposals"][slug], site.forms["revise"].inputs
+        entries = map(site.ledger.read, reversed(site.ledger.index.proposals[slug]))
+        moves = (entry for entry in entries if "move" in entry and entry.get("proposal") == slug)
+        written = next(entry for entry in moves if entry["move"]["kind"] == "propose")
+        fields = {key: raw for key, raw in written["move"]["fields"].items() if key in inputs}
+        revision = Move(record["_path"], "propose", record["author"], slug, fields=fields)
+        is_allowed = self._work.steps > MAX_STEPS or would_accept(site.game, revision, self._work)
+        return {key: fields[key] for key in written_fields(written) if key in fields} if is_allowed else None
+
+
+def refusals_of(site: Site, chronicle: Chronicle, slug: str, story: Story) -> dict[str, Markup]:
+    """The voters whose latest vote on a proposal was refused, each with the address of the reason."""
+    refused, accepted = chronicle.refused_votes(slug), story.votes
+    return {
+        handle: chronicle.url_of(entry)
+        for handle, entry in refused.items()
+        if handle not in accepted or accepted[handle].at <= site.ledger.read(entry)["at"]
+    }

@@ -1,0 +1,209 @@
+"""A page for each field that the rules keep for the game as a whole, with the story of each record in it."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import groupby
+
+import orjson
+from markupsafe import Markup
+
+from nomic_ledger.game.explain.phrases import clipped
+from nomic_ledger.game.explain.records import keys_changed, record_summary, record_title
+from nomic_ledger.game.explain.words import Line, describe
+from nomic_ledger.game.model.effects import Effect, op_of, path_of, value_of, with_reasons
+from nomic_ledger.game.model.entries import Entry
+from nomic_ledger.game.model.state import State, Stored
+from nomic_ledger.game.state.values import shown
+from nomic_ledger.report.histories import RecordStep, cause_of, record_steps, spoilt_moves
+from nomic_ledger.site.folder import digest_of
+from nomic_ledger.site.html.archive import ENTRIES, Archive, RowLayout
+from nomic_ledger.site.html.failures import apology
+from nomic_ledger.site.html.page import Findable, Item, SitePart, WebPage, within
+from nomic_ledger.site.html.rows import CUT_ITEM
+from nomic_ledger.site.html.values import columns_of, entries_of, is_group, is_table
+from nomic_ledger.site.html.view import Site
+from nomic_ledger.site.pages.affairs import Running, RunningAffairs
+from nomic_ledger.site.pages.chronicle import Chronicle, body_of
+from nomic_ledger.site.pages.gathered import Gathered, Stories
+
+CARDS = RowLayout("records")
+SHOWN = 100
+MAX_STEPS = 20  # in a record's story: the one that made it, and the latest
+MAX_EXCERPT = 2_000  # characters of a move's body, in a field's history
+
+
+def _changes_to(name: str, entry: Entry, state: State) -> list[Line]:
+    """What an entry did to one field, with the reason for each change."""
+    lines = []
+    for reason, pairs in groupby(with_reasons(entry["effects"]), key=lambda pair: pair[1]):
+        effects = [effect for effect, _ in pairs if path_of(effect)[:2] == ["game", name]]
+        for text, rule in describe(effects, state):
+            lines.append(Line(f"{text.removesuffix('.')} ({reason})." if reason else text, rule))
+    return lines
+
+
+def _without_empty_parts(item: Stored) -> Stored:
+    return {name: part for name, part in item.items() if part not in ({}, [])} if is_table(item) else item
+
+
+def _follow(stories: Stories, effect: Effect, entry: int) -> None:
+    """Note which records an effect on their field changes."""
+    path, op = path_of(effect), op_of(effect)
+    if len(path) == 2 and isinstance(value_of(effect), list):
+        stories.clear()  # nothing says which item of the new list is which of the old
+    elif len(path) == 3 and isinstance(path[2], int) and op in ("add", "del"):
+        _shift(stories, path[2] + 1, 1 if op == "add" else -1)
+    for key, change in keys_changed(effect):
+        if op_of(change) != "del" or len(path_of(change)) > 3:
+            steps = stories.setdefault(key, [])
+            steps += [] if steps and steps[-1][0] == entry else [(entry, key)]
+            del steps[1 : 1 - MAX_STEPS]
+        elif isinstance(path_of(change)[2], str):
+            stories.pop(key, None)  # a later record under this key is another
+
+
+def _shift(stories: Stories, place: int, by: int) -> None:
+    """Move a list's stories up to make room at a place, or down over the one that is removed from it."""
+    later = {int(key): stories.pop(key) for key in list(stories) if int(key) >= place}
+    stories |= {str(at + by): steps for at, steps in later.items() if at + by >= place}
+
+
+class Records:
+    def __init__(self, site: Site, gathered: Gathered, chronicle: Chronicle, affairs: RunningAffairs) -> None:
+        self.affairs = affairs
+        self.site, self.chronicle, self.record_entries = site, chronicle, gathered["record_entries"]
+        progress = gathered["archives"]
+        self.histories = {
+            name: Archive(
+                site, f"records/{name}/", "history", f"History of {field.label}", ENTRIES, 20, progress
+            )
+            for name, field in site.fields["game"].items()
+        }
+
+    def add(self, entry: Entry, entry_url: Markup) -> Iterator[WebPage]:
+        paths = map(path_of, entry["effects"])
+        for name in dict.fromkeys(path[1] for path in paths if path[:1] == ["game"]):
+            if name not in self.histories:
+                continue
+            try:
+                row = self._history_row(name, entry, entry_url)
+            except Exception as error:
+                self.site.failures.report(error, f"Putting entry {entry['n']} in the history of a record")
+                row = f"<li>{apology('This part of the history')}</li>"
+            if row:
+                yield from self.histories[name].add(row, entry["at"])
+
+    def _history_row(self, name: str, entry: Entry, entry_url: Markup) -> str:
+        site = self.site
+        for effect in entry["effects"]:
+            if path_of(effect)[:2] == ["game", name]:
+                _follow(self.record_entries.setdefault(name, {}), effect, entry["n"])
+        lines = _changes_to(name, entry, site.state)
+        if not lines:
+            return ""
+        body = clipped(body_of(entry), MAX_EXCERPT)
+        row: str = site.items.change(
+            cause_of(entry, site.state), entry_url, lines + spoilt_moves(entry), body
+        )
+        return row
+
+    def _affairs_of(self, name: str) -> list[Running]:
+        """What the field's rule has running."""
+        return [
+            each for each in self.affairs.running if each.affair.rule == self.site.fields["game"][name].rule
+        ]
+
+    def parts(self) -> Iterator[SitePart]:
+        site = self.site
+        for name, field in site.fields["game"].items():
+            shows = [site.state["game"].get(name), self.histories[name].count, site.keeper(name), site.offers]
+            stamp = digest_of(orjson.dumps([shows, self._affairs_of(name)], default=repr))
+            yield SitePart(f"records/{name}/", field.label, partial(self._pages_of, name), stamp)
+        if site.fields["game"]:
+            yield SitePart("records/", "Records", self._index)
+
+    def _index(self) -> list[WebPage]:
+        values = {name: self.site.state["game"].get(name) for name in self.site.fields["game"]}
+        counts = {name: len(entries_of(stored)) for name, stored in values.items() if is_group(stored)}
+        return [self.site.page("records.html", "records/", "Records", counts=counts, words="")]
+
+    def _pages_of(self, name: str) -> Iterator[Item]:
+        site, url, field = self.site, f"records/{name}/", self.site.state["_fields"]["game"][name]
+        stored = site.state["game"].get(name)
+        records = {} if field.get("grid") else entries_of(stored)
+        stories = {key: self._story(name, key) for key in records}
+        affairs = self._affairs_of(name)
+        boxes = {each.start: each for each in affairs if each.affair.sealed_move}
+        sealed = {
+            key: boxes[story[0].cause.entry]
+            for key, story in stories.items()
+            if story and story[0].cause.entry in boxes
+        }
+        # What is still empty in such a record is only not known yet.
+        records = {
+            key: _without_empty_parts(item) if key in sealed else item for key, item in records.items()
+        }
+        columns = columns_of(stored, field) if records else []
+        is_told = "summary" in field or any(step.body or step.winners for s in stories.values() for step in s)
+        has_cards = is_told or (
+            not columns and (len(records) > SHOWN or any(map(is_table, records.values())))
+        )
+
+        layout = RowLayout("like-records", site.values.headings(columns, field), is_newest_first=False)
+        table = Archive(site, url, "table", field["label"], layout, SHOWN)
+        for key, item in records.items() if columns else ():
+            yield from table.add(site.values.row(key, item, columns, field))
+        cards, card_pages = Archive(site, url, "", field["label"], CARDS, SHOWN), []
+        for place, (key, item) in enumerate(records.items() if has_cards else (), 1):
+            yield from cards.add(self._card(name, place, key, item, stories[key], sealed.get(key)))
+            card_pages.append(len(cards.spans))
+        for archive in (table, cards, self.histories[name]):
+            yield from archive.last_page()
+
+        values = [] if has_cards else [f"{key}: {shown(item)}." for key, item in reversed(records.items())]
+        yield site.page(
+            "record.html",
+            url,
+            field["label"],
+            words="\n\n".join([field["kind"].get("help", ""), *values, "" if records else shown(stored)]),
+            name=name,
+            running=affairs,
+            field=site.fields["game"][name],
+            whole=None if table.count or cards.count else site.values.of_field(stored, field),
+            is_empty=stored in ({}, []),
+            table=table,
+            cards=cards,
+            history=self.histories[name],
+        )
+        for page in dict.fromkeys(() if cards.is_whole else card_pages):
+            yield Findable(f"{url}{page}/", f"{field['label']}, page {page}", "")
+        for place, (page, (key, item)) in enumerate(zip(card_pages, records.items(), strict=False), 1):
+            title = f"{record_title(field, key, item)}: {record_summary(field, key, item)}"
+            words = [shown(item), *(step.body for step in stories[key])]
+            home = url if cards.is_whole else f"{url}{page}/"
+            yield Findable(f"{home}#record-{place}", clipped(title, 150), "\n\n".join(words))
+
+    def _story(self, name: str, key: str) -> list[RecordStep]:
+        return [
+            step
+            for entry, key_then in self.record_entries.get(name, {}).get(key, ())
+            for field, changed, step in record_steps(self.site.ledger.read(entry), self.site.state)
+            if (field, changed) == (name, key_then)
+        ]
+
+    def _card(
+        self, name: str, place: int, key: str, item: Stored, story: list[RecordStep], sealed: Running | None
+    ) -> str:
+        site, field = self.site, self.site.state["_fields"]["game"][name]
+        steps = (site.items.record_step(step, self.chronicle.url_of(step.cause.entry)) for step in story)
+        summary = record_summary(field, key, item) if "summary" in field else ""
+        card: str = site.items.card(
+            place,
+            site.values.title(key, item, field),
+            "" if summary in map(shown, entries_of(item).values()) else summary,  # or it would be said twice
+            site.values.whole(item, field),
+            list(dict.fromkeys(winner for step in story for winner in step.winners)),
+            within(steps, CUT_ITEM),
+            sealed,
+        )
+        return card

@@ -1,0 +1,210 @@
+"""The ruleset, each rule with its versions, and the ruleset as it stood on any day."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache, cached_property, partial
+from typing import NamedTuple
+
+import orjson
+
+from nomic_ledger.game.explain.export import in_order, section_of, sections_of
+from nomic_ledger.game.model.state import RuleVersion
+from nomic_ledger.report.histories import RuleEvent, cause_of, numbers_of, present_number, rule_events
+from nomic_ledger.site.folder import digest_of
+from nomic_ledger.site.html.archive import ENTRIES, Archive
+from nomic_ledger.site.html.diffs import Differ, Difference
+from nomic_ledger.site.html.page import BREAK, ROOT, Attachment, Item, SitePart, WebPage, in_blocks
+from nomic_ledger.site.html.view import Site
+from nomic_ledger.site.pages.chronicle import Chronicle
+from nomic_ledger.site.pages.citations import Citations, CitingAct, CitingRecord
+
+PAST = "rules/as-of/"
+CHANGES = "rules/changes/"
+
+
+class Diff(NamedTuple):
+    differences: list[Difference]
+    style: str
+
+
+def diff_of(differ: Differ, before: RuleVersion | None, after: RuleVersion | None) -> Diff:
+    return Diff(differ.of(before, after), "enacted" if not before else "amended" if after else "repealed")
+
+
+def _looks(site: Site, rule: RuleVersion | None) -> object:
+    """The part of a rule's fields that a reader can see."""
+    return rule and (site.rule_tags(rule), section_of(site.state, rule))
+
+
+class Around(NamedTuple):
+    """What a rule's page says of the rest of the game."""
+
+    previous: list[str]  # the number before it, if there is one
+    following: list[str]
+    subrules: dict[str, str]  # their titles, by number
+    records: list[CitingRecord]
+    acts: list[CitingAct]
+
+
+class Rules:
+    def __init__(self, site: Site, chronicle: Chronicle, citations: Citations) -> None:
+        self.site, self.chronicle, self.citations = site, chronicle, citations
+        self.events = cache(
+            lambda number: list(rule_events(site.ledger, number))
+        )  # by any of a rule's numbers
+        every, in_force = sorted(site.ledger.index.rules, key=int), site.state["rules"]
+        self.left_numbers = [number for number in every if present_number(site.state, number) != number]
+        self.repealed = [
+            number for number in every if number not in in_force and number not in self.left_numbers
+        ]
+        self.numbers = [*in_order(in_force), *self.repealed]
+
+    def before(self, number: int, entry: int) -> RuleVersion | None:
+        """The rule that had a number just before an entry, as it then stood."""
+        events = self.events(str(number))
+        count = bisect_left(events, entry, key=lambda event: event.cause.entry)
+        return events[count - 1].after if count and events[count - 1].number == number else None
+
+    def all_before(self, entry: int) -> dict[str, RuleVersion]:
+        """The rules that were in force just before an entry, by the numbers that they then had."""
+        rules = {number: self.before(int(number), entry) for number in self.numbers + self.left_numbers}
+        return {number: rule for number, rule in rules.items() if rule}
+
+    def parts(self) -> Iterator[SitePart]:
+        site, entries = self.site, self.site.ledger.index.rules
+        last_change = max((numbers[-1] for numbers in entries.values()), default=0)
+        today = f"{last_change} {site.tallied_at[:10]} {len(site.state['_rounds'])}"
+        yield SitePart("rules/", "Rules", partial(self._ruleset, "rules.html", "rules/", "Rules"), today)
+        title = "The full ruleset"
+        yield SitePart(
+            "rules/full/", title, partial(self._ruleset, "rules-full.html", "rules/full/", title), today
+        )
+        for at, number in enumerate(self.numbers):
+            around = Around(
+                self.numbers[max(at - 1, 0) : at],
+                self.numbers[at + 1 : at + 2],
+                self._subrules.get(number, {}),
+                self.citations.records.get(number, []),
+                self.citations.acts.get(number, []),
+            )
+            stamp = digest_of(repr([entries[number][-1], around, site.offers]).encode())
+            yield SitePart(
+                f"rules/{number}/", self._name(number), partial(self._pages_of, number, around), stamp
+            )
+        for number in self.left_numbers:
+            stamp = str(present_number(site.state, number) in site.state["rules"])
+            yield SitePart(f"rules/{number}/", f"Rule {number}", partial(self._signpost, number), stamp)
+        stamp = f"{last_change} {len(site.state['_rounds'])}"
+        yield SitePart(PAST, "The rules on any day", self._past, stamp)
+        yield SitePart(CHANGES, "Changes to the rules", self._changes, stamp)
+
+    def _name(self, number: str) -> str:
+        return f"Rule {self.site.text.rule_name(number)}"
+
+    @cached_property
+    def _subrules(self) -> dict[str, dict[str, str]]:
+        """For each rule that has subrules in force, their titles by number."""
+        state, found = self.site.state, defaultdict[str, dict[str, str]](dict)
+        for number in in_order(state["rules"]):
+            if "_parent" in (rule := state["rules"][number]):
+                found[present_number(state, rule["_parent"])][number] = rule["title"]
+        return found
+
+    def _ruleset(self, template: str, url: str, title: str) -> Iterator[WebPage]:
+        yield self.site.page(
+            template,
+            url,
+            title,
+            words="" if url == "rules/" else None,
+            sections=sections_of(self.site.state, self.site.state["rules"]),
+            repealed={number: self.events(number)[-1] for number in self.repealed},
+        )
+
+    def _pages_of(self, number: str, around: Around) -> Iterator[WebPage]:
+        site, name = self.site, self._name(number)
+        events = [event for event in self.events(number) if not event.is_only_fields]
+        history = Archive(site, f"rules/{number}/", "history", f"History of {name}", ENTRIES, 20)
+        for event in events:
+            diff = event.before and event.after and diff_of(Differ(site.text), event.before, event.after)
+            row = site.items.version(event, diff, self.chronicle.url_of(event.cause.entry))
+            yield from history.add(row, event.cause.at)
+        yield from history.last_page()
+        acts = Archive(site, f"rules/{number}/", "acts", f"Acts under {name}", ENTRIES, 10)
+        for entry, status in ((site.ledger.read(act.entry), act.status) for act in around.acts):
+            cause, url = cause_of(entry, site.state), self.chronicle.url_of(entry["n"])
+            yield from acts.add(site.items.act(cause, url, entry.get("body", ""), status), entry["at"])
+        yield from acts.last_page()
+        last = events[-1]
+        rule = site.state["rules"].get(number) or last.before
+        assert rule is not None
+        words = [rule["text"], section_of(site.state, rule), rule["readings"], rule.get("_notes", "")]
+        yield site.page(
+            "rule.html",
+            f"rules/{number}/",
+            f"{name}: {rule['title']}{'' if last.after else ' (repealed)'}",
+            words="\n\n".join(words).replace("\n- ", "\n\n"),
+            number=number,
+            rule=rule,
+            last=last,
+            old_numbers=[] if number in site.text.labels else numbers_of(site.state, number)[:-1],
+            history=history,
+            acts=acts,
+            moves=[name for name, offered_by in site.offers if str(offered_by) == number],
+            around=around,
+        )
+
+    def _signpost(self, number: str) -> Iterator[WebPage]:
+        """The page at a number that a rule has left, to which old links and old texts lead."""
+        events, now = self.events(number), present_number(self.site.state, number)
+        repeal = None if events[-1].after else events[-1]
+        yield self.site.page(
+            "rule-renumbered.html",
+            f"rules/{number}/",
+            f"Rule {number}: {'repealed as' if repeal else 'now'} Rule {now}",
+            words="",
+            number=number,
+            now=now,
+            event=next(event for event in events if event.old_number == int(number)),
+            repeal=repeal,
+        )
+
+    def _every_event(self) -> list[RuleEvent]:
+        events = (event for number in sorted(self.numbers, key=int) for event in self.events(number))
+        return sorted(events, key=lambda event: event.cause.entry)
+
+    def _changes(self) -> Iterator[WebPage]:
+        log = Archive(self.site, CHANGES, "", "Changes to the rules", ENTRIES, 50)
+        for event in self._every_event():
+            if not event.is_only_fields and event.cause.entry > 1:
+                yield from log.add(self.site.items.rule_change(event), event.cause.at)
+        yield from log.last_page()
+        yield self.site.page("rules-changes.html", log.url, log.title, log=log, words="")
+
+    def _past(self) -> Iterator[Item]:
+        """Every version's HTML in pieces, and an index of the pieces that each is made of. See past.js."""
+        site = self.site
+        index: list[tuple[str, int, tuple[str, list[int], int | None] | None]] = []
+        pieces: dict[str, int] = {}  # each, once, with its number
+        for event in self._every_event():
+            if event.is_only_fields and _looks(site, event.before) == _looks(site, event.after):
+                continue
+            if event.old_number is not None:
+                index.append((event.cause.at, event.old_number, None))
+            version = None
+            if event.after:
+                html = str(site.items.rule(str(event.number), event.after, is_past=True))
+                numbers = [pieces.setdefault(piece, len(pieces)) for piece in html.split(BREAK)]
+                version = (section_of(site.state, event.after), numbers, event.after.get("_place"))
+            index.append((event.cause.at, event.number, version))
+        starts = []
+        for file in in_blocks(pieces):
+            starts.append(pieces[file[0]])
+            resolved = [piece.replace(ROOT, "../../") for piece in file]
+            yield Attachment(f"{PAST}pieces-{starts[-1]}.json", orjson.dumps(resolved))
+        renumbered = {number: present_number(site.state, number) for number in self.left_numbers}
+        contents = {"versions": index, "starts": starts, "renumbered": renumbered}
+        yield Attachment(f"{PAST}versions.json", orjson.dumps(contents))
+        yield site.page(
+            "rules-past.html", PAST, "The rules on any day", scripts=("assets/past.js",), words=""
+        )

@@ -2,9 +2,9 @@ import os
 
 import pytest
 
-from nomic_ledger.nets import NO_NETS
+from nomic_ledger.unforeseen import RAISE_BUGS
 
-os.environ[NO_NETS] = "1"
+os.environ[RAISE_BUGS] = "1"
 os.environ.pop("NOMIC_SECRET", None)
 
 pytest.register_assert_rewrite("support")
@@ -13,9 +13,9 @@ from support import Table  # noqa: E402
 
 
 @pytest.fixture
-def nets(monkeypatch):
-    """For a test that plants an exception. In every other, one that a net catches fails the test."""
-    monkeypatch.delenv(NO_NETS)
+def surviving_bugs(monkeypatch):
+    """For a test that plants an exception. Any other test fails if the engine survives one."""
+    monkeypatch.delenv(RAISE_BUGS)
 
 
 @pytest.fixture

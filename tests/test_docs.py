@@ -73,9 +73,7 @@ def test_a_stuck_proposal_is_decided_and_prose_is_carried_out(table):
 
 
 def test_the_references_are_complete():
-    reference = "".join(
-        map(page, ["rule-code.md", "rule-stories.md", "rule-changes.md", "precedence.md", "sealed-moves.md"])
-    )
+    reference = "".join(map(page, ["rule-code.md", "further-rules.md", "sealed-moves.md"]))
     assert not [name for name in NAMES if not re.search(rf"`@?{name}\(", reference)]
     assert not [topic for topic in (*EVENTS, *QUESTIONS, *CHECKS) if topic not in reference]
     assert not [name for name in COMMANDS if f"`nomic {name}" not in page("commands.md")]
@@ -101,6 +99,7 @@ def test_links_lead_somewhere(path):
     [
         ("## Layout", "nomic_ledger"),
         ("### Inside `game/`", "nomic_ledger.game"),
+        ("### Inside `forge/`", "nomic_ledger.forge"),
         ("### Inside `site/`", "nomic_ledger.site"),
     ],
 )

@@ -21,7 +21,7 @@ from urllib.parse import urlencode
 from generate import FOUNDED, generate
 from playwright.sync_api import sync_playwright
 
-from nomic_ledger.scripts import day_of
+from nomic_ledger.demos.scripts import day_of
 
 MAX_STATE_BYTES = 2_000_000
 MAX_VERDICT_SECONDS = 1.0

@@ -28,7 +28,7 @@ from forge.api import ADMIN
 from forge.games import Hosted, vote
 from forge.standin import BRANCH, WORKFLOW_USER
 from forge.tools import GIT_ENVIRONMENT, git
-from nomic_ledger.scripts import day_of
+from nomic_ledger.demos.scripts import day_of
 
 TARGETS = {"recorded": 1, "published": 2.5, "cold": 6, "idle": 0.4}  # in B, at 10,000 proposals
 GRACE = 60  # seconds that a tally waits for the forge to list what was only just sent

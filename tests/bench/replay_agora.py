@@ -12,8 +12,8 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from nomic_ledger.demos.scripts import day_of, write_step
 from nomic_ledger.moves import read_front_matter
-from nomic_ledger.scripts import day_of, write_step
 
 FOUNDED = "2000-01-01T00:00:00Z"
 PROPOSAL = Path(__file__).with_name("decide-as-agora.md")

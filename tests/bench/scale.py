@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 from generate import FOUNDED, PLAYERS, generate, write
 from timing import NOMIC, TRIES, baseline, measure
 
-from nomic_ledger.scripts import day_of
+from nomic_ledger.demos.scripts import day_of
 
 TARGETS = {
     "first tally": 6,

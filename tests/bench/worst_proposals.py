@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from generate import FOUNDED, generate, write
 from timing import NOMIC, measure
 
-from nomic_ledger.scripts import day_of, write_step
+from nomic_ledger.demos.scripts import day_of, write_step
 
 MAX_SECONDS, MAX_MEGABYTES = 2, 2  # that one proposal may add to a tally
 MAX_CROWD_SECONDS = 60

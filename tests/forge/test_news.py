@@ -74,7 +74,7 @@ def test_a_long_call_is_split_and_a_killed_run_finishes_it(voting, hub, monkeypa
 
 
 def test_the_game_is_recorded_though_no_page_preview_or_announcement_can_be_made(
-    game, hub, nets, monkeypatch, caplog
+    game, hub, surviving_bugs, monkeypatch, caplog
 ):
     def fail(*arguments, **options):
         raise RecursionError

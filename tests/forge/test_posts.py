@@ -329,7 +329,7 @@ def test_whatever_becomes_of_a_thread_or_an_account_the_game_goes_on(voting, hub
 
 
 def test_a_post_that_meets_a_bug_is_answered_and_the_others_are_recorded(
-    voting, hub, nets, monkeypatch, caplog
+    voting, hub, surviving_bugs, monkeypatch, caplog
 ):
     def file_draft(ledger, post, *rest):
         return true(ledger, post, *rest) if post.author.login != "bo" else 1 / 0

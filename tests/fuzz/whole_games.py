@@ -28,7 +28,7 @@ from nomic_ledger.game.play.forms import forms
 from nomic_ledger.game.state.limits import MAX_RUNNING_MOVES
 from nomic_ledger.game.state.lookups import active_handles
 from nomic_ledger.ledger.ledger import Ledger
-from nomic_ledger.nets import NO_NETS
+from nomic_ledger.unforeseen import RAISE_BUGS
 from support import REPOSITORY, Table
 
 RULESETS = ("macronomic", "paranoia", "suber")
@@ -310,7 +310,7 @@ def main():
     parser.add_argument("--games", type=int, default=100)
     parser.add_argument("--moves", type=int, default=40)
     options = parser.parse_args()
-    os.environ[NO_NETS] = "1"
+    os.environ[RAISE_BUGS] = "1"
     failures = 0
     for seed in range(options.first_seed, options.first_seed + options.games):
         fuzzer = Fuzzer(Path(mkdtemp(prefix=f"nomic-fuzz-{seed}-")), seed)

@@ -91,7 +91,7 @@ def test_a_redaction_takes_the_quotations_down_and_leaves_the_changes(blank):
     blank.run("verify")
 
 
-def test_a_fault_in_the_reader_stops_no_tally(blank, nets, monkeypatch):
+def test_a_fault_in_the_reader_stops_no_tally(blank, surviving_bugs, monkeypatch):
     monkeypatch.setattr("nomic_ledger.instructions.reading.sentences_in", lambda body: 1 / 0)
     blank.propose("tea", "ada", body=TEA)
     assert "A fault in the engine" in blank.tally()

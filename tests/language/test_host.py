@@ -85,7 +85,9 @@ def test_misuse_becomes_a_fault_at_the_calling_line():
     ],
 )
 @pytest.mark.parametrize("error", [KeyError("x"), TypeError("varies by release"), RecursionError()])
-def test_an_unforeseen_exception_is_reported_and_becomes_one_plain_fault(nets, caplog, error, source, line):
+def test_an_unforeseen_exception_is_reported_and_becomes_one_plain_fault(
+    surviving_bugs, caplog, error, source, line
+):
     fault = fault_of(source, fail=raising(error))
     assert str(fault) == f"test, line {line}: the engine could not run this line; write it in another way"
     assert len(caplog.records) == 1 and type(error).__name__ in caplog.text

@@ -31,7 +31,7 @@ def break_the_page(path):
         raise RecursionError
 
 
-def test_a_page_that_cannot_be_made_stops_nothing_and_is_reported(table, nets, monkeypatch):
+def test_a_page_that_cannot_be_made_stops_nothing_and_is_reported(table, surviving_bugs, monkeypatch):
     table.propose("idea", "di")
     with monkeypatch.context() as broken:
         watch_pages(broken, break_the_page)
@@ -49,7 +49,7 @@ def test_a_page_that_cannot_be_made_stops_nothing_and_is_reported(table, nets, m
     assert "cannot be made" not in table.run("verify")
 
 
-def test_pages_that_cannot_even_be_listed_stop_nothing(table, nets, monkeypatch):
+def test_pages_that_cannot_even_be_listed_stop_nothing(table, surviving_bugs, monkeypatch):
     table.propose("idea", "di")
     monkeypatch.setattr(files, "pages_of", lambda ledger, cached: 1 / 0)
     assert "ledger/README.md:1: This page cannot be made" in table.tally()
@@ -63,7 +63,7 @@ def test_no_net_hides_an_exception_from_a_test(table, monkeypatch):
         table.tally()
 
 
-def test_a_report_that_cannot_be_printed_fails_no_tally(table, nets, monkeypatch):
+def test_a_report_that_cannot_be_printed_fails_no_tally(table, surviving_bugs, monkeypatch):
     table.propose("idea", "di")
     monkeypatch.setattr(commands, "print_report", lambda report: 1 / 0)
     assert "not all of it can be described" in table.tally()

@@ -4,7 +4,7 @@ import json
 import re
 import shlex
 
-from nomic_ledger.demo import DEMOS
+from nomic_ledger.demos.playing import DEMOS
 from support import REPOSITORY, run, scenarios
 
 BLOCK = re.compile(r"(?:^`(\S+)`:\n\n)?^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)

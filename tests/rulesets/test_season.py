@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from nomic_ledger.demo import DEMOS, play_demo
+from nomic_ledger.demos.playing import DEMOS, play_demo
 from nomic_ledger.ledger.ledger import Ledger
 from support import run, stamp
 

@@ -35,7 +35,7 @@ def played(tmp_path_factory):
     ],
 )
 def test_what_cannot_be_made_says_so_and_the_rest_is_built(
-    played, nets, monkeypatch, caplog, module, function, url, still_shown
+    played, surviving_bugs, monkeypatch, caplog, module, function, url, still_shown
 ):
     for cache in ("site", "previews"):
         (played.root / ".nomic" / cache).unlink(missing_ok=True)
@@ -49,7 +49,7 @@ def test_what_cannot_be_made_says_so_and_the_rest_is_built(
     assert APOLOGY not in read(build(played.root), url).text
 
 
-def test_a_file_that_cannot_be_made_is_left_out(played, nets, monkeypatch, caplog):
+def test_a_file_that_cannot_be_made_is_left_out(played, surviving_bugs, monkeypatch, caplog):
     monkeypatch.setattr(feed, "news", broken)
     site = build(played.root)
     assert "feed.xml" in caplog.text

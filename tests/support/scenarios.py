@@ -1,10 +1,10 @@
-"""Play the scripted games in tests/games. Its README describes them."""
+"""Play the scripted games in tests/rulesets/games. Its README describes them."""
 
 import yaml
 
+from nomic_ledger.demos.scripts import write_step
 from nomic_ledger.game.state.times import DAY, seconds_between
 from nomic_ledger.ledger.ledger import Ledger
-from nomic_ledger.scripts import write_step
 from support import FOUNDED, Table
 
 

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import click
 
-from nomic_ledger import nets
+from nomic_ledger import unforeseen
 from nomic_ledger.game.state.times import DAY, later, readable, stamp
 from nomic_ledger.moves import parse_time
 from nomic_ledger.moves.characters import reveal
@@ -90,7 +90,7 @@ def describing() -> Iterator[None]:
     except BrokenPipeError:
         raise
     except Exception as error:
-        nets.report_caught(error, "Describing the entries")
+        unforeseen.report_caught(error, "Describing the entries")
         say("The work is done, but not all of it can be described.", fg="yellow")
 
 

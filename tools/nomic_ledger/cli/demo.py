@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from nomic_ledger.cli.common import counted, now_option, say
-from nomic_ledger.demo import demo_names, play_demo
+from nomic_ledger.demos.playing import demo_names, play_demo
 from nomic_ledger.ledger.ledger import Ledger
 
 DEFAULT = next(name for name in demo_names() if name != "blank")

@@ -20,7 +20,7 @@ from nomic_ledger.forge.referee.alarms import watching
 from nomic_ledger.forge.referee.referee import open_referee
 from nomic_ledger.forge.settings.attachment import attachment, token
 from nomic_ledger.ledger.disk import Unusable
-from nomic_ledger.nets import report_caught
+from nomic_ledger.unforeseen import report_caught
 
 
 class SiteHandler(SimpleHTTPRequestHandler):

@@ -26,7 +26,7 @@ from nomic_ledger.forge.sources.allowance import pulls_left
 from nomic_ledger.forge.sources.gate import is_stranger
 from nomic_ledger.ledger.disk import Unusable
 from nomic_ledger.ledger.secret import secret_warnings
-from nomic_ledger.nets import report_caught
+from nomic_ledger.unforeseen import report_caught
 
 
 @click.group()

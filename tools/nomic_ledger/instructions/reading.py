@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from nomic_ledger import nets
+from nomic_ledger import unforeseen
 from nomic_ledger.game.model.entries import Finding
 from nomic_ledger.game.model.state import State
 from nomic_ledger.game.state.limits import MAX_CHANGES
@@ -41,7 +41,7 @@ def read(state: State, title: str, body: str) -> ProposalReading:
     try:
         return _read(state, title, body)
     except Exception as error:  # one proposal's words must never stop a tally
-        nets.report_caught(error, "Reading a proposal")
+        unforeseen.report_caught(error, "Reading a proposal")
         advice = "A fault in the engine kept it from being read. List its changes under `changes`."
         return ProposalReading(findings=[{"kind": "unread", "span": [0, len(body)], "advice": advice}])
 

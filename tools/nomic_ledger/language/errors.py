@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from itertools import islice
 
-from nomic_ledger import nets
+from nomic_ledger import unforeseen
 
 
 class Fault(Exception):
@@ -41,7 +41,7 @@ def as_fault(error: Exception, label: str, line: int, rule: int | None) -> Fault
     """The Fault for whatever stopped a line. Python's own wording is left out, as it varies by release."""
     if isinstance(error, Misuse):
         return Fault(label, line, str(error), rule)
-    nets.report_caught(error, f"{label}, line {line},")
+    unforeseen.report_caught(error, f"{label}, line {line},")
     return Fault(label, line, "the engine could not run this line; write it in another way", rule)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from nomic_ledger import nets
+from nomic_ledger import unforeseen
 from nomic_ledger.ledger.disk import write_whole
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.ledger.parallel import run_forked
@@ -46,7 +46,7 @@ def _pages(ledger: Ledger, cached: bool = True) -> list[MarkdownPage]:
     try:
         return list(pages_of(ledger, cached))
     except Exception as error:
-        nets.report_caught(error, "Listing the pages")
+        unforeseen.report_caught(error, "Listing the pages")
         return [MarkdownPage(LEDGER_PAGE, None, STAND_IN.decode)]
 
 
@@ -54,7 +54,7 @@ def _text_of(page: MarkdownPage) -> bytes:
     try:
         return canonical(page.render().encode())
     except Exception as error:
-        nets.report_caught(error, f"Making the page {page.path}")
+        unforeseen.report_caught(error, f"Making the page {page.path}")
         return STAND_IN
 
 

@@ -32,7 +32,7 @@ from nomic_ledger.game.state.lookups import active_handles
 from nomic_ledger.game.steps import open_game
 from nomic_ledger.ledger import cache
 from nomic_ledger.ledger.ledger import Ledger
-from nomic_ledger.nets import report_caught
+from nomic_ledger.unforeseen import report_caught
 
 PREVIEWS, REVIEWS = "previews", "reviews"  # the caches
 MAX_STEPS = 15_000_000  # once these are spent, no further preview is begun

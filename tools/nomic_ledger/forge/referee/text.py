@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from nomic_ledger.ledger.disk import Unusable
-from nomic_ledger.nets import report_caught
+from nomic_ledger.unforeseen import report_caught
 
 ROOM = 60_000  # of the 65,536 characters that a comment may have
 CUT = "**This is too long to show in full.** Read the files themselves, or run `nomic check` on them."

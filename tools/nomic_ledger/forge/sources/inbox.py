@@ -20,7 +20,7 @@ from nomic_ledger.game.core import Game
 from nomic_ledger.game.play.forms import forms
 from nomic_ledger.ledger.intake import SETTINGS_MOVE
 from nomic_ledger.ledger.ledger import Ledger
-from nomic_ledger.nets import report_caught
+from nomic_ledger.unforeseen import report_caught
 
 # The labels of the referee's answers.
 REPLY, COUNTED, PREVIEW, WAITS = "reply", "counted", "preview", "waits"

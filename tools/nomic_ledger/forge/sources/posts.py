@@ -33,7 +33,7 @@ from nomic_ledger.game.steps import Submission
 from nomic_ledger.ledger.disk import Unusable
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.moves import Problem
-from nomic_ledger.nets import report_caught
+from nomic_ledger.unforeseen import report_caught
 
 EDITED = (
     "This was edited, and the forge does not show that its sender did that, so the new text does not count."

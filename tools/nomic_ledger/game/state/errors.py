@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from itertools import islice
 from typing import Literal
 
-from nomic_ledger import letters, nets
+from nomic_ledger import letters, unforeseen
 from nomic_ledger.language import Fault, Interruption, Misuse
 
 # What was wrong, for a caller that has more to say about it or words of its own.
@@ -67,7 +67,7 @@ def as_fault(error: Exception, rule: int | None) -> Fault:
     elif isinstance(error, Misuse):
         message = str(error)
     else:
-        nets.report_caught(error, "A step of the game")
+        unforeseen.report_caught(error, "A step of the game")
         message = "The engine could not make this step."
     return Fault(rule_label(rule), 1, message, rule)
 

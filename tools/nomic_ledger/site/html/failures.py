@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from markupsafe import Markup
 
-from nomic_ledger import nets
+from nomic_ledger import unforeseen
 from nomic_ledger.site.html.page import SitePart, WebPage
 from nomic_ledger.site.html.text import plain
 
@@ -24,7 +24,7 @@ class Failures:
         self.count = 0
 
     def report(self, error: Exception, what: str) -> None:
-        nets.report_caught(error, what)
+        unforeseen.report_caught(error, what)
         self.count += 1
 
     def attempt(self, what: str, make: Callable[[], Made]) -> Made | None:

@@ -91,7 +91,7 @@ def test_a_table_never_passes_for_a_fraction(bench, storing):
     assert (game["t"], game["sum"]) == ({"numerator": 1, "denominator": 2}, 3)
 
 
-def test_an_exception_of_ours_is_a_fault_and_the_game_goes_on(nets, monkeypatch, bench):
+def test_an_exception_of_ours_is_a_fault_and_the_game_goes_on(surviving_bugs, monkeypatch, bench):
     bench.propose("idea", "di")
     bench.tally()
     monkeypatch.setattr("nomic_ledger.game.play.closing.to_stored", lambda *_: values.missing)

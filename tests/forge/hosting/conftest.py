@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from forge.conftest import _apart_from_any_real_forge, empty, game, hub, voting  # noqa: F401
-from hosting.steps import PASSWORD
+from forge.hosting.steps import PASSWORD
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ import pytest
 
 from forge.actions import Actions
 from forge.games import commit_all, line_to_send
+from forge.hosting.steps import PROPOSAL, import_club, launch_through_kills
 from forge.tools import git
-from hosting.steps import PROPOSAL, import_club, launch_through_kills
 from nomic_ledger.game.state.times import DAY
 from nomic_ledger.scaffold import FILES
 from support import Table, stamp

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from nomic_ledger.game.rules.layout import unwrapped
 from nomic_ledger.markdown import escaping
-from words.reading import GITHUB, TEXT, Seen, on_github, on_the_site
+from report.reading import GITHUB, TEXT, Seen, on_github, on_the_site
 
 everywhere = pytest.mark.parametrize("read", [on_the_site, on_github])
 

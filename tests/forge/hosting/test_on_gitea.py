@@ -12,9 +12,9 @@ import pytest
 from forge import tools
 from forge.games import line_to_send
 from forge.gitea import Gitea, eventually
+from forge.hosting.steps import PROPOSAL, free_port, import_club, launch_through_kills
 from forge.standin import NAME, OWNER
 from forge.tools import git
-from hosting.steps import PROPOSAL, free_port, import_club, launch_through_kills
 from support import run
 
 pytestmark = pytest.mark.slow

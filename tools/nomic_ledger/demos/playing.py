@@ -6,13 +6,13 @@ from typing import Any, TypedDict
 import yaml
 
 from nomic_ledger.cookbook import choose_recipe
+from nomic_ledger.demos.scripts import day_of, write_step
 from nomic_ledger.founding import new_game
 from nomic_ledger.ledger.disk import Unusable
 from nomic_ledger.ledger.ledger import Ledger
-from nomic_ledger.scripts import day_of, write_step
 from nomic_ledger.tally import tally
 
-DEMOS = Path(__file__).parent / "demos"
+DEMOS = Path(__file__).parent
 
 
 class Demo(TypedDict):

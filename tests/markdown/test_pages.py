@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 
-from nomic_ledger.demo import play_demo
+from nomic_ledger.demos.playing import play_demo
 from support import snapshot, stamp
 
 # As GitHub reads Markdown, with HTML on, and with no link held back.

@@ -22,7 +22,7 @@ def inner_state(table):
 
 
 def test_duels(bench):
-    adopt(bench, "rule-stories.md", "duels")
+    adopt(bench, "further-rules.md", "duels")
     assert "ada challenges bo to duel 1" in bench.move("ada", "duel", rival="bo")
     bench.move("ada", "duel", rival="cy")
     waits = [(wait["player"], wait["inputs"]) for wait in inner_state(bench)["_expected"].values()]
@@ -36,7 +36,7 @@ def test_duels(bench):
 
 
 def test_the_garden(bench):
-    adopt(bench, "rule-stories.md", "garden")
+    adopt(bench, "further-rules.md", "garden")
     assert "item 2" in bench.move("bo", "plant", spots=[0, 4])
     bench.move("bo", "plant", spots="0, 3")
     state = bench.state()
@@ -45,7 +45,7 @@ def test_the_garden(bench):
 
 
 def test_a_season(bench):
-    adopt(bench, "rule-changes.md", "season")
+    adopt(bench, "further-rules.md", "season")
     bench.move("di", "pick")
     assert "You have picked today" in bench.move("di", "pick")
     bench.day += 1
@@ -61,7 +61,7 @@ def test_a_season(bench):
 
 
 def test_new_numbers(bench):
-    adopt(bench, "rule-changes.md", "numbers")
+    adopt(bench, "further-rules.md", "numbers")
     bench.enact(
         'field("game", "pet", Rule(optional=True))\nfield("game", "pets", List(Rule()))\n'
         '@on("rule starts")\ndef start():\n    game.pet = this_rule()\n    game.pets.append(this_rule())\n'
@@ -79,7 +79,7 @@ def test_new_numbers(bench):
 
 
 def test_an_open_door(bench):
-    adopt(bench, "rule-changes.md", "open-door")
+    adopt(bench, "further-rules.md", "open-door")
     slow = bench.adopt("slow", "di", [{"amend": 3, "settings": {"voting_days": 40}}])
     assert slow["applied"] is False and "no way to change Rule 3" in slow["reason"]
     # Distributing at once, which the trial finds for itself, leaves just enough time.
@@ -87,7 +87,7 @@ def test_an_open_door(bench):
 
 
 def test_the_charter(bench):
-    adopt(bench, "precedence.md", "charter")
+    adopt(bench, "further-rules.md", "charter")
     bench.enact(
         '@on("bow")\ndef forbid():\n    refuse("No bowing.")\n'
         '@on("bow")\ndef steal(mover):\n    mover.loyalty += 5\n    mover.bows = 0\n'

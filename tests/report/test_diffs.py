@@ -11,7 +11,7 @@ from nomic_ledger.game.rules.versions import blank_rule
 from nomic_ledger.report.matching import MAX_COMPARISONS, common_runs
 from nomic_ledger.report.wording import rule_diff
 from nomic_ledger.site.html.diffs import Differ, prose_diff
-from words.reading import TEXT
+from report.reading import TEXT
 
 
 def rule(**parts):

@@ -11,9 +11,9 @@ import pytest
 from aiosmtpd.controller import Controller
 
 from forge.games import move, proposal
+from forge.hosting.steps import PASSWORD, Killed, after_each_request, free_port
 from forge.standin import WORKFLOW_USER
 from forge.tools import git
-from hosting.steps import PASSWORD, Killed, after_each_request, free_port
 from nomic_ledger.forge.referee.bulletins import DeliveryLog
 from nomic_ledger.game.state.times import DAY
 from support import run, snapshot

@@ -202,7 +202,7 @@ def test_costly_proposals_share_a_budget_and_do_not_crowd_out_another_author(tab
     assert "too many costly proposals" in page and "while True" in page
 
 
-def test_a_preview_that_fails_spoils_only_itself(table, nets, monkeypatch, caplog):
+def test_a_preview_that_fails_spoils_only_itself(table, surviving_bugs, monkeypatch, caplog):
     preview = previews.preview_changes
     monkeypatch.setattr(
         previews, "preview_changes", lambda *given: 1 / 0 if given[1] == "bad" else preview(*given)

@@ -1,0 +1,1 @@
+"""Fictional games, written as scripts, and how they are played."""

@@ -65,7 +65,7 @@ def create_issue(forge):
 def club(gitea, browser, serve, tmp_path, monkeypatch):
     """Attach a game that ada and bo join from phones. Gives its folder, their pages and `settled`."""
 
-    def joined(details, **game):
+    def joined(is_named, **game):
         root = attached_game(gitea, tmp_path, "--merge=moves", **game)
         monkeypatch.setenv("NOMIC_TOKEN", gitea.token(REFEREE))
 
@@ -88,7 +88,7 @@ def club(gitea, browser, serve, tmp_path, monkeypatch):
             pages.append(page := browser.new_context(base_url=site, **phone).new_page())
             page.set_default_timeout(45_000)
             page.goto("play/join/")
-            fill(page, {"player": login, **details})
+            fill(page, {"player": login} | ({"name": login.title()} if is_named else {}))
             issues.append(create_issue(follow(page, "Send as an issue", login)))
         settled(lambda _: all(map(gitea.comments, issues)))
         for number in issues:
@@ -100,7 +100,7 @@ def club(gitea, browser, serve, tmp_path, monkeypatch):
 
 
 def test_players_join_propose_and_vote_by_issue_and_by_pull_request(gitea, club):
-    root, ada, bo, settled = club({"name": "A fictional player"})
+    root, ada, bo, settled = club(is_named=True)
     ada.goto("play/propose/")
     fill(ada, {"title": "Tea", "body": "With ``` and “quotes” & 100%."})
     ada.get_by_label("Text", exact=True).fill("Tea is served.")
@@ -132,7 +132,7 @@ def test_players_join_propose_and_vote_by_issue_and_by_pull_request(gitea, club)
 def test_a_prose_club_rolls_dice_agrees_a_trade_and_is_paid_weekly(gitea, club, monkeypatch):
     trade = {"enact": "Trade", "text": "Players trade.", "keeps": {"coins": 10, "wood": 3}}
     house_rules = write_move({"move": "repair", "reason": "House rules", "changes": [trade]})
-    root, ada, bo, settled = club({}, ruleset="blank", house_rules=house_rules)
+    root, ada, bo, settled = club(is_named=False, ruleset="blank", house_rules=house_rules)
 
     def send(page, url, values):
         page.goto(url)

@@ -15,8 +15,9 @@ from nomic_ledger.site.forms.fields import FieldMaker
 from nomic_ledger.site.forms.spec import StartingFile
 
 
-def recipe_sources(menus: FieldMaker) -> list[StartingFile]:
-    return [_recipe_source(menus, recipe) for recipe in recipes_for(menus.state)]
+def recipe_sources(state: State) -> list[StartingFile]:
+    menus = FieldMaker(state)
+    return [_recipe_source(menus, recipe) for recipe in recipes_for(state)]
 
 
 def _recipe_source(menus: FieldMaker, recipe: Recipe) -> StartingFile:

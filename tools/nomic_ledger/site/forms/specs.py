@@ -17,7 +17,7 @@ from nomic_ledger.site.forms.hand_kept import act_options, fit_act, fit_record, 
 from nomic_ledger.site.forms.holdings import holdings_for
 from nomic_ledger.site.forms.possible import Possibilities
 from nomic_ledger.site.forms.sealing import sealing_spec
-from nomic_ledger.site.forms.sources import recipe_sources, revision_source
+from nomic_ledger.site.forms.sources import revision_source
 from nomic_ledger.site.forms.spec import ForgeLinks, FormField, OpenProposal, Spec, StartingFile, Voting
 
 TITLES = {
@@ -44,8 +44,8 @@ class Circumstances:
 
     votable: Sequence[str]
     revisable: Mapping[str, Written]
+    starting_files: Mapping[str, list[StartingFile]]  # by move, for all but a revision
     awaiting: Sequence[str] | None = None  # the proposals to carry out, if they are known
-    to_carry_out: Sequence[StartingFile] = ()  # what the form starts from, for the latest of them
     repository: Repository | None = None
     can_seal: bool = False
     is_practice: bool = False
@@ -108,9 +108,7 @@ class Specs:
     def _sources(self, form: Form) -> list[StartingFile]:
         if form.name == "revise":
             return [revision_source(self.fields, form, *each) for each in self.given.revisable.items()]
-        if form.name == "carry-out":
-            return list(self.given.to_carry_out)
-        return recipe_sources(self.fields) if form.name == "propose" else []
+        return self.given.starting_files.get(form.name, [])
 
     def _forge(self, form: Form) -> ForgeLinks | None:
         if not (repository := self.given.repository):

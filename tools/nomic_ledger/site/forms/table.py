@@ -14,6 +14,7 @@ from nomic_ledger.game.play.standings import standings
 from nomic_ledger.game.state.lookups import active_handles
 from nomic_ledger.game.state.times import readable
 from nomic_ledger.site.forms.holdings import as_held
+from nomic_ledger.site.forms.sources import recipe_sources
 from nomic_ledger.site.forms.spec import Held, Option, Spec
 from nomic_ledger.site.forms.specs import Circumstances, Specs, form_titles
 
@@ -64,8 +65,9 @@ def form_in(practice: Practice, move: str) -> Spec:
     """The form that the site would have, were the real game as the practice game is."""
     game, undecided = practice.game, practice.game.state["_undecided"]
     revisable = {slug: written for slug, written in practice.written.items() if slug in undecided}
-    offered = forms(game)
-    return Specs(game, offered, Circumstances(list(undecided), revisable, is_practice=True)).of(offered[move])
+    recipes = recipe_sources(game.state) if move == "propose" else []
+    given, offered = Circumstances(list(undecided), revisable, {move: recipes}, is_practice=True), forms(game)
+    return Specs(game, offered, given).of(offered[move])
 
 
 def _yet_to_vote(game: Game) -> list[str]:

@@ -9,7 +9,7 @@ from nomic_ledger.report.histories import story_of
 from nomic_ledger.site.forms.fields import MAX_DECIDED
 from nomic_ledger.site.forms.scripts import code_script, scripts_for, spec_script
 from nomic_ledger.site.forms.sealing import library
-from nomic_ledger.site.forms.sources import carrying_sources
+from nomic_ledger.site.forms.sources import carrying_sources, recipe_sources
 from nomic_ledger.site.forms.spec import StartingFile
 from nomic_ledger.site.forms.specs import Circumstances, Specs, form_titles
 from nomic_ledger.site.html.page import Attachment, WebPage
@@ -27,14 +27,15 @@ def revisable_of(site: Site, live: dict[str, LiveProposal]) -> dict[str, Written
     }
 
 
-def _to_carry_out(site: Site, slugs: list[str]) -> list[StartingFile]:
-    """Kept between builds, since loading the grammar that reads them is slow."""
-    state, root = site.game.state, site.ledger.root
+def _starting_files(site: Site, awaiting: list[str]) -> dict[str, list[StartingFile]]:
+    """Kept between builds, since reading the cookbook and loading the grammar are slow."""
+    state, root, slugs = site.game.state, site.ledger.root, awaiting[-MAX_READ:]
     bodies = {slug: story_of(site.ledger, slug).body for slug in slugs}
     key = [bodies, [state["proposals"][slug]["title"] for slug in slugs], state["rules"], state["_fields"]]
-    found: list[StartingFile] | None = cache.load(root, "to-carry-out", key) if slugs else []
+    found: dict[str, list[StartingFile]] | None = cache.load(root, "starting-files", key)
     if found is None:
-        cache.store(root, "to-carry-out", found := carrying_sources(state, bodies), key)
+        found = {"propose": recipe_sources(state), "carry-out": carrying_sources(state, bodies)}
+        cache.store(root, "starting-files", found, key)
     return found
 
 
@@ -46,7 +47,7 @@ def play_pages(site: Site, live: dict[str, LiveProposal]) -> Iterator[WebPage | 
         votable=votable,
         revisable=revisable_of(site, live),
         awaiting=awaiting,
-        to_carry_out=_to_carry_out(site, awaiting[-MAX_READ:]),
+        starting_files=_starting_files(site, awaiting),
         repository=site.repository,
         can_seal=sealer is not None,
     )

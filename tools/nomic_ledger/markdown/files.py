@@ -1,4 +1,4 @@
-"""Hold the generated pages on disk to the ledger: write them, try them out, or say which are wrong."""
+"""Write the generated pages, render them in memory for a check, or list those that differ on disk."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -37,7 +37,7 @@ class PageChanges:
 
 
 def _stamp(ledger: Ledger, page: MarkdownPage) -> str:
-    """Changes whenever the page might."""
+    """A value that changes whenever the page's contents could."""
     return page.made_from or ledger.journal.head
 
 
@@ -110,7 +110,7 @@ def write_pages(ledger: Ledger, listing: Listing, progress: Progress = no_progre
 
 
 def page_stamps(ledger: Ledger) -> dict[str, str]:
-    """What `try_pages` needs to know of a game before some moves are previewed in it."""
+    """Each page's stamp. `try_pages` compares these with the stamps after some previewed moves."""
     return {page.path: _stamp(ledger, page) for page in _pages(ledger)}
 
 

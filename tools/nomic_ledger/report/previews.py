@@ -131,7 +131,7 @@ class Previews:
 
 
 def _is_set_aside(effect: Effect) -> bool:
-    """Whether it changes nothing that a review looks at."""
+    """Whether an effect is one that reviews ignore, such as a vote or a note."""
     path = path_of(effect)
     if op_of(effect) == "note" or path[0] in ("void", "_expected") or path == ["_draws", "salt"]:
         return True

@@ -1,8 +1,8 @@
-"""What one build leaves for the next, and the test of whether the past still reads as it did.
+"""The cache that one build leaves for the next, and the check that it is still valid.
 
-A page about the past is made from its own entries, and from a little of the present: which fields there
-are, what each proposal is called, and the votes and outcome of each settled one. `conditions_of` lists that
-little, and watched.py adds the names that could not be linked. If any of it has changed, nothing of the last
+A page about the past is made from its own entries, and from a few current facts: which fields there
+are, what each proposal is called, and the votes and outcome of each settled one. `conditions_of` lists those
+facts, and watched.py adds the names that could not be linked. If any of it has changed, nothing of the last
 build is used. So whatever else such a page is given to read must be added to that list, or to the stamp of
 its own part.
 """

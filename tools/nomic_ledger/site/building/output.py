@@ -10,7 +10,7 @@ from nomic_ledger.site.pages.search import shortened
 
 
 class WrittenPart(TypedDict):
-    """What a part came to."""
+    """The files and the search entries that one part of the site produced."""
 
     stamp: str | None
     files: dict[str, str]  # path -> digest

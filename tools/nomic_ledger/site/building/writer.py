@@ -16,7 +16,7 @@ from nomic_ledger.site.folder import Folder
 from nomic_ledger.site.forms.bundle import bundled
 from nomic_ledger.site.html.page import Attachment, Findable, Item, SitePart, WebPage
 from nomic_ledger.site.html.view import Site
-from nomic_ledger.site.pages.calendar import calendar
+from nomic_ledger.site.pages.calendar import calendar_part
 from nomic_ledger.site.pages.engine import engine_parts
 from nomic_ledger.site.pages.feed import feed
 from nomic_ledger.site.pages.gathered import nothing_gathered
@@ -90,9 +90,7 @@ def _parts(site: Site, history: History) -> Iterator[SitePart]:
     if site.own_pages and "docs/" not in site.own_pages:
         yield SitePart("docs/", "Docs", lambda: [site.page("docs.html", "docs/", "Docs")])
     yield SitePart("feed.xml", "Feed", lambda: [feed(site, chronicle)])
-    yield SitePart(
-        "deadlines.ics", "Calendar", lambda: [calendar(site, history.affairs, history.gathered["last_set"])]
-    )
+    yield calendar_part(site, history.affairs, history.gathered["last_set"])
     yield SitePart(
         "state.json", "State", lambda: [Attachment("state.json", orjson.dumps(public_state(site.game.state)))]
     )

@@ -76,7 +76,7 @@ class Archive:
         self._progress = no_progress() if progress is None else progress.setdefault(self.url, no_progress())
 
     def copy(self) -> "Archive":
-        """One to add rows to that the next build must not go on from."""
+        """A copy, for rows that may change and so must not be kept for the next build."""
         other = copy(self)
         other._progress = deepcopy(self._progress)
         return other
@@ -110,7 +110,7 @@ class Archive:
         return full
 
     def last_page(self, always: bool = False) -> list[WebPage]:
-        """The page that is being filled, unless the owner's page shows every row."""
+        """The newest numbered page. There is none while the owner's page can show every row."""
         return [self._page(has_newer=False)] if self.count and (always or not self.is_whole) else []
 
     def _latest_that_fit(self) -> list[str]:

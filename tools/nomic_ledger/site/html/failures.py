@@ -1,4 +1,4 @@
-"""What a reader sees in the place of something that could not be made. The rest of the build goes on."""
+"""Notices that replace a page or a row that a bug kept from being made, so that the build can go on."""
 
 from collections.abc import Callable
 from typing import TypeVar

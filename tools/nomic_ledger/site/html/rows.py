@@ -1,4 +1,4 @@
-"""The rows that a long game has by the hundred thousand. A template would take several times as long.
+"""Rows of the chronicle, statements and lists. A long game has too many of them for templates.
 
 Each is a string of HTML, in which every piece of text has been through `plain` or a method of `HtmlText`.
 These rows are most of a long game's site, so their markup is kept short.

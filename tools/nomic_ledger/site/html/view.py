@@ -71,7 +71,7 @@ class Site:
 
     @cached_property
     def forms(self) -> dict[str, Form]:
-        """Where several rules offer a move, finding its form runs their code."""
+        """The form of each move. Finding one can run rule code, so a failure is reported and gives none."""
         return self.failures.attempt("Listing the moves", lambda: forms(self.game)) or {}
 
     @cached_property

@@ -7,17 +7,19 @@ from typing import NamedTuple
 from urllib.parse import quote
 from uuid import uuid5
 
-from icalendar import Calendar, Event, Timezone, TimezoneStandard
+import orjson
 
 from nomic_ledger.game.explain.headlines import deadline_words, expectation_words
 from nomic_ledger.game.model.effects import op_of, path_of
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.state.times import moment_of
 from nomic_ledger.moves.characters import reveal
-from nomic_ledger.site.html.page import Attachment
+from nomic_ledger.site.folder import digest_of
+from nomic_ledger.site.html.page import Attachment, SitePart
 from nomic_ledger.site.html.view import Site, form_url
 from nomic_ledger.site.pages.affairs import RunningAffairs
 
+CALENDAR = "deadlines.ics"
 MAX_EVENTS = 1_000  # of each sort, soonest first
 TIMED = ("_deadlines", "_expected")
 
@@ -70,41 +72,50 @@ def _expected(site: Site, last_set: dict[str, int]) -> Iterator[Due]:
         )
 
 
-def _event(site: Site, dues: list[Due]) -> Event:
-    event, (due, *others) = Event(), dues
-    event.add("uid", str(uuid5(site.game_id, due.name)))
-    event.add("sequence", due.sequence)
-    event.add("dtstamp", moment_of(site.ledger.index.at))
-    event.add("dtstart", due.start)
-    event.add("summary", " ".join(reveal(due.words).split()))
-    if site.url:
-        event.add("url", site.url + due.url)
-    # Many calendars do not show the URL.
-    if lines := [*([site.url + due.url] if site.url else []), *(reveal(each.words) for each in others)]:
-        event.add("description", "\n".join(lines))
-    return event
+def calendar_part(site: Site, affairs: RunningAffairs, last_set: dict[str, int]) -> SitePart:
+    due = [
+        site.state["_deadlines"],
+        site.state["_expected"],
+        last_set,
+        [each.affair.key for each in affairs.running],
+    ]
+    stamp = digest_of(orjson.dumps(due))
+    return SitePart(CALENDAR, "Calendar", lambda: [_calendar(site, affairs, last_set)], stamp)
 
 
-def _utc() -> Timezone:
-    zone, standard = Timezone(), TimezoneStandard()
-    zone.add("tzid", "UTC")
+def _calendar(site: Site, affairs: RunningAffairs, last_set: dict[str, int]) -> Attachment:
+    # It is slow to import, and most builds keep the calendar that they have.
+    from icalendar import Calendar, Event, Timezone, TimezoneStandard
+
+    file = Calendar({"prodid": "-//nomic-ledger//deadlines//EN", "version": "2.0"})
+    file.add("x-wr-calname", site.name)
+    zone, standard = Timezone({"tzid": "UTC"}), TimezoneStandard()
     standard.add("dtstart", datetime(1970, 1, 1))
     standard.add("tzoffsetfrom", timedelta())
     standard.add("tzoffsetto", timedelta())
     zone.add_component(standard)
-    return zone
-
-
-def calendar(site: Site, affairs: RunningAffairs, last_set: dict[str, int]) -> Attachment:
-    file = Calendar()
-    file.add("prodid", "-//nomic-ledger//deadlines//EN")
-    file.add("version", "2.0")
-    file.add("x-wr-calname", site.name)
-    file.add_component(_utc())  # RFC 5545 allows no calendar without a component, even when nothing is due
+    file.add_component(zone)  # RFC 5545 allows no calendar without a component, even when nothing is due
     events: dict[tuple[str, str], list[Due]] = {}
     for sort in (_deadlines(site, affairs, last_set), _expected(site, last_set)):
         for due in islice(sort, MAX_EVENTS):
             events.setdefault(due.deadline, []).append(due)
-    for dues in events.values():
-        file.add_component(_event(site, dues))
-    return Attachment("deadlines.ics", bytes(file.to_ical()))
+    for due, *others in events.values():
+        file.add_component(event := Event())
+        for name, value in _properties(site, due, others):
+            event.add(name, value)
+    return Attachment(CALENDAR, bytes(file.to_ical()))
+
+
+def _properties(site: Site, due: Due, others: list[Due]) -> Iterator[tuple[str, object]]:
+    """An event's properties. The other things that are due with it go in its description."""
+    yield "uid", str(uuid5(site.game_id, due.name))
+    yield "sequence", due.sequence
+    yield "dtstamp", moment_of(site.ledger.read(max(due.sequence, 1))["at"])
+    yield "dtstart", due.start
+    yield "summary", " ".join(reveal(due.words).split())
+    lines = [reveal(each.words) for each in others]
+    if site.url:
+        yield "url", site.url + due.url
+        lines.insert(0, site.url + due.url)  # many calendars do not show the URL
+    if lines:
+        yield "description", "\n".join(lines)

@@ -46,7 +46,7 @@ def body_of(entry: Entry) -> str:
 
 
 def is_only_a_vote(entry: Entry) -> bool:
-    """Most entries are: one line says it all, and nothing else in the game moves."""
+    """Whether an entry records one vote and changes nothing else, as most do."""
     if move_in(entry) != "vote":
         return False
     paths = [path for path in map(path_of, entry["effects"]) if path[:1] != ["_draws"]]
@@ -125,7 +125,7 @@ class Chronicle:
 
 
 def _is_news(entry: Entry, lines: list[Line]) -> bool:
-    """Votes, void moves and bookkeeping are not, and nor is a deadline that found nothing to do."""
+    """Whether an entry belongs in the feed. Votes, void moves, bookkeeping and idle deadlines do not."""
     if "move" in entry:
         has_winner = any(path_of(effect)[:1] == ["winners"] for effect in entry["effects"])
         return has_winner or move_in(entry) not in (None, *VOTES)

@@ -7,13 +7,13 @@ from html import unescape
 from urllib.parse import quote, unquote, urlsplit
 from xml.etree.ElementTree import Element
 
-from markdown import Extension, Markdown
 from markdown.treeprocessors import Treeprocessor
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File
 from mkdocs.structure.pages import Page as MkDocsPage
 from mkdocs.utils import get_relative_url
 
+from markdown import Extension, Markdown
 from nomic_ledger.site.html.page import Findable
 from nomic_ledger.site.html.view import Site
 

@@ -17,7 +17,7 @@ def writes(game):
 def flood(game):
     """A stranger's codes, and a player's votes that change at every line. Each starts its own runs."""
     hub = game.hub
-    joining = hub.open_issue("zed", "---\nmove: join\n---\n")
+    joining = hub.open_issue("zed", "/join name=Zed")
     game.actions.settle()
     confirm = line_to_send(hub.comments(joining)).replace("accept", "confirm")
     for _ in range(21):
@@ -75,7 +75,16 @@ def test_each_account_has_its_allowance_and_is_told_when_it_is_spent(voting, hub
     assert len(replies) == 20 and "in an hour" in replies[0] and "last reply" in replies[-1]
     assert [each["move"]["player"] for each in voting.entries()[-6:]] == ["cy"] * 5 + ["bo"]
     assert [len(hub.comments(number)) for number in opened] == [1, 1, 1, 1, 0, 0]
-    assert "wait until others" in hub.comments(opened[3])[0]
+    assert "close some of yours" in hub.comments(opened[3])[0]
+
+    monkeypatch.setattr(allowance, "PUSHES", 1)
+    for number in range(4):
+        hub.amend(opened[0], join(f"zed0{number}"))
+        voting.referee("sweep")
+    assert "Not checked" in hub.comments(opened[0])[0] and hub.status(opened[0]) is None
+    hub.wait(3600)
+    voting.referee("sweep")
+    assert hub.status(opened[0]) is not None
 
 
 def test_a_comment_is_edited_only_if_it_changes_and_a_reserve_is_kept_for_recording(voting, hub):

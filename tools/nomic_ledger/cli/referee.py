@@ -15,13 +15,14 @@ from nomic_ledger.forge.referee.alarms import watching
 from nomic_ledger.forge.referee.answering import Answerer
 from nomic_ledger.forge.referee.auditing import audit_last_tally
 from nomic_ledger.forge.referee.bulletins import send_news
-from nomic_ledger.forge.referee.checking import VERDICTS, check_pull, standing_verdict
+from nomic_ledger.forge.referee.checking import check_pull
 from nomic_ledger.forge.referee.checking_posts import HEADINGS, check_posts
 from nomic_ledger.forge.referee.events import need_of, read_event
 from nomic_ledger.forge.referee.merging import Merged, merge_ready
 from nomic_ledger.forge.referee.recording import Recorder, Tally
 from nomic_ledger.forge.referee.referee import NotAttached, Referee, open_referee
 from nomic_ledger.forge.referee.sweeping import is_sweep_due
+from nomic_ledger.forge.referee.verdicts import VERDICTS, standing_verdict
 from nomic_ledger.forge.sources.allowance import pulls_left
 from nomic_ledger.forge.sources.gate import is_stranger
 from nomic_ledger.ledger.disk import Unusable
@@ -268,14 +269,12 @@ def tally(wait: bool, scheduled: bool) -> None:
         _audit(current)
         recorder = Recorder(current, say, is_quick=wait and not scheduled)
         done = _record(current, recorder, failures, wait_first=wait and not scheduled)
-        pulls, merged = [pull for pull in done.inbox.pulls.values() if pull.is_open] if done.inbox else [], []
+        pulls = [pull for pull in done.inbox.pulls.values() if pull.is_open] if done.inbox else []
+        merged: list[Merged] = []
         with _whatever_happens(failures):
             merged = _merge(current, pulls)
-        pulls = [
-            pull
-            for pull in pulls
-            if not any(each.pull == pull and (each.is_recorded or not each.refusal) for each in merged)
-        ]
+        finished = {each.pull.number for each in merged if each.is_recorded or not each.refusal}
+        pulls = [pull for pull in pulls if pull.number not in finished]
         if _has_news(merged):
             _record(current, recorder, failures)
         with _whatever_happens(failures):

@@ -1,22 +1,30 @@
-"""Check an open pull request against the game as it is now, and keep one status and one comment on it."""
+"""Check an open pull request against the game as it is now, and give it a verdict."""
 
 from collections.abc import Callable
 from functools import partial
 from hashlib import sha256
 from typing import NamedTuple
 
-from nomic_ledger.forge.hosts.port import Post, Pull, Status
-from nomic_ledger.forge.referee import previews, threads
+from nomic_ledger.forge.hosts.port import Post, Pull
+from nomic_ledger.forge.referee import previews
 from nomic_ledger.forge.referee.advice import recorded_lines
 from nomic_ledger.forge.referee.publishing import site_address
 from nomic_ledger.forge.referee.referee import Referee
 from nomic_ledger.forge.referee.text import Text, text_or_apology
-from nomic_ledger.forge.sources import allowance, gate, labels
-from nomic_ledger.forge.sources.commands import Approval, Offered
+from nomic_ledger.forge.referee.verdicts import (
+    VERDICTS,
+    WrittenVerdict,
+    comments_on,
+    confirmations_in,
+    fingerprint,
+    label_in,
+    own_verdicts,
+    write_verdict,
+)
+from nomic_ledger.forge.sources import allowance, gate
 from nomic_ledger.forge.sources.landings import Landing, fetch_head, landing_of, own_changes
 from nomic_ledger.forge.sources.merges import Taken, moves_in, take_landing
 from nomic_ledger.forge.sources.pull_votes import counted_entries
-from nomic_ledger.forge.sources.reading import commands_in
 from nomic_ledger.forge.sources.recorded import counted_from, standing_vote
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.state.lookups import existing_slug
@@ -27,31 +35,11 @@ from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.moves import Move, Problem
 from nomic_ledger.moves.astray import misplaced
 
-LABEL = "verdict"
-# Each verdict's status, and the heading of its comment.
-VERDICTS: dict[str, tuple[Status, str]] = {
-    "counted": ("success", "Counted"),
-    "counts": ("success", "Valid: it counts from when it was sent"),
-    "ready": ("success", "Valid: the referee will merge it"),
-    "valid": ("success", "Valid: a maintainer may merge it"),
-    "draft": ("pending", "Valid, but still a draft"),
-    "warned": ("pending", "Valid, with a warning to confirm"),
-    "unapproved": ("failure", "Refused until a second person approves it"),
-    "refused": ("failure", "Refused"),
-    "no-move": ("success", "No move: this is for the maintainers to review"),
-    "waiting": ("pending", "Not judged yet"),
-    "unchecked": ("pending", "Not checked"),
-}
 TOO_MANY = (
-    f"The referee reads {allowance.PULLS} new pull requests from a player in an hour, and "
-    f"{allowance.STRANGERS_PULLS} from anyone else. "
-    "This one, and any more in that hour, wait until others of yours are closed."
+    f"In an hour, the referee checks {allowance.PUSHES} pushes to a pull request, and {allowance.PULLS} "
+    f"new ones from a player or {allowance.STRANGERS_PULLS} from anyone else. "
+    "Wait an hour after the pushes, or close some of yours."
 )
-
-
-class WrittenVerdict(NamedTuple):
-    name: str
-    text: str
 
 
 class Checked(NamedTuple):
@@ -182,90 +170,41 @@ def verdict_or_apology(judge: Callable[[Text], str | None], what: str) -> Writte
     return WrittenVerdict(name, text.fitted()[0]) if name else None
 
 
-def _comments_on(referee: Referee, pull: Pull) -> list[Post]:
-    return referee.forge.comments(pull.number) if pull.comments is None else list(pull.comments)
-
-
-def _confirmations(pull: Pull, comments: list[Post]) -> dict[Post, set[str]]:
-    codes = {
-        comment: {
-            each.code
-            for each in commands_in(comment, Offered())
-            if isinstance(each, Approval) and each.command == "confirm"
-        }
-        for comment in comments
-        if comment.author.id == pull.author.id and "confirm" in comment.body.lower()
-    }
-    return {comment: given for comment, given in codes.items() if given}
-
-
-def _fingerprint(pull: Pull, comments: list[Post]) -> str:
-    """Changes with whatever, apart from its head and the game, bears on a pull request's verdict."""
-    facts = (
-        pull.is_draft,
-        [(each.key, sorted(codes)) for each, codes in _confirmations(pull, comments).items()],
-    )
-    return sha256(repr(facts).encode()).hexdigest()[:16]
-
-
-def standing_verdict(referee: Referee, pull: Pull) -> str | None:
-    """What the check last said, unless the pull request has changed since."""
-    comments = _comments_on(referee, pull)
-    own = labels.find(comments, f"{LABEL} {pull.head}", referee.forge.is_referee)
-    words = labels.label_of(own[0]) if own else []
-    return words[2] if words[3:] == [_fingerprint(pull, comments)] else None
-
-
 def check_pull(referee: Referee, pull: Pull, afresh: bool = False, is_one_too_many: bool = False) -> Checked:
     """Nothing is written that would say what the pull request already shows."""
-    forge, comments = referee.forge, _comments_on(referee, pull)
-    own = labels.find(comments, LABEL, forge.is_referee)
-    for extra in own[1:]:  # two checks ran at once
+    forge, comments = referee.forge, comments_on(referee, pull)
+    own = own_verdicts(referee, comments)
+    for extra in own[1:]:
         forge.delete_comment(extra)
-    before = labels.label_of(own[0]) if own else []
-    is_same = (
-        before[1:2] + before[3:] == [pull.head, _fingerprint(pull, comments)] and before[2] != "unapproved"
-    )
-    if is_same and referee.memory.checked.get(pull.head) == referee.position() and not afresh:
-        return Checked(before[2])
-    confirmations = _confirmations(pull, comments)
-    spoilt = {key for key, time in forge.edits(list(confirmations)).items() if time is None}
-    confirmed = {code for each, codes in confirmations.items() if each.key not in spoilt for code in codes}
-    judge = partial(_judge, referee, pull, confirmed)
+    before = label_in(own)
+    is_same = (before.head, before.fingerprint) == (pull.head, fingerprint(pull, comments))
+    is_current = referee.memory.checked.get(pull.head) == referee.position() and before.name != "unapproved"
+    changes = 0 if afresh else before.changes_in(referee.now)
+    if changes > allowance.PUSHES or (is_same and is_current and not afresh):
+        return Checked(before.name)
+    is_one_too_many |= changes == allowance.PUSHES and before.head != pull.head
     verdict = (
-        WrittenVerdict("unchecked", TOO_MANY)
-        if is_one_too_many
-        else verdict_or_apology(judge, f"The check of pull request {pull.number}")
+        WrittenVerdict("unchecked", TOO_MANY) if is_one_too_many else _verdict_on(referee, pull, comments)
     )
     if verdict is None:
         return Checked(None)
-    if spoilt:
-        note = "A `/confirm` that was edited does not count. Send it in a new comment."
-        verdict = verdict._replace(text=f"{verdict.text}\n\n{note}")
-    is_changed = before[1:3] != [pull.head, verdict.name]
+    is_changed = (before.head, before.name) != (pull.head, verdict.name)
     # The comment is written last, so a run that dies in between is done again.
     if afresh or is_changed:
         forge.set_status(pull.head, *VERDICTS[verdict.name])
     is_written = write_verdict(referee, pull, verdict, comments)
-    referee.memory.checked[pull.head] = referee.position()
+    if not is_one_too_many:
+        referee.memory.checked[pull.head] = referee.position()
     return Checked(verdict.name, is_written and is_changed)
 
 
-def write_verdict(
-    referee: Referee, pull: Pull, verdict: WrittenVerdict, comments: list[Post] | None = None
-) -> bool:
-    """Make or update a pull request's one comment. Returns whether that took a write."""
-    comments = _comments_on(referee, pull) if comments is None else comments
-    own = labels.find(comments, LABEL, referee.forge.is_referee)
-    label = f"{LABEL} {pull.head} {verdict.name} {_fingerprint(pull, comments)}"
-    again = "" if verdict.name in ("counted", "counts") else " A move is judged again when it is merged."
-    footer = f"<sub>Checked at {readable(referee.now)}.{again}</sub>"
-    text = f"### {VERDICTS[verdict.name][1]}\n\n{verdict.text}\n\n{footer}\n"
-    if not own:
-        return threads.comment(referee.forge, pull.number, label, text) is not None
-    body = labels.labelled(label, text)
-    if own[0].body.rpartition("<sub>")[0] != body.rpartition("<sub>")[0]:
-        with threads.unless_shut():
-            referee.forge.edit_comment(own[0], body)
-            return True
-    return False
+def _verdict_on(referee: Referee, pull: Pull, comments: list[Post]) -> WrittenVerdict | None:
+    confirmations = confirmations_in(pull, comments)
+    spoilt = {key for key, time in referee.forge.edits(list(confirmations)).items() if time is None}
+    confirmed = {code for each, codes in confirmations.items() if each.key not in spoilt for code in codes}
+    judge = partial(_judge, referee, pull, confirmed)
+    verdict = verdict_or_apology(judge, f"The check of pull request {pull.number}")
+    if verdict and spoilt:
+        note = "A `/confirm` that was edited does not count. Send it in a new comment."
+        return verdict._replace(text=f"{verdict.text}\n\n{note}")
+    return verdict

@@ -10,11 +10,12 @@ from nomic_ledger.forge.hosts.port import Post
 from nomic_ledger.forge.referee import previews, threads
 from nomic_ledger.forge.referee.advice import write_outcome
 from nomic_ledger.forge.referee.answering import close_if_issue, purpose_of
-from nomic_ledger.forge.referee.checking import WrittenVerdict, verdict_or_apology
+from nomic_ledger.forge.referee.checking import verdict_or_apology
 from nomic_ledger.forge.referee.publishing import site_address
 from nomic_ledger.forge.referee.quota import Quota
 from nomic_ledger.forge.referee.referee import Referee
 from nomic_ledger.forge.referee.text import Text
+from nomic_ledger.forge.referee.verdicts import WrittenVerdict
 from nomic_ledger.forge.sources.commands import Draft
 from nomic_ledger.forge.sources.desk import Desk, Outcome
 from nomic_ledger.forge.sources.inbox import PREVIEW, Inbox, Stage, digest_of

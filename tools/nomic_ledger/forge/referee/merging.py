@@ -14,16 +14,14 @@ from nomic_ledger.forge.hosts.port import Pull
 from nomic_ledger.forge.referee import threads
 from nomic_ledger.forge.referee.advice import recorded_lines
 from nomic_ledger.forge.referee.checking import (
-    WrittenVerdict,
     as_if_merged,
     counted_in,
     is_for_referee,
-    standing_verdict,
     unfit_to_merge,
-    write_verdict,
 )
 from nomic_ledger.forge.referee.publishing import site_address
 from nomic_ledger.forge.referee.referee import LOOK_BACK, Referee
+from nomic_ledger.forge.referee.verdicts import WrittenVerdict, comments_on, standing_verdict, write_verdict
 from nomic_ledger.forge.sources.allowance import HOUR
 from nomic_ledger.forge.sources.merges import moves_in, take_landing
 from nomic_ledger.forge.sources.recorded import entries_since
@@ -89,7 +87,7 @@ def _finish(
         refusal = referee.forge.merge(pull, f"Merge pull request {pull.number}")
     if refusal or verdict not in ("counts", "counted"):
         lines = recorded_lines(referee.ledger, entries, partial(site_address, referee))
-        write_verdict(referee, pull, WrittenVerdict("counted", lines))
+        write_verdict(referee, pull, WrittenVerdict("counted", lines), comments_on(referee, pull))
     if may_merge and refusal and (is_outdated or later(entries[-1]["at"], HOUR) < referee.now):
         with threads.unless_shut():
             referee.forge.close_issue(pull.number)

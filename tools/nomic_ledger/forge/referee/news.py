@@ -29,7 +29,7 @@ from nomic_ledger.report.views import steps_of
 class Newsroom:
     def __init__(self, referee: Referee) -> None:
         self.referee, self.ledger = referee, referee.ledger
-        self.game, self.state = self.ledger.game, self.ledger.state
+        self.state = self.ledger.state
         self.mentions = Mentions(referee)
         self._affairs = Affairs(referee, self.mentions)
         self._awaited = AwaitedMoves(referee, self.mentions)
@@ -95,7 +95,7 @@ class Newsroom:
                 continue
             label, thread = f"reminder {record['number']} {closes}", thread_of_proposal(self.ledger, slug)
             is_wanted = thread and record["status"] == "open" and label not in self.referee.memory.told
-            if thread and is_wanted and (absent := yet_to_vote(self.game, slug)):
+            if thread and is_wanted and (absent := yet_to_vote(self.ledger.game, slug)):
                 yield News(thread, label, partial(self._reminder, slug, closes, absent))
 
     def _name(self, slug: str) -> str:
@@ -105,7 +105,7 @@ class Newsroom:
         limit = f"A vote counts if it is sent before **{readable(closes)}**.\n\n" if closes else ""
         page, options = (
             previews.link(self.state, "the proposal", f"proposals/{slug}/README.md"),
-            self.game.book.vote_options,
+            self.ledger.game.book.vote_options,
         )
         site = site_address(self.referee)
         form = form_link(site, "vote", slug)
@@ -139,7 +139,7 @@ class Newsroom:
     def _opening(self, slug: str, text: Text) -> None:
         text.add(f"### Voting is open on {self._name(slug)}")
         text.add(self._how_to_vote(slug, self.state["proposals"][slug]["closes"]))
-        self.mentions.call("Yet to vote:", yet_to_vote(self.game, slug), text)
+        self.mentions.call("Yet to vote:", yet_to_vote(self.ledger.game, slug), text)
         self.mentions.sign(text, "proposals")
 
     def _reminder(self, slug: str, closes: str, absent: list[str], text: Text) -> None:

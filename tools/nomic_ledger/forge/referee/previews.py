@@ -18,9 +18,7 @@ from nomic_ledger.game.state.times import readable
 from nomic_ledger.instructions import ReadingAccount
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.markdown.escaping import fenced
-from nomic_ledger.markdown.files import page_stamps, try_pages
 from nomic_ledger.moves import Move, Problem
-from nomic_ledger.playtest.review import review
 from nomic_ledger.report import blocks, views
 from nomic_ledger.report.addresses import Repository
 from nomic_ledger.report.as_markdown import Style, as_markdown
@@ -72,6 +70,8 @@ def watch_pages(ledger: Ledger, moves: list[Move]) -> Callable[[], list[Problem]
     """Call this before some moves, and its result after them, to learn which pages a tally could not make."""
     if all(move.kind in gate.VOTES and not move.body.strip() for move in moves):
         return list  # a bare vote brings no text to any page
+    from nomic_ledger.markdown.files import page_stamps, try_pages  # slow to import, and no tally needs it
+
     stamps = page_stamps(ledger)
     return lambda: try_pages(ledger, stamps)
 
@@ -88,6 +88,8 @@ def proposals_in(game: Game, entries: list[Entry]) -> Iterator[str]:
 
 def warn(game: Game, entries: list[Entry], text: Text) -> list[str]:
     """Write the warnings about the proposals among some entries, and return them."""
+    from nomic_ledger.playtest.review import review  # slow to import, and no tally needs it
+
     slugs = list(proposals_in(game, entries))
     warnings = [
         f"{slug}: {warning}" if len(slugs) > 1 else warning

@@ -23,7 +23,6 @@ from nomic_ledger.game.state.times import later, seconds_between
 from nomic_ledger.ledger.journal import FOLDER
 from nomic_ledger.ledger.scan import FOLDERS, listing_of_blobs
 from nomic_ledger.moves import Problem
-from nomic_ledger.tally import save
 
 # A long backlog is committed in parts, so that a rate limit cannot keep it from ever being finished.
 LANDINGS_PER_COMMIT = 200
@@ -136,6 +135,8 @@ class Recorder:
         referee, root, tip = self.referee, self.referee.worktree.root, self.referee.tip
         if not entries and referee.memory.saved == tip:
             return True
+        from nomic_ledger.tally import save  # slow to import, and an idle run never gets here
+
         ledger, read_branch = referee.ledger, referee.ledger.read_file
         ledger.read_file = lambda path: posted.get(path) or read_branch(path)
         saved = save(ledger, listing_of_blobs(referee.git.blobs(tip, FOLDER, *FOLDERS)))

@@ -2,10 +2,10 @@
 
 from nomic_ledger.forge.hosts.port import Pull
 from nomic_ledger.forge.referee.answering import purpose_of
-from nomic_ledger.forge.referee.checking import standing_verdict
 from nomic_ledger.forge.referee.quota import Quota
 from nomic_ledger.forge.referee.recording import Tally
 from nomic_ledger.forge.referee.referee import Referee
+from nomic_ledger.forge.referee.verdicts import standing_verdict
 from nomic_ledger.forge.sources import gate
 from nomic_ledger.forge.sources.allowance import pulls_left
 

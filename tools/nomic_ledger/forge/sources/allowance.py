@@ -14,6 +14,7 @@ from nomic_ledger.ledger.ledger import Ledger
 HOUR = 3600
 LINES = 100  # in each ten minutes of the clock
 PULLS, STRANGERS_PULLS = 40, 3  # opened in each hour of the clock
+PUSHES = 20  # to one pull request, that are checked in each hour of the clock
 ENTRIES = 100  # in any hour
 LOOKUPS = 10  # in one run, of the threads and texts that `/accept` and `/confirm` name
 

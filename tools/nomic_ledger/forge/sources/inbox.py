@@ -6,6 +6,7 @@ There is no cursor. A post is done with once the ledger holds its receipt, or th
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import cache
 from hashlib import sha256
 from typing import Literal, NamedTuple, TypeAlias, cast
 
@@ -111,14 +112,14 @@ class Inbox:
 
     def _read(self, ledger: Ledger, posts: list[Post], settled: Settled) -> dict[Post, list[Command]]:
         """The commands of each unsettled post, in order of time. Talk has none."""
-        offered, used = offered_by(ledger.game), Counter[tuple[int, str]]()
+        offered, used = cache(lambda: offered_by(ledger.game)), Counter[tuple[int, str]]()
         found: dict[Post, list[Command]] = {}
         for post in sorted(posts, key=order_of_post):
             slot = post.author.id, allowance.start_of_slot(post.at)
             if known := settled.get(fingerprint_of(post)):
                 used[slot] += known[1]
                 continue
-            commands = _commands_or_none(post, offered) if used[slot] <= allowance.LINES else []
+            commands = _commands_or_none(post, offered()) if used[slot] <= allowance.LINES else []
             self.lines[post.key] = len(commands)
             used[slot] += len(commands)
             is_one_too_many = commands and used[slot] > allowance.LINES

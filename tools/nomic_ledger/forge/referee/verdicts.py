@@ -1,0 +1,107 @@
+"""The one comment that the referee keeps on a pull request, and what its hidden label remembers."""
+
+from hashlib import sha256
+from typing import NamedTuple
+
+from nomic_ledger.forge.hosts.port import Post, Pull, Status
+from nomic_ledger.forge.referee import threads
+from nomic_ledger.forge.referee.referee import Referee
+from nomic_ledger.forge.sources import labels
+from nomic_ledger.forge.sources.commands import Approval, Offered
+from nomic_ledger.forge.sources.reading import commands_in
+from nomic_ledger.game.state.times import readable
+
+LABEL = "verdict"
+# Each verdict's status, and the heading of its comment.
+VERDICTS: dict[str, tuple[Status, str]] = {
+    "counted": ("success", "Counted"),
+    "counts": ("success", "Valid: it counts from when it was sent"),
+    "ready": ("success", "Valid: the referee will merge it"),
+    "valid": ("success", "Valid: a maintainer may merge it"),
+    "draft": ("pending", "Valid, but still a draft"),
+    "warned": ("pending", "Valid, with a warning to confirm"),
+    "unapproved": ("failure", "Refused until a second person approves it"),
+    "refused": ("failure", "Refused"),
+    "no-move": ("success", "No move: this is for the maintainers to review"),
+    "waiting": ("pending", "Not judged yet"),
+    "unchecked": ("pending", "Not checked"),
+}
+
+
+class WrittenVerdict(NamedTuple):
+    name: str
+    text: str
+
+
+class VerdictLabel(NamedTuple):
+    head: str = ""
+    name: str = ""
+    fingerprint: str = ""
+    hour: str = ""  # of the last change of head, if there was one
+    changes: str = "0"  # of head, in that hour
+
+    def changes_in(self, now: str) -> int:
+        return int(self.changes) if self.hour == now[:13] and self.changes.isdecimal() else 0
+
+
+def comments_on(referee: Referee, pull: Pull) -> list[Post]:
+    return referee.forge.comments(pull.number) if pull.comments is None else list(pull.comments)
+
+
+def confirmations_in(pull: Pull, comments: list[Post]) -> dict[Post, set[str]]:
+    codes = {
+        comment: {
+            each.code
+            for each in commands_in(comment, Offered())
+            if isinstance(each, Approval) and each.command == "confirm"
+        }
+        for comment in comments
+        if comment.author.id == pull.author.id and "confirm" in comment.body.lower()
+    }
+    return {comment: given for comment, given in codes.items() if given}
+
+
+def fingerprint(pull: Pull, comments: list[Post]) -> str:
+    """Changes with whatever, apart from its head and the game, bears on a pull request's verdict."""
+    facts = (
+        pull.is_draft,
+        [(each.key, sorted(codes)) for each, codes in confirmations_in(pull, comments).items()],
+    )
+    return sha256(repr(facts).encode()).hexdigest()[:16]
+
+
+def own_verdicts(referee: Referee, comments: list[Post]) -> list[Post]:
+    """There are several only if two checks ran at once."""
+    return labels.find(comments, LABEL, referee.forge.is_referee)
+
+
+def label_in(verdicts: list[Post]) -> VerdictLabel:
+    return VerdictLabel(*labels.label_of(verdicts[0])[1:6]) if verdicts else VerdictLabel()
+
+
+def standing_verdict(referee: Referee, pull: Pull) -> str | None:
+    """What the check last said, unless the pull request has changed since."""
+    comments = comments_on(referee, pull)
+    said = label_in(own_verdicts(referee, comments))
+    return said.name if (said.head, said.fingerprint) == (pull.head, fingerprint(pull, comments)) else None
+
+
+def write_verdict(referee: Referee, pull: Pull, verdict: WrittenVerdict, comments: list[Post]) -> bool:
+    """Make or update a pull request's one comment. Returns whether that took a write."""
+    own = own_verdicts(referee, comments)
+    before, label = label_in(own), f"{LABEL} {pull.head} {verdict.name} {fingerprint(pull, comments)}"
+    if own and before.head != pull.head:
+        label += f" {referee.now[:13]} {before.changes_in(referee.now) + 1}"
+    elif before.hour:
+        label += f" {before.hour} {before.changes}"
+    again = "" if verdict.name in ("counted", "counts") else " A move is judged again when it is merged."
+    footer = f"<sub>Checked at {readable(referee.now)}.{again}</sub>"
+    text = f"### {VERDICTS[verdict.name][1]}\n\n{verdict.text}\n\n{footer}\n"
+    if not own:
+        return threads.comment(referee.forge, pull.number, label, text) is not None
+    body = labels.labelled(label, text)
+    if own[0].body.rpartition("<sub>")[0] != body.rpartition("<sub>")[0]:
+        with threads.unless_shut():
+            referee.forge.edit_comment(own[0], body)
+            return True
+    return False

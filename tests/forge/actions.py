@@ -9,6 +9,7 @@ import subprocess
 from contextlib import chdir
 from functools import cache
 from itertools import count
+from pathlib import PurePosixPath
 from string import Template
 from unittest.mock import patch
 
@@ -138,6 +139,16 @@ class Actions:
             return False
         return any(later.get("workflow") == payload["workflow"] for _, later in self.hub.events)
 
+    def _has_wanted_paths(self, trigger, pull):
+        """GitHub filters by what the pull request changes since it forked. A * matches no slash."""
+        patterns = trigger.get("paths") or trigger.get("paths-ignore")
+        if not patterns:
+            return True
+        changed = git(self.hub.bare, "diff", "--name-only", "-z", f"{BRANCH}...{pull['head']['sha']}")
+        paths = [PurePosixPath("/", path) for path in changed.split("\0") if path]
+        matches = [any(path.match(f"/{pattern}") for pattern in patterns) for path in paths]
+        return any(matches) if "paths" in trigger else not all(matches)
+
     def deliver(self, name, payload):
         for file, workflow in self.workflows.items():
             if name not in workflow["on"] or payload.get("workflow", file) != file:
@@ -146,6 +157,8 @@ class Actions:
                 continue
             trigger, inputs = workflow["on"][name], payload.get("inputs", {})
             if "action" in payload and payload["action"] not in trigger["types"]:
+                continue
+            if name == "pull_request" and not self._has_wanted_paths(trigger, payload["pull_request"]):
                 continue
             if name == "workflow_run" and payload["workflow_run"]["name"] not in trigger["workflows"]:
                 continue

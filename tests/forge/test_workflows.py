@@ -12,6 +12,7 @@ from packaging.utils import canonicalize_name
 
 from forge import tools
 from forge.actions import parsed
+from forge.games import proposal, vote
 from nomic_ledger.forge.hosts.github_settings import WORKFLOWS
 from nomic_ledger.scaffold import FILES
 from support import REPOSITORY
@@ -113,3 +114,20 @@ def test_the_pinned_list_covers_the_project_and_all_that_it_needs():
         for wanted in map(Requirement, installed[name].requires or ()):
             if not wanted.marker or wanted.marker.evaluate({"extra": "", "sys_platform": "linux"}):
                 assert canonicalize_name(wanted.name) in pinned, f"Pin {wanted}, which {name} needs"
+
+
+@pytest.mark.slow
+def test_a_pull_request_of_votes_alone_skips_the_check_and_a_bad_one_is_still_answered(voting, hub):
+    def commands_after(login, files):
+        hub.events.clear()
+        voting.actions.log.clear()
+        number = hub.send(login, files)
+        voting.actions.settle()
+        return number, re.findall(r"^\$ nomic referee (\w+)", "\n".join(voting.actions.log), re.MULTILINE)
+
+    number, commands = commands_after("bo", vote("reward", "bo", "FOR"))
+    assert commands == ["tally"] and hub.is_merged(number)
+    number, commands = commands_after("cy", vote("reward", "cy", "PERHAPS"))
+    assert hub.status(number) == "failure" and "PERHAPS" in hub.comments(number)[0]
+    _, commands = commands_after("ada", vote("reward", "ada", "FOR") | proposal("flag"))
+    assert commands[0] == "check"

@@ -6,7 +6,7 @@ from urllib.parse import quote
 from nomic_ledger.forge.hosts.port import Diagnosis
 from nomic_ledger.forge.hosts.transport import TOKEN_VARIABLE, Json, Transport
 
-WORKFLOWS = ("pull-request.yml", "check.yml", "tally.yml", "schedule.yml", "publish.yml")
+WORKFLOWS = ("pull-request.yml", "vote.yml", "check.yml", "tally.yml", "schedule.yml", "publish.yml")
 # What starts them.
 EVENTS = {
     *("pull_request", "pull_request_review", "issues", "issue_comment"),

@@ -6,7 +6,7 @@ name: Check
 
 on: # zizmor: ignore[dangerous-triggers] Only the default branch is checked out; a move is read as data.
   workflow_run:
-    workflows: [Pull request]
+    workflows: [Pull request, Vote]
     types: [completed]
   issues:
     types: [opened, edited]
@@ -25,6 +25,7 @@ jobs:
     # a vote on a very long thread, as only the check can tell that a sender has had their allowance.
     if: >-
       github.event_name != 'push'
+      && github.event.workflow_run.name != 'Vote'
       && (!startsWith(github.event.comment.body, '/vote')
       || github.event.issue.comments >= 50
       || (github.event.issue.pull_request && github.event.issue.state == 'open'))
@@ -70,6 +71,7 @@ jobs:
       always()
       && (needs.check.outputs.ready == 'true'
       || (github.event.issue && needs.check.result != 'success')
+      || github.event.workflow_run.name == 'Vote'
       || github.event.workflow_run.event == 'pull_request_review'
       || (github.event_name == 'push' && github.ref_name == github.event.repository.default_branch))
     runs-on: ubuntu-latest

@@ -5,6 +5,7 @@ name: Pull request
 on:
   pull_request:
     types: [opened, reopened, synchronize, ready_for_review, converted_to_draft]
+    paths-ignore: ["proposals/*/votes/*"] # vote.yml has those.
   pull_request_review:
     types: [submitted, edited, dismissed]
 

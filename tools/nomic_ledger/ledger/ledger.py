@@ -173,6 +173,9 @@ class Ledger:
     def advance(self, until: str) -> None:
         """Run every deadline that is due by then, and record the keys that are due with them."""
         self.bring_forward()
+        is_due = any(deadline["at"] <= until for deadline in self.state["_deadlines"].values())
+        if not (is_due or self.state["_boxes"] or "game" in vars(self)):
+            return  # an idle run need not compile the rules
         self.game.advance(self.index.at)
         for entry in run_deadlines(self.game, min(until, self._keys_until), self._keyholder):
             self.record(entry)

@@ -118,7 +118,7 @@ def test_a_new_game_is_played_and_published_by_its_own_workflows(empty):
     assert "The game is ready to play." in empty.run("doctor")
     pulls = play(empty)
     assert not empty.actions.failures
-    assert [empty.hub.status(number) for number in pulls.values()].count("success") == 6
+    assert [empty.hub.status(number) for number in pulls.values()].count("success") == 3  # the joins
 
     # A day on, with nothing to record, the site says that the tally ran. Pages needs a new commit for that.
     tip, empty.actions.builds_site = empty.hub.tip, True

@@ -112,6 +112,7 @@ def test_the_doctor_sees_what_else_keeps_players_out(game, hub):
     assert "run `nomic upgrade`" in game.referee("tally", code=2)
 
 
+@pytest.mark.slow
 def test_an_imported_rosters_logins_seat_its_players(empty):
     (empty.folder / "rules.md").write_text("# Rule 1. Be kind\n\nPlayers are kind.\n")
     (empty.folder / "roster.csv").write_text("handle,login\nann,ada\nbob,nobody\n")

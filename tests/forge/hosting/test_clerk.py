@@ -67,6 +67,7 @@ def test_no_shape_makes_anothers_move_the_clerks_own(text, movers):
     assert all(each.source == (LINK if LINK in text else "") for each in commands if isinstance(each, Draft))
 
 
+@pytest.mark.slow
 def test_a_maintainer_enters_a_join_and_votes_and_each_is_shown_as_entered(club):
     says(club, "keeper", f"/as di /move join name=Di\n/as cy {LINK} /vote for\n/as di /vote against")
     assert votes(club) == {"cy": "FOR", "di": "AGAINST"}

@@ -67,6 +67,7 @@ def test_the_doctor_sees_a_tally_that_fails_before_the_engine_starts(game):
     assert "The tally keeps failing. See https://forge.example/" in game.run("doctor", code=1)
 
 
+@pytest.mark.slow
 def test_a_retired_cache_action_stops_no_tally(voting, hub):
     voting.actions.retired |= {"actions/cache/restore", "actions/cache/save"}
     hub.events.clear()

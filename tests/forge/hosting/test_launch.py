@@ -102,6 +102,7 @@ def test_a_launch_that_is_killed_after_each_request_is_finished_by_the_next(unma
     unmade.verify()
 
 
+@pytest.mark.slow
 def test_a_missing_right_stops_it_with_what_is_done_and_it_goes_on_from_there(club, hub):
     hide = club.server.before
     refusal = 403, {"message": "Resource not accessible by personal access token"}
@@ -145,6 +146,7 @@ def test_what_is_wrong_is_refused_before_anything_is_made(club):
     assert not writes(club)
 
 
+@pytest.mark.slow
 def test_a_game_that_seals_is_given_a_secret_and_no_secret_is_shown(unmade, hub, monkeypatch):
     monkeypatch.setenv("NOMIC_NOTIFY", "json://127.0.0.1:9/a-password")
     with_workflows(Table(unmade.root, recipes=["sealed-votes"]).root)
@@ -168,6 +170,7 @@ def test_a_box_that_has_a_key_needs_the_secret_that_made_it(unmade, monkeypatch)
     assert not writes(unmade)
 
 
+@pytest.mark.slow
 def test_a_private_repository_on_the_free_plan_is_launched_with_no_site(empty, hub):
     import_club(empty.folder, "clone", NOW)
     refusals = {"POST /repos/keeper/game/pages": 422, "POST /repos/keeper/game/rulesets": 403}

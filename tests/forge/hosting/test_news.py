@@ -90,6 +90,7 @@ def test_a_failed_send_is_tried_again_alone_and_no_address_is_shown(
     assert PASSWORD not in everything and "club@example.org" not in everything
 
 
+@pytest.mark.slow
 def test_an_address_that_apprise_cannot_use_is_named_by_its_place(voting, webhook, notify):
     notify(SimpleNamespace(address=f"nonsense://{PASSWORD}"), webhook)
     printed = voting.referee("tally")
@@ -110,6 +111,7 @@ def test_players_text_mentions_nobody_and_adds_no_header(game, webhook, mailbox,
     assert mailbox.recipients == ["club@example.org"] and mail["Subject"] == "News of A fictional game"
 
 
+@pytest.mark.slow
 def test_a_wait_links_to_its_form_and_much_news_is_cut_to_fit(empty, webhook, notify, monkeypatch):
     code = """
 @move("pour")
@@ -140,6 +142,7 @@ def ring(mover):
 
 
 @pytest.mark.parametrize(("killed_after", "copies"), [("claim", 1), ("sending", 2)])
+@pytest.mark.slow
 def test_a_killed_run_errs_towards_sending_twice(voting, webhook, notify, killed_after, copies):
     def kill(request):
         is_claimed = git(voting.hub.bare, "for-each-ref", "refs/nomic/news")
@@ -167,6 +170,7 @@ def test_a_killed_run_errs_towards_sending_twice(voting, webhook, notify, killed
     assert len(webhook.messages) == copies
 
 
+@pytest.mark.slow
 def test_of_two_runs_at_once_only_one_sends(voting, hub, webhook, notify):
     voting.referee("tally")
     voting.pull()

@@ -87,6 +87,7 @@ def test_each_account_has_its_allowance_and_is_told_when_it_is_spent(voting, hub
     assert hub.status(opened[0]) is not None
 
 
+@pytest.mark.slow
 def test_a_comment_is_edited_only_if_it_changes_and_a_reserve_is_kept_for_recording(voting, hub):
     joining, waiting = hub.send("di", join("di")), hub.send("cy", vote("reward", "cy", "FOR"), draft=True)
     voting.referee("run")

@@ -42,6 +42,7 @@ def live_text(markdown):
     return "".join(texts)
 
 
+@pytest.mark.slow
 def test_verdicts(voting, hub):
     voting.land("ada", vote("reward", "ada", "FOR"))
     changes = [
@@ -66,6 +67,7 @@ def test_verdicts(voting, hub):
         assert_golden(voting, name, comment)
 
 
+@pytest.mark.slow
 def test_announcements_are_each_made_once(empty, hub):
     empty.found()
     empty.attach()
@@ -90,6 +92,7 @@ def test_announcements_are_each_made_once(empty, hub):
         assert_golden(empty, name, comment)
 
 
+@pytest.mark.slow
 def test_there_is_one_verdict_and_it_is_kept_up_to_date(voting, hub):
     number = hub.send("bo", vote("reward", "bo", "FRO"))
     assert "### Refused" in voting.check(number)
@@ -112,6 +115,7 @@ def test_a_move_on_a_pending_proposal_must_be_merged_before_it_opens(empty, hub)
     assert "**It must be merged before 2025-01-04 00:00:10 UTC**, when voting opens" in comment
 
 
+@pytest.mark.slow
 def test_a_locked_thread_does_not_stop_the_game(voting, hub):
     hub.pulls[1].is_locked = True
     newcomer = voting.land("di", join("di"))

@@ -55,6 +55,7 @@ def test_a_player_who_is_waited_for_is_mentioned_once_and_reminded_once(empty, h
     assert "@bo" in hub.comments(thread)[-1] and not empty.actions.failures
 
 
+@pytest.mark.slow
 def test_a_long_call_is_split_and_a_killed_run_finishes_it(voting, hub, monkeypatch):
     def refuse_the_second(request):
         return (
@@ -73,6 +74,7 @@ def test_a_long_call_is_split_and_a_killed_run_finishes_it(voting, hub, monkeypa
     assert "Nothing to announce" in voting.referee("announce")
 
 
+@pytest.mark.slow
 def test_the_game_is_recorded_though_no_page_preview_or_announcement_can_be_made(
     game, hub, surviving_bugs, monkeypatch, caplog
 ):
@@ -95,6 +97,7 @@ def test_the_game_is_recorded_though_no_page_preview_or_announcement_can_be_made
     assert hub.status(plain) == "failure" and "RecursionError" in caplog.text
 
 
+@pytest.mark.slow
 def test_a_forge_that_takes_no_comment_and_no_merge_keeps_nothing_from_being_recorded(voting, hub):
     def refuse(request):
         return (401, {}) if request.method != "GET" and request.path.startswith("/repos") else None

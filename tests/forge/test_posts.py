@@ -28,6 +28,7 @@ def forget(game):
     shutil.rmtree(game.root / ".nomic")
 
 
+@pytest.mark.slow
 def test_a_vote_becomes_a_file_with_a_receipt_and_is_then_final(voting, hub):
     before, sent = hub.tip, hub.now
     comment = hub.comment(1, "bo", "/vote for\n\nBo, 555 0100")
@@ -60,6 +61,7 @@ def test_a_vote_counts_by_when_it_was_sent_though_the_next_run_is_a_day_later(vo
     assert voting.entries()[-1]["kind"] == "deadline"
 
 
+@pytest.mark.slow
 def test_within_a_second_merges_come_first_and_a_late_comment_is_refused(voting, hub):
     late = hub.comment(1, "cy", "/vote for")
     late.shown_from = NEVER
@@ -76,6 +78,7 @@ def test_within_a_second_merges_come_first_and_a_late_comment_is_refused(voting,
     voting.verify()
 
 
+@pytest.mark.slow
 def test_what_comes_during_the_wait_is_left_for_the_next_run(voting, hub):
     def send_more(request):
         if request.path.endswith("/issues/comments") and hub.now > sent and not more:
@@ -89,6 +92,7 @@ def test_what_comes_during_the_wait_is_left_for_the_next_run(voting, hub):
     assert votes(voting) == {"bo": "FOR", "cy": "FOR"} and not replies(hub)
 
 
+@pytest.mark.slow
 def test_a_comment_is_recorded_while_a_newer_merge_waits_out_the_grace(voting, hub):
     hub.comment(1, "bo", "/vote for")
     hub.wait(30)
@@ -140,6 +144,7 @@ def test_each_refusal_gives_its_cause_and_the_line_to_send_and_makes_no_entry(vo
     assert hub.tip == tip and not any(map(list, said.values()))
 
 
+@pytest.mark.slow
 def test_the_good_lines_of_a_comment_count_and_the_others_are_answered(voting, hub):
     voting.land("ada", proposal("second"))
     hub.comment(1, "bo", "/vote 1 for\n/vote 2 against\n/vote 3 for\n/move challenge member=ada")
@@ -328,6 +333,7 @@ def test_whatever_becomes_of_a_thread_or_an_account_the_game_goes_on(voting, hub
     assert voting.run("verify", "--forge").count("cannot be checked") == (0 if fate == "locked" else 3)
 
 
+@pytest.mark.slow
 def test_a_post_that_meets_a_bug_is_answered_and_the_others_are_recorded(
     voting, hub, surviving_bugs, monkeypatch, caplog
 ):
@@ -343,6 +349,7 @@ def test_a_post_that_meets_a_bug_is_answered_and_the_others_are_recorded(
     assert "a fault of its own" in replies(hub)[0]
 
 
+@pytest.mark.slow
 def test_comments_count_only_while_the_game_takes_them(empty, hub):
     empty.found()
     empty.attach("--no-comments")

@@ -26,6 +26,7 @@ def test_a_receipt_names_the_pull_request_and_nothing_happening_makes_no_commit(
     assert "Nothing to record" in voting.referee("record") and hub.tip == tip
 
 
+@pytest.mark.slow
 def test_a_move_pushed_with_no_pull_request_is_void_and_counts_when_sent_again(voting, hub):
     start = hub.tip
     hub.push(BO_VOTES)

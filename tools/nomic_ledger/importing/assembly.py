@@ -27,7 +27,7 @@ _OFFICES = {"recorded_by": ("their owner", "anyone", "owner", "its owner"), "dec
 
 
 def added_number(rules: Mapping[int, FoundRule]) -> int:
-    """0 if that is free: the group's numbering then goes on as before, and their rules prevail over it."""
+    """The added rule's number: 0 if that is free, so that the group's numbering goes on as before."""
     plain = [number for number, rule in rules.items() if rule.label == str(number)]
     return max(plain) + 1 if 0 in rules else 0
 

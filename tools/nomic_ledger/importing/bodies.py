@@ -25,7 +25,7 @@ class _Draft:
 def rules_of(
     path: str, parts: list[tuple[Heading, list[str]]], may_have_titles: bool = True
 ) -> list[FoundRule]:
-    """A first line is a title, and an indent is a margin, where most of the rules agree."""
+    """Make each rule. A first line is a title, and an indent is a margin, if that holds for most of them."""
     drafts = [_draft(heading, lines) for heading, lines in parts]
     untitled = [draft for draft in drafts if not draft.title]
     if may_have_titles and 2 * sum(_starts_with_title(_opening(draft)) for draft in untitled) > len(untitled):

@@ -109,11 +109,13 @@ def _notice_near_headings(path: str, layout: Layout, findings: Findings) -> None
         for row in range(span.heading.row + 1, span.end):
             is_apart = is_gap(lines[row - 1]) or ends_sentence(lines[row - 1])
             like = indent_of(lines[row]) <= span.heading.indent and _LIKE_A_HEADING.match(lines[row])
-            label = (like[1] or like[2]) if like else ""
-            is_new = label not in names
-            if like and not like[1] and len(label) < 3:  # a list's item, unless it is the missing next rule
-                like = is_new and labels.previous(label) == span.heading.label and like
-            if like and (is_apart or is_new):
+            if not like:
+                continue
+            label = like[1] or like[2]
+            is_suspect = is_apart or label not in names
+            if not like[1] and len(label) < 3:  # a list's item, unless it is the missing next rule
+                is_suspect = label not in names and labels.previous(label) == span.heading.label
+            if is_suspect:
                 cause = f"{quoted(lines[row])} starts like a rule, but was read as part of the rule above."
                 findings.notices.append(Problem(path, row + 1, cause, remedy))
 

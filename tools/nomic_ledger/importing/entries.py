@@ -20,7 +20,8 @@ _KEYS = {
 }
 
 
-def key_of(part: str, keys: dict[str, str]) -> str:
+def _key_of(part: str, keys: dict[str, str]) -> str:
+    """The key under which the group keeps this part, or nothing."""
     return next((key for key in _KEYS[part] if key in keys), "")
 
 
@@ -36,15 +37,15 @@ def take_label(rule: FoundRule, keys: dict[str, str]) -> str:
 
 def take_other_parts(rule: FoundRule, keys: dict[str, str]) -> None:
     """Give the rule what the keys say. A key that names no part of a rule is a mark."""
-    if re.fullmatch("[0-9]{1,6}", keys.get(key_of("amendment", keys), "")):
-        rule.amendment = int(keys.pop(key_of("amendment", keys)))
-    if title := keys.pop(key_of("title", keys), ""):
+    if re.fullmatch("[0-9]{1,6}", keys.get(_key_of("amendment", keys), "")):
+        rule.amendment = int(keys.pop(_key_of("amendment", keys)))
+    if title := keys.pop(_key_of("title", keys), ""):
         if rule.title.lower() not in title.lower():
             rule.text = f"{rule.title}\n\n{rule.text}"
         rule.title = title
-    rule.section = keys.pop(key_of("section", keys), "")
-    rule.history = f"{keys.pop(key_of('history', keys), '')}\n\n{rule.history}".strip()
-    rule.notes = f"{keys.pop(key_of('notes', keys), '')}\n\n{rule.notes}".strip()
+    rule.section = keys.pop(_key_of("section", keys), "")
+    rule.history = f"{keys.pop(_key_of('history', keys), '')}\n\n{rule.history}".strip()
+    rule.notes = f"{keys.pop(_key_of('notes', keys), '')}\n\n{rule.notes}".strip()
     rule.marks |= keys
 
 
@@ -60,7 +61,7 @@ def rules_in_table(sheet: Sheet, findings: Findings) -> list[FoundRule]:
         keys = {name: cell for name, cell in zip(headings, row.cells, strict=False) if name and cell}
         rule = FoundRule(sheet.path, row.line, "", "", "")
         has_label = take_label(rule, keys)
-        rule.text = keys.pop(key_of("text", keys), "")
+        rule.text = keys.pop(_key_of("text", keys), "")
         if not (has_label or rule.text):
             findings.leave_over(sheet.path, row.line, [", ".join(filter(None, row.cells))], bool(headings))
             continue
@@ -73,6 +74,6 @@ def rules_in_table(sheet: Sheet, findings: Findings) -> list[FoundRule]:
 
 
 def _heads_rules(keys: dict[str, str]) -> bool:
-    text = key_of("text", keys)
+    text = _key_of("text", keys)
     others = {key: "" for key in keys if key != text}
-    return bool(text and (key_of("number", others) or "title" in others))
+    return bool(text and (_key_of("number", others) or "title" in others))

@@ -55,7 +55,7 @@ class Layout:
         return self._above[rule.row]
 
     def sections_above(self, rule: Heading) -> list[Heading]:
-        """A rule also names a section, its own, if it stands among the document's main sections."""
+        """The sections that a rule is in. A titled rule at the level of the main sections is its own."""
         sections = [each for each in self._above[rule.row] if each.row not in self.starts]
         top = [*self._above[rule.row], rule][0]
         return sections or ([top] if not rule.label and top.level in self._section_levels else [])

@@ -149,7 +149,7 @@ def _fits(heading: Heading, rise: list[Heading]) -> bool:
 
 
 def _longest_rise(headings: list[Heading]) -> list[Heading]:
-    """The most headings whose numbers rise."""
+    """The longest sequence of the headings in which each number is higher than the one before."""
     ends: list[Heading] = []  # for each length, the heading that ends a rise of that length lowest
     before: dict[int, Heading | None] = {}
     for heading in headings:

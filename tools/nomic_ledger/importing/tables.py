@@ -39,7 +39,8 @@ def player_tables(file: Path, findings: Findings, sheet_names: tuple[str, ...] =
             raise Unclear([Problem(str(file), 1, f"--sheet names {quoted(name)}, which is no sheet.", hint)])
     tables = []
     for sheet in sheets:
-        if sheet.caption.lower() in map(str.lower, sheet_names) if sheet_names else not sheet.is_hidden:
+        is_named = sheet.caption.lower() in map(str.lower, sheet_names)
+        if is_named or not (sheet_names or sheet.is_hidden):
             tables += _tables_in(sheet, findings)
             continue
         findings.notices.append(Problem(sheet.path, 1, "This sheet was left out.", "--sheet brings it in."))

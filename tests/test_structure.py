@@ -4,6 +4,7 @@ import ast
 import re
 import sys
 import tomllib
+from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from importlib.metadata import packages_distributions
 from importlib.util import resolve_name
@@ -35,6 +36,7 @@ def read(state: State, entry: Entry, effect: Effect) -> None:
 """
 
 
+@cache
 def imports_within(package):
     """Each module, with the others that it imports anywhere, even under TYPE_CHECKING or in a function."""
     files = {

@@ -43,6 +43,7 @@ RUNAWAYS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RUNAWAYS)
 def test_runaway_code_stops_and_the_game_goes_on(table, name):
     code = (

@@ -1,5 +1,7 @@
 """Small parts of what rule code and proposals can say."""
 
+import pytest
+
 
 def test_a_proposal_can_name_a_winner_and_end_the_round(bench):
     bench.adopt("crown", "di", [{"win": "Bo"}, {"end_round": "The first"}])
@@ -54,3 +56,17 @@ def sell(goods):
     assert "named twice" in bench.move("ada", "sell", goods={"wood": 1}, to="bo, Bo")
     bench.move("ada", "sell", goods="wood: 2, old rope: 1", to="bo")
     assert bench.state()["game"]["got"] == ["Wood", "Old Rope"]
+
+
+@pytest.mark.parametrize(
+    ("line", "is_warned"),
+    [
+        ('change(player="di", add={"loyalty": 1})', False),
+        ("change(repeal=6)", True),
+        ("[change][0](**{})", True),
+    ],
+)
+def test_voters_are_warned_only_of_code_that_may_change_rules(bench, line, is_warned):
+    code = f'@on("rule starts")\ndef go():\n    if not players():\n        {line}'
+    bench.propose("tea", "di", [{"enact": "Tea", "text": "Tea.", "code": code}])
+    assert ("Line 4 of its code can change rules" in bench.tally()) == is_warned

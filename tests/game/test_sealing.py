@@ -161,7 +161,7 @@ def test_the_way_out_of_a_lost_secret(sealed, monkeypatch):
     assert (tea(sealed)["status"], tea(sealed)["votes"]) == ("adopted", {"bo": "FOR"})
 
 
-def test_rule_code_cannot_peek(sealed):
+def test_rule_code_cannot_peek(sealed, monkeypatch):
     vote(sealed, ada="FOR", bo="FOR")
     sealed.enact(
         'field("game", "seen", Table())\n'
@@ -173,7 +173,10 @@ def test_rule_code_cannot_peek(sealed):
     sealed.move("cy", "peek")
     assert sealed.state()["game"]["seen"] == {"trial": [{}, "rejected"]}
     assert "nothing else may open or replace it" in sealed.move("cy", "smash")
-    sealed.day = 20  # a check knows the secret and the time, and still opens nothing
+    sealed.day = 10  # a check knows the secret, and still opens nothing before the close
+    assert "FOR" not in sealed.check()
+    monkeypatch.delenv(sealing.SECRET_VARIABLE)
+    sealed.day = 20
     assert "FOR" not in sealed.check()
 
 

@@ -1,5 +1,6 @@
 """What a proposal's author is unlikely to have meant, and what its voters could overlook."""
 
+import ast
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
@@ -14,6 +15,7 @@ from nomic_ledger.game.rules.prose import PLACEHOLDER
 from nomic_ledger.game.state.errors import nearest
 from nomic_ledger.game.state.lookups import name_of, present_number
 
+VALUE_PARTS = {"player", "game", "add", "set"}
 MAX_WARNINGS = 20
 MAX_BRACES_READ = 20  # in one rule
 BRACES = re.compile(r"\{[^{}\n]{1,60}\}")
@@ -39,8 +41,7 @@ def _about_code(game: Game, change: Change, hidden: list[str]) -> Iterator[str]:
     code = change.get("code") or change.get("run", "")
     if not code:
         return
-    used = compiled(code, "The code").free_names
-    if "code" in change and (line := used.get("change")):
+    if "code" in change and (line := _first_change_of_rules(code)):
         yield f"Line {line} of its code can change rules with no further vote."
     for name, line in unknown_names(game, code).items():
         yield f'Line {line} of its code uses "{name}", which is not defined, so that line would fault.'
@@ -49,6 +50,17 @@ def _about_code(game: Game, change: Change, hidden: list[str]) -> Iterator[str]:
             f"Line {line} of its code keeps a draw in the hidden field {name}, but that is no secret. "
             "Every draw is published, so that anyone can check it."
         )
+
+
+def _first_change_of_rules(code: str) -> int | None:
+    """The first line that uses `change` for anything but a player's or the game's values."""
+    if "change" not in compiled(code, "The code").free_names:
+        return None
+    nodes = list(ast.walk(ast.parse(code)))
+    calls = (node for node in nodes if isinstance(node, ast.Call) and not node.args)
+    harmless = {call.func for call in calls if {each.arg for each in call.keywords} <= VALUE_PARTS}
+    uses = (node for node in nodes if isinstance(node, ast.Name) and node.id == "change")
+    return min((use.lineno for use in uses if use not in harmless), default=None)
 
 
 def _draws_into(code: str, fields: Iterable[str]) -> Iterator[tuple[str, int]]:

@@ -30,6 +30,7 @@ def test_wrong_calls_exit_2(table, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["game"]
 
 
+@pytest.mark.slow
 def test_a_new_game_has_no_players_and_verifies(tmp_path):
     run(tmp_path, "new", "deep/club", "--ruleset", "macronomic", *NOW)
     state = json.loads(run(tmp_path / "deep/club", "state", "--json"))
@@ -38,6 +39,7 @@ def test_a_new_game_has_no_players_and_verifies(tmp_path):
     run(tmp_path / "deep/club", "verify")
 
 
+@pytest.mark.slow
 def test_a_game_is_played_from_the_terminal(table):
     title = 'Rule 3: "quick" votes #1'
     change = "{amend: 3, settings: {voting_days: 2}}"
@@ -105,7 +107,7 @@ def test_a_players_text_cannot_drive_the_terminal(table):
     assert "\x1b" not in table.check(code=1)
 
 
-@pytest.mark.parametrize("ruleset", ["macronomic", "paranoia"])
+@pytest.mark.parametrize("ruleset", ["macronomic", pytest.param("paranoia", marks=pytest.mark.slow)])
 def test_the_demo_is_a_real_game_with_votes_still_open(tmp_path, ruleset):
     run(tmp_path, "demo", "--ruleset", ruleset, "--folder", "demo", "--no-serve")
     state = json.loads(run(tmp_path / "demo", "state", "--json"))

@@ -61,6 +61,7 @@ def test_a_tally_killed_at_any_write_loses_nothing(untallied, tmp_path):
     assert kills > 20
 
 
+@pytest.mark.slow
 def test_two_tallies_at_once_give_one_ledger(untallied, tmp_path):
     alone = shutil.copytree(untallied, tmp_path / "alone")
     assert tally(alone).wait() == 0
@@ -69,6 +70,7 @@ def test_two_tallies_at_once_give_one_ledger(untallied, tmp_path):
     assert "Waiting" not in run(untallied, "verify")  # by one process alone
 
 
+@pytest.mark.slow
 def test_results_do_not_depend_on_locale_time_zone_or_hash_seed(untallied, tmp_path):
     (untallied / "players/zoë").mkdir()
     join = "---\nmove: join\nname: Zoë 中\nemail: z@example.org\nat: 2025-03-01 12:00\n---\n"

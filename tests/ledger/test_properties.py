@@ -15,7 +15,7 @@ from support import Table, snapshot
 from support.random_games import COUNTER, random_moves
 
 GAMES = [
-    pytest.param(ruleset, seed, marks=[pytest.mark.slow] if seed else [])
+    pytest.param(ruleset, seed, marks=[pytest.mark.slow] if seed or ruleset == "paranoia" else [])
     for ruleset in ("macronomic", "paranoia")
     for seed in range(3)
 ]

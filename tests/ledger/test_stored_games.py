@@ -24,6 +24,13 @@ def name_of(path):
     return f"{path.parent.name}-{path.stem}"
 
 
+def with_long_ones_slow(paths):
+    return [
+        pytest.param(path, marks=pytest.mark.slow) if path.parent.name == "format-1" else path
+        for path in paths
+    ]
+
+
 def journal(root):
     return {path: data for path, data in snapshot(root).items() if path.endswith(".jsonl")}
 
@@ -47,7 +54,7 @@ def require_play_goes_on(table):
     table.run("verify")
 
 
-@pytest.mark.parametrize("frozen", FROZEN, ids=name_of)
+@pytest.mark.parametrize("frozen", with_long_ones_slow(FROZEN), ids=name_of)
 def test_a_stored_game_opens_whole_and_every_entry_is_judged_as_it_was(frozen, tmp_path):
     root = shutil.copytree(frozen.with_suffix(""), tmp_path / "game")
     assert not list(differences(json.loads(frozen.read_bytes()), json.loads(run(root, "state", "--json"))))
@@ -69,7 +76,7 @@ def played_on(frozen, root):
     return table
 
 
-@pytest.mark.parametrize("frozen", STILL_OPEN, ids=name_of)
+@pytest.mark.parametrize("frozen", with_long_ones_slow(STILL_OPEN), ids=name_of)
 def test_a_stored_game_goes_on_and_a_forgery_from_before_its_upgrade_is_reported(
     frozen, tmp_path, monkeypatch
 ):

@@ -160,6 +160,7 @@ def test_each_way_to_mark_a_rule_immutable_gives_one_field(tmp_path, rules):
     assert [rules[n].get("mutability", "").lower() == "immutable" for n in ("101", "201")] == [True, False]
 
 
+@pytest.mark.slow
 def test_at_a_terminal_it_asks_which_reading_is_right(tmp_path):
     (tmp_path / "rules.txt").write_text(DOUBTS["an example or a rule"][0])
     keyboard, terminal = os.openpty()
@@ -239,6 +240,7 @@ def test_the_rule_says_who_records_a_value(tmp_path, recorder, scores):
         ({"close_early": "when the result is certain", "threshold": 100}, "A", "rejected", "rejected"),
     ],
 )
+@pytest.mark.slow
 def test_the_settings_decide_a_vote(tmp_path, settings, votes, at_once, in_the_end):
     table = blank(tmp_path, **settings)
     table.propose("tea", "a")
@@ -250,6 +252,7 @@ def test_the_settings_decide_a_vote(tmp_path, settings, votes, at_once, in_the_e
     assert statuses == [at_once, in_the_end]
 
 
+@pytest.mark.slow
 def test_the_blank_ruleset_has_no_fault_or_deadlock(tmp_path):
     table = blank(tmp_path, "abc", close_early="when the result is certain")
     table.tally()

@@ -206,6 +206,7 @@ def test_an_untidy_document(name):
     assert_no_word_is_lost(source, rules, findings)
 
 
+@pytest.mark.slow
 def test_whatever_is_found_in_a_damaged_document_no_word_is_lost(tmp_path):
     rng = random.Random(1)
     refused = 0

@@ -43,6 +43,7 @@ def assert_is_read_whole(tmp_path, source, texts):
     assert_no_word_is_lost(source, rules, findings)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("numbering", NUMBERINGS)
 @pytest.mark.parametrize("shape", SHAPES)
 def test_a_wrapped_line_starts_no_rule(tmp_path, shape, numbering):

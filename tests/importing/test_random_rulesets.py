@@ -128,7 +128,7 @@ def refusals(tmp_path, shape, seeds):
     return refused
 
 
-@pytest.mark.parametrize("seeds", [range(10), pytest.param(range(10, 60), marks=pytest.mark.slow)], ids=len)
+@pytest.mark.parametrize("seeds", [range(4), pytest.param(range(4, 60), marks=pytest.mark.slow)], ids=len)
 def test_a_ruleset_is_read_exactly_and_seldom_refused(tmp_path, seeds):
     refused = sum(refusals(tmp_path, shape, seeds) for shape in SHAPES)
     print(f"{refused} of {len(seeds) * len(SHAPES)} were refused")

@@ -37,8 +37,8 @@ def engine_on(root, draw_seed=1):
     return lambda ask, **details: json.loads(worker.answer(json.dumps({"ask": ask, **details})))
 
 
-def test_a_proposal_is_made_voted_on_and_adopted_and_each_step_is_undone(game):
-    ask = local_engine(game("macronomic"))
+def test_a_proposal_is_made_voted_on_and_adopted_and_each_step_is_undone(young):
+    ask = local_engine(young)
     views = [ask("table")]
 
     def step(outcome):
@@ -48,7 +48,7 @@ def test_a_proposal_is_made_voted_on_and_adopted_and_each_step_is_undone(game):
     changes = [{"amend": 3, "settings": {"author_reward": 9}}]
     assert step(move(ask, "ada", "propose", title="More", changes=changes))["has_real_form"]
     assert ask("form", move="ballot")["voting"]["proposals"][-1]["slug"] == "practised"
-    step(act(ask, "wait", days=3))
+    step(act(ask, "wait", days=7))
     assert not step(move(ask, "ada", "ballot", votes={"practised": "FOR"}))["has_real_form"]
     step(act(ask, "vote", proposal="practised", vote="FOR", handle="ada"))
     assert views[-1]["proposals"][-1]["votes"].count("FOR") == len(views[-1]["handles"])

@@ -63,6 +63,7 @@ def assert_as_check(ask, checker, root, file):
     return answer["accepted"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", DEMOS)
 def test_verdicts_are_those_of_check(game, checker, name):
     ask = local_engine(root := game(name))
@@ -107,15 +108,15 @@ def test_runaway_code_stops_at_the_same_place_in_a_browser(game, visit):
         assert there("verdict", file=file) == answer
 
 
-def test_a_verdict_leaves_the_game_as_it_was(game):
-    ask = local_engine(game("macronomic"))
+def test_a_verdict_leaves_the_game_as_it_was(young):
+    ask = local_engine(young)
     before, file = ask("table"), proposal("ada", [{"repeal": 2}, {"run": ENDLESS}])
     assert ask("verdict", file=file) == ask("verdict", file=file)
     assert ask("table") == before
 
 
-def test_a_verdict_shows_what_was_read_in_a_proposals_own_words(game):
-    ask = local_engine(game("macronomic"))
+def test_a_verdict_shows_what_was_read_in_a_proposals_own_words(young):
+    ask = local_engine(young)
 
     def shown(body):
         file = proposal("ada", []) | {"text": write_move({"title": "Worded"}, body)}
@@ -128,30 +129,27 @@ def test_a_verdict_shows_what_was_read_in_a_proposals_own_words(game):
     assert kind == "warning" and "Not understood" in heading
 
 
-def test_a_mistake_in_code_is_shown_at_its_line(game):
+def test_a_mistake_in_code_is_shown_at_its_line(young):
     file = proposal("ada", [{"run": "x = 1\ndef broken(:\n    pass\n"}])
-    (problem,) = [
-        b for b in local_engine(game("macronomic"))("verdict", file=file)["blocks"] if "source" in b
-    ]
+    (problem,) = [b for b in local_engine(young)("verdict", file=file)["blocks"] if "source" in b]
     assert problem["source"] == "def broken(:" and problem["text"].lower().count("line 2") == 1
 
 
-def test_the_published_code_needs_no_library_that_the_browser_lacks(game):
-    root = game("macronomic")
-    state_of(root)
-    (archive,) = (root / "site/engine").glob("code-*.zip")
+def test_the_published_code_needs_no_library_that_the_browser_lacks(young):
+    state_of(young)
+    (archive,) = (young / "site/engine").glob("code-*.zip")
     script = "import sys; sys.path.insert(0, sys.argv[1]); import nomic_ledger.site.forms.worker"
-    shutil.unpack_archive(archive, unpacked := root.parent / "unpacked")
+    shutil.unpack_archive(archive, unpacked := young.parent / "unpacked")
     subprocess.run([sys.executable, "-I", "-S", "-c", script, unpacked], check=True)
 
 
-def test_nothing_that_is_published_gives_a_real_draw(game):
-    root = game("paranoia")
-    draws = Ledger.open(root).state["_draws"]
-    assert state_of(root)["_draws"] == {**draws, "seed": "", "salt": ""}
-    assert draws["seed"].encode() not in gzip.decompress((root / "site/engine/state.bin").read_bytes())
+def test_nothing_that_is_published_gives_a_real_draw(young):
+    draws = Ledger.open(young).state["_draws"]
+    assert state_of(young)["_draws"] == {**draws, "seed": "", "salt": ""}
+    assert draws["seed"].encode() not in gzip.decompress((young / "site/engine/state.bin").read_bytes())
 
 
+@pytest.mark.slow
 def test_without_npm_the_site_is_whole_and_says_what_it_lacks(table, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("NOMIC_PACKAGES", str(tmp_path_factory.mktemp("none")))
     monkeypatch.setattr("shutil.which", lambda program: None)

@@ -38,6 +38,7 @@ def listed(cases, name):
     }
 
 
+@pytest.mark.slow
 def test_trials_find_each_judges_cases_and_who_may_still_vote(old):
     table = old("paranoia")
     cases = listed(spec_of(table, "judge")["possible"], "case")

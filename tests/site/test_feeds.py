@@ -100,6 +100,7 @@ def test_a_title_gives_the_result_or_the_win(table):
     assert all(item.summary and item.link.startswith(f"{URL}chronicle/") for item in items)
 
 
+@pytest.mark.slow
 def test_a_long_summary_keeps_its_count_and_marks_its_cut(tmp_path):
     table = Table(tmp_path / "game", players=[f"player-number-{number}" for number in range(45)])
     table.propose("tea", "player-number-0")

@@ -118,6 +118,7 @@ def test_a_past_day_has_its_sections_and_the_numbers_of_the_day(played, visit):
     expect(page.locator("#rule-6")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_a_change_by_rule_code_is_in_the_history_with_its_cause(table):
     code = '@move("sweep")\ndef sweep():\n    change(repeal=6)\n'
     table.propose("broom", "ada", [{"enact": "Broom", "text": "Anyone may sweep.", "code": code}])

@@ -84,6 +84,7 @@ def test_settings_that_leave_the_plugin_out_are_refused(root):
     assert "Add `nomic` to the `plugins`" in run(root, "build", code=2)
 
 
+@pytest.mark.slow
 def test_this_repositorys_site_carries_the_manual(tmp_path):
     for folder in ("ledger", "docs"):
         shutil.copytree(REPOSITORY / folder, tmp_path / folder)

@@ -23,7 +23,7 @@ from support import Table, run, snapshot, stamp
 from support.sites import REPOSITORY_URL, broken_links, build, html_of, read, urls_of
 
 ATOM = {"": "http://www.w3.org/2005/Atom"}
-DEMOS = ["macronomic", "paranoia"]
+DEMOS = ["macronomic", pytest.param("paranoia", marks=pytest.mark.slow)]
 
 
 @pytest.mark.parametrize("name", [*DEMOS, "empty"])
@@ -35,6 +35,7 @@ def test_no_link_is_broken_and_no_id_is_used_twice(game, name):
         assert len(ids) == len(set(ids)), url
 
 
+@pytest.mark.slow
 def test_plain_mkdocs_builds_a_new_game_with_an_awkward_name(tmp_path):
     name = """Tea: "#1" <b>& {{ co }}</b> 🫖"""
     run(tmp_path, "new", "a folder", "--ruleset", "paranoia", "--name", name)
@@ -76,6 +77,7 @@ def test_a_game_that_cannot_be_shown_is_refused_in_words(table, tmp_path, monkey
     assert "The site was not built" in table.run("build", code=2)
 
 
+@pytest.mark.slow
 def test_serve_follows_the_ledger_and_reports_a_busy_port(table):
     with socket.socket() as taken:
         taken.bind(("127.0.0.1", 0))
@@ -119,6 +121,10 @@ def test_home_says_how_the_game_stands(game):
         "Last tallied 2025-06-01 12:00 UTC",
     ):
         assert words in home
+
+
+@pytest.mark.slow
+def test_home_names_the_winner(game):
     assert "Winners 1 win cy" in read(game("paranoia") / "site").text
 
 

@@ -180,6 +180,7 @@ def test_an_old_number_of_a_repealed_rule_says_that_it_is_repealed(tmp_path):
     assert "**repealed**" in table.read("rules/213.md")
 
 
+@pytest.mark.slow
 def test_a_rejected_transmutation_shows_what_it_would_have_changed(game):
     assert (
         "Amend Rule 112: set mutable to true. Mutable no yes"

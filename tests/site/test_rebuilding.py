@@ -70,7 +70,7 @@ def rewriting_moves(chance, table):
 @pytest.mark.parametrize(
     ("ruleset", "seed", "count"),
     [
-        ("macronomic", 0, 24),
+        pytest.param("macronomic", 0, 24, marks=pytest.mark.slow),
         *(
             pytest.param(name, seed, 60, marks=pytest.mark.slow)
             for name in ("macronomic", "paranoia")
@@ -118,6 +118,7 @@ def test_a_vote_leaves_the_past_alone(played, made, monkeypatch):
     assert_as_from_nothing(played, monkeypatch)
 
 
+@pytest.mark.slow
 def test_a_newcomer_a_close_and_a_new_rule_leave_it_alone_too(table, made, monkeypatch):
     table.adopt("first", "ada")
     build(table.root)
@@ -129,6 +130,7 @@ def test_a_newcomer_a_close_and_a_new_rule_leave_it_alone_too(table, made, monke
     assert_as_from_nothing(table, monkeypatch)
 
 
+@pytest.mark.slow
 def test_an_old_mention_becomes_a_link_once_there_is_such_a_thing(played):
     assert not {"../../proposals/fourth/", "../../rules/7/"} & set(
         read(played.root / "site", "proposals/first").links
@@ -141,6 +143,7 @@ def test_an_old_mention_becomes_a_link_once_there_is_such_a_thing(played):
     assert "../../rules/7/" in read(build(played.root), "proposals/first").links
 
 
+@pytest.mark.slow
 def test_a_bad_cache_or_a_damaged_site_changes_nothing(played, monkeypatch):
     site, cache = played.root / "site", played.root / ".nomic/site"
     monkeypatch.setenv("NOMIC_TALLIED_AT", stamp(played.day))

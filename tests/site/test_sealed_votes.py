@@ -46,6 +46,7 @@ def test_the_pages_name_the_voter_and_are_the_same_whatever_the_vote(table, tmp_
     assert [path for path in ours if path.endswith(".html") and ours[path] != other[path]] == []
 
 
+@pytest.mark.slow
 def test_a_close_waits_for_the_secret_and_then_shows_every_vote(table, monkeypatch):
     table.write("proposals/tea/votes/cy.md", player="cy", sealed="A" * 744)
     table.tally(20)

@@ -82,6 +82,7 @@ def test_the_home_page_names_who_voted_and_whose_vote_was_refused(macronomic):
     )
 
 
+@pytest.mark.slow
 def test_nobody_in_a_crowd_is_left_unnamed(tmp_path):
     crowd = [f"p{number}" for number in range(39)]
     table = Table(tmp_path / "game", players=crowd)

@@ -28,10 +28,12 @@ def played(tmp_path_factory):
     [
         (proposals, "story_of", "proposals/old", "Proposal 1: Old"),
         (trends, "over_time", "players/ada", "Voting record"),
-        (chronicle, "steps_of", "chronicle", "ada votes FOR on proposal 1"),
-        (players, "statement_lines", "players/ada", "Voting record"),
-        (records, "describe", "records/secretaries", "Kept under Rule"),
-        (previews, "preview_close", "proposals/new", "Cast your vote"),
+        pytest.param(
+            chronicle, "steps_of", "chronicle", "ada votes FOR on proposal 1", marks=pytest.mark.slow
+        ),
+        pytest.param(players, "statement_lines", "players/ada", "Voting record", marks=pytest.mark.slow),
+        pytest.param(records, "describe", "records/secretaries", "Kept under Rule", marks=pytest.mark.slow),
+        pytest.param(previews, "preview_close", "proposals/new", "Cast your vote", marks=pytest.mark.slow),
     ],
 )
 def test_what_cannot_be_made_says_so_and_the_rest_is_built(
@@ -81,6 +83,7 @@ def test_names_that_are_also_ours_are_only_names(tmp_path):
     assert broken_links(site) == []
 
 
+@pytest.mark.slow
 def test_a_small_proposal_cannot_make_a_large_site(table):
     before = sum(path.stat().st_size for path in build(table.root).rglob("*") if path.is_file())
     run = (

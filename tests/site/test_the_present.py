@@ -71,6 +71,7 @@ def test_a_pending_proposal_offers_the_moves_that_the_rules_would_take(paranoia)
     assert broken_links(site) == []
 
 
+@pytest.mark.slow
 def test_a_cards_words_say_what_was_alleged_and_that_a_verdict_is_final(game):
     reports, cases = (
         read(game("paranoia") / "site", f"records/{name}").text for name in ("reports", "cases")

@@ -11,7 +11,7 @@ from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.moves import read_move
 from support import REPOSITORY, scenarios, stamp
 
-SCRIPT = re.compile(r"\]\(\.\./(games/[\w-]+\.yml)\), day ([\d.]*\d)")
+SCRIPT = re.compile(r"\]\((games/[\w-]+\.yml)\), day ([\d.]*\d)")
 FUNCTION = re.compile(r"\[`(test_\w+)`\]")
 CLEARANCES = ["Infrared", "Red", "Orange", "Yellow", "Green", "Blue", "Indigo", "Violet", "Ultraviolet"]
 
@@ -23,7 +23,7 @@ def test_the_table_names_real_tests_for_every_rule(ruleset):
     assert sorted(listed) == sorted(path.stem for path in (RULESETS / ruleset).glob("[0-9]*.md"))
     named = SCRIPT.findall(page)
     assert len(named) == page.count(".yml)") > len(listed) / 2
-    scripts = {file: scenarios.load(REPOSITORY / "tests" / file) for file in {file for file, _ in named}}
+    scripts = {file: scenarios.load(REPOSITORY / "tests/rulesets" / file) for file in {file for file, _ in named}}
     for file, day in named:
         checks = [
             step for step in scripts[file]["steps"] if step.get("tally") == float(day) and len(step) > 1

@@ -3,6 +3,8 @@
 import pytest
 
 from cookbook.kitchen import EVERYONE, Kitchen
+from nomic_ledger.ledger.ledger import Ledger
+from nomic_ledger.playtest import review
 
 STORES = {
     "enact": "Stores",
@@ -158,3 +160,12 @@ def test_a_wrong_blank_writes_nothing(game, name, blanks, complaint):
 
 def test_a_game_with_no_number_is_told_how_to_get_one(tmp_path):
     assert "keeps: {coins: 0}" in Kitchen(tmp_path, "blank", ["ada"]).cook("reward", code=2)
+
+
+@pytest.mark.parametrize("name", ["regular-payment", "reward", "action", "transfers", "winning"])
+def test_no_warning_alarms_the_voters(game, name, monkeypatch):
+    monkeypatch.setattr(review, "SEARCH_WORK", 30_000)
+    game.cook(name)
+    game.tally()
+    played = Ledger.open(game.root)
+    assert review.review(played.game, next(iter(played.state["_undecided"]))) == []

@@ -163,8 +163,7 @@ def test_a_game_with_no_number_is_told_how_to_get_one(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["regular-payment", "reward", "action", "transfers", "winning"])
-def test_no_warning_alarms_the_voters(game, name, monkeypatch):
-    monkeypatch.setattr(review, "SEARCH_WORK", 30_000)
+def test_no_warning_alarms_the_voters(game, name):
     game.cook(name)
     game.tally()
     played = Ledger.open(game.root)

@@ -7,7 +7,6 @@ import pytest
 
 from cookbook.kitchen import Kitchen
 from nomic_ledger.cookbook import FOLDER, all_recipes
-from nomic_ledger.playtest import review
 from support import REPOSITORY
 
 SCORE = {"enact": "Score", "text": "Players have a score.", "keeps": {"score": 0}}
@@ -34,7 +33,6 @@ def test_every_blank_is_in_its_rules_text():
 @pytest.mark.parametrize("ruleset", ["blank", "macronomic", "paranoia", "suber"])
 def test_each_is_reviewed_and_adopted_with_those_before_it_in_force(tmp_path, ruleset, monkeypatch):
     monkeypatch.setenv("NOMIC_SECRET", "a fictional secret, long enough to be safe")
-    monkeypatch.setattr(review, "SEARCH_WORK", 30_000)  # test_house_rules.py searches them all at length
     game = Kitchen(tmp_path, ruleset, ["ada"])
     room = {"blank": SCORE, "suber": {"amend": 209, "settings": {"most": 99}}}
     if ruleset in room:

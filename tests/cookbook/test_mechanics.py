@@ -227,6 +227,7 @@ def test_what_a_repeal_cut_short_does_not_hang_once_the_recipe_is_back(
     assert not kept.get("open_cases") and "waiting" not in str(kept.get("cleanups"))
 
 
+@pytest.mark.slow
 def test_one_ranking_of_a_crowd_does_not_stop_the_election(tmp_path):
     crowd = [f"player{number}" for number in range(150)]
     game = Kitchen(tmp_path, "blank", crowd, recipes=["election"])

@@ -6,7 +6,7 @@ from cookbook.kitchen import EVERYONE, Kitchen
 from support import stamp
 
 
-@pytest.fixture(params=["macronomic", "paranoia"])
+@pytest.fixture(params=["macronomic", pytest.param("paranoia", marks=pytest.mark.slow)])
 def game(request, tmp_path):
     kitchen = Kitchen(tmp_path / "game", request.param, EVERYONE)
     yield kitchen
@@ -175,6 +175,7 @@ def test_judgements(game):
     assert [case["verdict"] for case in game.state()["game"]["cases"].values()] == [True, None]
 
 
+@pytest.mark.slow
 @only("paranoia")
 def test_a_lone_leading_citizen_no_longer_judges_their_own_paradox(game):
     game.make("ada", "call", statement="From before.", paradox=True)

@@ -61,6 +61,7 @@ def test_rule_109_adopts_a_proposal_that_nobody_voted_on(unplayed_paranoia):
     assert (proposal["status"], proposal["votes"]) == ("adopted", {})
 
 
+@pytest.mark.slow
 def test_rule_202_taken_literally_divides_a_score_by_zero_votes_against(tmp_path):
     rules = shutil.copytree(RULESETS / "paranoia", tmp_path / "literal")
     text = (rules / "202.md").read_text(encoding="utf-8")
@@ -81,7 +82,7 @@ def test_a_win_that_needs_a_drawn_judge_reproduces_whoever_is_drawn(paranoia):
         assert len(reproduce(paranoia, win)[1]["winners"]) == 1, win
 
 
-@pytest.mark.parametrize("name", ["1", "proposals/anarchy"])
+@pytest.mark.parametrize("name", ["1", pytest.param("proposals/anarchy", marks=pytest.mark.slow)])
 def test_repealing_rule_3_is_a_deadlock(table, name):
     table.propose("anarchy", "di", [{"repeal": 3}])
     table.tally()
@@ -92,6 +93,7 @@ def test_repealing_rule_3_is_a_deadlock(table, name):
     assert "lets anyone propose" in state["void"][-1]["reason"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["anarchy", "proposals/anarchy/proposal.md", "../draft.md"])
 def test_a_proposal_need_not_be_tallied_nor_its_author_a_player(tmp_path, name):
     table = Table(tmp_path / "game")
@@ -125,6 +127,7 @@ def test_other_undecided_proposals_get_no_simulated_votes(table):
     assert of_kind(playtest(table, "brisk"), "fault", "deadlock") == []
 
 
+@pytest.mark.slow
 def test_changes_that_rule_114_stops_are_no_deadlock_but_their_fault_is_shown(paranoia):
     paranoia.propose("ratio", "ada", [{"enact": "Ratio", "text": "Say it.", "code": DIVIDES}])
     paranoia.tally()

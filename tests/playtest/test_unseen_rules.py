@@ -13,7 +13,7 @@ slow = pytest.mark.slow
         ("behind a move", 2, 2),
         ("behind a far timer", 2, 2),
         ("behind a draw", 2, 4),
-        ("after an office changes hands", 8, 6),
+        pytest.param("after an office changes hands", 8, 6, marks=slow),
         ("among the values on offer", 2, 2),
         pytest.param("behind two moves by two players", 10, 4, marks=slow),
         pytest.param("behind a tie", 20, 13, marks=slow),
@@ -38,6 +38,7 @@ def test_a_planted_fault_is_cut_short_and_reproduced(tmp_path, place, effort, mo
         assert fault["summary"] in reproduce(table, fault)[0]
 
 
+@pytest.mark.slow
 def test_a_fault_in_a_revision_is_reproduced_with_a_tally_before_the_edit(tmp_path):
     table = game_with(tmp_path, '@on("revise")\ndef slip():\n    say(1 / 0)', "paranoia")
     (fault,) = of_kind(playtest(table, effort=4), "fault")
@@ -45,9 +46,8 @@ def test_a_fault_in_a_revision_is_reproduced_with_a_tally_before_the_edit(tmp_pa
     assert fault["summary"] in reproduce(table, fault)[0]
 
 
-@pytest.mark.parametrize(
-    "name", [name if name == "sealed by one move" else pytest.param(name, marks=slow) for name in DEADLOCKS]
-)
+@slow
+@pytest.mark.parametrize("name", DEADLOCKS)
 def test_a_deadlock_comes_with_its_fewest_moves_and_the_decisive_one_marked(tmp_path, name):
     table = game_with(tmp_path, DEADLOCKS[name]["code"])
     effort = 3 if name == "sealed by one move" else 30
@@ -63,6 +63,7 @@ def test_a_deadlock_comes_with_its_fewest_moves_and_the_decisive_one_marked(tmp_
     assert all(proposal["status"] == "rejected" for proposal in proposals)
 
 
+@pytest.mark.slow
 def test_the_decisive_move_shows_in_a_long_script(tmp_path):
     code = """
 field("game", "drops", Whole(), hidden=True)

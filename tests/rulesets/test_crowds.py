@@ -29,6 +29,7 @@ def test_paranoia_with_a_thousand_citizens(tmp_path):
     assert (state["players"]["player3"]["plasticreds"], state["void"]) == (10, [])
 
 
+@pytest.mark.slow
 def test_a_flood_of_internomic_proposals_stops_nobody_from_joining(table):
     records = "{str(n): {'title': 'More', 'vote': None, 'opinions': {}} for n in range(FIRST, FIRST + 2000)}"
     for first in range(0, 10_000, 2000):

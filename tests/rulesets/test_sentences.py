@@ -23,7 +23,9 @@ def test_the_table_names_real_tests_for_every_rule(ruleset):
     assert sorted(listed) == sorted(path.stem for path in (RULESETS / ruleset).glob("[0-9]*.md"))
     named = SCRIPT.findall(page)
     assert len(named) == page.count(".yml)") > len(listed) / 2
-    scripts = {file: scenarios.load(REPOSITORY / "tests/rulesets" / file) for file in {file for file, _ in named}}
+    scripts = {
+        file: scenarios.load(REPOSITORY / "tests/rulesets" / file) for file in {file for file, _ in named}
+    }
     for file, day in named:
         checks = [
             step for step in scripts[file]["steps"] if step.get("tally") == float(day) and len(step) > 1

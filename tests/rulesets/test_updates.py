@@ -5,10 +5,16 @@ import pytest
 from cookbook.kitchen import Kitchen
 from nomic_ledger.game.state.times import DAY, seconds_between
 from nomic_ledger.ledger.ledger import Ledger
+from nomic_ledger.playtest import review
 from support import FOUNDED, REPOSITORY
 
 FIXTURES = REPOSITORY / "tests/fixtures"
 UP_TO_DATE = "There is nothing to update"
+
+
+@pytest.fixture(autouse=True)
+def short_reviews(monkeypatch):
+    monkeypatch.setattr(review, "SEARCH_WORK", 10_000)
 
 
 class StoredGame(Kitchen):
@@ -44,6 +50,7 @@ def wording(state):
     return {rule["title"]: (rule["readings"], rule["code"].strip()) for rule in rules}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ruleset", ["macronomic", "paranoia"])
 def test_a_game_of_the_first_release_keeps_its_settings_and_gets_todays_code(tmp_path, ruleset):
     game = StoredGame.open_copy(f"format-1/{ruleset}", tmp_path)

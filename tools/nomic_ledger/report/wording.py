@@ -116,14 +116,14 @@ def changed_parts(before: RuleVersion | None, after: RuleVersion | None) -> list
         RulePart(name, "prose", was.get(name) or None, now.get(name) or None) for name in ("text", "readings")
     ]
     parts.append(RulePart("code", "code", was.get("code") or None, now.get("code") or None))
-    return [part for part in parts if part.old != part.new]
+    return [part for part in parts if part.old != part.new and (part.old or part.new)]
 
 
 def _short_parts(rule: RuleVersion) -> Iterator[tuple[tuple[str, str], str]]:
     """Each by its sort and its name, since a setting may share its name with a field."""
     yield ("title", "title"), rule["title"]
     for name, value in fields_of(rule).items():
-        if name not in OWN_PARTS and not name.startswith("_") and value not in ("", None):
+        if name not in OWN_PARTS and not name.startswith("_"):
             yield ("field", name), shown(value)
     for name, value in rule["settings"].items():
         yield ("setting", name), shown(value)

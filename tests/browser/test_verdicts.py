@@ -17,7 +17,7 @@ from support.sites import NOW, broken_links, build, html_of
 # How many of 200 drafts may be accepted. The suber demo's turn has had its proposal, so any other is void.
 DEMOS = {"macronomic": range(51, 150), "paranoia": range(51, 150), "suber": range(30, 100)}
 LINE = re.compile(r"\.md:\d+:")
-CONTEXT = re.compile(r"|…|\|.*|Note: .*|[\w ]+:|Adopted today, it would do this:")  # in what `check` prints
+CONTEXT = re.compile(r"|…|\|.*|Note: .*|[\w ,]+:")  # in what `check` prints
 
 
 @pytest.fixture

@@ -135,7 +135,7 @@ def test_a_redaction_takes_down_the_reason_of_a_repair(table):
 
 def test_a_redaction_takes_a_private_value_out_of_the_file(table):
     before = table.state()
-    redact(table, "players/ada/join.md")
+    assert "since it is also a handle" in redact(table, "players/ada/join.md")
     assert holders(table, "ada@example.org") == [] and table.state() == before
 
 
@@ -175,6 +175,17 @@ def test_an_act_is_taken_down_and_can_still_be_undone(table):
     assert holders(table) == []
     table.write("players/ada/undo.md", move="undo", act="1")
     assert "Void" not in table.tally() and not table.state()["players"]["ada"]["bag"]
+
+
+def test_sealed_text_is_taken_down_once_its_box_is_opened(boats, monkeypatch):
+    monkeypatch.setenv("NOMIC_SECRET", "a fictional secret, long enough to be safe")
+    repair(boats, {"run": 'make_box("side", ["team"])\nopen_box("side", at=after(days=2))'})
+    boats.run("move", "side", "team=ABUSE", "--as", "ada", "--now", boats.now)
+    assert "Redact it again once its box is opened" in redact(boats, "players/ada/side-001.md")
+    boats.tally(5)
+    assert "state" in holders(boats)
+    redact(boats, "players/ada/side-001.md")
+    assert holders(boats) == []
 
 
 def test_text_that_others_use_stays(boats):

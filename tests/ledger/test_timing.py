@@ -87,6 +87,27 @@ def test_a_stamped_vote_that_arrives_after_a_tally(idea, meanwhile, tallied, sai
     idea.run("verify")
 
 
+@pytest.mark.parametrize(
+    ("older", "newer", "counts"),
+    [
+        (["move", "act", "-m", "I wave."], ["move", "act", "-m", "I bow."], True),
+        (["move", "rename", "name=Old"], ["move", "rename", "name=New"], False),
+        (["vote", "zoo", "AGAINST"], ["move", "retract", "proposal=1"], False),
+    ],
+)
+def test_a_late_move_counts_unless_a_newer_one_has_the_last_word(tmp_path, older, newer, counts):
+    table = Table(tmp_path, "blank", ["ada", "bo"])
+    table.propose("zoo", "bo")
+    table.vote("zoo", ada="FOR")
+    file = write(table, 2, *older, "--as", "ada")
+    text = file.read_text()
+    file.unlink()
+    write(table, 3, *newer, "--as", "ada")
+    table.tally(3)
+    (file.parent / "mailed.md").write_text(text)
+    assert ("Void" not in table.tally(4)) == counts
+
+
 def test_a_void_file_that_is_saved_again_unchanged_gets_a_notice(idea):
     path, text = "proposals/idea/votes/flo.md", "---\nplayer: flo\nvote: FOR\n---\n"
     idea.write_raw(path, text)

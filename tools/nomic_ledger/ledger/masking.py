@@ -12,6 +12,7 @@ import orjson
 from nomic_ledger import letters
 from nomic_ledger.game.model.effects import Effect, Location, had_value, op_of
 from nomic_ledger.game.model.entries import Details, Entry
+from nomic_ledger.game.model.forge import Receipt
 from nomic_ledger.game.model.state import Stored
 from nomic_ledger.game.state.fields import ENGINE_NAMES
 
@@ -167,6 +168,8 @@ class Mask:
             masked["details"] = cast(Details, kept)
             if "summary" in kept:
                 masked["details"]["summary"] = self.value(kept["summary"])
+        if is_target and "source" in entry.get("receipt", ()):  # a clerk's link to where it was said
+            masked["receipt"] = cast(Receipt, {**entry["receipt"], "source": ""})
         if "move" in entry:
             move = masked["move"] = entry["move"].copy()
             if is_target and entry.get("void"):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 import orjson
 
@@ -19,7 +20,8 @@ from nomic_ledger.game.state.values import stored_size
 from nomic_ledger.ledger.index import Index
 from nomic_ledger.ledger.journal import Journal
 from nomic_ledger.ledger.masking import MARK, Mask, field_depth, occurs_in, texts_in
-from nomic_ledger.moves import Move, Problem, Raw
+from nomic_ledger.moves import Move, Problem, Raw, hidden_character
+from nomic_ledger.sealing import Spoilt, unseal
 
 # These go only if the redaction names them: players vote on the first two, and the others are no prose.
 SPARED_KEYS = ("title", "changes", "path", "keys", "roll", SEALED_KEY)
@@ -119,10 +121,10 @@ def _replaced_text(game: Game, entry: Entry) -> Details:
             old_texts += [words for words in old if not any(occurs_in(new, words) for new in new_texts)]
     in_use = {text.strip() for _, value in _fields(game.state) for text in texts_in(value, with_keys=True)}
     in_use |= {proposal["title"] for proposal in game.state["proposals"].values()}
+    gone = [words for words in dict.fromkeys(old_texts) if words not in in_use and _is_prose(words)]
     gone = [
-        words for words in dict.fromkeys(old_texts) if words not in in_use and _is_prose(game.state, words)
+        words for words in gone if not (_is_identifier(game.state, words) or _rule_using(game.state, words))
     ]
-    gone = [words for words in gone if not _rule_using(game.state, words)]
     return {"words": gone} if gone else {}
 
 
@@ -134,8 +136,13 @@ def _redacted_text(game: Game, journal: Journal, entry: Entry, number: int) -> D
     details["moves"] = [version["n"] for version in versions]
     notes = []
     for move in (version["move"] for version in versions if not version.get("void")):
-        for key, words in _texts_to_take_down(game, move, named):
-            if rule := _rule_using(game.state, words):
+        sealed = [(SEALED_KEY, words) for words in _unsealed_texts(journal, move, number - 1)]
+        for key, words in (*_texts_to_take_down(game, move, named), *sealed):
+            if not _is_prose(words):
+                continue
+            if _is_identifier(game.state, words):
+                notes.append(f"Text under “{key}” stays, since it is also a handle or a proposal's folder.")
+            elif rule := _rule_using(game.state, words):
                 notes.append(f"Text under “{key}” stays, since Rule {rule} has the same words.")
             elif not named and _is_shared(game.state, journal, words, move, number - 1):
                 notes.append(f"Text under “{key}” stays, since others use it. “keys: {key}” takes it down.")
@@ -146,6 +153,13 @@ def _redacted_text(game: Game, journal: Journal, entry: Entry, number: int) -> D
                 gone += [] if words in gone else [words]
         if move["kind"] == "propose" and not named:
             notes.append("Its title and changes stay. “keys: title, changes” takes them down.")
+        if "title" in named:
+            notes.append("The name of its folder stays, in every link to it.")
+        boxes = game.state["_boxes"].values()
+        if any(
+            seal["path"] == move["path"] for box in boxes for seal in box["seals"].get(move["player"], ())
+        ):
+            notes.append("What it sealed is not public yet. Redact it again once its box is opened.")
     for note in dict.fromkeys(notes):
         game.store.note(note)
     for effect in (effect for version in versions for effect in version["effects"]):
@@ -162,15 +176,32 @@ def _texts_to_take_down(game: Game, move: MoveRecord, named: list[str]) -> Itera
     for key, raw in _fields_of(move).items():
         is_usual = key not in SPARED_KEYS and (key not in inputs or inputs[key].type in KINDS_WITH_WORDS)
         if key in named if named else is_usual:
-            texts = (text.strip() for text in texts_in(raw, with_keys=bool(named)))
-            yield from ((key, words) for words in texts if _is_prose(game.state, words))
+            yield from ((key, text.strip()) for text in texts_in(raw, with_keys=bool(named)))
 
 
-def _is_prose(state: State, words: str) -> bool:
-    """False for an amount, a time, a mark, or the name by which the game knows a player or a proposal."""
-    if words in ENGINE_WORDS or any(pattern.fullmatch(words) for pattern in (AMOUNT, TIME, MARK)):
-        return False
-    return letters.lower(words) not in state["players"] and words not in state["proposals"]
+def _unsealed_texts(journal: Journal, move: MoveRecord, last: int) -> Iterator[str]:
+    """The texts in a move's seals, once their boxes have been opened."""
+    if SEALED_KEY not in texts_in(_fields_of(move), with_keys=True):
+        return
+    entries = (_entry_if_holding(journal, number, move["path"]) for number in range(1, last + 1))
+    for effect in (effect for entry in entries if entry for effect in entry["effects"]):
+        if op_of(effect) != "del" or path_of(effect)[:-1] != ["_boxes"]:
+            continue
+        box, player = old_value_of(effect), move["player"]
+        for seal in box["seals"].get(player, ()) if "private_key" in box else ():
+            with suppress(Spoilt):
+                inputs = unseal(box["private_key"], box["id"], player, seal["envelope"])
+                texts = texts_in(inputs) if seal["path"] == move["path"] else ()
+                yield from (text.strip() for text in texts if not hidden_character(text))
+
+
+def _is_prose(words: str) -> bool:
+    """False for an amount, a time, a mark or one of the engine's own words."""
+    return words not in ENGINE_WORDS and not any(each.fullmatch(words) for each in (AMOUNT, TIME, MARK))
+
+
+def _is_identifier(state: State, words: str) -> bool:
+    return letters.lower(words) in state["players"] or words in state["proposals"]
 
 
 def _rule_using(state: State, words: str) -> str | None:

@@ -6,20 +6,20 @@ Commands and forms stamp a move: they give it an `at` with milliseconds. A time 
 from collections.abc import Iterable
 from itertools import groupby
 
+from nomic_ledger.game.model.effects import path_of, value_of
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.state.lookups import existing_slug
 from nomic_ledger.game.state.times import readable
 from nomic_ledger.game.steps import Submission
 from nomic_ledger.ledger.index import DATED, Index
 from nomic_ledger.ledger.ledger import Ledger
-from nomic_ledger.moves import Move, Problem, read_front_matter, read_move
+from nomic_ledger.moves import Move, Problem, Raw, read_front_matter, read_move
 from nomic_ledger.moves.characters import canonical
 
 # Within a second, a move comes after those that it may depend on.
 RANKS = {"join": 0, "propose": 1, "redact": 3}
 USUAL_RANK = 2
 LAST_MILLISECOND = 999
-VOTING = ("vote", "ballot")
 
 
 def move_order(move: Move) -> tuple[int, str]:
@@ -89,7 +89,7 @@ def lateness_problems(ledger: Ledger, move: Move) -> list[Problem]:
         if entry["at"] <= str(move.at):
             break
         if _supersedes(ledger, entry, move):
-            cause = f"{move.player} has made a newer move of this kind, in {entry['move']['path']}."
+            cause = f"{move.player} has made a newer move about the same thing, in {entry['move']['path']}."
             return [move.problem("at", cause, remedy)]
     return []
 
@@ -106,14 +106,21 @@ def _supersedes(ledger: Ledger, entry: Entry, move: Move) -> bool:
         return False
     if newer.get("at", entry["at"]) <= str(move.at):  # it arrived late as well
         return False
-    if move.kind not in VOTING or newer["kind"] not in VOTING:
-        return (newer["kind"], newer.get("proposal")) == (move.kind, move.proposal)
+    fields = newer.get("fields", {})
+    if concerned := _proposals_of(ledger, move.proposal, move.fields):
+        is_alike = (move.kind == "propose") == (newer["kind"] == "propose")
+        return is_alike and bool(concerned & _proposals_of(ledger, newer.get("proposal"), fields))
+    if newer["kind"] != move.kind:
+        return False
+    if move.kind == "record":
+        return all(fields.get(key) == move.fields.get(key) for key in ("field", "of"))
+    # Two gifts or two acts are both meant. Only one that set a text of the player's own has the last word.
+    own = (effect for effect in entry["effects"] if path_of(effect)[:2] == ["players", move.player])
+    return any(isinstance(value_of(effect), str) for effect in own)
 
-    def voted_on(folder: str | None, fields: object) -> set[str | None]:
-        fields = fields if isinstance(fields, dict) else {}
-        names = (
-            fields["votes"] if isinstance(fields.get("votes"), dict) else [folder or fields.get("proposal")]
-        )
-        return {existing_slug(ledger.state, str(name)) for name in names} - {None}
 
-    return bool(voted_on(move.proposal, move.fields) & voted_on(newer.get("proposal"), newer.get("fields")))
+def _proposals_of(ledger: Ledger, folder: str | None, fields: dict[str, Raw]) -> set[str | None]:
+    """The slugs of the proposals that a move or a ballot names."""
+    votes = fields.get("votes")
+    names = list(votes) if isinstance(votes, dict) else [folder or fields.get("proposal", "")]
+    return {existing_slug(ledger.state, str(name)) for name in names} - {None}

@@ -62,7 +62,8 @@ def _stuck(entry: Entry) -> list[str]:
     if entry["kind"] != "deadline" or not (fault := entry.get("fault")):
         return []
     is_close = entry["deadline"]["event"] == CLOSES  # which gives its fault as the proposal's reason
-    return [f"{'' if is_close else fault['message']} A maintainer's repair tries it again.".lstrip()]
+    whole = [] if is_close else [f"{fault['where']}, line {fault['line']}: {fault['message']}"]
+    return [*whole, "A maintainer's repair tries it again."]
 
 
 def of_effects(state: State, effects: list[Effect]) -> list[Block]:

@@ -25,6 +25,9 @@ on:
       score:
         description: Only if an earlier run asked for --score, the column that holds the score
         type: string
+      sheet:
+        description: Only if an earlier run asked for --sheet, the name of the roster's sheet
+        type: string
       reading:
         description: Only if an earlier run asked for --reading, the number of the right one
         type: string
@@ -56,7 +59,8 @@ jobs:
       - run: >-
           nomic found "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" --maintainer="$GITHUB_ACTOR"
           --name="$NAME" --ruleset="$RULESET" --rules="$RULES" --roster="$ROSTER"
-          --next-proposal="$NEXT_PROPOSAL" --score="$SCORE" --reading="$READING" --heading="$HEADING"
+          --next-proposal="$NEXT_PROPOSAL" --score="$SCORE" --sheet="$SHEET"
+          --reading="$READING" --heading="$HEADING"
         env:
           NOMIC_TOKEN: ${{ github.token }}
           NAME: ${{ inputs.name }}
@@ -65,5 +69,6 @@ jobs:
           ROSTER: ${{ inputs.roster }}
           NEXT_PROPOSAL: ${{ inputs.next_proposal }}
           SCORE: ${{ inputs.score }}
+          SHEET: ${{ inputs.sheet }}
           READING: ${{ inputs.reading }}
           HEADING: ${{ inputs.heading }}

@@ -9,6 +9,7 @@ from forge.games import commit_all, line_to_send
 from forge.hosting.steps import PROPOSAL, import_club, launch_through_kills
 from forge.tools import git
 from nomic_ledger.game.state.times import DAY
+from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.scaffold import FILES
 from support import Table, stamp
 
@@ -154,8 +155,7 @@ def test_a_game_that_seals_is_given_a_secret_and_no_secret_is_shown(unmade, hub,
     assert len(hub.secrets["NOMIC_SECRET"]) == 64 and hub.secrets["NOMIC_NOTIFY"].endswith("a-password")
     assert not any(secret in printed for secret in hub.secrets.values())
     stored = dict(hub.secrets)
-    launch(unmade)
-    assert hub.secrets == stored
+    assert "NOMIC_NOTIFY is set already" in launch(unmade) and hub.secrets == stored
 
 
 def test_a_box_that_has_a_key_needs_the_secret_that_made_it(unmade, monkeypatch):
@@ -180,3 +180,12 @@ def test_a_private_repository_on_the_free_plan_is_launched_with_no_site(empty, h
     )
     printed = launch(empty, code=1)
     assert "all who are invited" in printed and "needs a paid plan" in printed and "is attached to" in printed
+
+
+@pytest.mark.slow
+def test_an_idle_players_account_is_seated_unless_it_is_gone(empty, hub):
+    roster = "handle,login,points,status\nann,ada,3,active\nbob,bo,5,idle\ncat,gone,1,idle\n"
+    import_club(empty.folder, "clone", NOW, roster=roster)
+    printed = launch(empty)
+    assert "bob plays from the account bo" in printed and "cat plays" not in printed
+    assert sorted(Ledger.open(empty.root).state["_accounts"].values()) == ["ann", "bob"]

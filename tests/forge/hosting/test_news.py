@@ -187,3 +187,14 @@ def test_of_two_runs_at_once_only_one_sends(voting, hub, webhook, notify):
     with after_each_request(let_the_twin_overtake):
         printed = voting.referee("tally")
     assert started and "Another run is sending" in printed and len(webhook.messages) == 1
+
+
+@pytest.mark.slow
+def test_removing_an_address_drops_no_news_that_another_is_owed(voting, webhook, mailbox, notify):
+    notify(mailbox, webhook)
+    webhook.status = 500
+    voting.referee("tally")
+    notify(webhook)
+    webhook.status = 200
+    voting.referee("tally")
+    assert len(webhook.messages) == len(mailbox.mails) == 1

@@ -69,7 +69,13 @@ def test_an_uploaded_game_is_founded_and_plays_a_whole_vote(template, hub):
     summary = found(
         template, name="The tea club", rules="Our-rules.md", roster="scores.csv", next_proposal="7"
     )
-    for words in ("Found 2 rules", "Found 3 players", "ann plays from the account ada", "given for cat"):
+    for words in (
+        "Found 2 rules",
+        "Found 3 players",
+        "ann plays from the account ada",
+        "given for cat",
+        "stays in this repository",
+    ):
         assert words in summary
     template.actions.settle()
     thread = hub.open_issue("ada", PROPOSAL)
@@ -95,6 +101,7 @@ def test_each_refusal_is_in_the_summary_and_changes_nothing(template, hub):
         ({"rules": "empty.txt"}, "Nothing was created"),
         ({"rules": "rules.docx"}, 'no file "rules.docx"'),
         ({"rules": "../event.json"}, "has no file"),
+        ({"rules": "rules"}, "under another name"),
         ({"rules": ".git/config"}, "has no file"),
         ({"roster": "contacts.csv"}, "name the document"),
         ({"ruleset": "rules"}, "Choose one of"),

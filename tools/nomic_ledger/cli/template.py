@@ -11,7 +11,7 @@ from nomic_ledger.cli.common import Failure, say
 from nomic_ledger.cli.founding import new
 from nomic_ledger.cli.importing import import_
 from nomic_ledger.forge.setup.attaching import AttachmentTerms
-from nomic_ledger.forge.setup.template import found_in_template
+from nomic_ledger.forge.setup.template import REPLACED, found_in_template
 from nomic_ledger.founding import shipped_rulesets
 from nomic_ledger.game.founding import BadRuleset
 from nomic_ledger.game.model.forge import ForgeSettings
@@ -20,8 +20,8 @@ from nomic_ledger.markdown.escaping import fenced
 
 SUMMARY_BYTES = 400_000  # twice this is under the megabyte that GitHub allows
 UPLOADS_ARE_PUBLIC = (
-    "An uploaded file stays in this repository's history. If it held anything private, delete the "
-    "repository, and make a new one from the template."
+    "An uploaded file stays in this repository and its history, with whatever the import left out. "
+    "If it holds anything private, delete the repository, and make a new one from the template."
 )
 
 
@@ -31,6 +31,8 @@ def _uploaded(name: str) -> str:
     path = (root / name).resolve()
     if root not in path.parents or ".git" in path.relative_to(root).parts or not path.exists():
         raise Failure(f'This repository has no file "{name}". Upload it, and give its name with its ending.')
+    if (top := path.relative_to(root).parts[0]) in REPLACED:
+        raise Failure(f"{top}/ is the template's own, and is replaced. Upload your files under another name.")
     return str(path.relative_to(root))
 
 
@@ -65,6 +67,7 @@ def _summarize(heading: str, *texts: str) -> None:
 @click.option("--rules", default="", metavar="FILE")
 @click.option("--roster", default="", metavar="FILE")
 @click.option("--score", default="", metavar="COLUMN")
+@click.option("--sheet", default="", metavar="NAME")
 @click.option("--next-proposal", default="", metavar="N")
 @click.option("--reading", default="", metavar="N")
 @click.option("--heading", default="", metavar="PATTERN")
@@ -77,6 +80,7 @@ def found(address: str, maintainer: str, **given: str) -> None:
     terms = AttachmentTerms(
         address, "github", [maintainer], {}, ForgeSettings(merge="votes", repair_approval=False), True
     )
+    note = UPLOADS_ARE_PUBLIC if inputs.keys() & {"rules", "roster"} else ""
     findings, done = io.StringIO(), list[str]()
 
     def make_game(folder: Path, now: str) -> None:
@@ -93,8 +97,7 @@ def found(address: str, maintainer: str, **given: str) -> None:
         done.extend(found_in_template(Path.cwd(), terms, make_game))
     except (click.ClickException, Unusable, BadRuleset) as error:
         cause = error.format_message() if isinstance(error, click.ClickException) else str(error)
-        note = UPLOADS_ARE_PUBLIC if "roster" in inputs else ""
         _summarize("The game is not founded", "\n".join([*done, cause, note]), shown())
         raise Failure(cause) from None
-    _summarize("The game is founded", "\n".join(done), shown())
+    _summarize("The game is founded", "\n".join([*done, note]), shown())
     say("\n".join(done))

@@ -18,7 +18,7 @@ PROTECTION_RULES = ("deletion", "non_fast_forward")
 
 
 class Administrator(ABC):
-    """The steps yield a line for each thing that they change."""
+    """The steps yield a line for each thing that they change, or were asked to and did not."""
 
     rights: str  # what the token needs, as the end of a sentence
 
@@ -106,6 +106,7 @@ class GitHubAdministrator(Administrator):
 
     def _store_secret(self, name: str, value: str) -> Iterator[str]:
         if Actions(self.http, self.path).has_secret(name):
+            yield f"The secret {name} is set already, and is left. To change it, use Settings > Secrets."
             return
         key = self.http.get(f"{self.path}/actions/secrets/public-key")
         sealed = SealedBox(PublicKey(b64decode(key["key"]))).encrypt(value.encode())

@@ -94,10 +94,12 @@ def send_news(referee: Referee) -> Iterator[str]:
         return  # a run with a later ledger has been here
     bulletin = Bulletin(referee)
     newcomers = [Delivery(bulletin.start()) for _ in addresses[len(log.deliveries) :]]
-    deliveries = log.deliveries[: len(addresses)] + newcomers
+    deliveries = log.deliveries + newcomers
+    if len(deliveries) > len(addresses):  # nothing shows which was removed, so all go back to the least told
+        deliveries = [min(deliveries, key=lambda each: (-each.failures, each.entry))] * len(addresses)
     untold = [bulletin.items_after(each.entry, each.labels) for each in deliveries]
     if not any(untold):
-        if newcomers:
+        if deliveries != log.deliveries:
             log.write(deliveries)
         return
     if not log.write(deliveries, is_claim=True):

@@ -38,7 +38,7 @@ class AttachmentTerms(NamedTuple):
 def logins_of(state: State, terms: AttachmentTerms) -> dict[str, str]:
     """Each player's login, from the terms or else from an imported game's roster."""
     roster = state["_about"]["moved"]["logins"] if "moved" in state["_about"] else {}
-    return {handle: roster[handle] for handle in active_handles(state) if handle in roster} | {
+    return {handle: login for handle, login in roster.items() if handle in state["players"]} | {
         **terms.players
     }
 
@@ -47,6 +47,10 @@ def check_terms(ledger: Ledger, forge: Forge, terms: AttachmentTerms) -> tuple[l
     """Raises if the game cannot be attached. Returns its maintainers, and each account's handle by its id."""
     players = logins_of(ledger.state, terms)
     _require_ready(ledger, players)
+    needed = {*active_handles(ledger.state), *terms.players}  # a former player's account may be gone
+    players = {
+        handle: login for handle, login in players.items() if handle in needed or forge.account_named(login)
+    }
     keepers, seats = [_account(forge, login) for login in terms.maintainers], _seats(forge, players)
     if (ahead := seconds_between(forge.now(), ledger.index.at)) > CLOCKS_DIFFER:
         raise Unusable(f"The ledger runs to {ledger.index.at}, which is still to come. Attach it then.")
@@ -87,7 +91,7 @@ def attach(root: Path, terms: AttachmentTerms) -> list[str]:
     return [f"{details['summary']}. As set, {MERGE_SETTINGS[about['merge']]}."] + [
         f"{handle} plays from the account {login}, as the roster says."
         for handle, login in players.items()
-        if handle not in terms.players
+        if handle not in terms.players and handle in seats.values()
     ]
 
 

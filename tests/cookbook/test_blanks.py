@@ -105,7 +105,8 @@ def test_a_value_that_is_retired_stops_nothing(game):
     game.learn("regular-payment", "reward", "winning", value="coins")
     assert game.adopt("sweep", "ada", [{"repeal": 2, "retire": True}])["applied"]
     assert game.adopt("next", "ada", [{"enact": "Tea", "text": "Drink tea."}])["applied"]
-    assert "fault" not in game.tally(game.day + 8)
+    said = game.tally(game.day + 8)
+    assert "Nobody gains 5 coins" in said and "fault" not in said
 
 
 def test_a_verdict_of_the_games_own_is_appealed_once(game):

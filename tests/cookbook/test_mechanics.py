@@ -179,7 +179,7 @@ def test_a_hundred_rounds_of_twenty_fields(game):
         game.day += 15
         if number <= 100:
             game.write(f"players/ed/finish-{number}.md", move="finish")
-    game.tally()
+    game.run("tally", "--force", "--now", game.now)
     state = game.state()
     assert (state["game"]["round"], len(state["winners"]), state["void"]) == (101, 100, [])
     game.run("build")

@@ -34,7 +34,7 @@ def reproduce(table, finding):
     output = ""
     for move in finding["moves"]:
         if move.get("tally"):
-            output += run(copy, "tally", "--now", move["at"])
+            output += run(copy, "tally", "--force", "--now", move["at"])
         else:
             (copy / move["path"]).parent.mkdir(parents=True, exist_ok=True)
             (copy / move["path"]).write_bytes(move["text"].encode())

@@ -51,7 +51,7 @@ paranoia/211: {e6c340883f87: {}}
 paranoia/212: {5713e04c35a6: {}, d63914ad6a1f: {}, 0a99d2518cd2: {}}
 paranoia/213: {0d7f2d243f13: {}, eea3b65146ec: {}}
 quorum.md: {905cab782375: {quorum: '3'}, 3900cd8619c8: {quorum: '3'}}
-regular-payment.md: {f167722b255a: {days: '7', amount: '5', value: $number}}
+regular-payment.md: {2095c05087fa: {days: '7', amount: '5', value: $number}}
 reward.md: {2f9f992de8c2: {when: adopted, amount: '5', value: $number}}
 rounds.md: {f7e7bf14b0b2: {section: Round}}
 sealed-auction.md: {cb432896e267: {purse: '20', bidding_days: '3'}, 3651c2e7196e: {purse: '20', bidding_days: '3'}}

@@ -161,6 +161,10 @@ class Hub:
         pull.updated_at = self.now
         self.events.append(("pull_request", {"pull_request": {"number": number, "head": {"sha": pull.head}}}))
 
+    def make_draft(self, number):
+        self.pulls[number].draft, self.pulls[number].updated_at = True, self.now
+        self.pulls[number].timeline.append(("ConvertToDraftEvent", self.now))
+
     def mark_ready(self, number):
         self.pulls[number].draft, self.pulls[number].updated_at = False, self.now
         self.pulls[number].timeline.append(("ReadyForReviewEvent", self.now))

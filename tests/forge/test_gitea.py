@@ -18,6 +18,7 @@ from support import run
 
 pytestmark = pytest.mark.slow
 
+SECRET = "a fictional secret that is long enough"
 GAVEL = '@move("gavel", proposal=Proposal("Which"))\ndef gavel(proposal):\n    close_voting(proposal)\n'
 
 
@@ -108,13 +109,14 @@ def test_a_whole_game_by_pull_request(gitea, tmp_path, monkeypatch):
 
 
 def test_sealed_votes(gitea, tmp_path, monkeypatch):
-    root = attached_game(gitea, tmp_path, "--merge=votes", recipes=["sealed-votes"])
+    with patch.dict(os.environ, NOMIC_SECRET=SECRET):
+        root = attached_game(gitea, tmp_path, "--merge=votes", recipes=["sealed-votes"])
     monkeypatch.setenv("NOMIC_TOKEN", gitea.token(REFEREE))
     monkeypatch.setenv("NOMIC_SITE_URL", "https://keeper.example.org/game")
     assert "needs NOMIC_SECRET" in run(root, "doctor", code=1)
 
     def settle():
-        with patch.dict(os.environ, NOMIC_SECRET="a fictional secret that is long enough"):
+        with patch.dict(os.environ, NOMIC_SECRET=SECRET):
             eventually(lambda: "not merged" not in run(root, "referee", "run"))
         git(root, "pull", "--quiet")
         return json.loads(run(root, "state", "--json"))

@@ -137,10 +137,11 @@ def test_an_old_branch_does_not_age_a_new_proposal(game, hub, method):
 
 def test_a_schedule_that_was_off_for_months_catches_up_with_the_same_result(voting, hub):
     voting.land("ada", vote("reward", "ada", "FOR"))
-    hub.now = later(CLOSE, -11)
-    voting.land("bo", vote("reward", "bo", "FOR"))  # with a second to spare
-    hub.now = later(CLOSE, -10)
+    hub.now = later(CLOSE, -1)
+    with_a_second_to_spare = hub.send("bo", vote("reward", "bo", "FOR"))
+    hub.now = CLOSE
     voting.land("cy", vote("reward", "cy", "AGAINST"))  # on the stroke
+    hub.merge(with_a_second_to_spare)
     hub.wait(200 * DAY)
     hub.events[:] = [("schedule", {})]
     voting.actions.deliver(*hub.events.pop())

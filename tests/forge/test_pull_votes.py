@@ -68,6 +68,24 @@ def test_the_last_vote_counts_through_conflicts_late_merges_drafts_and_closings(
     voting.verify()
 
 
+def test_nothing_takes_a_vote_back_after_the_close(voting, hub):
+    emptied, drafted, redrafted = (
+        hub.send(each, vote("reward", each, "FOR")) for each in ("ada", "bo", "cy")
+    )
+    hub.wait(5)
+    in_time = hub.send("bo", vote("reward", "bo--2", "AGAINST"))
+    hub.wait(5)
+    hub.make_draft(in_time)
+    hub.now = later(CLOSES, 5)
+    hub.amend(emptied, dict.fromkeys(vote("reward", "ada", "FOR")))
+    hub.make_draft(drafted)
+    hub.make_draft(redrafted)
+    hub.wait(5)
+    hub.mark_ready(redrafted)
+    assert voting.record(days=1)["proposals"]["reward"]["votes"] == dict.fromkeys(("ada", "bo", "cy"), "FOR")
+    voting.verify()
+
+
 def test_a_vote_is_one_entry_however_often_it_is_sent_and_counts_where_maintainers_merge(empty, hub):
     empty.found()
     empty.attach("--merge=none")

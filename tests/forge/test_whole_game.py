@@ -320,14 +320,16 @@ def test_sealed_votes_with_the_secret_in_the_recording_job_alone(empty, hub, mon
         assert not empty.actions.failures, empty.actions.failures[0]
         return empty.state()
 
-    run(empty.folder, "new", "clone", "--ruleset=macronomic", "--with=sealed-votes", f"--now={FOUNDED}")
+    secret = "a fictional secret that is long enough"
+    with patch.dict(os.environ, NOMIC_SECRET=secret):
+        run(empty.folder, "new", "clone", "--ruleset=macronomic", "--with=sealed-votes", f"--now={FOUNDED}")
     (empty.root / "players/keeper").mkdir()
     (empty.root / "players/keeper/rules.md").write_text(script.HOUSE_RULES)
     empty.run("tally", f"--now={FOUNDED}")
     empty.publish()
     empty.attach("--merge=votes", players=())
     assert "needs NOMIC_SECRET" in empty.run("doctor", code=1)
-    hub.secrets["NOMIC_SECRET"] = "a fictional secret that is long enough"
+    hub.secrets["NOMIC_SECRET"] = secret
     assert "NOMIC_SECRET is set" in empty.run("doctor")
     monkeypatch.setenv("NOMIC_TOKEN", ADMIN)
     script.play_sealed(hub, settle, empty.root, f"--now={stamp(2)}")

@@ -116,16 +116,14 @@ class Gitea(RestForge):
         is_whole = not any(note["is_force_push"] for note, _ in notes)
         if heads and is_whole and seconds_between(pull.created_at, heads[0].at) <= LAG:
             heads[0] = heads[0]._replace(at=pull.created_at)  # the first note follows the opening by a moment
-        ready_at = [
-            time_of(each["created_at"])
-            for each in events
-            if each["type"] in ("reopen", "change_target_branch")
-            or (
-                each["old_title"].upper().startswith(DRAFT)
-                and not each["new_title"].upper().startswith(DRAFT)
-            )
-        ]
-        return Pushes(heads, ready_at, is_whole)
+        ready_at, drafted_at = [], []
+        for event in events:
+            was_draft, is_draft = (event[key].upper().startswith(DRAFT) for key in ("old_title", "new_title"))
+            if event["type"] in ("reopen", "change_target_branch") or (was_draft and not is_draft):
+                ready_at.append(time_of(event["created_at"]))
+            elif is_draft and not was_draft:
+                drafted_at.append(time_of(event["created_at"]))
+        return Pushes(heads, ready_at, is_whole, drafted_at)
 
     def edits(self, posts: Sequence[Post], if_unsure: bool = True) -> dict[str, str | None]:
         """Gitea's interface names no editor. An issue's time of update also moves with each comment."""

@@ -101,22 +101,25 @@ class GitHub(RestForge):
 
     def pushes(self, pulls: Sequence[Pull]) -> dict[int, Pushes]:
         found = self._graphql.branches([pull.node for pull in pulls if self._has_token])
-        return {branch.number: self._pushes_to(branch) for branch in found}
+        logs = ((branch, *self._heads_of(branch)) for branch in found)
+        return {
+            branch.number: Pushes(heads, branch.ready_at, is_whole, branch.drafted_at)
+            for branch, heads, is_whole in logs
+        }
 
-    def _pushes_to(self, branch: Branch) -> Pushes:
-        """GitHub dates no push in a pull request, but the repository that holds its branch keeps a log."""
+    def _heads_of(self, branch: Branch) -> tuple[list[Push], bool]:
+        """Its pushes, and whether none is missing. Only the repository that holds the branch dates them."""
         if branch.is_as_opened:
-            return Pushes([Push(branch.head, branch.created_at)], branch.ready_at, is_whole=True)
+            return [Push(branch.head, branch.created_at)], True
         log: Json = []
         if branch.repository:
             path, ref = f"/repos/{branch.repository}/activity", f"refs/heads/{branch.name}"
             log = self.http.get(path, missing=(403, 404, 422), ref=ref, per_page=LOG_PAGE) or []
-        heads = [
-            Push(each["after"], time_of(each["timestamp"])) for each in log[::-1] if each["after"].strip("0")
-        ]
+        pushed = (each for each in log[::-1] if each["after"].strip("0"))  # a deletion has only zeros
+        heads = [Push(each["after"], time_of(each["timestamp"])) for each in pushed]
         if any(push.commit == branch.head for push in heads):
-            return Pushes(heads, branch.ready_at, is_whole=len(log) < LOG_PAGE)
-        return Pushes([*heads, Push(branch.head, branch.updated_at, is_exact=False)], branch.ready_at, False)
+            return heads, len(log) < LOG_PAGE
+        return [*heads, Push(branch.head, branch.updated_at, is_exact=False)], False
 
     def edits(self, posts: Sequence[Post], if_unsure: bool = True) -> dict[str, str | None]:
         if not self._has_token:

@@ -81,13 +81,15 @@ query ($ids: [ID!]!) {
       commits(first: 1) { totalCount }
       timelineItems(
         itemTypes: [
-          HEAD_REF_FORCE_PUSHED_EVENT, READY_FOR_REVIEW_EVENT, REOPENED_EVENT, BASE_REF_CHANGED_EVENT
+          HEAD_REF_FORCE_PUSHED_EVENT, READY_FOR_REVIEW_EVENT, REOPENED_EVENT, BASE_REF_CHANGED_EVENT,
+          CONVERT_TO_DRAFT_EVENT
         ]
         last: 100
       ) {
         nodes {
           __typename
           ... on ReadyForReviewEvent { createdAt }
+          ... on ConvertToDraftEvent { createdAt }
           ... on ReopenedEvent { createdAt }
           ... on BaseRefChangedEvent { createdAt }
         }
@@ -131,6 +133,7 @@ class Branch(NamedTuple):
     created_at: str
     updated_at: str
     ready_at: list[str]
+    drafted_at: list[str]
     is_as_opened: bool  # it has one commit, and its history was never replaced
 
 
@@ -293,6 +296,7 @@ def _review_from(data: Json) -> Post:
 
 def _branch_from(data: Json) -> Branch:
     events, fork = data["timelineItems"]["nodes"], data["headRepository"]
+    dated = [(time_of(each["createdAt"]), each["__typename"]) for each in events if "createdAt" in each]
     return Branch(
         number=data["number"],
         repository=fork["nameWithOwner"] if fork else None,
@@ -300,7 +304,8 @@ def _branch_from(data: Json) -> Branch:
         head=data["headRefOid"],
         created_at=time_of(data["createdAt"]),
         updated_at=time_of(data["updatedAt"]),
-        ready_at=[time_of(each["createdAt"]) for each in events if "createdAt" in each],
+        ready_at=[at for at, kind in dated if kind != "ConvertToDraftEvent"],
+        drafted_at=[at for at, kind in dated if kind == "ConvertToDraftEvent"],
         is_as_opened=data["commits"]["totalCount"] == 1 and not events,
     )
 

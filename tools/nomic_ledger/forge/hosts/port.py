@@ -118,6 +118,7 @@ class Pushes(NamedTuple):
     heads: list[Push]  # oldest first
     ready_at: list[str]  # each time that it left draft, was reopened, or was aimed at another branch
     is_whole: bool  # whether no push is missing
+    drafted_at: Sequence[str] = ()  # each time that it was made a draft again
 
 
 class Recent(NamedTuple):

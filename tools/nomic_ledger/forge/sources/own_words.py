@@ -10,16 +10,21 @@ from mailparser_reply.constants import MAIL_LANGUAGES  # type: ignore[import-unt
 
 # The library's patterns take more than linear time, so it sees only so much of a comment.
 LONGEST_LINE, LONGEST_HEADER, MOST_HEADERS = 2000, 250, 20
+FEW_WORDS = 3
 
 INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\u202a-\u202e\u2066-\u2069\xad]")
+# A tag that is never closed hides the rest only if it starts its line.
 HTML_QUOTATION = re.compile(
-    r'<(blockquote|pre|code)\b.*?(?:</\1>|\Z)|<\w+ class="email-hidden.*|<!--.*?(?:-->|\Z)', re.DOTALL | re.I
+    r"^<(blockquote|pre|code)\b.*?(?:</\1>|\Z)|^<!--.*?(?:-->|\Z)"
+    r'|<(blockquote|pre|code)\b.{0,1000}?</\2>|<!--.{0,1000}?-->|<\w+ class="email-hidden.*',
+    re.DOTALL | re.IGNORECASE | re.MULTILINE,
 )
 REFEREES_LABEL = re.compile(r"^<!-- nomic-ledger:", re.MULTILINE)
 HTML_BREAK = re.compile(r"<br ?/?>|</?(?:p|div)(?: [^<>]{0,200})?>", re.IGNORECASE)
 MAY_HOLD_CODE = re.compile(r"```|~~~|^(?: {4}|\t)", re.MULTILINE)
 # GitHub masks the addresses in a mailed reply.
 ADDRESS = re.compile(r"\*\*\*@\*\*\*|[<(\[] ?(?:mailto:)?[^\s<>@]{1,64}@[^\s<>@]{1,100} ?[>)\]]")
+BARE_ADDRESS = re.compile(r"\w@\w")
 TIME = re.compile(r"\d[:.h]\d\d(?!\d)")
 COLON = re.compile("[:\N{FULLWIDTH COLON}]")
 HEADER_FIELD = re.compile(rf"\*{{0,2}}[^\s:/]{{1,15}}(?: [^\s:]{{1,12}})?\*{{0,2}}\s?{COLON.pattern}(?!//)")
@@ -79,7 +84,7 @@ def own_words(body: str) -> OwnWords:
 
 
 def _lines_outside_code(text: str) -> list[OwnLine]:
-    """A comment that holds nothing but code is kept, as doubtful: it was probably meant."""
+    """Code with hardly a word beside it is kept, as doubtful: it was probably meant."""
     text = HTML_BREAK.sub("\n", HTML_QUOTATION.sub("", text))
     written, code = text.split("\n"), set[int]()
     if MAY_HOLD_CODE.search(text):
@@ -87,8 +92,11 @@ def _lines_outside_code(text: str) -> list[OwnLine]:
 
         for block in MarkdownIt().disable("inline").parse(text):
             code.update(range(*block.map) if block.map and block.type in ("fence", "code_block") else ())
-    if all(number in code or not line.strip() for number, line in enumerate(written)):
-        return [OwnLine(line.strip().strip("`~"), is_doubtful=True) for line in written]
+    beside = " ".join(line for number, line in enumerate(written) if number not in code)
+    if code and len(beside.split()) <= FEW_WORDS and not re.search("[:/]", beside):
+        return [
+            OwnLine(line.strip().removeprefix("```"), number in code) for number, line in enumerate(written)
+        ]
     return [OwnLine("" if number in code else line.strip()) for number, line in enumerate(written)]
 
 
@@ -98,7 +106,9 @@ def _read(lines: list[OwnLine]) -> OwnWords:
     example, headers_left = range(0), MOST_HEADERS
     for number, (text, is_code, _) in enumerate(lines):
         if text in ("--", "__"):
-            break
+            if not "".join(texts[number + 1 : number + 2]).startswith("/"):
+                break
+            may_have_ended = True  # no signature starts with a command, so this may be a divider
         if not text or text.startswith(QUOTATION_MARKS):
             words.lines.append(OwnLine())
             continue
@@ -174,7 +184,7 @@ def _start_of_header(texts: list[str], number: int) -> int | None:
     if text.startswith("/") or not COLON.fullmatch(text[-1]):
         return None
     is_dated = (TIME.search(whole) or YEAR.search(whole)) and (
-        "@" in whole or _is_header(text) or _is_header(whole.strip())
+        BARE_ADDRESS.search(whole) or _is_header(text) or _is_header(whole.strip())
     )
     return 0 if is_dated or ADDRESS.search(whole) else None
 

@@ -26,29 +26,45 @@ def arrivals(desk: Desk) -> list[Arrival]:
     allowed = [pull for pull, left in pulls_left(ledger.state, desk.inbox.pulls.values()) if left >= 0]
     unread = [pull for pull in allowed if _may_be_unread(desk, pull)]
     found = (
-        Arrival((push.at, THREAD, number), partial(_take, desk, desk.inbox.pulls[number], push))
+        Arrival((push.at, THREAD, number), partial(_take, desk, desk.inbox.pulls[number], push, taken_back))
         for number, pushes in desk.inbox.forge.pushes(unread).items()
-        for push in offered_heads(desk.inbox.pulls[number], pushes)
+        for push, taken_back in _offered_heads(desk.inbox.pulls[number], pushes)
         if push.at >= ledger.index.at
     )
     return sorted(found, key=lambda arrival: arrival.order)
 
 
+def _closes(ledger: Ledger) -> Iterator[str]:
+    """The times of the closes that are yet to be run."""
+    return (each["at"] for each in ledger.state["_deadlines"].values() if each["event"] == CLOSES)
+
+
 def _may_be_unread(desk: Desk, pull: Pull) -> bool:
-    """Whether it holds a vote that may have been sent since the ledger's last entry."""
+    """Whether it may have held a vote at some time since the ledger's last entry."""
     ledger = desk.ledger
-    if pull.is_draft or pull.is_borrowed or min(pull.updated_at, pull.closed_at or "~") < ledger.index.at:
+    if pull.is_borrowed or min(pull.updated_at, pull.closed_at or "~") < ledger.index.at:
         return False
     if pull.merged_at and pull.merged_at <= ledger.index.at:
         return False
-    return bool(_new_votes(ledger, pull, _moves_of(desk.git, _changes(desk, pull, pull.head))))
+    has_changed_since_a_close = any(pull.created_at < time <= pull.updated_at for time in _closes(ledger))
+    if has_changed_since_a_close and not gate.is_stranger(ledger.state, pull.author):
+        return True  # whatever it holds now
+    return not pull.is_draft and bool(
+        _new_votes(ledger, pull, _moves_of(desk.git, _changes(desk, pull, pull.head)))
+    )
 
 
-def offered_heads(pull: Pull, pushes: Pushes) -> Iterator[Push]:
-    """Each head that a pull request has had since it was last ready, dated no earlier than that."""
-    start, end = max([pull.created_at, *pushes.ready_at]), pull.closed_at or "~"
-    by_time = {max(push.at, start): push for push in pushes.heads}
-    return (push._replace(at=at) for at, push in by_time.items() if at < end)
+def _offered_heads(pull: Pull, pushes: Pushes) -> Iterator[tuple[Push, str | None]]:
+    """Each head that a pull request had while it was ready, with when it was then closed or made a draft."""
+    starts = sorted({pull.created_at, *pushes.ready_at})
+    for start, following in zip(starts, [*starts[1:], "~"], strict=True):
+        drafted = min((time for time in pushes.drafted_at if start <= time <= following), default=None)
+        if drafted is None and (following != "~" or pull.is_draft):
+            continue  # it was not ready then
+        end = drafted or pull.closed_at
+        by_time = {max(push.at, start): push for push in pushes.heads}
+        taken_back = drafted or (None if pull.merged_at else pull.closed_at)
+        yield from ((push._replace(at=at), taken_back) for at, push in by_time.items() if at < (end or "~"))
 
 
 def _changes(desk: Desk, pull: Pull, head: str) -> list[FileChange]:
@@ -85,10 +101,11 @@ def _new_votes(ledger: Ledger, pull: Pull, moves: dict[FileChange, Move]) -> dic
     return {change: move for change, move in votes.items() if is_new(move)}
 
 
-def _take(desk: Desk, pull: Pull, push: Push) -> None:
+def _take(desk: Desk, pull: Pull, push: Push, taken_back: str | None) -> None:
     """A refused vote leaves no entry: the check tells its sender, and a merge would judge it again."""
     ledger, changes = desk.ledger, _changes(desk, pull, push.commit)
-    if gate.file_faults(ledger.index, changes) or _was_withdrawn(ledger, pull):
+    is_withdrawn = taken_back is not None and all(taken_back < time for time in _closes(ledger))
+    if is_withdrawn or gate.file_faults(ledger.index, changes):
         return
     votes = _new_votes(ledger, pull, _moves_of(desk.git, changes))
     for change, move in sorted(votes.items(), key=lambda item: move_order(item[1])):
@@ -100,14 +117,6 @@ def _take(desk: Desk, pull: Pull, push: Push) -> None:
             receipt["at_latest"] = True
         if move.path not in ledger.index.files or ledger.index.files[move.path][OWNER] in (None, move.player):
             desk.put(move, desk.git.read(change), pull.author, receipt)
-
-
-def _was_withdrawn(ledger: Ledger, pull: Pull) -> bool:
-    """Closing a pull request takes back a vote that has not been read, but not once voting has closed."""
-    if pull.closed_at is None or pull.merged_at:
-        return False
-    closes = (each["at"] for each in ledger.state["_deadlines"].values() if each["event"] == CLOSES)
-    return all(pull.closed_at < time for time in closes)
 
 
 def counted_entries(ledger: Ledger, git: Git, pull: Pull, changes: list[FileChange]) -> list[Entry]:

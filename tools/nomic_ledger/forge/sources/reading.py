@@ -27,7 +27,7 @@ NARROWEST_WRAP = 40  # no mail program breaks a shorter line
 
 FENCE = re.compile(r"^(`{3,}+|~{3,}+)[^`\n]*\n", re.MULTILINE)
 MOVE_KEY = re.compile(r"^[ \t]{0,8}(?:move|title|votes?)[ \t]{0,8}:", re.MULTILINE | re.IGNORECASE | re.ASCII)
-PROPOSE = re.compile(r"/propose\b:?[ \t]*\n*", re.IGNORECASE)
+PROPOSE = re.compile(r"/propose(?=[:\s]|$):?[ \t]*\n*", re.IGNORECASE)
 # What the site's forms put in an issue, beside the file.
 DRAFT_NAME = re.compile(r"<!-- draft: (\S{1,240}) -->\s*\Z")
 PASTE_HERE = "Paste your move here, in place of this line."
@@ -245,6 +245,7 @@ def _near_miss(text: str, offered: Offered, starts_paragraph: bool) -> Slip | No
     vote = rf"(?:(?P<number>\d{{1,9}}):? )?(?P<choice>{'|'.join(map(re.escape, offered.votes))})"
     plain = CHEER.sub("", text[:LONGEST_LINE])
     inline = re.search(rf"(?<![\w`\"“'])/vote {vote}$", plain, re.IGNORECASE)
+    inline = inline or re.search(rf"[.!?] /vote {vote}\b", plain, re.IGNORECASE)
     spoken = re.match(rf"(?:i(?:'m| am)? vot(?:e|ing)|my vote(?: is|:)) {vote}\b", plain, re.IGNORECASE)
     bare = re.fullmatch(rf"(?:vot(?:e|ing):? )?{vote}(?:[,:] .*| - .*| from me)?", plain, re.IGNORECASE)
     found = inline or spoken or (bare if starts_paragraph else None)

@@ -122,6 +122,12 @@ def test_an_unclear_score_is_refused_until_it_is_named(tmp_path, headings):
         ("Call", "+44 7700 900123"),
         ("Call", "(202) 555-0142"),
         ("Where", "1 High St"),
+        ("Where", "9 Mill Way York YO1 7HH"),
+        ("Home", "The Old Mill"),
+        ("Number", "555-0134"),
+        ("Notes", "call 415 555 0134"),
+        ("Notes", "ring 7700 900123"),
+        ("Notes", "or 4155550199"),
     ],
 )
 def test_a_column_of_contact_details_is_left_out_and_never_repeated(tmp_path, heading, cell):
@@ -177,6 +183,20 @@ def test_idle_players_come_in_with_their_values(tmp_path, text):
     assert (findings.problems, roster.handles, roster.idle) == ([], ["ada", "bo", "cy"], {"cy"})
     assert [(each.heading, each.values) for each in roster.columns] == [("Shells", {"ada": "3", "cy": "44"})]
     assert "holds no number for bo" in findings.notices[-1].cause
+
+
+def test_phone_numbers_of_mixed_length_are_no_score(tmp_path):
+    assert read(tmp_path, "Player,Ring\nada,4155550134\nbo,5550199\n")[0].columns == []
+
+
+def test_a_title_covers_one_table_and_a_word_for_a_sum_may_be_a_name(tmp_path):
+    roster, _ = read(tmp_path, "Player,Points\nada,3\nSuma,9\n,\nIdle,\nbo,4\n,\nPlayer,Points\ncy,5\n")
+    assert (roster.handles, roster.idle) == (["ada", "suma", "bo", "cy"], {"bo"})
+
+
+def test_a_status_that_is_not_understood_earns_a_notice(tmp_path):
+    roster, findings = read(tmp_path, "Player,Status\nada,on holiday\nbo,Zombie\n")
+    assert (roster.idle, [notice.line for notice in findings.notices]) == ({"ada"}, [3])
 
 
 def test_a_last_row_that_holds_the_sums_earns_a_notice(tmp_path):

@@ -10,8 +10,8 @@ _PLAYERS = (  # where several columns could name the player, the earliest word h
 _ACTIVE = {"active", "current", "playing"}
 _IDLE = {
     *("idle", "idled", "inactive", "resting", "dormant", "asleep", "sleeping", "away", "absent", "paused"),
-    *("hold", "leave", "hiatus", "vacation", "former", "past", "ex", "retired", "left", "departed", "quit"),
-    *("deregistered", "forfeited", "alumni"),
+    *("hold", "leave", "hiatus", "vacation", "holiday", "former", "past", "ex", "retired", "left"),
+    *("departed", "quit", "deregistered", "forfeited", "alumni"),
 }
 _FILLERS = {"the", "our", "of", "on", "or", "and", "list", "all", "full", "s", "currently", "registered"}
 YES = ("yes", "y", "true", "x", "1", "\u2713", "\u2714", "\u2705")
@@ -60,9 +60,13 @@ def says_idle(text: str) -> bool | None:
     return bool(words & _IDLE) != ("not" in words)
 
 
+def names_status(heading: str) -> bool:
+    return bool(set(_words(heading)) & {"status", "state", "activity"})
+
+
 def idle_by_cell(heading: str, cell: str) -> bool | None:
     """What a cell says of its player's being idle, under a heading such as "Status", "Active?" or "Idle"."""
-    if set(_words(heading)) & {"status", "state", "activity"}:
+    if names_status(heading):
         return says_idle(cell)
     asks_if_idle = says_idle(heading)
     if asks_if_idle is None or cell.lower() not in YES + NO:

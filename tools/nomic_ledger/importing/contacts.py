@@ -21,20 +21,26 @@ _PHONE = (
     r"(?<![\w/=.,#-])(?<![0-9] )(?![0-9]{2}[.-][0-9]{2}[.-](?:19|20)[0-9]{2}\b)"  # not in a link, nor a date
     r"(?P<phone>(?:\+[1-9]{1,3}(?: ?\(0\)| [1-9](?= ))?|\(?00?[1-9][0-9]*\)?)"
     r"(?:[ ./-]{0,2}\(?[0-9]{2,12}+\)?){1,8}+"
-    r"|(?:1[ .-])?(?:\([0-9]{3}\) ?|[0-9]{3}[.-])[0-9]{3}[.-][0-9]{4})(?!\w)"
+    r"|(?:1[ .-])?(?:\([0-9]{3}\) ?|[0-9]{3}[ .-])[0-9]{3}[ .-][0-9]{4})(?!\w)"
 )
 _STREET = (
-    r"\b[0-9]{1,5}[a-z]?,? (?:[A-Z][\w'-]{1,30} ){1,3}(?:St|Street|Rd|Road|Ave|Avenue|Lane|Ln|Drive|Blvd)\b"
+    r"\b[0-9]{1,5}[a-z]?,? (?:[A-Z][\w'-]{1,30} ){1,3}"
+    r"(?:St|Street|Rd|Road|Ave|Avenue|Lane|Ln|Drive|Blvd|Way|Court|Close|Place|Crescent|Terrace)\b"
     r"(?:\.?,? [A-Z0-9][\w-]{0,30}){0,6}"
 )
-# In a rule, "3 Dirt Road" is more likely a part of the game than somebody's home.
+_LOCAL_PHONE = (
+    r"(?<![\w/=.,#-])(?<![0-9] )"
+    r"(?P<local>[0-9]{3}-[0-9]{4}|[0-9]{4} [0-9]{6}|[0-9]{10,12}(?<!000))(?![\w-]| [0-9])"
+)
+# In a rule, "3 Dirt Road" or "500-1000" is more likely a part of the game.
 _IN_RULES = re.compile(f"{_EMAIL}|{_PHONE}")
-_ELSEWHERE = re.compile(f"{_EMAIL}|{_PHONE}|{_STREET}")
+_ELSEWHERE = re.compile(f"{_EMAIL}|{_PHONE}|{_LOCAL_PHONE}|{_STREET}")
+_DATE = r"[0-9]{4}-[0-9]{2}-|[0-9]{2}-[0-9]{2}-[0-9]{4}"
 _PHONE_DIGITS = range(9, 16)
 _HEADING = re.compile(
     r"\b(?:e ?mails?|mail|courriel|correo|\w*phone\w*|tel|t[eé]l[eé]f\w+|mobile?|cell|handy|fax|sms"
     r"|whats ?app|signal|telegram|discord|skype|facebook|instagram|twitter|contacts?|kontakt"
-    r"|\w*add?ress\w*|addr|street|city|town|post(?:al)? ?code|zip(?: ?code)?|birth\w*|born|dob)\b"
+    r"|\w*add?ress\w*|addr|home|street|city|town|post(?:al)? ?code|zip(?: ?code)?|birth\w*|born|dob)\b"
 )
 
 
@@ -52,7 +58,7 @@ def without_contacts(text: str, path: str, line: int, findings: Findings, is_rul
     def leave_out(match: re.Match[str]) -> str:
         if not _is_detail(match) or match[0].lower() in findings.public:
             return match[0]
-        kind = "A phone number" if match["phone"] else "An address"
+        kind = "A phone number" if match.lastgroup else "An address"
         cause, remedy = f"{kind} is on this line.", "If it is public, name it with --publish."
         findings.contacts.append(Problem(path, line + row, cause, remedy))
         return LEFT_OUT
@@ -95,8 +101,10 @@ def is_contact_column(heading: str, cells: Collection[str]) -> bool:
         # Small numbers under a heading such as "Signal" or "Contacts" belong to the game.
         return not cells or not all(re.fullmatch(r"-?[0-9]{1,3}", cell) for cell in cells)
     # A spreadsheet takes a phone number for a number, and drops its 0 or +.
-    are_bare_phones = all(re.fullmatch("[0-9]{9,13}(?<!000)", re.sub("[ -]", "", cell)) for cell in cells)
-    return 2 * sum(map(has_contact, cells)) > len(cells) or (bool(cells) and are_bare_phones)
+    digits = [re.sub("[ -]", "", cell) for cell in cells if not re.match(_DATE, cell)]
+    bare = [each for each in digits if re.fullmatch("[0-9]{7,13}(?<!000)", each)]
+    are_bare_phones = 2 * len(bare) > len(cells) and any(len(each) > 8 for each in bare)
+    return 2 * sum(map(has_contact, cells)) > len(cells) or are_bare_phones
 
 
 def column_left_out(path: str, line: int, heading: str) -> Problem:

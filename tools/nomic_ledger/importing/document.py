@@ -55,7 +55,7 @@ def read_document(path: str, text: str, findings: Findings, choices: Choices) ->
 
 
 def _doubt(page: Page, readings: list[Reading]) -> tuple[int, str] | None:
-    """A row and what to say of it, if the best reading is not sure enough to found a game on."""
+    """Why the host must choose a reading, if they must: a row, and the words that follow its quotation."""
     best = readings[0]
     if best.strays:
         return best.strays[0].row, "could start a rule, or be part of the text round it."
@@ -72,7 +72,7 @@ def _doubt(page: Page, readings: list[Reading]) -> tuple[int, str] | None:
 
 
 def _section_rows(layout: Layout) -> set[int]:
-    """The rows of the headings that name some rule's section. One that names them all is a title."""
+    """The rows of the sections' headings. A heading above all the rules is the document's title instead."""
     nearest = [layout.sections_above(rule)[-1:] for rule in layout.rules]
     if all(each == nearest[0] for each in nearest):
         return set()

@@ -14,6 +14,7 @@ from nomic_ledger.importing.columns import (
     is_named_score,
     likeliest_scores,
     names_logins,
+    names_status,
     says_idle,
 )
 from nomic_ledger.importing.handles import handle_of, is_marked_idle
@@ -192,11 +193,16 @@ class _Reader:
         """Mark the players whom the column calls idle. Says whether that is all that it holds."""
         heading = column.heading.text
         said = {handle: idle_by_cell(heading, cell.text) for handle, cell in column.cells.items()}
+        if any(said[handle] is None and numbers.readings(cell.text) for handle, cell in column.cells.items()):
+            return False  # it counts something, such as days "Away"
         is_plain = bool(said) and None not in said.values()
         if is_plain and says_idle(heading) is False and not any(said.values()):  # ticks under "Active"
             said |= {handle: True for handle in self.roster.handles if handle not in said}
-        if is_plain or says_idle(heading) is None:
-            self.roster.idle |= {handle for handle, is_idle in said.items() if is_idle}
+        self.roster.idle |= {handle for handle, is_idle in said.items() if is_idle}
+        unknown = [handle for handle, is_idle in said.items() if is_idle is None]
+        if unknown and (names_status(heading) or says_idle(heading) is not None):
+            cause = f"{quoted(heading)} does not say that {listed(unknown)} is idle, so they are active."
+            self.notice(column.cells[unknown[0]], cause, "Write `idle` for anyone who is.")
         return is_plain
 
     def _score(self, columns: list[_Cells], chosen: str | None) -> _Cells | None:

@@ -14,10 +14,8 @@ from nomic_ledger.importing.formats.tables import without_markup
 from nomic_ledger.importing.model import Findings, Row, Sheet, Unclear
 from nomic_ledger.moves import Problem, clean_handle
 
-_TOTALS = (
-    *("total", "totals", "sum", "grand total", "subtotal", "average", "mean"),
-    *("summe", "gesamt", "somme", "suma", "soma", "totale", "totaal", "summa"),
-)
+_TOTALS = ("total", "totals", "grand total", "subtotal", "average", "summe", "gesamt", "totale", "totaal")
+_TOTALS_OR_NAMES = ("sum", "suma", "soma", "somme", "summa")
 
 
 @dataclass
@@ -74,6 +72,8 @@ def _tables_in(sheet: Sheet, findings: Findings) -> list[Table]:
             is_idle = idle
             tables += [Table(sheet, table.head, table.players, idle)] if table else []
         elif column is not None and not is_title and (not table or _starts_anew(row, table, after_gap)):
+            if table and table.rows:  # a title such as "Idle" covers one table
+                is_idle = bool(says_idle(sheet.caption))
             said = says_idle(row.cells[column])
             tables.append(Table(sheet, row, column, is_idle if said is None else said))
         elif not table or _is_remark(filled, is_title, after_gap) or _is_summary(row, table):
@@ -120,10 +120,11 @@ def _is_remark(filled: list[str], is_alone: bool, after_gap: bool) -> bool:
 
 
 def _is_summary(row: Row, table: Table) -> bool:
-    """Whether a row that names nobody gives the headings' units, or only sums of the rows above it."""
-    if any(row.cells[table.players : table.players + 1]):
+    """Whether a row that names no player gives the headings' units, or only sums of the rows above it."""
+    name = "".join(row.cells[table.players : table.players + 1])
+    if name and name.lower().rstrip(":") not in _TOTALS_OR_NAMES:
         return False
-    if not table.rows:
+    if not table.rows and not name:
         return not any(map(numbers.readings, row.cells))
     return _sums_up(row, table.rows, table.players)
 

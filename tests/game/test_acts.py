@@ -39,6 +39,14 @@ def test_a_record_never_takes_an_increment_for_the_new_value(club, value, wood):
     assert (held(club, "wood")["ada"], "Void" in output) == (wood, wood == 10)
 
 
+def test_a_table_on_one_line_changes_only_the_entries_that_it_names(club):
+    club.move("ada", "act", add={"bag": {"Axe": 1}})
+    club.move("ada", "record", field="bag", value="Rope: 2", reason="Found.")
+    assert "Use add" in club.move("ada", "record", field="bag", value="Axe: +1", reason="Found.")
+    assert "six decimal places" in club.move("ada", "act", add={"bag": {"Rope": "1/999983"}})
+    assert held(club, "bag")["ada"] == {"Axe": 1, "Rope": 2}
+
+
 def test_no_change_takes_an_increment_for_the_new_value(club):
     assert "Use add" in club.move("ada", "act", set={"wood": "+3"})
     assert "Use add" in club.repair({"player": "ada", "set": {"wood": "+3"}})

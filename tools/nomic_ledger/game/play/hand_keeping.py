@@ -115,7 +115,7 @@ def change_by_hand(game: Game, mover: str, change: Change, reason: str, roller: 
 def _require_ordinary_size(name: str, stored: Stored) -> None:
     """Leave room for what the rules add, so that no player's number makes a later close overflow."""
     if (number := as_number(stored)) is not None:
-        if not -MAX_BY_HAND <= number <= MAX_BY_HAND or number.denominator > MAX_DENOMINATOR_BY_HAND:
+        if not -MAX_BY_HAND <= number <= MAX_BY_HAND or MAX_DENOMINATOR_BY_HAND % number.denominator:
             cause = f"By hand, {name} stays within {MAX_BY_HAND:,}, to at most six decimal places."
             raise Unfit(cause, "Give a rounder number.")
     elif isinstance(stored, dict):

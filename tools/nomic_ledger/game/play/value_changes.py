@@ -23,6 +23,7 @@ from nomic_ledger.game.state.kinds import (
     TableKind,
     TextKind,
     TimeKind,
+    named_values,
     refuse_increment,
 )
 from nomic_ledger.game.state.lookups import active_player, slug_of
@@ -95,8 +96,8 @@ class _Writing(NamedTuple):
             key, item = kind.entry(_as_already_spelt(self.game, name, held))
             old, new = held.get(key), None
             try:
-                if isinstance(item, TableKind) and item.columns and isinstance(each, dict) and each:
-                    new = _merged(old, self.entries(item, old, each))
+                if isinstance(item, TableKind) and item.columns and each:
+                    new = _merged(old, self.entries(item, old, named_values(each)))
                 elif self.is_adding or each not in ("", {}):
                     new = item.check(self.value(item, old, each), self.game.state)
             except Unfit as unfit:
@@ -124,8 +125,8 @@ def _write(game: Game, owner: Owner, home: Location, values: dict[str, Raw], wri
         kind, held = field_of(game, owner, name).kind, game.store.get(home).get(name)
         is_by_hand = game.book.by_hand.get(name, (None,))[0] == owner
         try:
-            if is_by_hand and isinstance(kind, TableKind) and isinstance(raw, dict) and raw:
-                for key, entry in writing.entries(kind, held, raw).items():
+            if is_by_hand and isinstance(kind, TableKind) and raw:
+                for key, entry in writing.entries(kind, held, named_values(raw)).items():
                     _write_entry(game, [*home, name, key], entry)
                 continue
             value = writing.value(kind, held, raw)

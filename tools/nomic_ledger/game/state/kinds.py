@@ -268,13 +268,7 @@ class TableKind(Kind):
             if not isinstance(raw, dict):
                 raise Unfit("This takes a table of names with values.", "Write it as in {wood: 2, rope: 1}.")
             return self.check(to_stored(raw, Meter()), state)
-        if isinstance(raw, str):
-            pairs = [re.split("[:=]", part, maxsplit=1) for part in _parts_of_a_line(raw)]
-            named = {pair[0].strip(): pair[1] for pair in pairs if len(pair) == 2}
-            raw = {**named} if len(named) == len(pairs) else raw
-        if not isinstance(raw, dict):
-            raise Unfit("This takes names with values, each name once.", "Write it as in {wood: 2, rope: 1}.")
-        entries = [(*self.entry(key), each) for key, each in raw.items()]
+        entries = [(*self.entry(key), each) for key, each in named_values(raw).items()]
         return {key: in_table(key, _item(kind, quoted(key), each, state)) for key, kind, each in entries}
 
     def entry(self, name: str) -> tuple[str, Kind]:
@@ -316,6 +310,17 @@ KINDS = {kind.type: kind for kind in Kind.__subclasses__()} | {WholeKind.type: W
 
 def plain_number(text: str) -> str:
     return text.replace("\N{MINUS SIGN}", "-")
+
+
+def named_values(raw: Raw) -> dict[str, Raw]:
+    """A table as a file gives it, which may be on one line, as in "wood: 2, rope: 1"."""
+    if isinstance(raw, str):
+        pairs = [re.split("[:=]", part, maxsplit=1) for part in _parts_of_a_line(raw)]
+        named = {pair[0].strip(): pair[1].strip() for pair in pairs if len(pair) == 2}
+        raw = {**named} if len(named) == len(pairs) else raw
+    if not isinstance(raw, dict):
+        raise Unfit("This takes names with values, each name once.", "Write it as in {wood: 2, rope: 1}.")
+    return raw
 
 
 def refuse_increment(kind: Kind, raw: Raw, remedy: str) -> None:

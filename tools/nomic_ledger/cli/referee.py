@@ -177,7 +177,7 @@ def sweep() -> None:
 
 
 def _audit(current: Referee) -> None:
-    current.refresh()
+    current.fetch()
     for number, why in audit_last_tally(current):
         say(f"Entry {number} cannot be checked: {why}.")
 
@@ -297,6 +297,7 @@ def run() -> None:
     with _opened() as current, watching(current, "tally", failures):
         _audit(current)
         with _whatever_happens(failures):
+            current.refresh()
             _check_posts(current)
         recorder, has_more = Recorder(current, say), False
         done = _record(current, recorder, failures)

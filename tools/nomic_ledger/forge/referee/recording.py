@@ -5,8 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
+from time import monotonic
 
 from nomic_ledger.forge.audit.history import entries_at
+from nomic_ledger.forge.hosts import transport
 from nomic_ledger.forge.hosts.port import ForgeError, Post
 from nomic_ledger.forge.referee.answering import hold_for_check
 from nomic_ledger.forge.referee.auditing import audit_last_tally, trust_own_tally
@@ -21,6 +23,7 @@ from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.model.forge import PushReceipt, came_by_pull, commit_of, is_post, thread_of
 from nomic_ledger.game.state.times import later, seconds_between
 from nomic_ledger.ledger.journal import FOLDER
+from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.ledger.scan import FOLDERS, listing_of_blobs
 from nomic_ledger.moves import Problem
 
@@ -49,6 +52,7 @@ class Recorder:
         self.referee, self.on_commit, self.is_quick = referee, on_commit, is_quick
         self.tally = Tally()
         self._may_wait = True
+        self._listed: tuple[Inbox, Ledger] | None = None  # an inbox that is yet to be used, with its ledger
         self._failed_pushes = 0
         self._unreadable: dict[str, Outcome] = {}
 
@@ -57,7 +61,7 @@ class Recorder:
         referee, lag_waits = self.referee, iter(LAG_WAITS)
         self._may_wait, self.tally.outcomes = True, []
         if wait_first and referee.takes_comments:
-            self._wait_out([referee.forge.now()])
+            self._list_after_grace()
         while True:
             referee.refresh()
             audit_last_tally(referee)
@@ -77,6 +81,14 @@ class Recorder:
                 referee.discard_ledger()
                 raise
 
+    def _list_after_grace(self) -> None:
+        """The forge's answer also tells the time, which spares a request. A slow listing is made again."""
+        transport.pause(self.referee.forge.grace)
+        start = monotonic()
+        inbox = self.referee.read_inbox(self.is_quick)
+        if monotonic() - start < self.referee.forge.grace / 3:
+            self._listed = inbox, self.referee.ledger
+
     def _wait_out(self, times: Sequence[str]) -> bool:
         """Wait, once in a recording, until the latest of some times is older than the forge's grace."""
         referee = self.referee
@@ -90,11 +102,12 @@ class Recorder:
     def _record_some(self) -> bool:
         """Make at most one commit. Returns whether the game is now up to date."""
         referee, ledger, entries = self.referee, self.referee.ledger, list[Entry]()
+        listed, self._listed = self._listed, None
         # All are found before any is judged: a failed lookup then leaves nothing half done.
         landings = list(islice(referee.landings(), LANDINGS_PER_COMMIT + 1))
         if referee.takes_comments and self._wait_out([each.at for each in landings if each.at]):
             return False
-        inbox = referee.read_inbox(self.is_quick)
+        inbox = listed[0] if listed and listed[1] is ledger else referee.read_inbox(self.is_quick)
         inbox.pending = [post for post in inbox.pending if post.key not in self._unreadable]
         opened = [
             pull.created_at for pull in inbox.pulls.values() if referee.takes_comments and not pull.is_draft

@@ -49,6 +49,9 @@ class Referee:
     def refresh(self) -> None:
         """The time is read first, so that whatever was merged before it is in what is fetched."""
         self.now = max(self.now, self.forge.now())
+        self.fetch()
+
+    def fetch(self) -> None:
         self.tip, self._unrecorded = self.git.fetch_tip(self.branch), None
         if (folder := self.git.id_of(self.tip, FOLDER)) != self._laid_out or folder is None:
             self.worktree.lay_out(self.tip)

@@ -82,12 +82,14 @@ def _finish(
     """Merge or close a pull request whose votes are counted. The tally has committed its files."""
     landing = as_if_merged(referee, pull)[0]
     is_outdated = landing is None or bool(landing.changes)  # a later vote has changed its file
-    refusal: str | None = "Its vote is counted all the same"
-    if may_merge and not is_outdated:
-        refusal = referee.forge.merge(pull, f"Merge pull request {pull.number}")
-    if refusal or verdict not in ("counts", "counted"):
+    will_merge = may_merge and not is_outdated
+    # The comment comes first, since no later run looks at a pull request that is merged.
+    if verdict != "counted" and not (verdict == "counts" and will_merge):
         lines = recorded_lines(referee.ledger, entries, partial(site_address, referee))
         write_verdict(referee, pull, WrittenVerdict("counted", lines), comments_on(referee, pull))
+    refusal: str | None = "Its vote is counted all the same"
+    if will_merge:
+        refusal = referee.forge.merge(pull, f"Merge pull request {pull.number}")
     if may_merge and refusal and (is_outdated or later(entries[-1]["at"], HOUR) < referee.now):
         with threads.unless_shut():
             referee.forge.close_issue(pull.number)

@@ -1,7 +1,6 @@
 """From a club's documents to a whole vote on a real Gitea, with `nomic launch` and `nomic host` alone."""
 
 import os
-import signal
 import subprocess
 import sys
 from contextlib import suppress
@@ -94,7 +93,10 @@ def test_a_club_is_launched_through_kills_and_hosted_through_an_outage(gitea, we
             eventually(lambda: "is adopted" in "".join(webhook.messages))
             eventually(lambda: "Tea is at five" in page("rules/2/"))
         finally:
-            host.send_signal(signal.SIGINT)
+            host.terminate()
+            with suppress(subprocess.TimeoutExpired):
+                host.wait(30)
+            host.kill()
     assert host.returncode == 0, log.read_text()
     assert "is adopted, 2 " in webhook.messages[-1] and len(webhook.messages) == len(set(webhook.messages))
     assert "match git history and the forge" in run(root, "verify", "--forge")

@@ -2,6 +2,7 @@
 
 import io
 import os
+import signal
 import threading
 import time
 from collections.abc import Callable
@@ -87,7 +88,7 @@ def _report_of(*duties: Callable[[], None]) -> str:
     "--every", type=click.IntRange(1), default=30, show_default=True, help="Seconds between rounds."
 )
 def host(port: int, bind: str, every: int) -> None:
-    """Keep the referee running on Gitea, and serve the site. Ctrl-C stops it."""
+    """Keep the referee running on Gitea, and serve the site. Ctrl-C or SIGTERM stops it."""
     root = Path.cwd()
     if attachment(root).get("kind") != "gitea":
         raise Failure("This is for a game on Gitea: see `nomic launch --help`. On GitHub, workflows do this.")
@@ -99,6 +100,7 @@ def host(port: int, bind: str, every: int) -> None:
         raise Failure(
             f"Cannot serve on {bind}:{port}: {error.strerror}. Try another --port or --bind."
         ) from None
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # a service manager's Ctrl-C
     with server, suppress(KeyboardInterrupt):
         # From the clone as it is, since the forge may be down.
         last_report = _report_of(_build)

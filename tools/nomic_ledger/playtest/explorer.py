@@ -192,6 +192,8 @@ class Explorer:
                 if cast.live_proposals()
                 else [Cast.propose]
             )
+            if cast.live_proposals() and "revise" in self.sim.forms:
+                actions += [partial(Cast.make, name="revise")] * TRIES_OF_AN_INPUT
         return actions
 
     def _wander(self, cast: Cast) -> None:

@@ -131,13 +131,7 @@ class Chooser:
         if kind.type in ("whole", "number"):
             return self._number(kind, mover, rules)
         if kind.type == "text":
-            pools = [
-                ORDINARY_TEXTS,
-                self._stored_keys(mover),
-                self._outline(self._rule(rules)).words,
-                [mover],
-            ]
-            return choice(choice([pool for pool in pools if pool]))
+            return choice(self._texts(mover, rules))
         if kind.type == "flag":
             return choice(("true", "false"))
         if kind.type == "choice":
@@ -154,11 +148,17 @@ class Chooser:
             return choice(choice((times, kind.choices or times)))
         return self._collection(kind, mover, rules)
 
+    def _texts(self, mover: str, rules: list[int]) -> Sequence[str]:
+        """Some texts that belong together, such as the words of one rule's code."""
+        pools = [ORDINARY_TEXTS, self._stored_keys(mover), self._outline(self._rule(rules)).words, [mover]]
+        return self.random.choice([pool for pool in pools if pool])
+
     def _collection(self, kind: Kind, mover: str, rules: list[int]) -> Raw:
         text, count = TextKind(), self.random.choice((1, 1, 2, 3, 6))
         items = [self.value(kind.item or text, mover, rules) for _ in range(count)]
         if kind.type == "table":
-            return {str(self.value(text, mover, rules)): item for item in items[:3]}
+            keys = self._texts(mover, rules)
+            return {self.random.choice(keys): item for item in items}
         if self.random.random() < 0.7:  # as a ranking must be
             return [item for place, item in enumerate(items) if item not in items[:place]]
         return items

@@ -140,14 +140,15 @@ def test_a_prose_club_rolls_dice_agrees_a_trade_and_is_paid_weekly(gitea, club, 
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
         return create_issue(follow(page, "Send as an issue"))
 
-    send(ada, "play/propose/", {"recipe": "regular-payment"})
+    proposed = send(ada, "play/propose/", {"recipe": "regular-payment"})
     rolled = send(bo, "play/act/", {"body": "I throw.", "roll": "2d6"})
     ada.goto("play/act/")
     ada.get_by_role("button", name="Change a player").click()
     theirs = {"changes.0.player": "bo", "changes.0.add.wood": "3", "changes.0.add.coins": "-2"}
     fill(ada, {"body": "I sell Bo my wood.", "add.wood": "-3", "add.coins": "2", **theirs})
     create_issue(follow(ada, "Send as an issue"))
-    settled(lambda state: state["proposals"] and gitea.comments(rolled))
+    settled(lambda _: gitea.comments(proposed) and gitea.comments(rolled))
+    assert state_of(root)["proposals"], gitea.comments(proposed)
     assert re.search(r"2d6\D+\d+", str(gitea.comments(rolled)))
 
     bo.goto("./")

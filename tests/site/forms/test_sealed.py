@@ -40,6 +40,7 @@ def test_votes_are_sealed_alone_and_in_a_ballot_and_counted_at_the_close(sealed,
     build(sealed.root)
     page, texts = visit(sealed.root, "proposals/tea/?player=di&vote=AGAINST"), []
     assert "AGAINST" not in page.url
+    page.clock.set_fixed_time(sealed.now)  # the first copy dates the file
     for handle, vote in (("di", "AGAINST"), ("ed", "FOR")):
         fill(page, {"player": handle, "vote": vote, "body": "Public."})
         wait_for_seal(page)

@@ -7,12 +7,13 @@ import socket
 import subprocess
 import time
 from contextlib import suppress
+from datetime import UTC, datetime
 
 import httpx
 import pytest
 
 from nomic_ledger.ledger.ledger import Ledger
-from support import Table, missing_tool, stamp
+from support import FOUNDED, Table, missing_tool
 from support.sites import build
 
 pytestmark = pytest.mark.slow
@@ -98,8 +99,10 @@ def webkit(tmp_path):
 
 def test_a_player_reads_a_rule_and_a_proposal_and_votes(tmp_path, serve, webkit):
     table = Table(tmp_path / "game", players=["ada", "bo"])
-    table.propose("tea", "ada", [{"amend": 3, "replace": "announces", "with": "proclaims"}])
-    table.tally(8)
+    # The form dates its file by the browser's clock, which WebDriver cannot set. So the vote is open today.
+    today = (datetime.now(UTC) - datetime.fromisoformat(FOUNDED)).days
+    table.propose("tea", "ada", [{"amend": 3, "replace": "announces", "with": "proclaims"}], day=today - 8)
+    table.tally(today)
     build(table.root)
     site = serve(table.root)
 
@@ -122,10 +125,10 @@ def test_a_player_reads_a_rule_and_a_proposal_and_votes(tmp_path, serve, webkit)
     assert webkit.shows('[name="fields.vote"]:checked', "FOR", "value") == "FOR"
     assert webkit.shows("[name=body]", "Louder", "value") == "Louder is better."
     webkit.click(".file button")
-    webkit.shows(".file .notice", "You have sent or copied this file")
+    webkit.shows(".file .notice", "You have sent or copied this.")
 
     path = webkit.shows("[data-part=path]", "votes/bo")
     table.write_raw(path, webkit.shows("[data-part=text]", "Louder", "value"))
-    table.run("tally", "--now", stamp(9))
+    table.run("tally")
     assert table.state()["proposals"]["tea"]["votes"] == {"bo": "FOR"}
     assert list(Ledger.open(table.root).entries())[-1]["body"] == "Louder is better."

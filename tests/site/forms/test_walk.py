@@ -20,8 +20,15 @@ pytestmark = pytest.mark.slow
 STEPS = 15
 TYPED = ["", "ada", "bo", "3", "1/2", "Green tea", "a: b # c", "__proto__", " spaced "]
 CONTROLS = ".inputs :is(input, select, textarea):enabled"
+UNFOLD_AND_READ = """each => {
+    for (const fold of document.querySelectorAll("details")) fold.open ||= fold.contains(each);
+    return [each.type, each.value, each.length];
+}"""
+# A table's row and a list of two look alike by their controls' names, so a row's first is told by its label.
 READ_SCREEN = """() => [...document.querySelectorAll(".inputs [name]")]
-    .filter(each => each.type !== "radio" || each.checked).map(each => [each.name, each.value, each.type])"""
+    .filter(each => each.type !== "radio" || each.checked)
+    .map(each => [/(^Name|: name)$/.test(each.labels[0].textContent), each])
+    .map(([key, each]) => [key ? each.name.replace(/[.]0$/, ".key") : each.name, each.value, each.type])"""
 
 
 def leaves(raw, path=()):
@@ -53,8 +60,9 @@ def as_filed(group):
     if not all(map(str.isdecimal, group)):
         return {key: as_filed(part) for key, part in group.items()}
     rows = list(group.values())
-    if isinstance(rows[0], dict) and set(rows[0]) == {"0", "1"}:
-        return {row["0"].strip(): as_filed(row["1"]) for row in rows if row["0"].strip() and leaves(row["1"])}
+    if isinstance(rows[0], dict) and set(rows[0]) == {"key", "1"}:
+        named = ((row["key"].strip(), row["1"]) for row in rows)
+        return {name: as_filed(held) for name, held in named if name and leaves(held)}
     return [as_filed(row) for row in rows if leaves(row)]
 
 
@@ -138,9 +146,7 @@ def assert_file_is_screen(page, rules):
 
 def use_a_control(page, chance):
     control = page.locator(CONTROLS).nth(chance.randrange(page.locator(CONTROLS).count()))
-    kind, value, count = control.evaluate(
-        "each => (each.closest('details')?.setAttribute('open', ''), [each.type, each.value, each.length])"
-    )
+    kind, value, count = control.evaluate(UNFOLD_AND_READ)
     if kind == "radio":
         control.check()
     elif kind == "select-one":

@@ -53,7 +53,7 @@ export class MoveForm {
     if (!problem) return true;
     const { place, words } = problem;
     this.say(words);
-    place.closest("details")?.setAttribute("open", "");
+    for (const fold of this.element.querySelectorAll("details")) fold.open ||= fold.contains(place);
     place.parentElement.querySelector("[name]:enabled, button")?.focus();
     place.scrollIntoView({ block: "center" });
     return false;

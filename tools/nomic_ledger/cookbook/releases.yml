@@ -37,7 +37,7 @@ paranoia/114: {f62314c1ab13: {}, 16898aba8dbb: {}}
 paranoia/115: {a535ff1efec4: {}}
 paranoia/116: {3a3cfe9bc43b: {}}
 paranoia/117: {912d4a01c2ee: {}, 355a5b51b45e: {}}
-paranoia/201: {86580702bfa4: {clones: '6', plasticreds: '0'}, 90902198b0c3: {clones: '6', plasticreds: '0'}, 3f1c55eee396: {clones: '6', plasticreds: '0'}}
+paranoia/201: {86580702bfa4: {clones: '6', plasticreds: '0'}, 90902198b0c3: {clones: '6', plasticreds: '0'}, 599579d96530: {clones: '6', plasticreds: '0'}}
 paranoia/202: {47c81145f4ea: {offset: '291'}, 2cd2f400ce54: {offset: '291'}}
 paranoia/203: {f288c27387cc: {threshold_percent: '50'}, 892d3ebc4b54: {threshold_percent: '50'}}
 paranoia/204: {de7712d0bb91: {reward: '10'}, b5edbe340612: {reward: '10'}}

@@ -115,7 +115,7 @@ class _Run:
             found = [each for key, each in early.items() if key.category == category]
             shrunk = [_Shrunk(each, ON_A_DRAW if each.play.drew else "") for each in found]
             shrunk += self._shrunk(sighted, category)
-            shrunk.sort(key=lambda each: (len(each.sighting.play.moves), each.sighting.play.until))
+            shrunk.sort(key=_shortest_and_surest)
             self.result.findings += map(_finding, shrunk)
         if deadlock:
             proposals = [
@@ -184,6 +184,11 @@ class _Run:
             yield PlaytestFinding(
                 "unused", [number], f"{where} of Rule {number} never ran: {first}{more}", []
             )
+
+
+def _shortest_and_surest(shrunk: _Shrunk) -> tuple[int, bool, str]:
+    play = shrunk.sighting.play
+    return len(play.moves), shrunk.caveat == ON_A_DRAW, play.until
 
 
 def _shrink(shrinker: Shrinker, work: int = shrink.WORK) -> _Shrunk:

@@ -209,4 +209,6 @@ def attached_game(gitea, folder, *options, recipes=(), ruleset="macronomic", hou
     run(root, "attach", gitea.address, "--forge=gitea", f"--maintainer={OWNER}", *options)
     commit_all(root)
     git(root, "push", "--quiet")
+    # Gitea takes in a first push in the background, and answers 404 for pull requests until it has.
+    eventually(lambda: gitea.http.get(f"/repos/{OWNER}/{NAME}/pulls").is_success)
     return root

@@ -26,7 +26,7 @@ from nomic_ledger.game.model.effects import (
     value_of,
 )
 from nomic_ledger.game.model.state import Owner, State, Stored, StoredField
-from nomic_ledger.game.state.values import as_number
+from nomic_ledger.game.state.values import is_table
 
 PART = re.compile(r"\{([^{}]{1,60})\}")
 MAX_PARTS_NAMED = 8
@@ -57,17 +57,13 @@ def record_title(field: StoredField, key: str, item: Stored = None) -> str:
 
 def record_summary(field: StoredField, key: str, item: Stored) -> str:
     """One line: as the rule words it, or else the record's first few parts."""
-    if not _is_table(item):
+    if not is_table(item):
         return value_in_words(item)
     return _filled(field["summary"], key, item) if "summary" in field else _parts_in_words(field, item)
 
 
-def _is_table(value: Stored) -> bool:
-    return isinstance(value, dict) and as_number(value) is None
-
-
 def _filled(pattern: str, key: str, item: Stored) -> str:
-    parts = item if _is_table(item) else {}
+    parts = item if is_table(item) else {}
 
     def part(match: re.Match[str]) -> str:
         return value_in_words(key if match[1] == "key" else parts.get(match[1]))
@@ -108,7 +104,7 @@ def field_change(
     if field.get("hidden") or is_bookkeeping:
         return
     label = within_sentence(field["label"]) if holder else field["label"]
-    if holder and not keys and not _is_table(new) and not field.get("grid"):
+    if holder and not keys and not is_table(new) and not field.get("grid"):
         change = "is" if old in BLANK else f"{value_in_words(old)} →"
         yield f"{holder}: {label} {change} {value_in_words(new)}"
         return
@@ -128,7 +124,7 @@ def keys_changed(effect: Effect) -> Iterator[tuple[str, Effect]]:
     path, old, new = path_of(effect), old_value_of(effect), value_of(effect)
     if len(path) > 2:
         yield path[2] if isinstance(path[2], str) else key_in_words(path[2]), effect
-    elif _is_table(new):
+    elif is_table(new):
         for write in _smallest(_Write([], op_of(effect), old or {}, new)):
             was = [] if write.old is None else [write.old]
             yield write.keys[0], [write.op, [*path, *write.keys], write.new, rule_of(effect), *was]
@@ -139,7 +135,7 @@ def _smallest(write: _Write, is_grid: bool = False) -> Iterator[_Write]:
     old, new = write.old, write.new
     if is_grid and isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         old, new = dict(enumerate(old)), dict(enumerate(new))
-    if not (_is_table(old) and _is_table(new)):
+    if not (is_table(old) and is_table(new)):
         yield write
         return
     for key in {**old, **new}:
@@ -161,7 +157,7 @@ class _Wording(NamedTuple):
         if not keys:
             return f"{self.name} {_becomes(old, new)}"
         item, verb = (old, "is removed from") if op == "del" else (new, "is added to")
-        if len(keys) == 1 and _is_table(item) and (op in ("add", "del") or old is None):
+        if len(keys) == 1 and is_table(item) and (op in ("add", "del") or old is None):
             summary = record_summary(self.field, key_in_words(keys[0]), item)
             entry = capitalized(self._entry(keys[0], item))
             return f"{entry} {verb} {self.name}{summary and ': '}{summary}"

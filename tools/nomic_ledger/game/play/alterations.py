@@ -7,7 +7,7 @@ from nomic_ledger.game.model.state import Alteration, Change, Stored
 from nomic_ledger.game.play.hand_keeping import KeptValue, change_of
 from nomic_ledger.game.state.errors import Refusal
 from nomic_ledger.game.state.store import clone
-from nomic_ledger.game.state.values import as_number, to_raw
+from nomic_ledger.game.state.values import as_number, is_table, to_raw
 from nomic_ledger.moves import Raw
 
 
@@ -23,12 +23,8 @@ def alterations_since(game: Game, before: dict[KeptValue, Stored]) -> list[Alter
     ]
 
 
-def _is_table(stored: Stored) -> bool:
-    return isinstance(stored, dict) and as_number(stored) is None
-
-
 def _differences(path: list[str], before: Stored, after: Stored) -> Iterator[Alteration]:
-    if _is_table(before) and _is_table(after):
+    if is_table(before) and is_table(after):
         for key in {**before, **after}:
             yield from _differences([*path, key], before.get(key), after.get(key))
     elif before != after:

@@ -96,6 +96,11 @@ def as_number(stored: Stored) -> int | Fraction | None:
     return None
 
 
+def is_table(stored: Stored) -> bool:
+    """Whether a value is a table, and not a number that is stored as one."""
+    return isinstance(stored, dict) and as_number(stored) is None
+
+
 def stored_size(stored: Stored) -> int:
     if type(stored) is dict:
         return 2 + sum(len(key) + stored_size(item) for key, item in stored.items())

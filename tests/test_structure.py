@@ -61,7 +61,7 @@ def imports_within(package):
 def test_there_is_no_import_cycle():
     graph = imports_within(REPOSITORY / "tools/nomic_ledger")
     order = list(TopologicalSorter(graph).static_order())
-    assert order.index("nomic_ledger.ledger.journal") < order.index("nomic_ledger.tally")
+    assert order.index("nomic_ledger.ledger.journal") < order.index("nomic_ledger.operations.tally")
 
 
 def rooms_within(graph, package):

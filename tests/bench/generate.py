@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 from nomic_ledger.demos.scripts import day_of
-from nomic_ledger.founding import new_game
+from nomic_ledger.operations.new_game import new_game
 
 FOUNDED = "1995-01-01T00:00:00Z"
 PLAYERS = [f"player{number:02}" for number in range(20)]

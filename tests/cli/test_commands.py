@@ -123,7 +123,7 @@ def test_an_upgrade_replaces_the_engines_files_alone(tmp_path):
     (root / "README.md").write_text("Our own words.")
     (root / "tools/ours.py").write_text("# Ours.")
     expected = snapshot(root)
-    (root / "tools/nomic_ledger/tally.py").write_text("# An older engine.")
+    (root / "tools/nomic_ledger/operations/tally.py").write_text("# An older engine.")
     (root / "tools/nomic_ledger/retired.py").write_text("# No longer shipped.")
     with (root / "tools/engine-files.txt").open("a") as manifest:
         manifest.write("tools/nomic_ledger/retired.py\nledger/000000001.jsonl\ntools/../README.md\n")

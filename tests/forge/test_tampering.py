@@ -9,7 +9,7 @@ from nomic_ledger.game.steps import Submission
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.ledger.scan import scan
 from nomic_ledger.moves import read_move
-from nomic_ledger.tally import save
+from nomic_ledger.operations.tally import save
 from support import stamp
 
 pytestmark = pytest.mark.slow

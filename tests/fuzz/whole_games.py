@@ -22,12 +22,12 @@ from unittest.mock import patch
 
 from fuzz import awkward, invariants
 from nomic_ledger import sealing
-from nomic_ledger.founding import ruleset_files
 from nomic_ledger.game.founding import read_ruleset
 from nomic_ledger.game.play.forms import forms
 from nomic_ledger.game.state.limits import MAX_RUNNING_MOVES
 from nomic_ledger.game.state.lookups import active_handles
 from nomic_ledger.ledger.ledger import Ledger
+from nomic_ledger.operations.new_game import ruleset_files
 from nomic_ledger.unforeseen import RAISE_BUGS
 from support import REPOSITORY, Table
 

@@ -7,12 +7,12 @@ import re
 import pytest
 
 from nomic_ledger import sealing
-from nomic_ledger.founding import start_ledger
 from nomic_ledger.game.explain.export import public_state
 from nomic_ledger.game.play.sealed_arrival import sealed_fields
 from nomic_ledger.game.steps import Submission
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.moves import Move
+from nomic_ledger.operations.new_game import start_ledger
 from support import FOUNDED, REPOSITORY, snapshot, stamp
 
 SECRET = "a long and fictional secret, for tests alone"

@@ -16,9 +16,9 @@ from nomic_ledger.language import (
     Meter,
     Misuse,
     compile_source,
-    on_roomy_stack,
     text_of,
 )
+from nomic_ledger.roomy_stack import on_roomy_stack
 
 
 def raising(error):

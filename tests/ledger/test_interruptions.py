@@ -13,7 +13,7 @@ from support.random_games import random_moves
 # A tally that is killed just before it puts its Nth file in place.
 DOOMED = """
 import os, signal, sys
-from nomic_ledger import tally
+from nomic_ledger.operations import tally
 from nomic_ledger.cli import main
 from nomic_ledger.ledger import journal
 from nomic_ledger.markdown import files

@@ -6,7 +6,7 @@ from nomic_ledger.cli import ledger as commands
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.ledger.scan import listing_of_blobs
 from nomic_ledger.markdown import files
-from nomic_ledger.tally import save
+from nomic_ledger.operations.tally import save
 from support import git, snapshot
 
 PAGE = "proposals/idea/README.md"

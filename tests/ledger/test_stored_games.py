@@ -9,7 +9,7 @@ import pytest
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.state.limits import SEMANTICS
 from nomic_ledger.ledger.ledger import Ledger
-from nomic_ledger.tally import renew_pages
+from nomic_ledger.operations.tally import renew_pages
 from support import REPOSITORY, Table, run, snapshot
 from support.forgery import FIRST, rechain
 from support.scenarios import differences

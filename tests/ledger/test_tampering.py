@@ -1,7 +1,7 @@
 import pytest
 
-from nomic_ledger import tally
 from nomic_ledger.ledger import journal
+from nomic_ledger.operations import tally
 from support import Table, snapshot
 from support.forgery import FIRST, rechain
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import yaml
 
-from nomic_ledger.founding import RULESETS
+from nomic_ledger.cookbook.shipped import RULESETS
 from support import Table, run
 
 PLANTED = yaml.safe_load(Path(__file__).with_name("planted.yml").read_bytes())

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from nomic_ledger.founding import RULESETS
+from nomic_ledger.cookbook.shipped import RULESETS
 from playtest.playing import files_of, of_kind, playtest, reproduce
 from support import REPOSITORY, Table, snapshot
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from nomic_ledger.founding import RULESETS
+from nomic_ledger.cookbook.shipped import RULESETS
 from nomic_ledger.game.steps import Submission, play
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.moves import read_move

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from nomic_ledger.demos.playing import play_demo
-from nomic_ledger.founding import new_game
+from nomic_ledger.operations.new_game import new_game
 from support import missing_tool
 from support.sites import NOW, REPOSITORY_URL, build
 

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from nomic_ledger.founding import new_game
+from nomic_ledger.operations.new_game import new_game
 from support import REPOSITORY, run, snapshot
 from support.sites import NOW, REPOSITORY_URL, broken_links, build, html_of, read
 

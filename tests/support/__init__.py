@@ -12,8 +12,8 @@ from click.testing import CliRunner
 
 from nomic_ledger.cli import nomic
 from nomic_ledger.demos.scripts import day_of, write_step
-from nomic_ledger.founding import start_ledger
 from nomic_ledger.ledger.ledger import Ledger
+from nomic_ledger.operations.new_game import start_ledger
 
 FOUNDED = "2025-01-01T00:00:00Z"
 REPOSITORY = Path(__file__).parent.parent.parent

@@ -9,9 +9,9 @@ from forge.actions import Actions
 from forge.games import line_to_send
 from forge.hosting.steps import PROPOSAL, ROSTER, RULES
 from forge.tools import git
-from nomic_ledger.founding import shipped_rulesets
 from nomic_ledger.game.state.times import DAY
 from nomic_ledger.ledger.ledger import Ledger
+from nomic_ledger.operations.new_game import shipped_rulesets
 from support import REPOSITORY
 
 # Enough of the template. The engine under test is installed already.

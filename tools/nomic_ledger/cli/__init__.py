@@ -10,9 +10,8 @@ from keyword import iskeyword
 import click
 
 from nomic_ledger.cli.common import Failure
-from nomic_ledger.game.founding import BadRuleset
-from nomic_ledger.language import on_roomy_stack
 from nomic_ledger.ledger.disk import Unusable
+from nomic_ledger.roomy_stack import on_roomy_stack
 
 # Each command's module, which is imported only when it is needed: MkDocs alone takes longer than a tally.
 COMMANDS = {
@@ -59,8 +58,6 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
-        except BadRuleset as error:
-            raise Failure(f"No game was founded. The ruleset has these faults:\n{error}") from None
         except Unusable as error:
             raise Failure(str(error)) from None
         except BrokenPipeError:

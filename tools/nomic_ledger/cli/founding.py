@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from nomic_ledger.cli.common import lasting_now_option, say
-from nomic_ledger.founding import new_game, shipped_rulesets
+from nomic_ledger.operations.new_game import new_game, shipped_rulesets
 
 
 @click.command()

@@ -10,8 +10,6 @@ import click
 
 from nomic_ledger.cli.common import Failure, counted, lasting_now_option, say, say_line
 from nomic_ledger.cookbook.house_rules import add_house_rules, with_blanks
-from nomic_ledger.founding import new_game
-from nomic_ledger.game.founding import found_on
 from nomic_ledger.importing.assembly import LEFTOVER_PAGE, added_number, assemble, field_names, leftover_page
 from nomic_ledger.importing.choosing import Choices
 from nomic_ledger.importing.headings import pattern_of
@@ -19,6 +17,7 @@ from nomic_ledger.importing.model import Findings, FoundRule, Leftover, Unclear
 from nomic_ledger.importing.roster import Roster, read_roster
 from nomic_ledger.importing.rules import read_rules
 from nomic_ledger.moves import Problem
+from nomic_ledger.operations.new_game import found_in_memory, new_game
 
 
 def _pattern(context: click.Context, option: click.Parameter, text: str | None) -> re.Pattern[str] | None:
@@ -141,7 +140,7 @@ def import_(
 
     house_rules, settings = with_blanks(recipes, settings)
     ruleset = assemble(rules, roster, next_proposal, settings)
-    game, _ = found_on(ruleset, now, name or folder.name)
+    game, _ = found_in_memory(ruleset, now, name or folder.name)
     if dry_run:
         add_house_rules(game, house_rules)  # to refuse what the real run would
     else:

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import click
 
-from nomic_ledger import tally as work
 from nomic_ledger.cli.common import (
     clock,
     counted,
@@ -29,6 +28,7 @@ from nomic_ledger.game.state.times import readable
 from nomic_ledger.game.steps import open_game
 from nomic_ledger.ledger.journal import Tampered
 from nomic_ledger.ledger.ledger import Ledger, state_at
+from nomic_ledger.operations import tally as work
 
 ENTRIES_BETWEEN_REPORTS = 10_000
 

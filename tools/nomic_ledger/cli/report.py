@@ -10,10 +10,10 @@ from nomic_ledger.game.explain.preview import ChangesPreview, preview_changes
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.state.times import readable
 from nomic_ledger.moves import digest
+from nomic_ledger.operations.tally import Report
 from nomic_ledger.report import blocks, views
 from nomic_ledger.report.blocks import Block
 from nomic_ledger.report.previews import MAX_REVIEWS, previews_of
-from nomic_ledger.tally import Report
 
 DIFF_COLOURS = {"+": "green", "-": "red"}
 MAX_DIFF_LINES = 2_000

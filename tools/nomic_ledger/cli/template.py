@@ -12,11 +12,10 @@ from nomic_ledger.cli.founding import new
 from nomic_ledger.cli.importing import import_
 from nomic_ledger.forge.setup.attaching import AttachmentTerms
 from nomic_ledger.forge.setup.template import REPLACED, found_in_template
-from nomic_ledger.founding import shipped_rulesets
-from nomic_ledger.game.founding import BadRuleset
 from nomic_ledger.game.model.forge import ForgeSettings
 from nomic_ledger.ledger.disk import Unusable
 from nomic_ledger.markdown.escaping import fenced
+from nomic_ledger.operations.new_game import shipped_rulesets
 
 SUMMARY_BYTES = 400_000  # twice this is under the megabyte that GitHub allows
 UPLOADS_ARE_PUBLIC = (
@@ -95,7 +94,7 @@ def found(address: str, maintainer: str, **given: str) -> None:
 
     try:
         done.extend(found_in_template(Path.cwd(), terms, make_game))
-    except (click.ClickException, Unusable, BadRuleset) as error:
+    except (click.ClickException, Unusable) as error:
         cause = error.format_message() if isinstance(error, click.ClickException) else str(error)
         _summarize("The game is not founded", "\n".join([*done, cause, note]), shown())
         raise Failure(cause) from None

@@ -9,7 +9,6 @@ import click
 
 from nomic_ledger.cli.common import Failure, describing, lasting_now_option, say, say_line
 from nomic_ledger.cli.report import print_draft
-from nomic_ledger.drafting import judge_draft, path_for, seal_draft, stamp_waiting_files
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.play.forms import Form, forms
@@ -24,6 +23,7 @@ from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.ledger.scan import read_file, scan
 from nomic_ledger.moves import Raw, clean_handle, read_front_matter, read_move, write_move
 from nomic_ledger.moves.characters import reveal
+from nomic_ledger.operations.drafting import judge_draft, path_for, seal_draft, stamp_waiting_files
 
 Command = Callable[..., None]
 

@@ -7,10 +7,10 @@ import yaml
 
 from nomic_ledger.cookbook import choose_recipe
 from nomic_ledger.demos.scripts import day_of, write_step
-from nomic_ledger.founding import new_game
 from nomic_ledger.ledger.disk import Unusable
 from nomic_ledger.ledger.ledger import Ledger
-from nomic_ledger.tally import tally
+from nomic_ledger.operations.new_game import new_game
+from nomic_ledger.operations.tally import tally
 
 DEMOS = Path(__file__).parent
 

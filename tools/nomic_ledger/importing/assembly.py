@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable, Mapping
 
 from nomic_ledger import letters
-from nomic_ledger.founding import ruleset_files
 from nomic_ledger.game.founding import Ruleset, read_ruleset
 from nomic_ledger.game.model.state import About, Change, Origin, Owner, empty_state, fields_of
 from nomic_ledger.game.rules.changes import PARTS
@@ -19,6 +18,7 @@ from nomic_ledger.importing.roster import Roster
 from nomic_ledger.ledger.disk import Unusable
 from nomic_ledger.moves import Move, Raw, clean_handle
 from nomic_ledger.moves.characters import reveal
+from nomic_ledger.operations.new_game import ruleset_files
 
 LEFTOVER_PAGE = "docs/imported.md"
 _SECTION = "section"

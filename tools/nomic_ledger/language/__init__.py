@@ -4,7 +4,6 @@ from .errors import Exhausted, Fault, Interruption, Misuse
 from .functions import Function, HostFunction
 from .meter import COMPILING, STEPS, Meter
 from .program import Program, compile_source
-from .stack import on_roomy_stack
 from .text import text_of
 from .values import HostDict, HostList, HostObject, Named, type_name
 
@@ -24,7 +23,6 @@ __all__ = [
     "Named",
     "Program",
     "compile_source",
-    "on_roomy_stack",
     "text_of",
     "type_name",
 ]

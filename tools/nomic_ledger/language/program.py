@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from nomic_ledger.roomy_stack import on_roomy_stack
+
 from .context import Context
 from .errors import PASS_THROUGH, Fault, as_fault
 from .freezing import freeze
@@ -10,7 +12,7 @@ from .functions import GLOBALS, UNSET, Execute, Frame, Function, Module
 from .library import BUILT_INS
 from .meter import Meter
 from .scopes import Scope, bound_names
-from .stack import FRAMES_PER_CALL, on_roomy_stack, widen_stack
+from .stack import FRAMES_PER_CALL, widen_stack
 from .statements import block
 from .syntax import parse
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from contextlib import AbstractContextManager
 from functools import cache
 from pathlib import Path
 
@@ -19,6 +20,13 @@ def cache_folder(root: Path) -> Path:
         folder.mkdir(exist_ok=True)
         (folder / ".gitignore").write_bytes(b"*\n")
     return folder
+
+
+def lock_on(file: Path, timeout: float = -1) -> AbstractContextManager[object]:
+    """A lock between processes. By default it is waited for; after a timeout, it raises an OSError."""
+    from filelock import FileLock  # slow to import, and a reader needs no lock
+
+    return FileLock(file, timeout=timeout)
 
 
 def write_whole(root: Path, path: str, data: bytes, durable: bool = False) -> None:

@@ -1,14 +1,13 @@
 """A game on disk: its journal, and the game that the journal folds to."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property, partial
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
 import orjson
-from filelock import BaseFileLock, FileLock
 
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.entries import Entry
@@ -19,7 +18,7 @@ from nomic_ledger.game.steps import Submission, open_game, play, run_deadlines
 from nomic_ledger.instructions import as_read
 from nomic_ledger.ledger import cache, checkpoint, migration, secret
 from nomic_ledger.ledger.blanking import FileReader, blank_files, plan_blanking
-from nomic_ledger.ledger.disk import Unusable, cache_folder
+from nomic_ledger.ledger.disk import Unusable, cache_folder, lock_on
 from nomic_ledger.ledger.index import OWNER
 from nomic_ledger.ledger.journal import FOLDER, Journal, Tampered
 from nomic_ledger.ledger.masking import Mask
@@ -44,10 +43,10 @@ def open_journal(root: Path) -> Journal:
     return journal
 
 
-def locked(root: Path, timeout: float = -1) -> BaseFileLock:
+def locked(root: Path, timeout: float = -1) -> AbstractContextManager[object]:
     """The lock that a process must hold to add to a game."""
     open_journal(root)
-    return FileLock(cache_folder(root) / "lock", timeout=timeout)
+    return lock_on(cache_folder(root) / "lock", timeout)
 
 
 def fold_entry(journal: Journal, state: State, entry: Entry) -> None:

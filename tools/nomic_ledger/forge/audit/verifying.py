@@ -15,7 +15,7 @@ from nomic_ledger.ledger.disk import Unusable
 from nomic_ledger.ledger.journal import Tampered
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.ledger.progress import Progress
-from nomic_ledger.tally import Verification, verify
+from nomic_ledger.operations.tally import Verification, verify
 
 
 def verify_with_receipts(

@@ -148,7 +148,7 @@ class Recorder:
         referee, root, tip = self.referee, self.referee.worktree.root, self.referee.tip
         if not entries and referee.memory.saved == tip:
             return True
-        from nomic_ledger.tally import save  # slow to import, and an idle run never gets here
+        from nomic_ledger.operations.tally import save  # slow to import, and an idle run never gets here
 
         ledger, read_branch = referee.ledger, referee.ledger.read_file
         ledger.read_file = lambda path: posted.get(path) or read_branch(path)

@@ -18,7 +18,7 @@ from nomic_ledger.ledger.disk import Unusable
 from nomic_ledger.ledger.intake import compare
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.ledger.scan import scan
-from nomic_ledger.tally import save
+from nomic_ledger.operations.tally import save
 
 NO_ACCOUNT = "-"
 CLOCKS_DIFFER = 60  # by up to this many seconds, a game founded just now may be ahead of the forge

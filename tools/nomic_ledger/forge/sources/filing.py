@@ -5,7 +5,6 @@ from itertools import count
 from typing import NamedTuple
 
 from nomic_ledger import letters
-from nomic_ledger.drafting import slug_from
 from nomic_ledger.forge.hosts.port import Post
 from nomic_ledger.forge.sources import gate
 from nomic_ledger.forge.sources.commands import Draft
@@ -20,6 +19,7 @@ from nomic_ledger.ledger.index import OWNER
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.moves import Move, Raw, clean_handle, digest, read_front_matter, read_move, write_move
 from nomic_ledger.moves.names import clean_slug
+from nomic_ledger.operations.drafting import slug_from
 
 PROPOSALS = ("propose", "revise")
 BY_PULL_ONLY = "A maintainer's move goes by pull request only."

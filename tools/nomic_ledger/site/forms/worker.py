@@ -6,7 +6,7 @@ from nomic_ledger.browser.practice import Practice
 from nomic_ledger.browser.snapshot import open_snapshot
 from nomic_ledger.browser.verdicts import reviewed, verdict
 from nomic_ledger.game.state.times import readable
-from nomic_ledger.language import on_roomy_stack
+from nomic_ledger.roomy_stack import on_roomy_stack
 from nomic_ledger.site.forms.table import form_in, view_of
 
 

@@ -35,7 +35,7 @@ PRACTICE_SCRIPT = "assets/practice.js"
 RUNTIME = f"engine/pyodide-{PYODIDE.version}.bin"
 STATE = "engine/state.bin"
 # The browser has no use for these parts, which need a disk or a network.
-_LEFT_OUT = ("cli/", "demos/", "forge/", "importing/", "ledger/", "rulesets/", "scaffold/")
+_LEFT_OUT = ("cli/", "demos/", "forge/", "importing/", "ledger/", "operations/", "rulesets/", "scaffold/")
 _LIBRARIES = {"PyYAML": yaml, "python-frontmatter": frontmatter, "MarkupSafe": markupsafe}
 _CODE_BYTES = 600_000  # about
 

@@ -7,14 +7,16 @@ from pathlib import Path
 
 from nomic_ledger.cookbook.house_rules import add_house_rules
 from nomic_ledger.cookbook.shipped import RULESETS
-from nomic_ledger.game.founding import Ruleset, found_on, read_ruleset
+from nomic_ledger.game.core import Game
+from nomic_ledger.game.founding import BadRuleset, Ruleset, found_on, read_ruleset
+from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.ledger.disk import Unusable
 from nomic_ledger.ledger.journal import Journal
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.ledger.scan import Listing, read_file
 from nomic_ledger.ledger.secret import require_secret_if_sealing, secret_warnings
+from nomic_ledger.operations.tally import save
 from nomic_ledger.scaffold import furnish
-from nomic_ledger.tally import save
 
 
 def shipped_rulesets() -> list[str]:
@@ -35,6 +37,18 @@ def ruleset_files(ruleset: str) -> dict[str, bytes]:
     }
 
 
+def found_in_memory(
+    ruleset: str | Ruleset, now: str, name: str, seed: str | None = None
+) -> tuple[Game, Entry]:
+    """Returns a new game and its first entry, or says what is wrong with its rules."""
+    try:
+        if isinstance(ruleset, str):
+            ruleset = read_ruleset(ruleset_files(ruleset))
+        return found_on(ruleset, now, name, seed)
+    except BadRuleset as error:
+        raise Unusable(f"No game was founded. The ruleset has these faults:\n{error}") from None
+
+
 def start_ledger(
     root: Path,
     ruleset: str | Ruleset,
@@ -43,10 +57,8 @@ def start_ledger(
     seed: str | None = None,
     recipes: Sequence[str] = (),
 ) -> list[str]:
-    """Write a game's first entry and its pages, and nothing else. Gives any warnings about its secret."""
-    if isinstance(ruleset, str):
-        ruleset = read_ruleset(ruleset_files(ruleset))
-    game, entry = found_on(ruleset, now, name, seed)
+    """Write a game's first entry and its pages, and nothing else. Returns any warnings about its secret."""
+    game, entry = found_in_memory(ruleset, now, name, seed)
     entry["effects"] += add_house_rules(game, recipes)
     journal = Journal(root)
     journal.append(entry)

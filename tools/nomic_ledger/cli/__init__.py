@@ -15,7 +15,7 @@ from nomic_ledger.roomy_stack import on_roomy_stack
 
 # Each command's module, which is imported only when it is needed: MkDocs alone takes longer than a tally.
 COMMANDS = {
-    "new": "founding",
+    "new": "new",
     "import": "importing",
     "tally": "ledger",
     "check": "ledger",

@@ -29,10 +29,8 @@ def demo(ruleset: str, folder: Path | None, port: int, serve: bool, now: str) ->
         root = Path(place).resolve()
         play_demo(root, ruleset, now)
         state = Ledger.open(root).state
-        players, proposals = (
-            counted(len(state["players"]), "fictional player"),
-            counted(len(state["proposals"]), "proposal"),
-        )
+        players = counted(len(state["players"]), "fictional player")
+        proposals = counted(len(state["proposals"]), "proposal")
         say(
             f"Played {players} through {proposals}, {len(state['_undecided'])} still undecided, in {root}.",
             bold=True,

@@ -28,7 +28,7 @@ from nomic_ledger.game.state.times import readable
 from nomic_ledger.game.steps import open_game
 from nomic_ledger.ledger.journal import Tampered
 from nomic_ledger.ledger.ledger import Ledger, state_at
-from nomic_ledger.operations import tally as work
+from nomic_ledger.operations import tally as tallying
 
 ENTRIES_BETWEEN_REPORTS = 10_000
 
@@ -37,7 +37,7 @@ ENTRIES_BETWEEN_REPORTS = 10_000
 @lasting_now_option
 def tally(now: str) -> None:
     """Record new moves, run due deadlines, and rewrite the pages."""
-    report = work.tally(Path.cwd(), now, progress)
+    report = tallying.tally(Path.cwd(), now, progress)
     if report.is_preview:
         say(f"This is a preview: the game is played at {report.ledger.state['_forge']['web']}.", dim=True)
     with describing():
@@ -50,7 +50,7 @@ def tally(now: str) -> None:
 @now_option
 def check(now: str) -> None:
     """Say what a tally would do. Exit 1 if a move would be void."""
-    report = work.check(Path.cwd(), now, progress, clock())
+    report = tallying.check(Path.cwd(), now, progress, clock())
     with describing():
         print_report(report)
     sys.exit(1 if report.void else 0)
@@ -106,9 +106,7 @@ def _report_progress(entry: Entry) -> None:
 @click.option("--forge", "with_forge", is_flag=True, help="Check the receipts against the forge too.")
 def verify(with_forge: bool) -> None:
     """Replay the whole ledger. Exit 1 if it or a page was tampered with."""
-    from nomic_ledger.forge.audit.verifying import (
-        verify_with_receipts,  # only this command here needs a forge
-    )
+    from nomic_ledger.forge.audit.verifying import verify_with_receipts  # slow to import
 
     try:
         result, receipts = verify_with_receipts(Path.cwd(), with_forge, progress, _report_progress)

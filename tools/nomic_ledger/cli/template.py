@@ -8,8 +8,8 @@ from pathlib import Path
 import click
 
 from nomic_ledger.cli.common import Failure, say
-from nomic_ledger.cli.founding import new
 from nomic_ledger.cli.importing import import_
+from nomic_ledger.cli.new import new
 from nomic_ledger.forge.setup.attaching import AttachmentTerms
 from nomic_ledger.forge.setup.template import REPLACED, found_in_template
 from nomic_ledger.game.model.forge import ForgeSettings

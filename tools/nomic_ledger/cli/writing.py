@@ -81,30 +81,27 @@ def move(name: str | None, handle: str | None, **options: Any) -> None:
         write_draft(handle, name_of(name).replace("_", "-"), {}, **options)
 
 
-def _possible(game: Game, form: Form, key: str, handle: str | None) -> str:
-    """What an input takes: the values that the rules offer this player now, or else its kind."""
+def _input_in_words(game: Game, form: Form, key: str, handle: str | None) -> str:
+    """Returns an input's help, with the values that the rules offer this player now, or else its kind."""
+    kind = form.inputs[key]
     values = offered(game, form.name, key, handle) if handle and handle in game.state["players"] else None
     if values is None:
-        return str(form.inputs[key])
+        return f"{kind.help or key} [{kind}]"
     labelled = (f"{value} ({label})" if label else value for value, label in values.items())
-    return listed(labelled) or "nothing at present"
+    return f"{kind.help or key} [{listed(labelled) or 'nothing at present'}]"
 
 
 def _print_form(game: Game, form: Form, handle: str | None) -> None:
-    source = (
-        "for maintainers"
-        if form.for_maintainers
-        else "in every game"
-        if form.rule is None
-        else f"Rule {form.rule}"
-    )
+    source = "in every game" if form.rule is None else f"Rule {form.rule}"
+    if form.for_maintainers:
+        source = "for maintainers"
     say_line(f"{form.name}: {form.help} ({source})", bold=True)
     if form.name == "revise":
         say("  To make it, edit the proposal's file.")
         return
     for key, kind in form.inputs.items():
         optional = "" if kind.required else " (optional)"
-        say_line(f"  {key}{optional}: {kind.help or key} [{_possible(game, form, key, handle)}]")
+        say_line(f"  {key}{optional}: {_input_in_words(game, form, key, handle)}")
 
 
 def read_structure(key: str, text: str) -> Raw:
@@ -141,7 +138,7 @@ def _fill_in(ledger: Ledger, form: Form, handle: str, fields: dict[str, Raw], pa
         fields |= {"changes": changes} if changes else {}
     for key, kind in form.inputs.items():
         if kind.required and key not in fields and key not in given and sys.stdin.isatty():
-            given[key] = click.prompt(reveal(f"{kind.help or key} [{_possible(game, form, key, handle)}]"))
+            given[key] = click.prompt(reveal(_input_in_words(game, form, key, handle)))
     for key, value in given.items():
         is_structure = key in form.inputs and form.inputs[key].type in ("changes", "votes", "table", "list")
         fields[key] = read_structure(key, value) if is_structure else value

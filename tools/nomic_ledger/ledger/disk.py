@@ -1,4 +1,4 @@
-"""Writing files so that a kill at any moment leaves the old one or the new one, and the local cache."""
+"""Files: writing them so that a kill leaves the old one or the new one, locking them, and hashing them."""
 
 import hashlib
 import os

@@ -16,7 +16,7 @@ OWNER: Final = 2
 
 @dataclass
 class Index:
-    """Folded from the entries, like the state. The lists hold entry numbers, in order."""
+    """Tables that are built up from the entries, as the state is. Each list holds entry numbers, in order."""
 
     at: str = ""  # the time of the last entry
     first_receipt: int | None = None  # the first entry that came through a forge
@@ -47,11 +47,11 @@ class Index:
         elif entry["kind"] == "forge" and (file := entry["details"].get("file")):
             self.files[file["path"]] = (file["digest"], None, file["player"])
         if "proposal" in entry and not entry.get("void"):
-            _note(self.proposals, entry["proposal"], number)
+            _add_number(self.proposals, entry["proposal"], number)
         for effect in entry["effects"]:
             path = path_of(effect)
             if path and path[0] in ("players", "proposals", "rules"):
-                _note(getattr(self, path[0]), path[1], number)
+                _add_number(getattr(self, path[0]), path[1], number)
 
     def _add_move(self, entry: Entry) -> None:
         move = entry["move"]
@@ -110,7 +110,7 @@ def _copy_table(table: dict[str, list[int]]) -> dict[str, list[int]]:
     return {key: list(numbers) for key, numbers in table.items()}
 
 
-def _note(table: dict[str, list[int]], key: str, number: int) -> None:
+def _add_number(table: dict[str, list[int]], key: str, number: int) -> None:
     numbers = table.setdefault(key, [])
     if not numbers or numbers[-1] != number:
         numbers.append(number)

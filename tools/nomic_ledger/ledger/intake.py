@@ -81,6 +81,7 @@ def missing_file(path: str) -> Problem:
 
 
 def dated_on_forge(move: Move) -> Problem:
+    """Returns the problem with a move that gives its own time in a pull request."""
     return move.problem("at", "In a pull request, a move's time is its merge.", "Take out the `at` line.")
 
 
@@ -89,8 +90,13 @@ def record_renames(ledger: Ledger, renamed: dict[str, str]) -> None:
         old, new = next(iter(renamed.items()))
         summary = f"{old} is renamed to {new}" if len(renamed) == 1 else f"{len(renamed)} files are renamed"
         advice = "" if ledger.index.files[old][OWNER] else " (to send a void move again, edit it)"
-        details: Details = {"summary": f"{summary}, which makes no move{advice}", "paths": dict(renamed)}
-        ledger.record({"at": ledger.index.at, "kind": "rename", "details": details, "effects": []})
+        _record_paths(ledger, f"{summary}, which makes no move{advice}", dict(renamed))
+
+
+def _record_paths(ledger: Ledger, summary: str, paths: dict[str, str | None]) -> None:
+    """Record each file's new path, or None for a file that is gone."""
+    details: Details = {"summary": summary, "paths": paths}
+    ledger.record({"at": ledger.index.at, "kind": "rename", "details": details, "effects": []})
 
 
 def take_in(
@@ -114,8 +120,7 @@ def take_in(
     # This waits for a tally that records a move anyway. On a forge, a new pull request is what resends.
     if submissions and difference.discarded and not ledger.state["_forge"]:
         summary = "Void files that were deleted are forgotten, so that they can be sent again"
-        details: Details = {"summary": summary, "paths": dict.fromkeys(difference.discarded)}
-        ledger.record({"at": ledger.index.at, "kind": "rename", "details": details, "effects": []})
+        _record_paths(ledger, summary, dict.fromkeys(difference.discarded))
     unjudged, stamper = {move.path for move in moves}, Stamper(now, moves)
     for submission in progress(submissions, "Judging moves"):
         move = submission.move
@@ -173,9 +178,9 @@ def _cause_to_wait(ledger: Ledger, move: Move, unjudged: set[str]) -> str | None
 
 
 def resent_void_files(ledger: Ledger, digests: Mapping[str, str]) -> list[Problem]:
-    """A notice for each void file that was saved again, unchanged, since the ledger was last written.
+    """Returns a notice for each void file that was saved again, unchanged, since the last tally.
 
-    Only its times tell, and a fresh clone changes those too, so it cannot be taken for a new move.
+    It is not judged as a new move, since only its file times changed, and a fresh clone changes those too.
     """
     last_written = _last_touched(ledger.root / segment_path(ledger.journal.firsts[-1]))
     cause = "This move was void, and the file is unchanged, so it is not judged again."

@@ -23,6 +23,8 @@ FORMAT_KEY = re.compile(rb'\{\s*"format":\s*([0-9]{1,9})')
 
 
 class Tampered(Unusable):
+    """The ledger is not as the engine wrote it."""
+
     def __init__(self, path: str, line: int, cause: str, remedy: str = "") -> None:
         remedy = remedy or "Restore the ledger from git history; correct results by a repair."
         super().__init__(f"{path}:{line}: {cause} {remedy}")
@@ -37,6 +39,8 @@ def hash_of_body(body: str) -> str:
 
 
 class Journal:
+    """The entries on disk, and those appended since the last flush."""
+
     def __init__(self, root: Path) -> None:
         self.root = root
         names = [path.name for path in (root / FOLDER).glob("[!.]*.jsonl")]  # macOS leaves ._NAME files
@@ -54,7 +58,7 @@ class Journal:
         self._tail_bytes: int | None = None
 
     def in_memory(self) -> "Journal":
-        """A copy to append to and never flush. It keeps its own last file, since this journal's may grow."""
+        """Returns a copy to append to and never flush. Later entries in this journal do not show in it."""
         other = copy(self)
         other.firsts, other.written, other._held = list(self.firsts), set(), {}
         other._unsaved = {first: list(self.lines(first)) for first in {*self._unsaved, self.firsts[-1]}}

@@ -56,7 +56,7 @@ def fold_entry(journal: Journal, state: State, entry: Entry) -> None:
         raise Tampered(*journal.place_of(entry["n"]), "This entry's effects do not fit the game.") from None
 
 
-def _clear_caches_of_old_words(journal: Journal, folded: checkpoint.Checkpoint) -> None:
+def _clear_caches_after_takedown(journal: Journal, folded: checkpoint.Checkpoint) -> None:
     takedowns = folded.index.takedowns
     if takedowns and cache.clear_if_older(journal.root, journal.read(takedowns[-1])["hash"]):
         folded.saved_count = 0
@@ -100,7 +100,7 @@ class Ledger:
         for entry in journal.unread():
             fold_entry(journal, folded.state, entry)
             folded.index.add(entry)
-        _clear_caches_of_old_words(journal, folded)
+        _clear_caches_after_takedown(journal, folded)
         if not writable and journal.count - folded.saved_count > LONG_FOLD:
             # Save a checkpoint for the next reader. If a writer has the lock, it will save one.
             with suppress(OSError), locked(root, timeout=0):
@@ -166,7 +166,7 @@ class Ledger:
         return max(self.index.at, str(cache.load(self.root, TALLIED) or ""))
 
     def use_secret(self, until: str = END_OF_TIME) -> None:
-        """Give boxes their keys from now on, if the secret is set. None due after `until` opens."""
+        """Make and open boxes with the secret from now on, if it is set. None due after `until` opens."""
         self._keyholder, self._keys_until = secret.keyholder(), until
 
     def advance(self, until: str) -> None:
@@ -184,9 +184,9 @@ class Ledger:
                 self.record(entry)
 
     def must_wait(self, move: Move) -> bool:
-        """Whether a move cannot be judged yet, because an earlier close waits for its key. Advance first.
+        """Whether a move cannot be judged yet, because an earlier close waits for its key.
 
-        Any close may change the rules, so only a maintainer's remedies go ahead.
+        Call `advance` first. Any close may change the rules, so only a repair or a redaction goes ahead.
         """
         return awaits_a_key(self.state) and move.kind not in ("repair", "redact")
 
@@ -213,7 +213,7 @@ class Ledger:
         self.journal.flush()
         self.journal.drop_bodies(self.index.redacted)
         self.journal.flush()
-        _clear_caches_of_old_words(self.journal, self.folded)
+        _clear_caches_after_takedown(self.journal, self.folded)
         blanked = blank_files(self.root, self.journal, self.index, self.read_file)
         return [*sorted(self.journal.written), *blanked]
 

@@ -76,7 +76,7 @@ def _replaced(text: str, words: str, mark: str) -> str:
         while end < len(text) and end - start < len(words) and text[end] == words[end - start]:
             end += 1
         if end - start == len(words):
-            is_match = not _joins(text, start) and not _joins(text, end)
+            is_match = not _is_within_word(text, start) and not _is_within_word(text, end)
         else:
             is_match = end == len(text) or text.startswith(("…", "..."), end)
         if is_match:
@@ -85,7 +85,7 @@ def _replaced(text: str, words: str, mark: str) -> str:
     return text
 
 
-def _joins(text: str, place: int) -> bool:
+def _is_within_word(text: str, place: int) -> bool:
     """Whether a place in a text is in the middle of a word."""
     return place > 0 and len(WORD_CHARACTER.findall(text[place - 1 : place + 1])) == 2
 
@@ -121,7 +121,7 @@ class Mask:
         return number in self.moves or any(opening in line for opening in self._openings)
 
     def value(self, value: Any, content: Content = "words") -> Any:
-        """A value that is players' words throughout. A key is replaced only if it is all taken down."""
+        """Returns a value with marks for the words taken down. A key is replaced only if all of it goes."""
         if isinstance(value, str):
             for words, mark in self._spellings[content]:
                 value = _replaced(value, words, mark)
@@ -133,7 +133,7 @@ class Mask:
         return value
 
     def value_at(self, path: Location, value: Any) -> Any:
-        """A part of the state. The engine's own data is left alone, whatever word it happens to be."""
+        """Returns a part of the state with marks in players' words, and none in the engine's data."""
         if (content := _content_at(path)) != "data":
             return self.value(value, content)
         if isinstance(value, dict):
@@ -143,10 +143,12 @@ class Mask:
         return value
 
     def entry(self, entry: Entry) -> Entry:
-        """A copy of an entry that is no later than this take-down."""
+        """Returns a masked copy of an entry, which must be no later than this take-down."""
         masked, is_target = entry.copy(), entry["n"] in self.moves
         effects = (self._effect(effect, is_target) for effect in entry["effects"])
-        masked["effects"] = [effect for effect in effects if entry["n"] < self.number or _changes(effect)]
+        masked["effects"] = [
+            effect for effect in effects if entry["n"] < self.number or _changes_a_value(effect)
+        ]
         if "deadline" in entry:
             masked["deadline"] = self.value_at(["_deadlines", ""], entry["deadline"])
         if "fault" in entry:
@@ -180,7 +182,7 @@ class Mask:
         return masked
 
     def fields(self, kind: str, fields: dict[str, Any]) -> dict[str, Any]:
-        """A move's values."""
+        """Returns a move's fields with marks for the words taken down."""
         masked = {key: raw if key in ("proposal", "path") else self.value(raw) for key, raw in fields.items()}
         if kind in ("propose", "carry-out") and "changes" in fields:
             masked["changes"] = self.value(fields["changes"], "law")
@@ -205,6 +207,6 @@ class Mask:
         ]
 
 
-def _changes(effect: Effect) -> bool:
-    """False for an effect that only put a mark where the masked past now has it already."""
+def _changes_a_value(effect: Effect) -> bool:
+    """Whether an effect, once masked, still has a new value that differs from its old one."""
     return op_of(effect) == "del" or not had_value(effect) or effect[2] != effect[4]

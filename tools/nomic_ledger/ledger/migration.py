@@ -43,7 +43,7 @@ def require_known_semantics(state: State) -> None:
 
 
 def upgrade(game: Game, index: Index) -> Entry:
-    """Bring the state forward, and give the entry that records it."""
+    """Bring the state forward, and return the entry that records it."""
     summary = f"The engine goes from release {release_of(game.state)} to {RELEASES[SEMANTICS]}"
     game.begin(index.at, None)
     game.store.set(["_about", "semantics"], SEMANTICS)
@@ -103,9 +103,8 @@ def _seen_by_players(effects: list[Effect]) -> list[Effect]:
         if _ends_an_event(effect):
             seen += [effect] if "args" in old_value_of(effect) else []
         elif table == "_deadlines" and len(keys) == 1 and "args" in (event := value_of(effect)):
-            seen.append(
-                [op_of(effect), [table], event["at"], event["event"], event["args"]]
-            )  # its id may differ
+            # An event's id may differ.
+            seen.append([op_of(effect), [table], event["at"], event["event"], event["args"]])
         elif table == "game" or table in SAME_IN_EVERY_RELEASE:
             seen.append(effect)
         elif not any(map(_is_bookkeeping, [table, *keys[1:2]])):

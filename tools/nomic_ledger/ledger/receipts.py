@@ -1,4 +1,4 @@
-"""Once a game is attached, every entry must say where it came from. This needs neither git nor a forge."""
+"""Check that each entry of an attached game has a fitting receipt. This needs neither git nor a forge."""
 
 import re
 from collections.abc import Mapping
@@ -24,11 +24,11 @@ from nomic_ledger.game.model.state import State
 COMMIT = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 SALT = re.compile(r"[0-9a-f]{32}")
 SOURCE = re.compile(r"https?://[\w.~:/?#@!$&*+,;=%()-]{1,500}", re.ASCII)
-NO_COMMIT, NOT_WHOLE = "This entry's receipt names no commit.", "This entry's receipt is not whole."
+NO_COMMIT, INCOMPLETE = "This entry's receipt names no commit.", "This entry's receipt is not whole."
 
 
 def merge_salt(merge: str, head: str, at: str) -> str:
-    """A receipt's `merge`, which is mixed into the draws. A fast-forward is the mover's own, so is dated."""
+    """Returns what a merge adds to the draws' seed: its commit, and its time if the mover made it."""
     return f"{merge}@{at}" if merge == head else merge
 
 
@@ -38,7 +38,7 @@ def file_of(entry: Entry) -> MoveRecord | SettingsFile | None:
 
 
 def receipt_fault(state: State, last_time: str, entry: Entry) -> str | None:
-    """Why the referee cannot have written an entry, given the state before it."""
+    """Returns why the referee cannot have written an entry, given the state before it, or None."""
     kind, receipt = entry["kind"], entry.get("receipt")
     if not state["_forge"] and kind == "forge":
         starts = [value_of(effect) for effect in entry["effects"] if path_of(effect) == ["_forge", "start"]]
@@ -80,7 +80,7 @@ def _merge_fault(state: State, last_time: str, entry: Entry, receipt: MergeRecei
     if not _has_keys(receipt, pull=int, account=int, head=str, at=str) or not COMMIT.fullmatch(
         receipt["base"]
     ):
-        return NOT_WHOLE
+        return INCOMPLETE
     if entry["at"] != max(receipt["at"], last_time):
         return "This entry's time is not that of its merge."
     if receipt["merge"] != merge_salt(commit_of(receipt), receipt["head"], receipt["at"]):
@@ -101,15 +101,15 @@ def _post_fault(state: State, entry: Entry, receipt: PostReceipt) -> str | None:
     if not _has_keys(receipt, thread=int, account=int, at=str, salt=str) or not SALT.fullmatch(
         receipt["salt"]
     ):
-        return NOT_WHOLE
-    if not _is_place(receipt, receipt["at"]) or "pull" in receipt:
-        return NOT_WHOLE
+        return INCOMPLETE
+    if not _is_valid_place(receipt, receipt["at"]) or "pull" in receipt:
+        return INCOMPLETE
     if release is not None and not (
         _has_keys(release, command=str, account=int, sent=str)
-        and _is_place(release, receipt["at"])
+        and _is_valid_place(release, receipt["at"])
         and release.keys() & {"comment", "review"}
     ):
-        return NOT_WHOLE
+        return INCOMPLETE
     if entry["at"] != receipt["at"]:
         return "This entry's time is not that of its comment."
     if "head" in receipt:
@@ -119,23 +119,23 @@ def _post_fault(state: State, entry: Entry, receipt: PostReceipt) -> str | None:
     is_personal = all(path_of(effect)[:2] == ["_forge", "quiet"] for effect in entry["effects"])
     if entry["move"].get("maintainer") if "move" in entry else not is_personal:
         return "This entry is a maintainer's move, and no pull request made it."
-    return _release_fault(state, entry, receipt) or _mover_fault(state, entry, receipt["account"])
+    return _acceptance_fault(state, entry, receipt) or _mover_fault(state, entry, receipt["account"])
 
 
-def _is_place(place: Place, at: str) -> bool:
+def _is_valid_place(place: Place, at: str) -> bool:
     ids = [place.get("comment", 0), place.get("review", 0)]
     return all(type(each) is int for each in ids) and not all(ids) and place.get("written", at) <= at
 
 
 def _sent_pull_fault(entry: Entry, receipt: PostReceipt) -> str | None:
     if not COMMIT.fullmatch(receipt["head"]) or receipt.keys() & {"comment", "review", "written", "release"}:
-        return NOT_WHOLE
+        return INCOMPLETE
     if "move" not in entry or entry["move"]["kind"] not in ("vote", "ballot"):
         return "This entry counts from before its pull request was merged, and only a vote may."
     return None
 
 
-def _release_fault(state: State, entry: Entry, receipt: PostReceipt) -> str | None:
+def _acceptance_fault(state: State, entry: Entry, receipt: PostReceipt) -> str | None:
     settings, release = state["_forge"], receipt.get("release")
     kind = entry["move"]["kind"] if "move" in entry else ""
     if release and release["command"] == "accept":
@@ -158,7 +158,7 @@ def _mover_fault(state: State, entry: Entry, account: int) -> str | None:
     if clerk_of(entry.get("receipt")):
         return _clerk_fault(state, entry, account)
     if source_of(entry.get("receipt")):
-        return NOT_WHOLE
+        return INCOMPLETE
     is_maintainer = str(account) in state["_forge"]["maintainers"]
     as_maintainer = move is not None and move.get("maintainer", False)
     seat, player = state["_accounts"].get(str(account)), file.get("player")
@@ -179,4 +179,4 @@ def _clerk_fault(state: State, entry: Entry, account: int) -> str | None:
         return "A clerk entered this entry, and it is no player's move."
     if move["player"] in state["_accounts"].values():
         return "A clerk entered this entry's move for a player who had an account."
-    return NOT_WHOLE if source and not SOURCE.fullmatch(source) else None
+    return INCOMPLETE if source and not SOURCE.fullmatch(source) else None

@@ -108,7 +108,7 @@ def take_down(game: Game, journal: Journal, entry: Entry, number: int) -> None:
 
 
 def _replaced_text(game: Game, entry: Entry) -> Details:
-    """The texts that a repair has put out of the game. One that another value still is has only moved."""
+    """Returns the texts that a repair replaced, and that no other value in the game still holds."""
     old_texts = []
     for effect in entry["effects"]:
         path = path_of(effect)
@@ -119,7 +119,9 @@ def _replaced_text(game: Game, entry: Entry) -> Details:
             new_texts = list(texts_in(value_of(effect)))
             old = (words.strip() for words in texts_in(old_value_of(effect)))
             old_texts += [words for words in old if not any(occurs_in(new, words) for new in new_texts)]
-    in_use = {text.strip() for _, value in _fields(game.state) for text in texts_in(value, with_keys=True)}
+    in_use = {
+        text.strip() for _, value in _kept_fields(game.state) for text in texts_in(value, with_keys=True)
+    }
     in_use |= {proposal["title"] for proposal in game.state["proposals"].values()}
     gone = [words for words in dict.fromkeys(old_texts) if words not in in_use and _is_prose(words)]
     gone = [
@@ -129,7 +131,7 @@ def _replaced_text(game: Game, entry: Entry) -> Details:
 
 
 def _redacted_text(game: Game, journal: Journal, entry: Entry, number: int) -> Details:
-    """The entries of the redacted file, and the words that go from its values. Notes say which stay."""
+    """Returns the redacted file's entries and the words to take down, and notes which stay."""
     path, named = target_of(entry["move"]), _named_keys(entry["move"])
     versions = entries_of_file(journal, path, number - 1)
     details: Details = {"path": path, "entries": with_bodies(versions)}
@@ -169,7 +171,7 @@ def _redacted_text(game: Game, journal: Journal, entry: Entry, number: int) -> D
 
 
 def _texts_to_take_down(game: Game, move: MoveRecord, named: list[str]) -> Iterator[tuple[str, str]]:
-    """Each text in a move, with its key. The names in a table, as of things in a bag, go only if named."""
+    """Yields each text in a move, with its key. A table's own keys count only if the table is named."""
     with game.sandbox():
         form = forms(game).get(move["kind"])
     inputs = form.inputs if form else {}  # the move, or an input, may have been repealed since
@@ -196,7 +198,7 @@ def _unsealed_texts(journal: Journal, move: MoveRecord, last: int) -> Iterator[s
 
 
 def _is_prose(words: str) -> bool:
-    """False for an amount, a time, a mark or one of the engine's own words."""
+    """Whether a text is a player's words, and not an amount, a time, a mark or a word of the engine's."""
     return words not in ENGINE_WORDS and not any(each.fullmatch(words) for each in (AMOUNT, TIME, MARK))
 
 
@@ -205,7 +207,7 @@ def _is_identifier(state: State, words: str) -> bool:
 
 
 def _rule_using(state: State, words: str) -> str | None:
-    """A rule in force that has these words. The game may depend on them, and its page shows them anyway."""
+    """Returns the number of a rule in force that has these words, which the game may then depend on."""
     for number, rule in state["rules"].items():
         if any(occurs_in(text, words) for text in texts_in(rule, with_keys=True)):
             return number
@@ -225,7 +227,7 @@ def _is_shared(state: State, journal: Journal, words: str, move: MoveRecord, las
     )
 
 
-def _fields(state: State) -> Iterator[tuple[Location, Stored]]:
+def _kept_fields(state: State) -> Iterator[tuple[Location, Stored]]:
     """Each field that the rules keep for the game, a player or a proposal, with its path."""
     yield from ((["game", name], value) for name, value in state["game"].items())
     for table, records in (("players", state["players"]), ("proposals", state["proposals"])):
@@ -238,7 +240,7 @@ def _values_holding(state: State, texts: list[str]) -> list[str]:
     changes = [(["proposals", slug, "changes"], each["changes"]) for slug, each in state["proposals"].items()]
     return [
         ".".join(path)
-        for path, value in (*_fields(state), *changes)
+        for path, value in (*_kept_fields(state), *changes)
         if any(occurs_in(text, words) for words in texts for text in texts_in(value))
     ]
 

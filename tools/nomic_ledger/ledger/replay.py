@@ -44,7 +44,7 @@ def replay(
     trusted: int = 0,
     last: int | None = None,
 ) -> Ledger:
-    """Raises Tampered at the first entry that is wrong. No cache is read.
+    """Replay the ledger with no cache, and raise Tampered at the first entry that is wrong.
 
     Each entry is run again but for the first `trusted`. One that an earlier release wrote stands even if
     it comes out otherwise, and is listed in `judged_otherwise`. The replay stops after entry `last`.
@@ -56,7 +56,7 @@ def replay(
     for entry in journal.unread():
         try:
             _require_shape(journal, folded, entry)
-            _require_own_bodies(journal, entry)
+            _require_named_bodies(journal, entry)
             if entry["kind"] == "upgrade":
                 if not migration.redo_upgrade(folded.state, folded.index, entry):
                     cause = "This entry is an upgrade, but does not take the game to later semantics."
@@ -105,8 +105,8 @@ def _require_shape(journal: Journal, folded: Checkpoint, entry: Entry) -> None:
         raise Tampered(*journal.place_of(entry["n"]), cause)
 
 
-def _require_own_bodies(journal: Journal, entry: Entry) -> None:
-    """Only an accepted redaction takes bodies down, and only those of the file that it names."""
+def _require_named_bodies(journal: Journal, entry: Entry) -> None:
+    """Raise Tampered if a redaction takes down the body of any file but the one that it names."""
     move, details = entry.get("move"), entry.get("details", {})
     if move is None or move["kind"] != "redact" or entry.get("void"):
         return

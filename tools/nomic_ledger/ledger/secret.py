@@ -26,7 +26,7 @@ def seals_moves(state: State) -> bool:
 
 
 def require_secret_if_sealing(state: State) -> None:
-    """A game that seals moves and has no secret could never take one, nor close a sealed vote."""
+    """Raise Unusable if the rules seal moves and no secret is set, since no sealed move could be taken."""
     if seals_moves(state) and not _secret():
         raise Unusable(
             f"These rules seal moves, which needs a secret, and {SECRET_VARIABLE} is not set. Set it to "

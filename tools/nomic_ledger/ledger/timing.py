@@ -34,7 +34,7 @@ def is_dated(index: Index, move: Move) -> bool:
 
 
 def in_order(submissions: Iterable[Submission]) -> list[Submission]:
-    """By time. Within a second, stamped moves keep their own order, and the others fit in by kind."""
+    """Sort moves by time. Within a second, stamped moves keep their order, and the others go by kind."""
 
     def millisecond(submission: Submission) -> int:
         move = submission.move

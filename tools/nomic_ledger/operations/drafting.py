@@ -24,7 +24,7 @@ def slug_from(title: str) -> str:
 
 
 def path_for(preview: Ledger, handle: str, kind: str, fields: dict[str, Raw], slug: str | None) -> str:
-    """Where the move's file goes. For a vote, this takes `proposal` out of the fields.
+    """Returns a free path for the move's file. For a vote, this takes `proposal` out of the fields.
 
     A pull request's files are taken in order of path, so numbers are padded.
     """
@@ -46,9 +46,9 @@ def _is_free(ledger: Ledger, path: str) -> bool:
 
 
 def stamp_waiting_files(ledger: Ledger, paths: list[str], now: str) -> tuple[Stamper, dict[str, bytes]]:
-    """New text for the undated files among these, which dates them now, and a stamper for a move after them.
+    """Returns a stamper for a new move, and new contents that date each of these files that has no date.
 
-    Left undated, they would count from the next tally, and so after a move that may depend on them.
+    Left undated, they would count from the next tally, and so after the new move, which may depend on them.
     """
     moves = read_moves(ledger, paths)
     stamper = Stamper(max(now, ledger.index.at), moves)
@@ -64,9 +64,9 @@ def stamp_waiting_files(ledger: Ledger, paths: list[str], now: str) -> tuple[Sta
 def seal_draft(
     ledger: Ledger, digests: dict[str, str], draft: Move, now: str
 ) -> tuple[dict[str, Raw] | None, list[Problem]]:
-    """The draft's fields with an envelope, or None if it needs none; and what is wrong with what it hides.
+    """Returns the draft's fields sealed, or None if they need no seal, and any problems in the sealed part.
 
-    Nobody can judge what is sealed until its box is opened, and by then it is too late to mend.
+    That part is tried now, since it is next judged when its box is opened, too late to mend.
     """
     if not ledger.state["_boxes"] or draft.player is None or draft.problems:
         return None, []
@@ -99,7 +99,7 @@ def _sealed(game: Game, draft: Move, handle: str) -> dict[str, Raw]:
 def judge_draft(
     ledger: Ledger, digests: dict[str, str], draft: Move, now: str
 ) -> tuple[Ledger, Entry | None]:
-    """A preview of the next tally with the draft among its files, and its entry, unless it has to wait."""
+    """Returns a preview of the next tally with the draft in it, and the draft's entry (None if it waits)."""
     preview = ledger.preview()
     entries: list[Entry] = []
     preview.on_entry = entries.append

@@ -16,7 +16,7 @@ from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.ledger.scan import Listing, read_file
 from nomic_ledger.ledger.secret import require_secret_if_sealing, secret_warnings
 from nomic_ledger.operations.tally import save
-from nomic_ledger.scaffold import furnish
+from nomic_ledger.scaffold import install_engine
 
 
 def shipped_rulesets() -> list[str]:
@@ -90,7 +90,7 @@ def new_game(
         draft.mkdir()
         warnings = start_ledger(draft, ruleset, now, name or folder.name, seed, recipes)
         require_secret_if_sealing(Ledger.open(draft).state)
-        furnish(draft, name or folder.name)
+        install_engine(draft, name or folder.name)
         for page, text in (own_pages or {}).items():
             (draft / page).parent.mkdir(exist_ok=True)
             (draft / page).write_text(text, encoding="utf-8", newline="\n")

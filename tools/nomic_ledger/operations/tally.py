@@ -37,7 +37,7 @@ class Report:
     notices: list[Problem] = field(default_factory=list)
     pages: list[str] = field(default_factory=list)
     secret_warnings: list[str] = field(default_factory=list)
-    _uneventful: int = 0
+    _sound_count: int = 0  # of the entries kept, those in which nothing went wrong
 
     @property
     def is_preview(self) -> bool:
@@ -46,10 +46,10 @@ class Report:
     def add(self, entry: Entry) -> None:
         self.count += 1
         self.entries.append(entry)
-        self._uneventful += not _went_wrong(entry)
-        if self._uneventful > 2 * ENTRIES_KEPT:
+        self._sound_count += not _went_wrong(entry)
+        if self._sound_count > 2 * ENTRIES_KEPT:
             older, last = self.entries[:-ENTRIES_KEPT], self.entries[-ENTRIES_KEPT:]
-            self.entries, self._uneventful = [*filter(_went_wrong, older), *last], ENTRIES_KEPT
+            self.entries, self._sound_count = [*filter(_went_wrong, older), *last], ENTRIES_KEPT
 
     @property
     def void(self) -> list[Entry]:
@@ -126,7 +126,7 @@ def renew_pages(root: Path, progress: Progress = no_progress) -> PageChanges:
 
 
 def check(root: Path, now: str, progress: Progress = no_progress, clock: str = "") -> Report:
-    """Preview a tally at `now`. With the secret, it opens the boxes that are really due by the `clock`."""
+    """Preview a tally at `now`. With the secret, it opens only the boxes due by `clock`, the real time."""
     with _scanning(root) as scanned:
         ledger, listing = Ledger.open(root), scanned()
     if clock:

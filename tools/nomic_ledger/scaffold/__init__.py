@@ -30,7 +30,8 @@ def engine_files() -> dict[str, bytes]:
     return owned | {MANIFEST: "".join(f"{name}\n" for name in sorted(owned)).encode()}
 
 
-def furnish(root: Path, name: str) -> None:
+def install_engine(root: Path, name: str) -> None:
+    """Copy the engine into a new game, with the files that are then the game's own."""
     own = {file: path.read_bytes() for file, path in _scaffold().items() if file in GAMES_OWN}
     own["README.md"] = own["README.md"].replace(b"GAME_NAME", inline(name).encode())
     for file, data in (engine_files() | own).items():

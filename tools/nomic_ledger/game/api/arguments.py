@@ -27,6 +27,6 @@ def words_argument(words: Any, what: str) -> tuple[str, ...]:
 
 
 def function_argument(value: Any, taker: str) -> Function:
-    if not isinstance(value, Function) or value.required:
+    if not isinstance(value, Function) or value.code.required:
         raise Misuse(f"{taker} takes a function that needs no arguments.")
     return value

@@ -119,7 +119,7 @@ def _decorator(
         declarations = _declaring(meter)
         if not isinstance(function, Function):
             raise Misuse(f"@{decorator} goes on the line above a def.")
-        for name in function.params[: function.required]:
+        for name in function.code.params[: function.code.required]:
             if gives is not None and name not in gives:
                 offered = listed(gives, "and") or "nothing"
                 raise Misuse(f"{function.name} asks for {quoted(name)}, but is given {offered}.")

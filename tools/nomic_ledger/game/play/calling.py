@@ -30,16 +30,16 @@ class Objection(NamedTuple):
 
 
 def fault_in(handler: Handler, message: str) -> Fault:
-    return Fault(handler.function.label, handler.function.line, message, handler.rule)
+    return Fault(handler.function.code.label, handler.function.code.line, message, handler.rule)
 
 
 def invoke(game: Game, handler: Handler, given: Given) -> Any:
     """Call a rule's function with those of the given values that it names."""
     function = handler.function
     arguments: list[Any] = []
-    for name in function.params:
+    for name in function.code.params:
         if name not in given:
-            if len(arguments) >= function.required:
+            if len(arguments) >= function.code.required:
                 break
             offered = listed(given, "and") or "nothing"
             raise fault_in(handler, f"{function.name} asks for {quoted(name)}, but is given {offered}.")

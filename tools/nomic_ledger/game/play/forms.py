@@ -157,7 +157,7 @@ def forms(game: Game) -> dict[str, Form]:
                 inputs = inputs_of(game, offer)
             except (Fault, Refusal):
                 continue  # the rules of precedence are broken, so the move cannot be made
-        found[name] = Form(name, " ".join(offer.function.doc.split()), asked_for(inputs), offer.rule)
+        found[name] = Form(name, " ".join(offer.function.code.doc.split()), asked_for(inputs), offer.rule)
     return found | hand_forms(game) | ENGINE_FORMS
 
 

@@ -106,7 +106,8 @@ def _functions(game: Game, offer: Handler, sealed: list[str], naming: bool) -> l
     if not sealed:
         return stages
     return [
-        [each for each in stage if set(sealed).isdisjoint(each.function.params) != naming] for stage in stages
+        [each for each in stage if set(sealed).isdisjoint(each.function.code.params) != naming]
+        for stage in stages
     ]
 
 

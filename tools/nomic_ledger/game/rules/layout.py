@@ -217,14 +217,14 @@ def _end_of_run(lines: list[str], start: int) -> int:
 
 
 def _table(run: list[str]) -> Block:
-    rows = [_cells(line) for line in (run[0], *run[2:])]
+    rows = [table_cells(line) for line in (run[0], *run[2:])]
     width = max(map(len, rows))
     if width > MAX_COLUMNS:
         return Preformatted("\n".join(run))
     return Table([row + [""] * (width - len(row)) for row in rows])
 
 
-def _cells(line: str) -> list[str]:
+def table_cells(line: str) -> list[str]:
     cells = CELL_BORDER.split(line.strip().removeprefix("|"))
     return [
         cell.strip().replace("\\|", "|") for cell in (cells[:-1] if cells[1:] and not cells[-1] else cells)

@@ -23,7 +23,7 @@ PIECE = re.compile(
 LONGEST_COMPARED = 200
 
 
-class Passage(NamedTuple):
+class Stretch(NamedTuple):
     """Where a passage stands, and the marks within it whose partners are outside, and so must stay."""
 
     start: int
@@ -32,12 +32,12 @@ class Passage(NamedTuple):
     closing_marks: str = ""
 
 
-def find_passage(text: str, passage: str) -> Passage:
+def find_passage(text: str, passage: str) -> Stretch:
     """The one place that reads so, however it is wrapped. It may be quoted as a page shows it."""
     places = [place for word in re.finditer(r"\S+", text) for place in range(word.start(), word.end() + 1)]
     wanted = " ".join(passage.split())
     if (found := _only_place(" ".join(text.split()), wanted, passage)) is not None:
-        return Passage(places[found], places[found + len(wanted) - 1] + 1)
+        return Stretch(places[found], places[found + len(wanted) - 1] + 1)
     (plain, spans), wanted = _as_shown(text), _as_shown(passage)[0].strip()
     if wanted and (found := _only_place(plain, wanted, passage)) is not None:
         return _with_loose_marks(text, spans[found][0], spans[found + len(wanted) - 1][1])
@@ -79,7 +79,7 @@ def _as_shown(text: str) -> tuple[str, list[tuple[int, int]]]:
     return "".join(plain), spans
 
 
-def _with_loose_marks(text: str, start: int, end: int) -> Passage:
+def _with_loose_marks(text: str, start: int, end: int) -> Stretch:
     opening: list[str] = []
     closing: list[str] = []
     for piece in PIECE.finditer(text):
@@ -91,7 +91,7 @@ def _with_loose_marks(text: str, start: int, end: int) -> Passage:
                 opening.append(mark)
             else:
                 closing.append(mark)
-    return Passage(start, end, "".join(opening), "".join(closing))
+    return Stretch(start, end, "".join(opening), "".join(closing))
 
 
 def _remedy(text: str, passage: str) -> str:

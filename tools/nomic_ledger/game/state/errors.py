@@ -1,6 +1,6 @@
 """The ways in which the game says no, and the wording that they share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from itertools import islice
 from typing import Literal
@@ -53,6 +53,11 @@ class Unfit(Misuse):
 
 def rule_label(number: int | str | None) -> str:
     return "The engine" if number is None else f"Rule {number}"
+
+
+def rules_label(numbers: Sequence[int | str]) -> str:
+    """Returns "Rule 3", or "Rules 3 and 4"."""
+    return f"Rule{'s' if len(numbers) > 1 else ''} {listed(numbers, 'and')}"
 
 
 def as_fault(error: Exception, rule: int | None) -> Fault:

@@ -10,6 +10,7 @@ import argparse
 import json
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import time
@@ -72,13 +73,17 @@ class TimedActions(Actions):
         super().__init__(game.server, game.folder)
         self.clock, self.execute, self.builds_site = clock, self.run_nomic, True
         self.megabytes = self.site_megabytes = 0
+        self.templates = game.folder / "templates"
         self.steps, self.pushing_step = [], None
         self.tell_hub, self.hub.moved = self.hub.moved, self.on_branch_moved
 
     def run_nomic(self, command, folder, environment):
         self.hub.wait(GRACE)
         words = shlex.split(Template(command).substitute(environment))[1:]
-        cost, code, output = nomic(folder, words, environment)
+        # Compiled templates lie in the temporary folder. Only the job that builds the site caches them.
+        temporary = self.templates if words[0] == "build" else folder.parent / "temporary"
+        temporary.mkdir(exist_ok=True)
+        cost, code, output = nomic(folder, words, environment | {"TMPDIR": str(temporary)})
         self.megabytes = max(self.megabytes, cost.megabytes)
         return code, output
 
@@ -162,6 +167,7 @@ class Bench:
         cold = []
         for way in ways:
             self.actions.caches.clear()
+            shutil.rmtree(self.actions.templates)
             cold.append(self.vote(way).seconds)
         growth = self.packed_bytes_since(start) / self.votes
         print(f"  A vote adds {growth:,.0f} bytes to the packed repository.")

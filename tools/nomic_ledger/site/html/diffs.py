@@ -50,7 +50,9 @@ class Differ:
         if self.is_spent:
             return [Difference("The change", Markup(CUT), "value")]
         self.characters -= size_of_version(before) + size_of_version(after)
-        return [self._difference(part) for part in changed_parts(before, after)]
+        # What the rule says comes before its settings and their ranges.
+        parts = sorted(changed_parts(before, after), key=lambda part: part.name not in ("title", "text"))
+        return [self._difference(part) for part in parts]
 
     def _difference(self, part: RulePart) -> Difference:
         html = self._html(part) if self.bytes >= 0 else Markup()

@@ -12,7 +12,8 @@ from jinja2 import Environment
 from markupsafe import Markup
 
 from nomic_ledger.game.explain.export import Officer, officer_for, officers
-from nomic_ledger.game.explain.headlines import expectation_words
+from nomic_ledger.game.explain.headlines import act_in_words, expectation_words
+from nomic_ledger.game.explain.phrases import joined
 from nomic_ledger.game.explain.records import field_named
 from nomic_ledger.game.model.state import Expectation, RuleVersion, State, Stored
 from nomic_ledger.game.play.forms import Form, forms
@@ -169,6 +170,7 @@ class Site:
             tone=self.rows.tone,
             vote_in_words=vote_in_words,
             in_words=lambda expected: expectation_words(expected, self.state),
+            act_terms=lambda act: joined(list(act_in_words(act))),
             form_url=lambda expected: form_url(expected, self.state),
             move_url=move_url,
             thousands="{:,}".format,

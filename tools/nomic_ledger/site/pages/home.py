@@ -34,6 +34,8 @@ class Card(NamedTuple):
 
 def _news_item(site: Site, chronicle: Chronicle, entry: Entry) -> NewsItem:
     headline = site.text.headline(news(entry, site.state), entry.get("proposal"))
+    if move_in(entry) == "act" and entry.get("body"):  # its headline gives only its number
+        headline += Markup(": “{}”").format(site.text.brief(entry["body"]))
     return NewsItem(headline, entry["at"], chronicle.url_of(entry["n"]), move_in(entry) == "repair")
 
 

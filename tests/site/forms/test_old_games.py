@@ -70,3 +70,19 @@ def test_past_the_budget_a_form_offers_everything_and_not_a_part(tmp_path, monke
     build(table.root)
     assert spec_of(table, "judge")["possible"] == []
     assert spec_of(table, "vote")["voting"]["proposals"][0]["possible"] == []
+
+
+def test_trials_put_nothing_of_a_hidden_table_in_a_menu(tmp_path):
+    table = Table(tmp_path / "game", players=["ada", "bo"])
+    code = (
+        'field("game", "caches", Table(), hidden=True)\n'
+        '@move("bury")\ndef bury():\n    game.caches["old-oak"] = {"gold": 3}\n'
+        '@move("dig", place=Text())\ndef dig(place):\n'
+        '    require(place in game.caches, "Nothing is there.")\n    game.caches[place]["gold"] = 0\n'
+    )
+    table.adopt("treasure", "ada", [{"enact": "Treasure", "text": "Dig.", "code": code}])
+    table.write("players/ada/bury.md", move="bury")
+    table.tally()
+    assert "old-oak" in table.state()["game"]["caches"]
+    build(table.root)
+    assert spec_of(table, "dig")["possible"] == []

@@ -109,11 +109,11 @@ class Trials:
 
 
 def _records(game: Game) -> dict[str, str]:
-    """The key of each recent record in the game's tables, with a line about it."""
+    """Returns the key of each recent record in the game's visible tables, with a line about it."""
     found = {}
     for name, declared in game.state["_fields"]["game"].items():
         table = game.state["game"].get(name)
-        if declared["kind"]["type"] != "table" or not isinstance(table, dict):
+        if declared.get("hidden") or declared["kind"]["type"] != "table" or not isinstance(table, dict):
             continue
         for key, item in islice(reversed(table.items()), MAX_RECORDS):
             if isinstance(item, dict):

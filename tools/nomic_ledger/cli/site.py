@@ -14,10 +14,9 @@ from urllib.parse import urlsplit
 
 import click
 import orjson
-from filelock import FileLock
 
 from nomic_ledger.cli.common import Failure, counted, say
-from nomic_ledger.ledger.disk import cache_folder
+from nomic_ledger.ledger.disk import cache_folder, lock_on
 from nomic_ledger.ledger.ledger import open_journal
 from nomic_ledger.site.folder import Folder
 
@@ -73,7 +72,7 @@ def _update(root: Path, config: "MkDocsConfig", published: Path) -> tuple[int, i
 
     # MkDocs empties its folder first, so it is given a scratch one. The next build clears a killed one's.
     draft = cache_folder(root).resolve() / "site-draft"
-    with FileLock(draft.with_suffix(".lock")):
+    with lock_on(draft.with_suffix(".lock")):
         config.site_dir = str(draft)
         _plugin(config).folder = folder = Folder(published, draft)
         try:

@@ -52,6 +52,7 @@ def environment(package: str, **options: Any) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        optimized=False,  # folding constants is a sixth of compiling, and these templates have next to none
         bytecode_cache=compiled_templates(),
         **options,
     )

@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 import tarfile
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
@@ -46,6 +47,11 @@ def obtain(package: Package) -> bytes | None:
             *(package.needed_for, error, package.name, package.version, kept.parent),
         )
         return None
+
+
+def obtain_meanwhile(package: Package) -> Future[bytes | None]:
+    """Starts `obtain` in a thread, so that a build need not stand idle while npm works."""
+    return ThreadPoolExecutor(1).submit(obtain, package)
 
 
 def files_in(archive: bytes, names: tuple[str, ...]) -> dict[str, bytes]:

@@ -16,8 +16,9 @@ from nomic_ledger.site.folder import Folder
 from nomic_ledger.site.forms.bundle import bundled
 from nomic_ledger.site.html.page import Attachment, Findable, Item, SitePart, WebPage
 from nomic_ledger.site.html.view import Site
+from nomic_ledger.site.packages import obtain_meanwhile
 from nomic_ledger.site.pages.calendar import calendar_part
-from nomic_ledger.site.pages.engine import engine_parts
+from nomic_ledger.site.pages.engine import PYODIDE, engine_parts
 from nomic_ledger.site.pages.feed import feed
 from nomic_ledger.site.pages.gathered import nothing_gathered
 from nomic_ledger.site.pages.home import home_page
@@ -38,6 +39,7 @@ MAX_SITEMAP = 50_000  # addresses, by the protocol
 
 def write_site(site: Site, folder: Folder, frame: Callable[[WebPage], str], own: list[Findable]) -> None:
     """`frame` puts a page in the theme, and `own` is what search should find in the game's own pages."""
+    runtime = obtain_meanwhile(PYODIDE)
     last = last_build.recall(site, frame)
     if last and not folder.keep(last["full_pages"]["files"]):
         last = None
@@ -46,7 +48,8 @@ def write_site(site: Site, folder: Folder, frame: Callable[[WebPage], str], own:
     full_pages = last["full_pages"] if last else nothing_written("full")
     output.add(history.catch_up(), full_pages)
 
-    parts = list(_parts(site, history))
+    prospects = Prospects(site)
+    parts = list(_parts(site, history, prospects))
     for part in parts:
         if part.stamp:
             output.write(part)
@@ -55,6 +58,9 @@ def write_site(site: Site, folder: Folder, frame: Callable[[WebPage], str], own:
     for part in parts:
         if not part.stamp:
             output.write(part)
+    for part in engine_parts(site, prospects, runtime.result()):
+        parts.append(part)
+        output.write(part)
     findable = [*own, *(each for part in parts for each in output.parts[part.url]["findable"])]
     output.write(SitePart(INDEX, "Search", lambda: [search_index(findable)]))
     output.write(SitePart("sitemap.xml", "Sitemap", partial(_sitemap, site, folder.paths)))
@@ -74,8 +80,8 @@ def write_site(site: Site, folder: Folder, frame: Callable[[WebPage], str], own:
         )
 
 
-def _parts(site: Site, history: History) -> Iterator[SitePart]:
-    chronicle, prospects = history.chronicle, Prospects(site)
+def _parts(site: Site, history: History, prospects: Prospects) -> Iterator[SitePart]:
+    chronicle = history.chronicle
     rules = Rules(site, chronicle, history.citations)
     yield SitePart("", site.name, lambda: [home_page(site, chronicle, prospects, history.affairs)])
     yield from rules.parts()
@@ -86,7 +92,6 @@ def _parts(site: Site, history: History) -> Iterator[SitePart]:
     yield from chronicle.parts()
     yield SitePart("statistics/", "Statistics", lambda: [statistics_page(site, history.trends)])
     yield SitePart("play/", "How to play", lambda: play_pages(site, prospects.all))
-    yield from engine_parts(site, prospects)
     if site.own_pages and "docs/" not in site.own_pages:
         yield SitePart("docs/", "Docs", lambda: [site.page("docs.html", "docs/", "Docs")])
     yield SitePart("feed.xml", "Feed", lambda: [feed(site, chronicle)])

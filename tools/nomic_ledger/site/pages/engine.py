@@ -19,7 +19,7 @@ from nomic_ledger.site.forms.bundle import bundled
 from nomic_ledger.site.forms.scripts import MODULES
 from nomic_ledger.site.html.page import Attachment, Item, SitePart
 from nomic_ledger.site.html.view import Site
-from nomic_ledger.site.packages import Package, obtain
+from nomic_ledger.site.packages import Package
 from nomic_ledger.site.pages.play import revisable_of
 from nomic_ledger.site.pages.prospects import Prospects
 
@@ -40,9 +40,9 @@ _LIBRARIES = {"PyYAML": yaml, "python-frontmatter": frontmatter, "MarkupSafe": m
 _CODE_BYTES = 600_000  # about
 
 
-def engine_parts(site: Site, prospects: Prospects) -> Iterator[SitePart]:
+def engine_parts(site: Site, prospects: Prospects, runtime: bytes | None) -> Iterator[SitePart]:
     """Without the runtime the scripts are still there, and offer nothing, so no other page depends on it."""
-    runtime, code = obtain(PYODIDE), f"engine/code-{engine_fingerprint()[:16]}.zip"
+    code = f"engine/code-{engine_fingerprint()[:16]}.zip"
     if runtime:
         yield SitePart("engine/", "The engine", lambda: _unchanging(runtime, code), stamp=code)
     yield SitePart("practice/", "Practice", lambda: _current(site, prospects, runtime, code))

@@ -9,7 +9,8 @@ import pytest
 import yaml
 
 from nomic_ledger.moves import hidden_character, read_front_matter, read_move, without_body, write_move
-from nomic_ledger.moves.document import read_general, read_simple
+from nomic_ledger.moves.document import read_simple
+from nomic_ledger.moves.general import read_general
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "400"))
 PIECES = [

@@ -2,6 +2,7 @@
 
 from difflib import get_close_matches
 
+from nomic_ledger.moves.characters import FENCE, canonical
 from nomic_ledger.moves.document import read_front_matter
 from nomic_ledger.moves.model import Problem
 
@@ -21,14 +22,20 @@ def misplaced(path: str, data: bytes) -> Problem | None:
         return None
     # Any page at the top may have a title.
     keys = _MOVE_KEYS | {"title"} if rest or top == "proposal.md" else _MOVE_KEYS
-    if keys.isdisjoint(read_front_matter(path, data).fields):
+    if not _has_any_key(data, keys):
         return None
     remedy = "If it is meant as one, move it under players/ or proposals/, in lower case."
     return Problem(path, 1, "A file in this place makes no move.", remedy)
 
 
 def move_in_readme(path: str, data: bytes) -> Problem | None:
-    if (_MOVE_KEYS | {"title"}).isdisjoint(read_front_matter(path, data).fields):
+    if not _has_any_key(data, _MOVE_KEYS | {"title"}):
         return None
     remedy = "Name a proposal `proposal.md`, and any other move anything but README."
     return Problem(path, 1, "A README is never a move.", remedy)
+
+
+def _has_any_key(data: bytes, keys: frozenset[str]) -> bool:
+    # Every tally comes here with the game's README. It has no fence, so PyYAML need not be loaded.
+    lines = canonical(data).decode(errors="replace").split("\n")
+    return any(map(FENCE.fullmatch, lines)) and not keys.isdisjoint(read_front_matter("", data).fields)

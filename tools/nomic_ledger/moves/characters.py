@@ -1,10 +1,12 @@
-"""Bytes and characters: a file's digest, and the characters that a reader cannot see."""
+"""Bytes and characters: a file's digest, its fences, and the characters that a reader cannot see."""
 
 import hashlib
 import re
 from codecs import BOM_UTF8
 
 from nomic_ledger.moves.limits import MAX_TEXT_BYTES
+
+FENCE = re.compile(r"\s*-{3,}\s*|-*[\u2013\u2014][-\u2013\u2014]*\s*")  # phones turn `---` into a dash
 
 # Fixed lists, so that every Python gives the same answer.
 _NEVER_SHOWN = (
@@ -15,7 +17,8 @@ _NEVER_SHOWN = (
 _JOINERS = r"\u180b-\u180f\u200c\u200d\ufe00-\ufe0f\U000e0100-\U000e01ef"
 
 _SUSPECT = re.compile(rf"[\r{_NEVER_SHOWN}{_JOINERS}]")
-_HIDDEN = re.compile(
+# Left for `re` to compile on first use, which takes milliseconds and which most runs never reach.
+_HIDDEN = (
     # The flags of England, Scotland and Wales are spelled with tag characters.
     r"(?P<flag>\U0001f3f4[\U000e0030-\U000e0039\U000e0061-\U000e007a]{3,7}\U000e007f)"
     rf"|[{_NEVER_SHOWN}]|\r(?!\n)"
@@ -27,7 +30,7 @@ _HIDDEN = re.compile(
 def hidden_character(text: str) -> str | None:
     """The first hidden or direction-changing character, as "U+202E"."""
     if has_invisible(text):
-        for match in _HIDDEN.finditer(text):
+        for match in re.finditer(_HIDDEN, text):
             if not match["flag"]:
                 return f"U+{ord(match[0][0]):04X}"
     return None
@@ -40,7 +43,7 @@ def has_invisible(text: str) -> bool:
 
 def reveal(text: str) -> str:
     """The text with a replacement mark for each hidden character."""
-    return _HIDDEN.sub(lambda match: match["flag"] or "\ufffd", text) if has_invisible(text) else text
+    return re.sub(_HIDDEN, lambda match: match["flag"] or "\ufffd", text) if has_invisible(text) else text
 
 
 def canonical(data: bytes) -> bytes:

@@ -20,7 +20,7 @@ def echo(text: str) -> str:
     return f"`` {shown} ``" if "`" in shown else f"`{shown}`"
 
 
-def in_quotes(text: str) -> str:
+def _in_quotes(text: str) -> str:
     if '"' in text or "\\" in text:
         return "'" + text.replace("'", "''") + "'"
     return f'"{text}"'
@@ -39,7 +39,7 @@ class Faults:
     def advise_quotes(self, row: int, cause: str, remedy: str, key: str, *values: str) -> None:
         """Note a fault whose remedy shows the key with each of these values in quotes."""
         label = f"{key}: " if key else ""
-        lines = tuple(label + in_quotes(value) for value in values)
+        lines = tuple(label + _in_quotes(value) for value in values)
         self._add(row, cause, remedy, lines, [f'{label}"…"'] * len(values))
 
     def stop(self, row: int, cause: str, remedy: str) -> None:

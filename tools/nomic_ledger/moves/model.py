@@ -27,6 +27,24 @@ class Problem:
 
 
 @dataclass(slots=True)
+class Document:
+    """A Markdown file, split into its front matter and its body."""
+
+    fields: dict[str, Raw] = field(default_factory=dict)
+    lines: dict[str, int] = field(default_factory=dict)  # "title", "changes.0.amend" -> line
+    body: str = ""  # without the blank lines before it and the white space after it
+    body_line: int = 1
+    problems: list[Problem] = field(default_factory=list)
+    fences: tuple[int, int] | None = None  # the lines that open and close the front matter
+
+    def set_body(self, text: str, first_line: int) -> None:
+        text = text.rstrip()
+        start = text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1
+        self.body = text[start:]
+        self.body_line = first_line + text.count("\n", 0, start)
+
+
+@dataclass(slots=True)
 class Move:
     path: str
     kind: str  # "propose", "vote", the file's `move`, or "" where the file does not say

@@ -20,7 +20,9 @@ _EXAMPLES = {"move": "join", "player": "ada", "at": "2025-01-08T14:30:00Z"}
 def read_move(path: str, data: bytes) -> Move:
     """Read all that can be read. Every fault is in the move's `problems`; none is raised."""
     document = read_front_matter(path, data)
-    move = Move(path, "", None, None, None, document.fields, document.lines, document.body, digest(data))
+    move = Move(
+        path, "", fields=document.fields, lines=document.lines, body=document.body, digest=digest(data)
+    )
     is_sound = not document.problems
     _read_kind(move)
     _read_player(move)
@@ -36,7 +38,7 @@ def _fault(move: Move, key: str, cause: str, remedy: str) -> None:
     move.problems.append(move.problem(key, cause, remedy))
 
 
-def _take(move: Move, key: str) -> str:
+def _take_value(move: Move, key: str) -> str:
     value = move.fields.pop(key, "")
     if isinstance(value, str):
         return value.strip()
@@ -45,7 +47,7 @@ def _take(move: Move, key: str) -> str:
 
 
 def _read_kind(move: Move) -> None:
-    if written := _take(move, "move"):
+    if written := _take_value(move, "move"):
         kind = re.sub(r"[\s_-]+", "-", letters.nfc(letters.lower(written)))
         if _KIND.fullmatch(kind):
             move.kind = kind
@@ -54,14 +56,14 @@ def _read_kind(move: Move) -> None:
 
 
 def _read_player(move: Move) -> None:
-    if written := _take(move, "player"):
+    if written := _take_value(move, "player"):
         move.player = clean_handle(written)
         if move.player is None:
             _fault(move, "player", f"{echo(written)} cannot be a handle.", _name_remedy("handle", written))
 
 
 def _read_time(move: Move) -> None:
-    if written := _take(move, "at"):
+    if written := _take_value(move, "at"):
         try:
             move.at = parse_time(written)
         except UnreadableTime as error:
@@ -96,18 +98,18 @@ def _read_place(move: Move, is_sound: bool) -> None:
     top, *parts = move.path.split("/")
     below = [part.lower() for part in parts[1:]]
     if top == "proposals" and len(below) == 2 and below[0] == "votes":
-        _in_proposal(move, parts[0], "vote")
+        _read_proposal_folder(move, parts[0], "vote")
     elif top == "proposals" and len(below) == 1 and below[0] in _PROPOSAL_FILES:
-        _in_proposal(move, parts[0], "propose")
+        _read_proposal_folder(move, parts[0], "propose")
     elif top == "players" and len(below) == 1:
-        _in_player(move, parts[0], is_sound)
+        _read_player_folder(move, parts[0], is_sound)
     else:
         if below and top.lower() == "proposals":
             move.proposal = clean_slug(parts[0])
         elif below and top.lower() == "players":
             move.player = move.player or clean_handle(parts[0])
         move.kind = move.kind or _likely_kind(move)
-        _wrong_place(move, "No move is read from a file in this place.")
+        _report_wrong_place(move, "No move is read from a file in this place.")
 
 
 def _likely_kind(move: Move) -> str:
@@ -116,7 +118,7 @@ def _likely_kind(move: Move) -> str:
     return "vote" if "vote" in move.fields else ""
 
 
-def _in_proposal(move: Move, folder: str, kind: str) -> None:
+def _read_proposal_folder(move: Move, folder: str, kind: str) -> None:
     move.proposal = clean_slug(folder)
     if move.proposal is None:
         remedy = f"{_name_remedy('slug', folder)} Rename the folder, say to `{suggest_slug(folder)}`."
@@ -129,10 +131,12 @@ def _in_proposal(move: Move, folder: str, kind: str) -> None:
     move.kind = move.kind or kind
     if move.kind != kind:
         here = "a vote" if kind == "vote" else "a proposal"
-        _wrong_place(move, f"A file in this place is {here}, but this one is a {echo(move.kind)} move.")
+        _report_wrong_place(
+            move, f"A file in this place is {here}, but this one is a {echo(move.kind)} move."
+        )
 
 
-def _in_player(move: Move, folder: str, is_sound: bool) -> None:
+def _read_player_folder(move: Move, folder: str, is_sound: bool) -> None:
     owner = clean_handle(folder)
     if owner is None:
         cause = f"The folder's name {echo(folder)} cannot be a handle."
@@ -142,13 +146,14 @@ def _in_player(move: Move, folder: str, is_sound: bool) -> None:
         _fault(move, "player", cause, f"Write `player: {owner}`, or move it to `players/{move.player}/`.")
     move.player = owner or move.player
     if move.kind == "propose":
-        _wrong_place(move, "A proposal does not go in a player's folder.")
+        _report_wrong_place(move, "A proposal does not go in a player's folder.")
     elif not move.kind and is_sound and not any(p.line == move.lines.get("move") for p in move.problems):
         remedy = "Add a line such as `move: join`."
         if "votes" in move.fields:
             remedy = "Add the line `move: ballot`."
         elif likely := _likely_kind(move):
-            remedy = f"Add a `move` line or, if this is meant to {likely}, move it to {_home(move, likely)}."
+            path = _proper_path(move, likely)
+            remedy = f"Add a `move` line or, if this is meant to {likely}, move it to {path}."
         _fault(move, "move", "The file does not say which move it makes.", remedy)
 
 
@@ -157,7 +162,7 @@ def _title(move: Move) -> str:
     return title if isinstance(title, str) else ""
 
 
-def _home(move: Move, kind: str) -> str:
+def _proper_path(move: Move, kind: str) -> str:
     """Where a move of this kind belongs."""
     if kind == "propose":
         return echo(f"proposals/{move.proposal or suggest_slug(_title(move))}/proposal.md")
@@ -169,9 +174,9 @@ def _home(move: Move, kind: str) -> str:
     return echo(f"players/{handle}/{move.path.rpartition('/')[2]}")
 
 
-def _wrong_place(move: Move, cause: str) -> None:
+def _report_wrong_place(move: Move, cause: str) -> None:
     if move.kind:
-        remedy = f"Move it to {_home(move, move.kind)}."
+        remedy = f"Move it to {_proper_path(move, move.kind)}."
     else:
         remedy = (
             "A proposal goes in `proposals/SLUG/proposal.md`, a vote in `proposals/SLUG/votes/`, "

@@ -10,8 +10,9 @@ from dataclasses import dataclass
 
 from nomic_ledger import letters
 from nomic_ledger.moves import scalars
+from nomic_ledger.moves.characters import FENCE
 from nomic_ledger.moves.limits import MAX_KEY_LENGTH, MAX_NESTING, MAX_VALUES, TOO_MANY
-from nomic_ledger.moves.values import FENCE, Rows, Value, starts_with_hashtag
+from nomic_ledger.moves.values import Rows, Value, starts_with_hashtag
 
 _DASH = re.compile(r"-(?:[ \t]+|\xa0+|$)")
 _BULLET = re.compile(r"[-*+\u2022\u2013\u2014][ \t\xa0]*")  # as good as a dash, where only a list can stand

@@ -7,6 +7,7 @@ from nomic_ledger import letters
 from nomic_ledger.moves.faults import echo
 
 _LONGEST = 80
+_OUT_OF_RANGE = "is not in the years 1970 to 9999"
 _MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
@@ -16,14 +17,15 @@ _FILLERS = frozenset({"at", "of", "on", "the", "t", "st", "nd", "rd", "th"})
 _UTC = frozenset({"z", "utc", "gmt", "ut"})
 
 _TIDY = re.compile(r"(?:19[7-9]\d|[2-9]\d{3})-\d\d-\d\dT(?:[01]\d|2[0-3]):\d\d:\d\d(?:\.\d{3})?Z", re.ASCII)
-_COMPACT = re.compile(r"^(\d{4})(\d\d)(\d\d)(?!\d)")
-_COMPACT_CLOCK = re.compile(r"(?<=\dt)(\d\d)(\d\d)?(\d\d)?(?![\d:])")
-_CLOCK = re.compile(
+# Most times are tidy, so the other patterns are left for `re` to compile on first use.
+_COMPACT = r"^(\d{4})(\d\d)(\d\d)(?!\d)"
+_COMPACT_CLOCK = r"(?<=\dt)(\d\d)(\d\d)?(\d\d)?(?![\d:])"
+_CLOCK = (
     r"(?<![\d:+])(?P<hour>\d\d?)"
     r"(?::(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?(?![\d:])|(?= ?[ap]\.?m\b))"
     r"(?: ?(?P<half>[ap])\.?m\b\.?)?"
 )
-_OFFSET = re.compile(r"(?:^|(?<= )|(?<=utc)|(?<=gmt))([-+])(\d\d?)(?::?([0-5]\d))?$")
+_OFFSET = r"(?:^|(?<= )|(?<=utc)|(?<=gmt))([-+])(\d\d?)(?::?([0-5]\d))?$"
 
 
 class UnreadableTime(ValueError):
@@ -67,16 +69,16 @@ def _read(text: str) -> datetime:
     text = " ".join(letters.lower(letters.masked(text)).split())
     text = re.sub(r"[\u2010-\u2015\u2212]", "-", text)
     text = re.sub(r"[年月日]", " ", text)
-    text = _COMPACT.sub(r"\1-\2-\3", text)
-    text = _COMPACT_CLOCK.sub(lambda match: ":".join(match.groups("00")), text)
+    text = re.sub(_COMPACT, r"\1-\2-\3", text)
+    text = re.sub(_COMPACT_CLOCK, lambda match: ":".join(match.groups("00")), text)
 
     since_midnight = offset = timedelta()
-    if clock := _CLOCK.search(text):
+    if clock := re.search(_CLOCK, text):
         since_midnight = _time_of_day(clock)
         before, after = text[: clock.start()], text[clock.end() :]
         if before.endswith("-"):
             raise UnreadableTime("could end in a time of day or in an offset from UTC")
-        if zone := _OFFSET.search(after):
+        if zone := re.search(_OFFSET, after):
             offset = timedelta(hours=int(zone[2]), minutes=int(zone[3] or 0)) * int(zone[1] + "1")
             if abs(offset) > timedelta(hours=14):
                 raise UnreadableTime("is more than 14 hours off UTC")
@@ -85,7 +87,7 @@ def _read(text: str) -> datetime:
 
     def on(day: date) -> datetime:
         if day.year < 1969:
-            raise UnreadableTime("is not in the years 1970 to 9999")
+            raise UnreadableTime(_OUT_OF_RANGE)
         return datetime(day.year, day.month, day.day) + (since_midnight - offset)
 
     first, *others = (on(day) for day in _days(text))
@@ -93,7 +95,7 @@ def _read(text: str) -> datetime:
         readings = (f"{time.isoformat()}Z" for time in (first, others[0]))
         raise UnreadableTime("could have the day or the month first", "Write", *readings)
     if first.year < 1970:
-        raise UnreadableTime("is not in the years 1970 to 9999")
+        raise UnreadableTime(_OUT_OF_RANGE)
     return first
 
 

@@ -6,11 +6,11 @@ from functools import cached_property
 
 from nomic_ledger.moves import scalars
 from nomic_ledger.moves.brackets import BracketError, quote_items
+from nomic_ledger.moves.characters import FENCE
 from nomic_ledger.moves.faults import Faults
 from nomic_ledger.moves.scalars import KNOWN_KEYS, PROSE_KEYS, TOKEN_KEYS, as_yaml
 
 INDENTATION = " \t\xa0\u3000"  # text pasted from a web page is often indented with no-break spaces
-FENCE = re.compile(r"\s*-{3,}\s*|-*[\u2013\u2014][-\u2013\u2014]*\s*")  # phones turn `---` into a dash
 _LINE_END = r"[ \t\xa0]*(?:(?<=\s)#[^\n]*)?(?=\n|\Z)"
 _ENDS_LINE = re.compile(_LINE_END)
 _QUOTED = re.compile(scalars.QUOTED)

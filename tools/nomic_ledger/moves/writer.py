@@ -1,4 +1,4 @@
-"""Writing a tidy move file."""
+"""Write a tidy move file."""
 
 import re
 from collections.abc import Mapping
@@ -41,15 +41,14 @@ def _represent_text(dumper: yaml.SafeDumper, text: str) -> yaml.ScalarNode:
 _Dumper.add_representer(str, _represent_text)
 
 
-class _Handler(YAMLHandler):
+class _FrontMatterFormat(YAMLHandler):
     def export(self, metadata: dict[str, object], **_: object) -> str:
         # The library's own strips the YAML, and with it the white space that ends a last block.
         front = yaml.dump(metadata, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=2**30)
         return front.removesuffix("\n").removesuffix("\n...") if metadata else ""
 
 
-def write_move(fields: Mapping[str, object], body: str = "") -> str:
-    """The text of a move file that reads back with every value intact."""
+def move_text(fields: Mapping[str, object], body: str) -> str:
     post = frontmatter.Post(body.rstrip())
     post.metadata.update(fields)  # not as arguments, or a field could not be called `content`
-    return frontmatter.dumps(post, _Handler()) + "\n"
+    return frontmatter.dumps(post, _FrontMatterFormat()) + "\n"

@@ -69,7 +69,7 @@ def read(tmp_path, text, heading=None, reading=None):
         choices = Choices(heading and pattern_of(heading), reading)
         return read_rules(tmp_path / "rules.txt", findings, choices), findings
     except Unclear as error:
-        return {}, Findings(error.problems)
+        return {}, Findings([error.problem])
 
 
 def assert_no_word_is_lost(source, rules, findings):

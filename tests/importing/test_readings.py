@@ -247,3 +247,9 @@ def test_a_subfolder_that_could_be_a_section_is_asked_about(tmp_path):
         "Basics > 1: Be kind.",
         "Players > 2-1: Anyone may join.",
     ]
+
+
+def test_a_mark_called_number_in_a_heading_is_only_a_mark(tmp_path):
+    (tmp_path / "7.md").write_text("---\nauthor: Ada\n---\n## Rule 7 (Number=odd): Tea\n\nTea is at four.\n")
+    rules = read_rules(tmp_path, findings := Findings(), Choices())
+    assert (rules[7].marks, findings.problems) == ({"number": "odd", "author": "Ada"}, [])

@@ -14,7 +14,7 @@ def read(tmp_path, text, score=None):
     try:
         return read_roster(tmp_path / "roster", findings, score), findings
     except Unclear as error:
-        return None, Findings(error.problems)
+        return None, Findings([error.problem])
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import click
 
 from nomic_ledger.cli.common import Failure, counted, lasting_now_option, say, say_line
 from nomic_ledger.cookbook.house_rules import add_house_rules, with_blanks
-from nomic_ledger.importing.assembly import LEFTOVER_PAGE, added_number, assemble, field_names, leftover_page
+from nomic_ledger.importing.assembly import LEFTOVER_PAGE, added_number, assemble, field_names, leftover_pages
 from nomic_ledger.importing.choosing import Choices
 from nomic_ledger.importing.headings import pattern_of
 from nomic_ledger.importing.model import Findings, FoundRule, Leftover, Unclear
@@ -133,7 +133,7 @@ def import_(
             remedy = "Take that out of the file."
             findings.problems += [replace(each, remedy=remedy) for each in findings.contacts[in_rules:]]
     except Unclear as error:
-        findings.problems += error.problems
+        findings.problems.append(error.problem)
     if findings.problems:
         faults = "\n".join(map(str, findings.problems))
         raise Failure(f"Nothing was created. The files have these faults:\n{faults}")
@@ -144,8 +144,7 @@ def import_(
     if dry_run:
         add_house_rules(game, house_rules)  # to refuse what the real run would
     else:
-        kept = [leftover for leftover in findings.leftovers if leftover.is_kept]
-        pages = {LEFTOVER_PAGE: leftover_page(kept)} if kept else {}
+        pages = leftover_pages(findings.leftovers)
         for warning in new_game(folder, ruleset, now, name, recipes=house_rules, own_pages=pages):
             say(f"Warning: {warning}", fg="yellow")
 

@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 
 from nomic_ledger.importing.headings import indent_of
 
-Part: TypeAlias = Literal["text", "history", "notes"]
+RulePart: TypeAlias = Literal["text", "history", "notes"]
 
 _HISTORY = r"(?:(?:rule|amendment|revision|change) )?history|change ?log"
 _NOTES = r"annotations?|notes|commentary|case law|precedents|(?:related )?(?:cfjs|judge?ments|rulings)"
@@ -28,10 +28,10 @@ def heads_an_aside(line: str) -> bool:
     return (heading := _HEADING.fullmatch(line)) is not None and not heading["rest"]
 
 
-def split_off_asides(lines: list[str], has_text: bool) -> dict[Part, list[str]]:
+def split_off_asides(lines: list[str], has_text: bool) -> dict[RulePart, list[str]]:
     """The lines of each part. `has_text` says that the rule's text began on its heading's line."""
-    parts: dict[Part, list[str]] = {"text": [], "history": [], "notes": []}
-    part: Part = "text"
+    parts: dict[RulePart, list[str]] = {"text": [], "history": [], "notes": []}
+    part: RulePart = "text"
     margin = next((indent_of(line) for line in lines if line.strip()), 0)
     for row, line in enumerate(lines):
         heading = _HEADING.fullmatch(line) if has_text and indent_of(line) <= margin else None
@@ -56,12 +56,12 @@ def _goes_on(lines: list[str], row: int) -> bool:
     return following is not None and not _HEADING.fullmatch(following)
 
 
-def _move_last_paragraphs(parts: dict[Part, list[str]]) -> None:
+def _move_last_paragraphs(parts: dict[RulePart, list[str]]) -> None:
     """Take from the end of the text each paragraph that is plainly history or an annotation."""
     text = parts["text"]
     starts = [row for row in range(1, len(text)) if text[row].strip() and not text[row - 1].strip()]
     for start in reversed(starts):
-        part: Part | None = "history" if _EVENT.match(text[start]) else None
+        part: RulePart | None = "history" if _EVENT.match(text[start]) else None
         part = "notes" if _ANNOTATION.match(text[start]) else part
         if part and any(line.strip() for line in text[:start]):
             parts[part][:0] = text[start:]

@@ -1,8 +1,8 @@
 """Make a ruleset of what an import has found: the group's rules, one rule to play by, and the players."""
 
 import json
-import re
 from collections.abc import Iterable, Mapping
+from itertools import count
 
 from nomic_ledger import letters
 from nomic_ledger.game.founding import Ruleset, read_ruleset
@@ -16,11 +16,12 @@ from nomic_ledger.game.state.lookups import name_of
 from nomic_ledger.importing.model import FoundRule, Leftover
 from nomic_ledger.importing.roster import Roster
 from nomic_ledger.ledger.disk import Unusable
+from nomic_ledger.markdown.escaping import fenced
 from nomic_ledger.moves import Move, Raw, clean_handle
-from nomic_ledger.moves.characters import reveal
 from nomic_ledger.operations.new_game import ruleset_files
 
 LEFTOVER_PAGE = "docs/imported.md"
+_NO_LIMIT = 1 << 30  # on the bytes of a text that is kept
 _SECTION = "section"
 # The added rule's settings that may name a player, with what else each takes.
 _OFFICES = {"recorded_by": ("their owner", "anyone", "owner", "its owner"), "decided_by": ("count",)}
@@ -111,17 +112,17 @@ def _marks_of(rule: FoundRule) -> dict[str, str]:
 
 def field_names(owner: Owner, headings: Iterable[str]) -> dict[str, str]:
     """A name for each heading's field: the heading in lower case, as far as the engine allows."""
-    taken = {*ENGINE_NAMES[owner], *(PARTS if owner == "rule" else ())}
-    taken |= {"label"} if owner == "rule" else set()
+    taken = set(ENGINE_NAMES[owner])
+    if owner == "rule":
+        taken |= {*PARTS, "label"}
     names = {}
     for heading in headings:
         lower = letters.nfc(letters.lower(heading))
         name = "_".join("".join(c if letters.category(c)[0] in "LMN" else " " for c in lower).split())[:40]
         if name in taken or not letters.is_alpha(name[:1]):
             name = f"imported_{name}"
-        name = next(
-            each for n in range(len(taken) + 1) if (each := f"{name}_{n + 1}" if n else name) not in taken
-        )
+        if name in taken:
+            name = next(each for n in count(2) if (each := f"{name}_{n}") not in taken)
         taken.add(name)
         names[heading] = name
     return names
@@ -142,13 +143,11 @@ def _declarations(names: Mapping[str, str], code: str) -> str:
     return "\n\n" + "".join(lines) if lines else ""
 
 
-def leftover_page(leftovers: list[Leftover]) -> str:
-    """A page of the game's own that keeps the text which belongs to no rule."""
-    parts = [
+def leftover_pages(leftovers: list[Leftover]) -> dict[str, str]:
+    """Returns the page that keeps the text which belongs to no rule, by its path. It may not be needed."""
+    texts = [fenced(each.text, "text", _NO_LIMIT) for each in leftovers if each.is_kept]
+    opening = [
         "# Text that came with the rules",
         "This text stood beside the rules when the game was moved here. It is part of no rule.",
     ]
-    for leftover in leftovers:
-        fence = "`" * max(3, 1 + max(map(len, re.findall("`*", leftover.text))))
-        parts.append(f"{fence}text\n{reveal(leftover.text)}\n{fence}")
-    return "\n\n".join(parts) + "\n"
+    return {LEFTOVER_PAGE: "\n\n".join([*opening, *texts]) + "\n"} if texts else {}

@@ -13,7 +13,7 @@ _SHORT_LINE = 45  # no text is wrapped narrower than this
 
 
 @dataclass
-class _Draft:
+class _UnfinishedRule:
     heading: Heading
     title: str
     first_words: str  # of the text, if it starts on the heading's line
@@ -32,21 +32,18 @@ def rules_of(
         for draft in untitled:
             _take_title(draft)
     first_lines = (next(filter(None, draft.lines), "") for draft in drafts if not draft.first_words)
-    margins = (
-        indent for indent, count in Counter(map(indent_of, first_lines)).items() if 2 * count > len(drafts)
-    )
+    indents = Counter(map(indent_of, first_lines))
+    margins = (indent for indent, count in indents.items() if 2 * count > len(drafts))
     margin = next(margins, 0) if len(drafts) > 1 else 0
     return [_finished(path, draft, margin) for draft in drafts]
 
 
-def _draft(heading: Heading, lines: list[str]) -> _Draft:
+def _draft(heading: Heading, lines: list[str]) -> _UnfinishedRule:
     parts = split_off_asides(lines, has_text=bool(heading.rest) and not could_be_title(heading.rest))
-    history, notes = (
-        dedent("\n".join(_trimmed(parts[part], 0))).strip("\n") for part in ("history", "notes")
-    )
-    return _Draft(
-        heading, heading.title, heading.rest, _trimmed(parts["text"], heading.indent), history, notes
-    )
+    text = _trimmed(parts["text"], heading.indent)
+    history = dedent("\n".join(_trimmed(parts["history"], 0))).strip("\n")
+    notes = dedent("\n".join(_trimmed(parts["notes"], 0))).strip("\n")
+    return _UnfinishedRule(heading, heading.title, heading.rest, text, history, notes)
 
 
 def _trimmed(lines: list[str], edge: int) -> list[str]:
@@ -61,7 +58,7 @@ def _trimmed(lines: list[str], edge: int) -> list[str]:
     return [""] * rows[0] + lines[rows[0] : rows[-1] + 1] if rows else []
 
 
-def _opening(draft: _Draft) -> list[str]:
+def _opening(draft: _UnfinishedRule) -> list[str]:
     """A rule's lines from the first that could be its title."""
     if draft.first_words:
         return [" " * draft.heading.indent + draft.first_words, *draft.lines]
@@ -74,7 +71,7 @@ def _starts_with_title(lines: list[str]) -> bool:
     return is_gap(lines[1]) or (not lines[1].strip()[0].islower() and len(lines[0].strip()) <= _SHORT_LINE)
 
 
-def _take_title(draft: _Draft) -> None:
+def _take_title(draft: _UnfinishedRule) -> None:
     lines = _opening(draft)
     if following := next((line for line in lines[1:] if line.strip()), None):
         is_set_off = is_gap(lines[1]) and indent_of(following) > indent_of(lines[0])
@@ -92,7 +89,7 @@ def _without_wiki_marks(text: str) -> str:
     return re.sub(r"''(.{1,500}?)''", r"*\1*", text)
 
 
-def _finished(path: str, draft: _Draft, margin: int) -> FoundRule:
+def _finished(path: str, draft: _UnfinishedRule, margin: int) -> FoundRule:
     heading, indents = draft.heading, [indent_of(line) for line in draft.lines if line.strip()]
     if not indents or indents[0] < margin or min(indents) > margin:
         margin = min(indents, default=0)

@@ -5,13 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from nomic_ledger.importing.model import Findings, FoundRule, Unclear
-from nomic_ledger.moves import Problem
 
 _RULES_SHOWN = 6
 
 
 @dataclass
-class Option:
+class Alternative:
     """All that one reading gives."""
 
     rules: list[FoundRule]
@@ -27,21 +26,21 @@ class Choices:
     reading: int | None = None  # from 1
     ask: Callable[[str, int], int] | None = None  # given a question and the number of its answers
 
-    def choose(self, path: str, options: list[Option], doubt: tuple[int, str] | None) -> Option:
+    def choose(self, path: str, options: list[Alternative], doubt: tuple[int, str] | None) -> Alternative:
         """The first option, unless the host chose another or must, because of a doubt about some line."""
         if self.reading and self.reading > len(options):
             cause = f"There is no reading {self.reading}."
-            raise Unclear([Problem(path, 1, cause, f"Choose one of these.\n{_described(options)}")])
+            raise Unclear(path, cause, f"Choose one of these.\n{_described(options)}")
         if self.reading or not doubt:
             return options[(self.reading or 1) - 1]
         line, cause = doubt
         if self.ask:
             return options[self.ask(f"{path}:{line}: {cause}\n{_described(options)}", len(options)) - 1]
         remedy = "Choose with --reading, or describe the line that starts a rule with --heading."
-        raise Unclear([Problem(path, line, cause, f"{remedy}\n{_described(options)}")])
+        raise Unclear(path, cause, f"{remedy}\n{_described(options)}", line)
 
 
-def _described(options: list[Option]) -> str:
+def _described(options: list[Alternative]) -> str:
     """Each option with some of its rules: first those that another option lacks."""
     common = set.intersection(*(set(map(_line_about, option.rules)) for option in options))
     lines = []

@@ -8,9 +8,8 @@ from pathlib import Path
 from nomic_ledger.game.state.errors import quoted
 from nomic_ledger.importing.columns import player_rank
 from nomic_ledger.importing.formats import read_text, with_markdown_tables
-from nomic_ledger.importing.formats.tables import markdown_sheets, markdown_table, without_markup
+from nomic_ledger.importing.formats.sheets import markdown_sheets, markdown_table, without_markup
 from nomic_ledger.importing.model import Findings, Sheet
-from nomic_ledger.moves import Problem
 
 LEFT_OUT = "(left out)"
 
@@ -60,7 +59,7 @@ def without_contacts(text: str, path: str, line: int, findings: Findings, is_rul
             return match[0]
         kind = "A phone number" if match.lastgroup else "An address"
         cause, remedy = f"{kind} is on this line.", "If it is public, name it with --publish."
-        findings.contacts.append(Problem(path, line + row, cause, remedy))
+        findings.contact(path, line + row, cause, remedy)
         return LEFT_OUT
 
     lines = text.split("\n")
@@ -89,13 +88,22 @@ def _private_columns(sheet: Sheet, findings: Findings) -> list[int]:
     private = []
     for index, heading in enumerate(headings):
         cells = [cell for row in sheet.rows[1:] for cell in row.cells[index : index + 1] if cell]
-        if cells and heading.lower() not in findings.public and is_contact_column(heading, cells):
-            findings.contacts.append(column_left_out(sheet.path, sheet.rows[0].line, heading))
+        if cells and is_left_out(heading, cells, sheet.path, sheet.rows[0].line, findings):
             private.append(index)
     return private
 
 
-def is_contact_column(heading: str, cells: Collection[str]) -> bool:
+def is_left_out(heading: str, cells: Collection[str], path: str, line: int, findings: Findings) -> bool:
+    """Returns whether a column holds contact details that the host has not made public, and reports it."""
+    if heading.lower() in findings.public or not _is_contact_column(heading, cells):
+        return False
+    if cells:
+        remedy = f"If they are public, add --publish {shlex.quote(heading)}."
+        findings.contact(path, line, f"The column {quoted(heading)} holds contact details.", remedy)
+    return True
+
+
+def _is_contact_column(heading: str, cells: Collection[str]) -> bool:
     """Whether a roster's column is headed like contact details, or mostly holds them."""
     if _HEADING.search(re.sub(r"[\W_]+", " ", heading.lower())):
         # Small numbers under a heading such as "Signal" or "Contacts" belong to the game.
@@ -105,8 +113,3 @@ def is_contact_column(heading: str, cells: Collection[str]) -> bool:
     bare = [each for each in digits if re.fullmatch("[0-9]{7,13}(?<!000)", each)]
     are_bare_phones = 2 * len(bare) > len(cells) and any(len(each) > 8 for each in bare)
     return 2 * sum(map(has_contact, cells)) > len(cells) or are_bare_phones
-
-
-def column_left_out(path: str, line: int, heading: str) -> Problem:
-    remedy = f"If they are public, add --publish {shlex.quote(heading)}."
-    return Problem(path, line, f"The column {quoted(heading)} holds contact details.", remedy)

@@ -7,10 +7,11 @@ from nomic_ledger.game.state.errors import quoted
 from nomic_ledger.importing import labels
 from nomic_ledger.importing.asides import heads_an_aside
 from nomic_ledger.importing.bodies import rules_of
-from nomic_ledger.importing.choosing import Choices, Option
+from nomic_ledger.importing.choosing import Alternative, Choices
 from nomic_ledger.importing.headings import (
     PLAIN_LEVEL,
     RULE_WORDS,
+    Heading,
     described_heading,
     ends_sentence,
     indent_of,
@@ -20,7 +21,6 @@ from nomic_ledger.importing.layout import Layout
 from nomic_ledger.importing.model import Findings, FoundRule, Unclear, is_much
 from nomic_ledger.importing.page import Page, words_of
 from nomic_ledger.importing.readings import Reading, other_way, ranked_readings
-from nomic_ledger.moves import Problem
 
 _CLOSE = 0.5  # of the best reading's score, at which another is likely too
 _READINGS_SHOWN = 3
@@ -32,23 +32,22 @@ _LIKE_A_HEADING = re.compile(
 def read_document(path: str, text: str, findings: Findings, choices: Choices) -> list[FoundRule]:
     page = Page(text)
     if pattern := choices.pattern:
-        described = [
-            each for row in range(len(page.lines)) if (each := described_heading(pattern, page.lines, row))
-        ]
+        rows = range(len(page.lines))
+        described = [each for row in rows if (each := described_heading(pattern, page.lines, row))]
         readings = [Reading(Layout(page, described), 1)] if described else []
     else:
         readings = ranked_readings(page)
     if not readings:
         cause = "No line has the form that --heading gives." if pattern else "No heading of a rule was found."
         remedy = "Describe the line that starts a rule, as in --heading 'Law {number}: {title}'."
-        raise Unclear([Problem(path, 1, cause, remedy)])
+        raise Unclear(path, cause, remedy)
 
     doubt = None
     if not pattern and (unsure := _doubt(page, readings)):
         row, reason = unsure
         doubt = row + 1, f"{quoted(page.lines[row])} {reason}"
     readings[1:1] = other_way(readings[0])
-    options = [_cut(path, page, reading.layout) for reading in readings[:_READINGS_SHOWN]]
+    options = [_cut(path, reading.layout) for reading in readings[:_READINGS_SHOWN]]
     chosen = choices.choose(path, options, doubt)
     findings.add(chosen.findings)
     return chosen.rules
@@ -62,72 +61,62 @@ def _doubt(page: Page, readings: list[Reading]) -> tuple[int, str] | None:
     if best.layout.doubtful:
         return best.layout.doubtful[0].row, "could name a section, or end the rule above it."
     if len(readings) > 1 and readings[1].score >= _CLOSE * best.score:
-        starts = [{rule.row for rule in reading.layout.rules} for reading in readings[:2]]
-        return min(starts[0] ^ starts[1]), "starts a rule in one likely reading, and not in another."
-    outside = set(range(len(page.lines))) - best.layout.rows - _section_rows(best.layout)
+        disputed = best.layout.starts ^ readings[1].layout.starts
+        return min(disputed), "starts a rule in one likely reading, and not in another."
+    outside = set(range(len(page.lines))) - best.layout.rows - best.layout.section_rows
     if is_much(page.share(outside), page.size):
         longest = max(sorted(outside), key=lambda row: len(page.lines[row]))
         return longest, f"is in no rule, and nor is {page.share(outside):.0%} of the text."
     return None
 
 
-def _section_rows(layout: Layout) -> set[int]:
-    """The rows of the sections' headings. A heading above all the rules is the document's title instead."""
-    nearest = [layout.sections_above(rule)[-1:] for rule in layout.rules]
-    if all(each == nearest[0] for each in nearest):
-        return set()
-    return {section.row for each in nearest for section in each}
-
-
-def _cut(path: str, page: Page, layout: Layout) -> Option:
-    lines, findings = page.lines, Findings()
-    rules = rules_of(path, [(span.heading, lines[span.heading.row + 1 : span.end]) for span in layout.spans])
+def _cut(path: str, layout: Layout) -> Alternative:
+    """Makes the rules of one layout, and reports what it leaves over or may have misread."""
+    lines, findings = layout.page.lines, Findings()
+    bodies = [(heading, [lines[row] for row in layout.rows_below(heading)]) for heading in layout.rules]
+    rules = rules_of(path, bodies)
     by_row = {heading.row: rule for heading, rule in zip(layout.rules, rules, strict=True)}
-    section_rows = _section_rows(layout)
-    for heading, rule in zip(layout.rules, rules, strict=True):
+    for (heading, body), rule in zip(bodies, rules, strict=True):
         rule.under = layout.titles_above(heading)
-        rule.section = next((each.title for each in layout.sections_above(heading)[-1:] if section_rows), "")
+        rule.section = rule.under[-1] if rule.under and layout.section_rows else ""
         parents = [by_row[each.row] for each in layout.headings_above(heading) if each.row in by_row]
         rule.parent = parents[-1] if parents else None
+        _check_words(rule, heading, body, findings)
 
     start = 0
-    for row in sorted({*layout.rows, *section_rows, len(lines)}):
+    for row in sorted({*layout.rows, *layout.section_rows, len(lines)}):
         findings.leave_over(path, start + 1, lines[start:row])
         start = row + 1
     _notice_near_headings(path, layout, findings)
     if all(rule.level == PLAIN_LEVEL and not rule.label for rule in layout.rules):
         cause = "No heading has a number or a mark, so each short line above a text was taken for a title."
-        findings.notices.append(Problem(path, rules[0].line, cause, "Compare the list with the document."))
-    _check_words(path, layout, rules, findings)
-    return Option(rules, findings, page.share(layout.rows))
+        findings.notice(path, rules[0].line, cause, "Compare the list with the document.")
+    return Alternative(rules, findings, layout.page.share(layout.rows))
 
 
 def _notice_near_headings(path: str, layout: Layout, findings: Findings) -> None:
     remedy = "If it starts a rule, write it like the others."
     lines, names = layout.page.lines, {rule.label for rule in layout.rules}
-    for span in layout.spans:
-        for row in range(span.heading.row + 1, span.end):
+    for heading in layout.rules:
+        for row in layout.rows_below(heading):
             is_apart = is_gap(lines[row - 1]) or ends_sentence(lines[row - 1])
-            like = indent_of(lines[row]) <= span.heading.indent and _LIKE_A_HEADING.match(lines[row])
+            like = indent_of(lines[row]) <= heading.indent and _LIKE_A_HEADING.match(lines[row])
             if not like:
                 continue
             label = like[1] or like[2]
             is_suspect = is_apart or label not in names
             if not like[1] and len(label) < 3:  # a list's item, unless it is the missing next rule
-                is_suspect = label not in names and labels.previous(label) == span.heading.label
+                is_suspect = label not in names and labels.previous(label) == heading.label
             if is_suspect:
                 cause = f"{quoted(lines[row])} starts like a rule, but was read as part of the rule above."
-                findings.notices.append(Problem(path, row + 1, cause, remedy))
+                findings.notice(path, row + 1, cause, remedy)
 
 
-def _check_words(path: str, layout: Layout, rules: list[FoundRule], findings: Findings) -> None:
-    """Refuse a reading in which a rule has lost a word of its lines."""
-    for span, rule in zip(layout.spans, rules, strict=True):
-        lines = [
-            line for line in layout.page.lines[span.heading.row + 1 : span.end] if not heads_an_aside(line)
-        ]
-        written = words_of(" ".join([span.heading.title, span.heading.rest, *lines]))
-        kept = words_of(" ".join([rule.title, rule.text, rule.history, rule.notes]))
-        if lost := Counter(written) - Counter(kept):
-            cause = f"The word {quoted(next(iter(lost)))} would be lost from the rule that starts here."
-            findings.problems.append(Problem(path, rule.line, cause, "Write the rule like the others."))
+def _check_words(rule: FoundRule, heading: Heading, body: list[str], findings: Findings) -> None:
+    """Refuses a rule that has lost a word of its lines."""
+    lines = [line for line in body if not heads_an_aside(line)]
+    written = words_of(" ".join([heading.title, heading.rest, *lines]))
+    kept = words_of(" ".join([rule.title, rule.text, rule.history, rule.notes]))
+    if lost := Counter(written) - Counter(kept):
+        cause = f"The word {quoted(next(iter(lost)))} would be lost from the rule that starts here."
+        findings.fault(rule.path, rule.line, cause, "Write the rule like the others.")

@@ -3,9 +3,8 @@
 import re
 
 from nomic_ledger.importing import labels
-from nomic_ledger.importing.formats.tables import without_markup
+from nomic_ledger.importing.formats.sheets import without_markup
 from nomic_ledger.importing.model import Findings, FoundRule, Sheet
-from nomic_ledger.moves import Problem
 
 _NUMBER = re.compile(rf"(?:rule\s*)?#?({labels.LABEL})\.?(?:/([0-9]{{1,6}}))?", re.IGNORECASE)
 # The keys under which groups keep each part of a rule, the likeliest first.
@@ -25,6 +24,11 @@ def _key_of(part: str, keys: dict[str, str]) -> str:
     return next((key for key in _KEYS[part] if key in keys), "")
 
 
+def _take(part: str, keys: dict[str, str]) -> str:
+    """Removes this part of a rule from the keys, and returns it."""
+    return keys.pop(_key_of(part, keys), "")
+
+
 def take_label(rule: FoundRule, keys: dict[str, str]) -> str:
     """Move the rule's number out of the keys. Gives the key that held it, or nothing."""
     for key in _KEYS["number"]:
@@ -38,14 +42,14 @@ def take_label(rule: FoundRule, keys: dict[str, str]) -> str:
 def take_other_parts(rule: FoundRule, keys: dict[str, str]) -> None:
     """Give the rule what the keys say. A key that names no part of a rule is a mark."""
     if re.fullmatch("[0-9]{1,6}", keys.get(_key_of("amendment", keys), "")):
-        rule.amendment = int(keys.pop(_key_of("amendment", keys)))
-    if title := keys.pop(_key_of("title", keys), ""):
+        rule.amendment = int(_take("amendment", keys))
+    if title := _take("title", keys):
         if rule.title.lower() not in title.lower():
             rule.text = f"{rule.title}\n\n{rule.text}"
         rule.title = title
-    rule.section = keys.pop(_key_of("section", keys), "")
-    rule.history = f"{keys.pop(_key_of('history', keys), '')}\n\n{rule.history}".strip()
-    rule.notes = f"{keys.pop(_key_of('notes', keys), '')}\n\n{rule.notes}".strip()
+    rule.section = _take("section", keys)
+    rule.history = f"{_take('history', keys)}\n\n{rule.history}".strip()
+    rule.notes = f"{_take('notes', keys)}\n\n{rule.notes}".strip()
     rule.marks |= keys
 
 
@@ -61,13 +65,13 @@ def rules_in_table(sheet: Sheet, findings: Findings) -> list[FoundRule]:
         keys = {name: cell for name, cell in zip(headings, row.cells, strict=False) if name and cell}
         rule = FoundRule(sheet.path, row.line, "", "", "")
         has_label = take_label(rule, keys)
-        rule.text = keys.pop(_key_of("text", keys), "")
+        rule.text = _take("text", keys)
         if not (has_label or rule.text):
-            findings.leave_over(sheet.path, row.line, [", ".join(filter(None, row.cells))], bool(headings))
+            findings.leave_over(sheet.path, row.line, [", ".join(row.filled)], bool(headings))
             continue
         if any(cell for index, cell in enumerate(row.cells) if not any(headings[index : index + 1])):
             cause = "This row has a cell that stands under no heading."
-            findings.problems.append(Problem(sheet.path, row.line, cause, "Add the heading."))
+            findings.fault(sheet.path, row.line, cause, "Add the heading.")
         take_other_parts(rule, keys)
         rules.append(rule)
     return rules

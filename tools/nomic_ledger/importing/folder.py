@@ -7,27 +7,18 @@ from pathlib import Path
 from nomic_ledger.game.state.errors import quoted
 from nomic_ledger.importing import labels
 from nomic_ledger.importing.bodies import rules_of
-from nomic_ledger.importing.choosing import Choices, Option
+from nomic_ledger.importing.choosing import Alternative, Choices
 from nomic_ledger.importing.contacts import public_text
 from nomic_ledger.importing.document import read_document
 from nomic_ledger.importing.entries import take_label, take_other_parts
 from nomic_ledger.importing.formats import WEB_PAGES, WORD
-from nomic_ledger.importing.headings import BOLD_LEVEL, RULE_WORDS, Heading, described_heading, read_heading
+from nomic_ledger.importing.headings import RULE_WORDS, Heading, described_heading, read_heading
 from nomic_ledger.importing.model import Findings, FoundRule, Unclear, is_much
 from nomic_ledger.importing.page import Page
-from nomic_ledger.moves import Problem, Raw, read_front_matter
+from nomic_ledger.moves import Raw, read_front_matter
 
 _SUFFIXES = (".md", ".markdown", ".txt", ".text", ".wiki", ".rst", "", *WORD, *WEB_PAGES)
-_ABOUT_THE_FOLDER = (
-    "readme",
-    "index",
-    "_index",
-    "license",
-    "licence",
-    "contributing",
-    "changelog",
-    "template",
-)
+_ABOUT_THE_FOLDER = re.compile(r"readme|_?index|licen[sc]e|contributing|changelog|template", re.IGNORECASE)
 _LABEL_IN_NAME = re.compile(
     r"(?:(?-i:([A-Z]{2,3}[0-9]{1,8}))|(?:[^\W\d]+[-_ ]?)?"
     r"([0-9]{1,8}(?:(?:[.-]|[A-Z])[0-9]{1,3}(?![^-_. ])){0,4}(?:[a-z](?![^-_. ]))?))(?![0-9])(?:[-_. ]+(.*))?"
@@ -45,7 +36,7 @@ def read_folder(folder: Path, findings: Findings, choices: Choices) -> list[Foun
     inside = sorted((file.relative_to(folder) for file in folder.rglob("*") if file.is_file()), key=_natural)
     files = [file for file in inside if not any(part.startswith(".") for part in file.parts)]
     likely = _likely_rules(files)
-    is_repository = any(file.stem.lower() in _ABOUT_THE_FOLDER for file in files if len(file.parts) == 1)
+    is_repository = any(_ABOUT_THE_FOLDER.fullmatch(file.stem) for file in files if len(file.parts) == 1)
     options = [_read_files(folder, likely, files, findings.public, choices)]
     doubt = None
     if is_much(1 - options[0].share, sum(len(each.text.split()) for each in options[0].findings.leftovers)):
@@ -58,7 +49,7 @@ def read_folder(folder: Path, findings: Findings, choices: Choices) -> list[Foun
     findings.add(chosen.findings)
     if not chosen.rules and not findings.problems:
         remedy = "Give each rule a file whose name ends in `.md` or `.txt`."
-        raise Unclear([Problem(str(folder), 1, "The folder holds no rule.", remedy)])
+        raise Unclear(folder, "The folder holds no rule.", remedy)
     return chosen.rules
 
 
@@ -89,31 +80,30 @@ def _read_files(
     public: tuple[str, ...],
     choices: Choices,
     takes_all: bool = False,
-) -> Option:
+) -> Alternative:
     """The rules in the chosen files. Unless it `takes_all`, a file needs a number if any has one."""
     findings = Findings(public=public)
     passed_over = Counter(file.parts[0] for file in set(files) - set(chosen))
     for name, count in sorted(passed_over.items()):
         cause = "This was passed over" if count == 1 else f"These {count} files were passed over"
-        findings.notices.append(Problem(str(folder / name), 1, f"{cause}, as no part of the rules.", ""))
+        findings.notice(folder / name, 1, f"{cause}, as no part of the rules.")
     rules, texts = [], {}
     for inside in chosen:
         file = folder / inside
         if file.suffix.lower() not in _SUFFIXES:
             cause = "This file was passed over, since it is no document."
-            findings.notices.append(Problem(str(file), 1, cause, "If it is a rule, end its name in `.md`."))
+            findings.notice(file, 1, cause, "If it is a rule, end its name in `.md`.")
             continue
         text = texts[str(file)] = public_text(file, findings)
-        if file.stem.lower() in _ABOUT_THE_FOLDER:
+        if _ABOUT_THE_FOLDER.fullmatch(file.stem):
             findings.leave_over(str(file), 1, text.split("\n"))
             continue
         for rule in _read_file(file, text, findings, choices):
             rule.under = (*inside.parts[:-1], *rule.under)
             rule.section = rule.section or " / ".join(inside.parts[:-1])
             rules.append(rule)
-    if len({rule.section for rule in rules}) == 1 and all(
-        rule.section == " / ".join(rule.under) for rule in rules
-    ):
+    are_folders = all(rule.section == " / ".join(rule.under) for rule in rules)
+    if are_folders and len({rule.section for rule in rules}) == 1:
         for rule in rules:  # a folder that holds them all is no section
             rule.section = ""
     size = sum(len(rule.text) for rule in rules)
@@ -121,13 +111,13 @@ def _read_files(
         for path in dict.fromkeys(rule.path for rule in rules if not rule.label):
             findings.leave_over(path, 1, texts[path].split("\n"))
         rules = [rule for rule in rules if rule.label]
-    return Option(rules, findings, sum(len(rule.text) for rule in rules) / size if size else 1)
+    return Alternative(rules, findings, sum(len(rule.text) for rule in rules) / size if size else 1)
 
 
 def _read_file(file: Path, text: str, findings: Findings, choices: Choices) -> list[FoundRule]:
     """The file's one rule, or all its rules if it is a document of several."""
     if not file.stem.isdigit():
-        headed = {each.label for each in Page(text).headings if each.word in RULE_WORDS and each.title}
+        headed = {each.label for each in Page(text).headings if each.says_rule and each.title}
         if len(headed) > 1 or (_RULES.fullmatch(file.stem) and not _LABEL_IN_NAME.fullmatch(file.stem)):
             return read_document(str(file), text, findings, choices)
     if not text.lstrip().startswith("---"):
@@ -138,10 +128,10 @@ def _read_file(file: Path, text: str, findings: Findings, choices: Choices) -> l
         return []
     keys = {key: _as_text(value) for key, value in document.fields.items() if value}
     rule = _one_rule(file, document.body, keys, document.lines, choices)
-    if "number" in rule.marks:
-        cause = f"{quoted(rule.marks['number'])} is not a rule's number."
+    if "number" in keys:  # a sound one has been taken out
+        cause = f"{quoted(keys['number'])} is not a rule's number."
         remedy = "Write a whole number, or a label such as 4E2."
-        findings.problems.append(Problem(str(file), document.lines["number"], cause, remedy))
+        findings.fault(file, document.lines["number"], cause, remedy)
     return [rule]
 
 
@@ -153,7 +143,7 @@ def _one_rule(
     named = labels.tidied(in_name[1] or in_name[2]) if in_name else ""
     heading = described_heading(choices.pattern, lines, 0) if choices.pattern else read_heading(lines, 0)
     # A first line like `1. Players may` starts a list, unless the file's name has that number too.
-    is_heading = heading and (choices.pattern or heading.word or heading.level < BOLD_LEVEL)
+    is_heading = heading and (choices.pattern or heading.word or heading.is_marked)
     if heading and (is_heading or (named and heading.label == named)):
         lines = lines[1:]
     else:

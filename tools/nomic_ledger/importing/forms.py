@@ -8,9 +8,9 @@ from itertools import pairwise
 
 from nomic_ledger.importing import labels
 from nomic_ledger.importing.asides import heads_an_aside
-from nomic_ledger.importing.headings import BOLD_LEVEL, PLAIN_LEVEL, RULE_WORDS, Heading
-from nomic_ledger.importing.outline import consistent, unwrapped
-from nomic_ledger.importing.page import Page
+from nomic_ledger.importing.headings import BOLD_LEVEL, PLAIN_LEVEL, Heading
+from nomic_ledger.importing.page import Page, unwrapped
+from nomic_ledger.importing.sifting import sifted
 
 _NO_RULES = re.compile(
     r"(?:table of )?contents|references|footnotes|see also|external links|navigation(?: menu)?", re.I
@@ -26,9 +26,9 @@ def labelled_forms(page: Page) -> list[list[Heading]]:
     for heading in page.headings:
         if heading.label:
             grouped[_form_of(heading)].append(heading)
-    sifted = (consistent(page.lines, _counted_on(page, form)) for form in grouped.values())
-    forms = [form for form in sifted if unwrapped(page.lines, form)]
-    named_rules = {each.label for form in forms for each in form if each.word in RULE_WORDS}
+    candidates = (sifted(page.lines, _counted_on(page, form)) for form in grouped.values())
+    forms = [form for form in candidates if unwrapped(page.lines, form)]
+    named_rules = {each.label for form in forms for each in form if each.says_rule}
     # `2.1` under `Rule 2` is a clause or a subrule, and so heads no set.
     heads = [form for form in forms if form[0].word or labels.parent_of(form[0].label) not in named_rules]
     listed = _listed_as_rules(page)
@@ -40,9 +40,8 @@ def _listed_as_rules(page: Page) -> list[Heading]:
 
     Bullets are counted. Where each list counts from 1, the second item of the first list is 1.2.
     """
-    marked = [each for each in page.headings if each.level < BOLD_LEVEL]
-    ends = [*(each.row for each in marked[1:]), len(page.lines)]
-    named = [(each, end) for each, end in zip(marked, ends, strict=False) if _RULES.fullmatch(each.title)]
+    marked = [each for each in page.headings if each.is_marked]
+    named = [(each, end) for each, end in page.with_ends(marked) if _RULES.fullmatch(each.title)]
     lists = [items for heading, end in named if not heading.label and (items := _items(page, heading, end))]
     every = [item for items in lists for item in items]
     if not all(item.label for item in every):
@@ -76,15 +75,15 @@ def _counted_on(page: Page, form: list[Heading]) -> list[Heading]:
         if heading.row in items:
             count += 1
             counted.append(replace(heading, label=str(count)))
-        elif heading.level < BOLD_LEVEL:
+        elif heading.is_marked:
             count = 0
     return counted
 
 
 def _form_of(heading: Heading) -> Hashable:
-    if heading.word in RULE_WORDS:  # `### Rule 5` may stand among `## Rule 4` and `## Rule 6`
+    if heading.says_rule:  # `### Rule 5` may stand among `## Rule 4` and `## Rule 6`
         return "rule", max(heading.level, BOLD_LEVEL - 1), heading.style == "item"
-    if heading.level < BOLD_LEVEL:
+    if heading.is_marked:
         return heading.style, heading.level
     return heading.level, heading.word or heading.separator, labels.depth_of(heading.label)
 
@@ -115,8 +114,8 @@ def _are_subrules(page: Page, children: list[Heading], parents: dict[str, Headin
     """Whether headings such as `2.1` start rules of their own, and are not the clauses of their parents."""
     firsts = {labels.parent_of(child.label): child for child in reversed(children)}
     parent, child = parents[labels.parent_of(children[0].label)], children[0]
-    if child.word in RULE_WORDS or parent.word in RULE_WORDS:
-        return parent.word in RULE_WORDS and (child.word in RULE_WORDS or child.level < BOLD_LEVEL)
+    if child.says_rule or parent.says_rule:
+        return parent.says_rule and (child.says_rule or child.is_marked)
     with_text = sum(page.has_text(parents[label], first.row) for label, first in firsts.items())
     return child.level < PLAIN_LEVEL or 2 * with_text <= len(firsts)
 
@@ -128,13 +127,12 @@ def titled_forms(page: Page) -> list[list[Heading]]:
         if each.label
         else each
         for each in page.headings
-        if not each.label or (each.level < BOLD_LEVEL and each.word not in RULE_WORDS)
+        if not each.label or (each.is_marked and not each.says_rule)
     ]
     forms: list[list[Heading]] = []
     for level in (BOLD_LEVEL - 1, BOLD_LEVEL, PLAIN_LEVEL):
         marked = _without_asides(page, [each for each in titles if each.level <= level])
-        ends = [*(each.row for each in marked[1:]), len(page.lines)]
-        rules = [each for each, end in zip(marked, ends, strict=False) if page.has_text(each, end)]
+        rules = [each for each, end in page.with_ends(marked) if page.has_text(each, end)]
         if rules and rules[0] is marked[0] and all(each.level > marked[0].level for each in marked[1:]):
             del rules[0]  # the document's title, and its preface
         rules = [rule for rule in rules if not _NO_RULES.fullmatch(rule.title)]

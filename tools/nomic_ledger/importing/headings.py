@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 
 from nomic_ledger.importing import labels
 
-Style: TypeAlias = Literal["markdown", "wiki", "underlined", "bold", "item", "plain"]
+HeadingStyle: TypeAlias = Literal["markdown", "wiki", "underlined", "bold", "item", "plain"]
 
 BOLD_LEVEL, PLAIN_LEVEL = 7, 8  # below Markdown's six
 RULE_WORDS = ("rule", "regel", "règle", "regla", "regola", "regra", "правило", "law", "r", "§")
@@ -44,7 +44,7 @@ _LIST_ITEM = re.compile(r"[-*+\u2022|>]|\(?\w[.)]\s")
 @dataclass
 class Heading:
     row: int
-    style: Style
+    style: HeadingStyle
     level: int
     indent: int
     title: str = ""
@@ -56,8 +56,17 @@ class Heading:
     marks: dict[str, str] = field(default_factory=dict)
     whole: str = ""  # all its words, in case the number is only part of a title
 
+    @property
+    def is_marked(self) -> bool:
+        """Whether it has a heading's own marks, such as `##` or an underline. Bold type is not enough."""
+        return self.level < BOLD_LEVEL
+
+    @property
+    def says_rule(self) -> bool:
+        return self.word in RULE_WORDS
+
     @cached_property
-    def order(self) -> labels.Order:
+    def order(self) -> labels.LabelOrder:
         return labels.order_of(self.label)
 
 
@@ -67,6 +76,15 @@ def is_ruled(line: str) -> bool:
 
 def is_gap(line: str) -> bool:
     return not line.strip() or is_ruled(line)
+
+
+def is_apart(lines: list[str], row: int) -> bool:
+    return row == 0 or is_gap(lines[row - 1])
+
+
+def line_above(lines: list[str], row: int) -> str:
+    """Returns the nearest line that is not blank among the three above a row, or nothing."""
+    return next(filter(str.strip, reversed(lines[max(row - 3, 0) : row])), "")
 
 
 def indent_of(line: str) -> int:
@@ -102,7 +120,7 @@ def read_heading(lines: list[str], row: int) -> Heading | None:
     """The heading that this line could be, with or without a number."""
     style, level, text = _style(lines, row)
     heading = Heading(row, style, level, indent_of(lines[row]))
-    if level < BOLD_LEVEL:
+    if heading.is_marked:
         text = _DECORATION.sub(lambda match: match[1] or match[2] or "", _LINK.sub("", text)).strip()
     if _STARRED.fullmatch(text):
         text, heading.marks["mark"] = text[1:], "*"
@@ -120,10 +138,10 @@ def read_heading(lines: list[str], row: int) -> Heading | None:
         _read_title(heading)
         return None if _only_cites(heading) else heading
     heading.title = heading.whole
-    return heading if level < BOLD_LEVEL or _stands_alone(lines, row, heading) else None
+    return heading if heading.is_marked or _stands_alone(lines, row, heading) else None
 
 
-def _style(lines: list[str], row: int) -> tuple[Style, int, str]:
+def _style(lines: list[str], row: int) -> tuple[HeadingStyle, int, str]:
     text = lines[row].strip()
     above, below = lines[row - 1] if row else "", lines[row + 1] if row + 1 < len(lines) else ""
     if markdown := _MARKDOWN.fullmatch(text):
@@ -145,7 +163,7 @@ def _style(lines: list[str], row: int) -> tuple[Style, int, str]:
 
 def _stands_alone(lines: list[str], row: int, heading: Heading) -> bool:
     """Whether a line with no marks of a heading is set apart like one."""
-    if row > 0 and not is_gap(lines[row - 1]):
+    if not is_apart(lines, row):
         return False
     if heading.style == "bold" and heading.title != lines[row].strip():  # all of the line is bold
         heading.title = title = heading.title.removesuffix(":")
@@ -185,7 +203,7 @@ def _read_marks(heading: Heading) -> None:
 
 def _is_mark(heading: Heading, bracketed: str) -> bool:
     """Whether the brackets after the number hold a mark, and neither a clause's label nor a remark."""
-    if heading.amendment is not None or heading.level < BOLD_LEVEL or "=" in bracketed:
+    if heading.amendment is not None or heading.is_marked or "=" in bracketed:
         return True
     return len(bracketed.split()) <= 3 and not re.fullmatch(r"\w|[ivx]+|[0-9]+|.*\.", bracketed)
 
@@ -204,7 +222,7 @@ def _read_title(heading: Heading) -> None:
         heading.title, heading.rest = emphasis[2].strip().rstrip(".:"), emphasis[3]
         _read_marks(heading)
     _read_last_marks(heading)
-    if heading.level < BOLD_LEVEL and not heading.title:
+    if heading.is_marked and not heading.title:
         heading.title, heading.rest = heading.rest, ""
 
 
@@ -218,7 +236,7 @@ def _read_last_marks(heading: Heading) -> None:
 
 def _only_cites(heading: Heading) -> bool:
     """Whether the line goes on as a sentence does, as in `Rule 3 says` or `10 points go to`."""
-    if heading.level < BOLD_LEVEL or heading.separator or heading.title or not heading.rest:
+    if heading.is_marked or heading.separator or heading.title or not heading.rest:
         return False
     if heading.word:
         return not heading.rest[0].isalnum() or heading.rest[0].islower()

@@ -12,7 +12,7 @@ LABEL = (
 LETTERS = r"(?-i:(?:[IVXLC]{1,7}|[A-Z])(?:[.-][0-9]{1,4}){0,3})"
 ODD = r"(?=[^\s:/]*[0-9])[^\s:/]{1,12}(?=:)|[^\x00-\x7f](?=:|$)"  # as in `Rule 3+i:`
 
-Order: TypeAlias = tuple[tuple[int, str], ...]
+LabelOrder: TypeAlias = tuple[tuple[int, str], ...]
 _ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}
 
 
@@ -26,7 +26,7 @@ def tidied(label: str) -> str:
     return label if number is None else str(number)
 
 
-def order_of(label: str) -> Order:
+def order_of(label: str) -> LabelOrder:
     """What sorts labels as people do: 2 before 2.9, and that before 2.10."""
     parts = re.findall(r"^-[0-9]+|[0-9]+|[A-Za-z]+", label)
     return tuple((int(part), "") if part[-1].isdigit() else _order_of_letters(part) for part in parts)

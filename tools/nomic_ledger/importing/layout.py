@@ -3,19 +3,20 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import cached_property
 
 from nomic_ledger.importing import labels
 from nomic_ledger.importing.asides import heads_an_aside
 from nomic_ledger.importing.headings import (
     BOLD_LEVEL,
-    RULE_WORDS,
     Heading,
     could_be_title,
     ends_sentence,
     indent_of,
     is_gap,
     is_ruled,
+    line_above,
 )
 from nomic_ledger.importing.page import Page
 
@@ -30,12 +31,6 @@ _AFTER_THE_RULES = re.compile(
 )
 
 
-@dataclass
-class Span:
-    heading: Heading
-    end: int  # the row after the rule's last
-
-
 class Layout:
     def __init__(self, page: Page, rules: list[Heading], takes_doubtful: bool = False) -> None:
         self.page, self.rules = page, sorted(rules, key=lambda rule: rule.row)
@@ -44,11 +39,36 @@ class Layout:
         self.starts = set(self._rule_rows)
         self._level = Counter(rule.level for rule in rules).most_common(1)[0][0]
         breaks = self._breaks(takes_doubtful)
-        self.spans = self._spans({heading.row for heading in breaks})
-        self.rows = {row for span in self.spans for row in range(span.heading.row, span.end)}
+        self._ends = self._find_ends({heading.row for heading in breaks})
+        self.rows = {row for start, end in self._ends.items() for row in range(start, end)}
         self._above = self._outline(breaks)
         tops = (above[0] for above in self._above.values() if above)
         self._section_levels = {top.level for top in tops if top.row not in self.starts}
+
+    def rows_below(self, rule: Heading) -> range:
+        """Returns the rows of a rule, without its heading's."""
+        return range(rule.row + 1, self._ends[rule.row])
+
+    def rule_above(self, row: int) -> Heading:
+        """Returns the last rule that starts above a row, or the first rule if none does."""
+        return self.rules[max(bisect_left(self._rule_rows, row) - 1, 0)]
+
+    def rule_below(self, row: int) -> Heading | None:
+        place = bisect_left(self._rule_rows, row)
+        return self.rules[place] if place < len(self.rules) else None
+
+    def next_start(self, row: int) -> int:
+        """Returns the row at which the next rule starts, or the end of the document."""
+        following = self.rule_below(row)
+        return following.row if following else len(self.page.lines)
+
+    @cached_property
+    def section_rows(self) -> set[int]:
+        """The rows of the sections' headings. A heading above all the rules is the document's title."""
+        nearest = [self.sections_above(rule)[-1:] for rule in self.rules]
+        if all(each == nearest[0] for each in nearest):
+            return set()
+        return {section.row for each in nearest for section in each}
 
     def headings_above(self, rule: Heading) -> list[Heading]:
         """The sections and the rules that a rule stands under, the nearest last."""
@@ -72,9 +92,9 @@ class Layout:
                 above[heading.row] = stack
                 continue
             is_peer = not is_rule and self._level <= heading.level and self._level < BOLD_LEVEL
-            if is_peer and self.page.has_text(heading, self._next(heading)):
+            if is_peer and self.page.has_text(heading, self.next_start(heading.row)):
                 continue  # it heads some text between two rules, such as a glossary
-            is_bare_rule = is_rule and heading.level >= BOLD_LEVEL
+            is_bare_rule = is_rule and not heading.is_marked
             stack = [
                 each
                 for each in stack
@@ -82,11 +102,6 @@ class Layout:
             ]
             above[heading.row], stack = stack, [*stack, heading]
         return above
-
-    def _next(self, heading: Heading) -> int:
-        """The row of the first rule below a heading."""
-        place = bisect_left(self._rule_rows, heading.row)
-        return self._rule_rows[place] if place < len(self._rule_rows) else len(self.page.lines)
 
     def _breaks(self, takes_doubtful: bool) -> list[Heading]:
         """The headings that end a rule and start none. Most are those of sections."""
@@ -96,13 +111,13 @@ class Layout:
             if heading.row not in self.starts
         ]
         openers = [heading for heading in others if heading.row < self.rules[0].row]
-        marked = [each for each in others if each.level < BOLD_LEVEL and self._is_marked_break(each, openers)]
-        bare = [each for each in others if each.level >= BOLD_LEVEL and self._could_be_bare_section(each)]
+        marked = [each for each in others if each.is_marked and self._is_marked_break(each, openers)]
+        bare = [each for each in others if not each.is_marked and self._could_be_bare_section(each)]
         first = bare[0] if bare and bare[0].row < self.rules[0].row else None
         verdicts = [(each, self._is_bare_section(each, first, len(bare))) for each in bare]
         self.doubtful = [each for each, verdict in verdicts if verdict is None]
         sure = marked + [each for each, verdict in verdicts if verdict]
-        sure += [each for each in others if each.level >= BOLD_LEVEL and self._introduces_text(each)]
+        sure += [each for each in others if not each.is_marked and self._introduces_text(each)]
         return sure + self.doubtful if takes_doubtful else sure
 
     def _is_marked_break(self, heading: Heading, openers: list[Heading]) -> bool:
@@ -115,13 +130,13 @@ class Layout:
         runs_on = heading.title[:1].islower() and not self.page.is_apart(heading.row)
         if runs_on or heading.indent > self.rules[0].indent + 3:  # as `# of votes` in a wrapped sentence
             return False
-        rule = self.rules[max(bisect_left(self._rule_rows, heading.row) - 1, 0)]
+        rule = self.rule_above(heading.row)
         is_aside = heads_an_aside(lines[heading.row]) and not is_before_rule
         if not self.rules[0].label:
             return not (is_aside and heading.level > rule.level)
         if self._level < BOLD_LEVEL:
             return heading.level <= min(self._level, rule.level) or self._heads_subrules(heading)
-        is_like_an_opener = any(heading.level <= opener.level < BOLD_LEVEL for opener in openers)
+        is_like_an_opener = any(opener.is_marked and heading.level <= opener.level for opener in openers)
         is_after_all = heading.row > self.rules[-1].row and not is_aside
         return is_before_rule or is_like_an_opener or is_after_all
 
@@ -135,16 +150,15 @@ class Layout:
         return bool(is_named) and is_apart and not is_in_rule and below not in self.starts
 
     def _heads_subrules(self, heading: Heading) -> bool:
-        place = bisect_left(self._rule_rows, heading.row)
-        following = self.rules[place : place + 1]
-        return any(heading.label and labels.parent_of(rule.label) == heading.label for rule in following)
+        following = self.rule_below(heading.row)
+        return bool(heading.label and following and labels.parent_of(following.label) == heading.label)
 
     def _could_be_bare_section(self, heading: Heading) -> bool:
         """Whether a short line with no marks of a heading stands between the end of a text and a rule."""
         below = self.page.filled_row(heading.row, 1)
         if below in self.starts and self._heads_subrules(heading) and could_be_title(heading.title):
             return True
-        is_named = not heading.label or bool(heading.word and heading.word not in RULE_WORDS)
+        is_named = not heading.label or bool(heading.word and not heading.says_rule)
         is_named |= heading.style == "bold" or bool(_NAMES_A_SECTION.fullmatch(heading.title))
         if below not in self.starts or not is_named or not could_be_title(heading.title):
             return False
@@ -163,44 +177,41 @@ class Layout:
         above = self.page.filled_row(heading.row, -1)
         if heading is first or above is None or self._heads_subrules(heading):
             return True
-        place = bisect_left(self._rule_rows, heading.row)
-        rule, following = self.rules[max(place - 1, 0)], self.rules[place]
+        rule, following = self.rule_above(heading.row), self.rule_below(heading.row)
         stands_out = heading.style == "bold" or heading.title.isupper()
         if heading.indent > rule.indent and not stands_out:
             return False
         is_ruled_off = any(map(is_ruled, self.page.lines[above : heading.row]))
         text = [line for line in self.page.lines[rule.row + 2 : heading.row] if line]
-        is_outdented = min(map(indent_of, text), default=0) > heading.indent + 3 and not ends_sentence(
-            rule.rest
-        )
+        margin = min(map(indent_of, text), default=0)
+        is_outdented = margin > heading.indent + 3 and not ends_sentence(rule.rest)
         if _NAMES_A_SECTION.fullmatch(heading.title) or is_ruled_off or is_outdented:
             return True
         if re.search("[:@=]", heading.title):
             return False
-        counts_on = labels.previous(following.label) == rule.label
+        counts_on = following is not None and labels.previous(following.label) == rule.label
         if first is None:
             return None if stands_out and not counts_on and self._level >= BOLD_LEVEL else False
         if first.style == "bold" and not stands_out:
             return False
         is_alike = heading.style == first.style and heading.title.isupper() >= first.title.isupper()
-        may_be_title = self.page.filled_row(first.row, -1) is None and (
-            self._level < BOLD_LEVEL or (count == 2 and counts_on)
-        )
-        return (
-            True
-            if is_alike and not may_be_title and (stands_out or len(heading.title.split()) <= 4)
-            else None
-        )
+        is_at_top = self.page.filled_row(first.row, -1) is None
+        may_be_title = is_at_top and (self._level < BOLD_LEVEL or (count == 2 and counts_on))
+        if is_alike and not may_be_title and (stands_out or len(heading.title.split()) <= 4):
+            return True
+        return None
 
-    def _spans(self, breaks: set[int]) -> list[Span]:
-        """Where each rule ends: at the next rule or section, or at a ruled line like those between rules."""
+    def _find_ends(self, breaks: set[int]) -> dict[int, int]:
+        """Returns the row after each rule's last, by the row of its heading.
+
+        A rule ends at the next rule or section, or at a ruled line like those between the rules.
+        """
         lines = self.page.lines
-        starts = [*self._rule_rows[1:], len(lines)]
-        above = (next(filter(str.strip, reversed(lines[max(row - 3, 0) : row])), "") for row in starts[:-1])
+        above = (line_above(lines, row) for row in self._rule_rows[1:])
         ruled = Counter(line.strip() for line in above if is_ruled(line))
         parting = {line for line, count in ruled.items() if 2 * count >= len(self.rules) - 1}
-        spans = []
-        for heading, next_rule in zip(self.rules, starts, strict=True):
+        ends = {}
+        for heading, next_rule in self.page.with_ends(self.rules):
             end, has_text, is_last = next_rule, bool(heading.rest), next_rule == len(lines)
             for row in range(heading.row + 1, next_rule):
                 line, is_apart = lines[row], not lines[row - 1].strip()
@@ -211,8 +222,8 @@ class Layout:
                     end = row
                     break
                 has_text |= not is_gap(line)
-            spans.append(Span(heading, end))
-        return spans
+            ends[heading.row] = end
+        return ends
 
 
 def _rank(heading: Heading) -> tuple[int, int]:

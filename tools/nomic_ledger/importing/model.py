@@ -1,6 +1,7 @@
 """What an import finds in a group's own files, before any game is made of it."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from nomic_ledger.moves import Problem
 
@@ -8,9 +9,9 @@ from nomic_ledger.moves import Problem
 class Unclear(Exception):
     """The files cannot be imported without a guess."""
 
-    def __init__(self, problems: list[Problem]) -> None:
-        super().__init__("\n".join(map(str, problems)))
-        self.problems = problems
+    def __init__(self, path: str | Path, cause: str, remedy: str, line: int = 1) -> None:
+        self.problem = Problem(str(path), line, cause, remedy)
+        super().__init__(str(self.problem))
 
 
 @dataclass(eq=False)
@@ -33,6 +34,10 @@ class FoundRule:
 class Row:
     line: int
     cells: list[str]
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
 
 
 @dataclass
@@ -65,6 +70,15 @@ class Findings:
     leftovers: list[Leftover] = field(default_factory=list)
     public: tuple[str, ...] = ()  # contact details, and columns of them, that the host chose to publish
     contacts: list[Problem] = field(default_factory=list)  # where any others were left out
+
+    def fault(self, path: str | Path, line: int, cause: str, remedy: str) -> None:
+        self.problems.append(Problem(str(path), line, cause, remedy))
+
+    def notice(self, path: str | Path, line: int, cause: str, remedy: str = "") -> None:
+        self.notices.append(Problem(str(path), line, cause, remedy))
+
+    def contact(self, path: str | Path, line: int, cause: str, remedy: str = "") -> None:
+        self.contacts.append(Problem(str(path), line, cause, remedy))
 
     def add(self, other: "Findings") -> None:
         self.problems += other.problems

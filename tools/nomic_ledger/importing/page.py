@@ -1,10 +1,20 @@
 """A document as lines, with every line that could be a heading."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
-from nomic_ledger.importing.headings import PLAIN_LEVEL, Heading, could_be_title, is_gap
-from nomic_ledger.importing.outline import contents_rows, possible_headings
+from nomic_ledger.importing.headings import (
+    PLAIN_LEVEL,
+    Heading,
+    could_be_title,
+    is_apart,
+    is_gap,
+    is_mid_sentence,
+    read_heading,
+)
+
+_FENCE = re.compile(r"\s*(`{3,}|~{3,})[\w ]*")
 
 
 def words_of(text: str) -> list[str]:
@@ -14,8 +24,8 @@ def words_of(text: str) -> list[str]:
 class Page:
     def __init__(self, text: str) -> None:
         self.lines = [line.rstrip() for line in text.split("\n")]
-        possible = possible_headings(self.lines)
-        contents = contents_rows(self.lines, possible)
+        possible = _possible_headings(self.lines)
+        contents = _contents_rows(self.lines, possible)
         self.headings = [heading for heading in possible if heading.row not in contents]
         self._titles = {each.row for each in self.headings if each.level < PLAIN_LEVEL or not each.rest}
         self._words = [0 if row in contents else len(words_of(line)) for row, line in enumerate(self.lines)]
@@ -31,7 +41,11 @@ class Page:
         return next((each for each in rows if not is_gap(self.lines[each])), None)
 
     def is_apart(self, row: int) -> bool:
-        return row == 0 or is_gap(self.lines[row - 1])
+        return is_apart(self.lines, row)
+
+    def with_ends(self, headings: list[Heading]) -> Iterator[tuple[Heading, int]]:
+        """Yields each heading with the row of the next, or with the end of the document."""
+        return zip(headings, [*(each.row for each in headings[1:]), len(self.lines)], strict=False)
 
     def has_text(self, heading: Heading, end: int) -> bool:
         """Whether more than a title stands between the heading and the row `end`."""
@@ -43,3 +57,52 @@ class Page:
         below = self.filled_row(heading.row, 1)
         is_title = below in self._titles and heading.title and not heading.rest
         return self.lines[below] if below and is_title else ""
+
+
+def _possible_headings(lines: list[str]) -> list[Heading]:
+    """Every line that could be a heading. Those in a fenced block count only if all the rules are in one."""
+    fenced = _fenced_rows(lines)
+    if len(fenced) > 0.8 * len(lines):
+        fenced.clear()
+    rows = (row for row, line in enumerate(lines) if row not in fenced and not is_gap(line))
+    headings = [heading for row in rows if (heading := read_heading(lines, row))]
+    if sum(heading.style == "wiki" for heading in headings) >= 2:  # there, `#` starts an item of a list
+        return [each for each in headings if each.style != "markdown" or each.says_rule]
+    return headings
+
+
+def _fenced_rows(lines: list[str]) -> set[int]:
+    fenced: set[int] = set()
+    opening: tuple[int, str] | None = None
+    for row, line in enumerate(lines):
+        if opening and line.strip().startswith(opening[1]):
+            fenced.update(range(opening[0], row + 1))
+            opening = None
+        elif not opening and (fence := _FENCE.fullmatch(line)) and len(fence[1]) < 6:
+            opening = row, fence[1]
+    return fenced
+
+
+def unwrapped(lines: list[str], headings: list[Heading]) -> list[Heading]:
+    """The headings that start afresh, or follow one of their own form as in a list with no full stops."""
+    rows = {heading.row for heading in headings}
+    return [h for h in headings if h.is_marked or h.row - 1 in rows or not is_mid_sentence(lines, h.row)]
+
+
+def _contents_rows(lines: list[str], headings: list[Heading]) -> set[int]:
+    """The rows of a table of contents: lines that stand together, whose numbers and titles come again."""
+    headings = [heading for heading in headings if heading.label]
+    last = {heading.label: heading.row for heading in unwrapped(lines, headings)}
+
+    def is_repeated(heading: Heading) -> bool:
+        title, again = heading.title or heading.rest, last.get(heading.label, 0)
+        title = re.sub(r"^\[(.*)\]\(.*\)$|[\s.]{1,200}[0-9]+$", r"\1", title)
+        is_there = again > heading.row and title.lower() in " ".join(lines[again : again + 3]).lower()
+        return is_there and could_be_title(title)
+
+    rows = set()
+    for one, other in pairwise(filter(is_repeated, headings)):
+        is_alike = (one.style, one.word) == (other.style, other.word)
+        if is_alike and not any(map(str.strip, lines[one.row + 1 : other.row])):
+            rows |= {one.row, other.row}
+    return rows

@@ -4,15 +4,9 @@ import re
 from dataclasses import dataclass, field
 
 from nomic_ledger.importing.forms import labelled_forms, titled_forms
-from nomic_ledger.importing.headings import (
-    BOLD_LEVEL,
-    PLAIN_LEVEL,
-    RULE_WORDS,
-    Heading,
-)
+from nomic_ledger.importing.headings import BOLD_LEVEL, PLAIN_LEVEL, Heading
 from nomic_ledger.importing.layout import Layout
-from nomic_ledger.importing.outline import unwrapped
-from nomic_ledger.importing.page import Page
+from nomic_ledger.importing.page import Page, unwrapped
 from nomic_ledger.importing.strays import stray_headings
 
 _CLEARLY = 1.15  # times as good a look
@@ -32,7 +26,7 @@ def ranked_readings(page: Page) -> list[Reading]:
     if not readings or not readings[0].layout.rules[0].label:
         return readings
     best, *others = readings
-    sure, doubtful = stray_headings(page, best.layout.rules)
+    sure, doubtful = stray_headings(best.layout)
     return _ranked(page, [Reading(Layout(page, best.layout.rules + sure), best.look, doubtful), *others])
 
 
@@ -61,7 +55,7 @@ def _score(page: Page, reading: Reading, rivals: list[Reading]) -> float:
     layout = reading.layout
     better = [rival.layout for rival in rivals if rival.look > _CLEARLY * reading.look]
     own_words = page.share(layout.rows.difference(*(rival.rows for rival in better)))
-    hidden = {rule.row for rival in better for rule in rival.rules} & layout.rows - layout.starts
+    hidden = {row for rival in better for row in rival.starts} & layout.rows - layout.starts
     return reading.look**2 * own_words * len(layout.rules) / (len(layout.rules) + len(hidden))
 
 
@@ -70,7 +64,7 @@ def _reading(page: Page, rules: list[Heading]) -> Reading:
     rules = layout.rules
     distinct = len({rule.label or rule.row for rule in rules}) / len(rules)  # lists count from 1 again
     # Sections open with titles that differ. Rules may all open with one, such as "Summary".
-    openings = [title for rule in rules if not _says_rule(rule) and (title := page.opening_title(rule))]
+    openings = [title for rule in rules if not _is_no_section(rule) and (title := page.opening_title(rule))]
     with_own_text = 1 - len(openings) / len(rules) if len(set(openings)) > 1 else 1
     apart = sum(rule.level < PLAIN_LEVEL or page.is_apart(rule.row) for rule in rules) / len(rules)
     afresh = len(unwrapped(page.lines, rules)) / len(rules)
@@ -80,15 +74,15 @@ def _reading(page: Page, rules: list[Heading]) -> Reading:
     return Reading(layout, look)
 
 
-def _says_rule(heading: Heading) -> bool:
+def _is_no_section(heading: Heading) -> bool:
     """Whether a heading's word, or a number such as 204, shows that it is no section's."""
-    return heading.word in RULE_WORDS or (not heading.word and len(heading.label) > 2)
+    return heading.says_rule or (not heading.word and len(heading.label) > 2)
 
 
 def _look(layout: Layout) -> float:
     """How surely headings of this form are those of rules, and not of sections or of a list's items."""
     first = layout.rules[0]
-    if first.word in RULE_WORDS:
+    if first.says_rule:
         return 1
     if not first.label:
         levels = {rule.level for rule in layout.rules}
@@ -123,7 +117,6 @@ def _without_repeats(readings: list[Reading]) -> list[Reading]:
     """Leave out each reading that is only a part of one which looks as good."""
     kept: list[Reading] = []
     for reading in sorted(readings, key=lambda each: (-each.look, -len(each.layout.rules))):
-        rows = {rule.row for rule in reading.layout.rules}
-        if not any(rows <= {rule.row for rule in other.layout.rules} for other in kept):
+        if not any(reading.layout.starts <= other.layout.starts for other in kept):
             kept.append(reading)
     return kept

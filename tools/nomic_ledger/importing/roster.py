@@ -8,19 +8,11 @@ from typing import NamedTuple
 
 from nomic_ledger.game.state.errors import listed, quoted, suggestion
 from nomic_ledger.game.state.limits import MAX_TEXT
-from nomic_ledger.importing import contacts, numbers
-from nomic_ledger.importing.columns import (
-    idle_by_cell,
-    is_named_score,
-    likeliest_scores,
-    names_logins,
-    names_status,
-    says_idle,
-)
+from nomic_ledger.importing import columns, contacts, numbers
 from nomic_ledger.importing.handles import handle_of, is_marked_idle
 from nomic_ledger.importing.model import Findings, Row
-from nomic_ledger.importing.tables import Table, player_tables
-from nomic_ledger.moves import Problem, clean_handle, hidden_character
+from nomic_ledger.importing.player_tables import PlayerTable, player_tables
+from nomic_ledger.moves import clean_handle, hidden_character
 
 NO_SCORE = "none"
 _BLANKS = ("", "-", "--", "\u2013", "\u2014", "n/a", "#n/a", "n.a.")
@@ -47,11 +39,15 @@ class Roster:
 
 class _Cell(NamedTuple):
     text: str
-    table: Table
+    table: PlayerTable
     line: int
 
+    @property
+    def path(self) -> str:
+        return self.table.sheet.path
 
-class _Cells(NamedTuple):
+
+class _JoinedColumn(NamedTuple):
     """A column of all the tables together, with its filled cells by handle."""
 
     heading: _Cell
@@ -62,30 +58,30 @@ def read_roster(
     file: Path, findings: Findings, score: str | None = None, sheets: tuple[str, ...] = ()
 ) -> Roster:
     """The players of every table in the file. `score` is the heading of the score, if the host named one."""
-    reader = _Reader(str(file), findings)
+    reader = _RosterReader(str(file), findings)
     tables = player_tables(file, findings, sheets)
     for table in tables:
         reader.read_table(table)
     if not reader.roster.handles and not findings.problems:
-        head = _Cell("", tables[0], tables[0].head.line)
-        reader.fault(head, "The roster has no players.", "Put one in each row below the headings.")
+        remedy = "Put one in each row below the headings."
+        findings.fault(tables[0].sheet.path, tables[0].head.line, "The roster has no players.", remedy)
     reader.read_columns(score and score.strip().lower())
     return reader.roster
 
 
-class _Reader:
+class _RosterReader:
     def __init__(self, path: str, findings: Findings) -> None:
         self.findings, self.roster = findings, Roster(path)
         self.names: dict[str, _Cell] = {}  # where each player was last named
-        self.columns: dict[str, _Cells] = {}  # by heading, in lower case
+        self.columns: dict[str, _JoinedColumn] = {}  # by heading, in lower case
 
     def fault(self, cell: _Cell, cause: str, remedy: str) -> None:
-        self.findings.problems.append(Problem(cell.table.sheet.path, cell.line, cause, remedy))
+        self.findings.fault(cell.path, cell.line, cause, remedy)
 
     def notice(self, cell: _Cell, cause: str, remedy: str = "") -> None:
-        self.findings.notices.append(Problem(cell.table.sheet.path, cell.line, cause, remedy))
+        self.findings.notice(cell.path, cell.line, cause, remedy)
 
-    def read_table(self, table: Table) -> None:
+    def read_table(self, table: PlayerTable) -> None:
         rows = {handle: row for row in table.rows if (handle := self._read_player(table, row))}
         headings = [cell.lower() for cell in table.head.cells]
         for index, text in enumerate(table.head.cells):
@@ -101,12 +97,12 @@ class _Reader:
             else:
                 self._merge(heading, cells)
 
-    def _read_player(self, table: Table, row: Row) -> str | None:
+    def _read_player(self, table: PlayerTable, row: Row) -> str | None:
         """Add the row's player to the roster, and give their handle. A faulty row gives None."""
         width = len(table.head.cells)
         row.cells += [""] * (width - len(row.cells))
         text = contacts.without_contacts(row.cells[table.players], table.sheet.path, row.line, self.findings)
-        name, filled = _Cell(text, table, row.line), [cell for cell in row.cells if cell]
+        name, filled = _Cell(text, table, row.line), row.filled
         is_remark = len(filled) == 1 < width and len(text.split()) > 2
         handle = None if is_remark else handle_of(text)
         earlier = self.names.get(handle or "")
@@ -120,7 +116,7 @@ class _Reader:
         elif not handle:
             cause = f"{quoted(text)} cannot be a handle." if text else "This row names no player."
             self.fault(name, cause, "Write one word of letters, digits, `-` and `_`, or delete the row.")
-        elif is_named_score(text):
+        elif columns.is_named_score(text):
             remedy = "Give each player a row, and each value a column."
             self.fault(name, f"{quoted(text)} stands where a player's name should.", remedy)
         elif earlier and (earlier.table is table or earlier.table.is_idle != table.is_idle):
@@ -146,7 +142,7 @@ class _Reader:
             self.notice(heading, f"Column {index + 1} only numbers the rows, and was left out.")
 
     def _merge(self, heading: _Cell, cells: dict[str, _Cell]) -> None:
-        column = self.columns.setdefault(heading.text.lower(), _Cells(heading, {}))
+        column = self.columns.setdefault(heading.text.lower(), _JoinedColumn(heading, {}))
         for handle, cell in cells.items():
             first = column.cells.setdefault(handle, cell)
             if first.text != cell.text:
@@ -155,7 +151,9 @@ class _Reader:
 
     def read_columns(self, chosen: str | None) -> None:
         values = []
-        logins = "login" if "login" in self.columns else next(filter(names_logins, self.columns), None)
+        logins = (
+            "login" if "login" in self.columns else next(filter(columns.names_logins, self.columns), None)
+        )
         for key, column in self.columns.items():
             if key == logins:
                 self._read_logins(column.cells)
@@ -177,50 +175,49 @@ class _Reader:
                 self.fault(cell, f"Two players have the login {login}.", "Give each their own account.")
             self.roster.logins[handle] = login
 
-    def _is_private(self, column: _Cells, is_chosen: bool) -> bool:
+    def _is_private(self, column: _JoinedColumn, is_chosen: bool) -> bool:
         """Whether the column holds contact details. If so, that is reported."""
         heading, texts = column.heading, [cell.text for cell in column.cells.values()]
-        if is_chosen or is_named_score(heading.text) or heading.text.lower() in self.findings.public:
+        if is_chosen or columns.is_named_score(heading.text):
             return False
-        if not contacts.is_contact_column(heading.text, texts):
-            return False
-        if texts:
-            left_out = contacts.column_left_out(heading.table.sheet.path, heading.line, heading.text)
-            self.findings.contacts.append(left_out)
-        return True
+        return contacts.is_left_out(heading.text, texts, heading.path, heading.line, self.findings)
 
-    def _is_status(self, column: _Cells) -> bool:
+    def _is_status(self, column: _JoinedColumn) -> bool:
         """Mark the players whom the column calls idle. Says whether that is all that it holds."""
         heading = column.heading.text
-        said = {handle: idle_by_cell(heading, cell.text) for handle, cell in column.cells.items()}
+        said = {handle: columns.idle_by_cell(heading, cell.text) for handle, cell in column.cells.items()}
         if any(said[handle] is None and numbers.readings(cell.text) for handle, cell in column.cells.items()):
             return False  # it counts something, such as days "Away"
         is_plain = bool(said) and None not in said.values()
-        if is_plain and says_idle(heading) is False and not any(said.values()):  # ticks under "Active"
+        if (
+            is_plain and columns.says_idle(heading) is False and not any(said.values())
+        ):  # ticks under "Active"
             said |= {handle: True for handle in self.roster.handles if handle not in said}
         self.roster.idle |= {handle for handle, is_idle in said.items() if is_idle}
         unknown = [handle for handle, is_idle in said.items() if is_idle is None]
-        if unknown and (names_status(heading) or says_idle(heading) is not None):
+        if unknown and (columns.names_status(heading) or columns.says_idle(heading) is not None):
             cause = f"{quoted(heading)} does not say that {listed(unknown)} is idle, so they are active."
             self.notice(column.cells[unknown[0]], cause, "Write `idle` for anyone who is.")
         return is_plain
 
-    def _score(self, columns: list[_Cells], chosen: str | None) -> _Cells | None:
-        by_heading = {column.heading.text: column for column in columns}
+    def _score(self, values: list[_JoinedColumn], chosen: str | None) -> _JoinedColumn | None:
+        by_heading = {column.heading.text: column for column in values}
         if chosen:
             likely = [heading for heading in by_heading if heading.lower() == chosen]
         else:
-            likely = likeliest_scores([text for text, each in by_heading.items() if _could_be_score(each)])
+            likely = columns.likeliest_scores(
+                [text for text, each in by_heading.items() if _could_be_score(each)]
+            )
         if chosen and chosen != NO_SCORE and not likely:
             cause = f"--score names {quoted(chosen)}, which is no column of values."
-            self.findings.problems.append(Problem(self.roster.path, 1, cause, suggestion(chosen, by_heading)))
+            self.findings.fault(self.roster.path, 1, cause, suggestion(chosen, by_heading))
         if len(likely) > 1:
             cause = f"The score could be {listed(map(quoted, likely), 'or')}."
             remedy = f"Name it, as in --score {shlex.quote(likely[0])}, or give --score {NO_SCORE}."
             self.fault(by_heading[likely[0]].heading, cause, remedy)
         return by_heading[likely[0]] if len(likely) == 1 else None
 
-    def _column(self, column: _Cells, is_score: bool) -> Column:
+    def _column(self, column: _JoinedColumn, is_score: bool) -> Column:
         heading, amounts = column.heading.text, _amounts(column)
         if not is_score and not (amounts and all(numbers.readings(cell.text) for cell in amounts.values())):
             texts = {handle: self._public_text(heading, cell) for handle, cell in column.cells.items()}
@@ -235,7 +232,7 @@ class _Reader:
     def _public_text(self, heading: str, cell: _Cell) -> str:
         if heading.lower() in self.findings.public:
             return cell.text
-        return contacts.without_contacts(cell.text, cell.table.sheet.path, cell.line, self.findings)
+        return contacts.without_contacts(cell.text, cell.path, cell.line, self.findings)
 
     def _number(self, heading: str, cell: _Cell, mark: str | None) -> str:
         found = numbers.readings(cell.text)
@@ -253,24 +250,23 @@ class _Reader:
         else:
             decimal, whole = sorted(found.values(), key=lambda number: abs(float(number)))
             decimal += "0" if len(decimal.partition(".")[2]) == 3 else ""
-            self.fault(
-                cell, f"{quoted(cell.text)} could be read in two ways.", f"Write {whole} or {decimal}."
-            )
+            cause = f"{quoted(cell.text)} could be read in two ways."
+            self.fault(cell, cause, f"Write {whole} or {decimal}.")
         return "0"
 
 
-def _amounts(column: _Cells) -> dict[str, _Cell]:
+def _amounts(column: _JoinedColumn) -> dict[str, _Cell]:
     """The cells that should be numbers if the column is one of numbers, without a unit such as `pts`."""
-    cells = {handle: cell for handle, cell in column.cells.items() if cell.text.lower() not in _NO_NUMBERS}
-    unit = column.heading.text
     return {
-        handle: cell._replace(text=numbers.without_unit(cell.text, unit)) for handle, cell in cells.items()
+        handle: cell._replace(text=numbers.without_unit(cell.text, column.heading.text))
+        for handle, cell in column.cells.items()
+        if cell.text.lower() not in _NO_NUMBERS
     }
 
 
-def _could_be_score(column: _Cells) -> bool:
+def _could_be_score(column: _JoinedColumn) -> bool:
     are_numbers = [bool(numbers.readings(cell.text)) for cell in _amounts(column).values()]
-    return is_named_score(column.heading.text) or 2 * sum(are_numbers) >= len(are_numbers) > 0
+    return columns.is_named_score(column.heading.text) or 2 * sum(are_numbers) >= len(are_numbers) > 0
 
 
 def _count_rows(places: list[int]) -> bool:
@@ -278,10 +274,9 @@ def _count_rows(places: list[int]) -> bool:
 
 
 def _place(cell: _Cell, seen_from: _Cell) -> str:
-    path = cell.table.sheet.path
-    return f"on line {cell.line}" + ("" if path == seen_from.table.sheet.path else f" of {path}")
+    return f"on line {cell.line}" + ("" if cell.path == seen_from.path else f" of {cell.path}")
 
 
 def _keep_one(cell: _Cell) -> str:
-    is_workbook = cell.table.sheet.path.endswith("]")
+    is_workbook = cell.path.endswith("]")
     return "Keep one row, or choose the roster's sheets with --sheet." if is_workbook else "Keep one row."

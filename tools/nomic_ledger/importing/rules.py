@@ -14,9 +14,9 @@ from nomic_ledger.importing.document import read_document
 from nomic_ledger.importing.entries import rules_in_table
 from nomic_ledger.importing.folder import read_folder
 from nomic_ledger.importing.formats import WORKBOOKS, read_sheets, read_text
-from nomic_ledger.importing.formats.tables import markdown_sheets
+from nomic_ledger.importing.formats.sheets import markdown_sheets
 from nomic_ledger.importing.model import Findings, FoundRule, Unclear
-from nomic_ledger.moves import Problem, hidden_character
+from nomic_ledger.moves import hidden_character
 
 _MADE_UP_TITLE = 50  # characters
 # A rule with a label needs a number too. One from here up uses none of the group's, and is cited by no rule.
@@ -34,11 +34,9 @@ def read_rules(source: Path, findings: Findings, choices: Choices) -> dict[int, 
         leftover.text = without_contacts(leftover.text, leftover.path, leftover.line, findings)
     if len(found) >= MAX_RULES:
         cause = f"There are {len(found):,} rules, and an import takes {MAX_RULES - 1:,} at most."
-        raise Unclear([Problem(str(source), 1, cause, "Join some, or leave some out.")])
+        raise Unclear(source, cause, "Join some, or leave some out.")
     if not found and not findings.problems:
-        raise Unclear(
-            [Problem(str(source), 1, "Every rule is struck out.", "Give the rules that are in force.")]
-        )
+        raise Unclear(source, "Every rule is struck out.", "Give the rules that are in force.")
     highest = max((labels.number_of(rule.label) or 0 for rule in found), default=0)
     next_plain, next_labelled = count(highest + 1), count(max(_FIRST_FOR_LABELS, highest + MAX_RULES))
     rules: dict[int, FoundRule] = {}
@@ -51,8 +49,7 @@ def read_rules(source: Path, findings: Findings, choices: Choices) -> dict[int, 
         rule.title = " ".join(rule.title.split()) or _opening_words(rule.text) or f"Rule {rule.label}"
         if rule.marks.get("mutability", "").lower() != "immutable" and _is_immutable(rule):
             rule.marks["mutability"] = "immutable"  # as the added rule looks for it
-        if problem := _problem(rule, by_label.setdefault(rule.label.lower(), rule)):
-            findings.problems.append(problem)
+        _check(rule, by_label.setdefault(rule.label.lower(), rule), findings)
         number = labels.number_of(rule.label)
         rules[next(next_labelled) if number is None else number] = rule
     return rules
@@ -84,10 +81,10 @@ def _read_spreadsheet(source: Path, findings: Findings) -> list[FoundRule]:
             findings.add(in_sheet)
             rules += found
         else:
-            findings.notices.append(Problem(sheet.path, 1, "No rule was taken from this sheet.", ""))
+            findings.notice(sheet.path, 1, "No rule was taken from this sheet.")
     if not rules:
         remedy = "Give each rule a row, under the headings `Number`, `Title` and `Text`."
-        raise Unclear([Problem(str(source), 1, "No table here holds rules.", remedy)])
+        raise Unclear(source, "No table here holds rules.", remedy)
     return rules
 
 
@@ -96,10 +93,9 @@ def _is_struck_out(rule: FoundRule, findings: Findings) -> bool:
     if not re.fullmatch(r"(?:~~[^~]++~~\s*)++(?:[(\[].{0,80}[)\]]\.?)?", rule.text):
         return False
     cause = "This rule is struck out, so it was taken as repealed."
-    findings.notices.append(Problem(rule.path, rule.line, cause, "If it is in force, take away the marks."))
-    findings.leave_over(
-        rule.path, rule.line, [f"{rule.label} {rule.title}", rule.text, rule.history, rule.notes]
-    )
+    findings.notice(rule.path, rule.line, cause, "If it is in force, take away the marks.")
+    parts = [f"{rule.label} {rule.title}", rule.text, rule.history, rule.notes]
+    findings.leave_over(rule.path, rule.line, parts)
     return True
 
 
@@ -125,23 +121,25 @@ def _opening_words(text: str) -> str:
     return sentence[:_MADE_UP_TITLE].strip() + "…" if shortened == "…" else shortened
 
 
-def _problem(rule: FoundRule, first: FoundRule) -> Problem | None:
+def _check(rule: FoundRule, first: FoundRule, findings: Findings) -> None:
+    """Reports a rule that no game can take. `first` is the first rule that has its label."""
+    name, line = f"Rule {rule.label}", rule.line
+    parts = [rule.title, rule.text, rule.section, rule.history, rule.notes, *rule.marks.values()]
     if first is not rule:
         where = f"on line {first.line}" if first.path == rule.path else f"in {first.path}"
+        cause = f"There is a {name} {where} as well."
         remedy = "Give one of them another number. If this line starts no rule, join it to the line above."
-        return Problem(rule.path, rule.line, f"There is a Rule {rule.label} {where} as well.", remedy)
-    if not rule.text:
-        return Problem(
-            rule.path, rule.line, f"Rule {rule.label} has no text.", "Add it, or take the rule out."
-        )
-    if max(map(len, (rule.text, rule.history, rule.notes))) > MAX_PROSE:
-        cause = f"Rule {rule.label} is longer than {MAX_PROSE:,} characters."
-        return Problem(rule.path, rule.line, cause, "Split it in two. If it is several rules, use --heading.")
-    parts = [rule.title, rule.text, rule.section, rule.history, rule.notes, *rule.marks.values()]
-    if hidden := hidden_character(" ".join(parts)):
-        cause = f"Rule {rule.label} holds the hidden or direction-changing character {hidden}."
-        return Problem(rule.path, _line_with(hidden, rule), cause, "Delete it, or type the line afresh.")
-    return None
+    elif not rule.text:
+        cause, remedy = f"{name} has no text.", "Add it, or take the rule out."
+    elif max(map(len, (rule.text, rule.history, rule.notes))) > MAX_PROSE:
+        cause = f"{name} is longer than {MAX_PROSE:,} characters."
+        remedy = "Split it in two. If it is several rules, use --heading."
+    elif hidden := hidden_character(" ".join(parts)):
+        cause = f"{name} holds the hidden or direction-changing character {hidden}."
+        line, remedy = _line_with(hidden, rule), "Delete it, or type the line afresh."
+    else:
+        return
+    findings.fault(rule.path, line, cause, remedy)
 
 
 def _line_with(hidden: str, rule: FoundRule) -> int:

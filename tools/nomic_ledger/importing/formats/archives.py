@@ -6,7 +6,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, fromstring
 from zipfile import ZipFile
 
-from nomic_ledger.importing.formats.plain import refusal
+from nomic_ledger.importing.model import Unclear
 
 MAX_UNPACKED_BYTES = 20_000_000
 MAX_CELLS = 1_000_000  # from the first to the last that is filled, with the empty ones between
@@ -28,10 +28,10 @@ def check_archive(file: Path) -> None:
                 for rows, columns, characters in _extents(sheets):
                     cells, room = cells + rows * columns, room - characters
             if room < 0:
-                raise refusal(file, f"The file unpacks to more than {MAX_UNPACKED_BYTES:,} bytes.", _REMEDY)
+                raise Unclear(file, f"The file unpacks to more than {MAX_UNPACKED_BYTES:,} bytes.", _REMEDY)
             if cells > MAX_CELLS:
                 remedy = "Delete what stands far below or far to the right of the table."
-                raise refusal(file, f"The sheets span more than {MAX_CELLS:,} cells.", remedy)
+                raise Unclear(file, f"The sheets span more than {MAX_CELLS:,} cells.", remedy)
 
 
 def _check_formulas(file: Path, sheet: Element) -> None:
@@ -39,7 +39,7 @@ def _check_formulas(file: Path, sheet: Element) -> None:
     for cell in sheet.iterfind("{*}sheetData/{*}row/{*}c[{*}f]"):
         if not cell.findtext("{*}v") and cell.get("t") != "str":
             cause = f"The formula in the cell {cell.get('r')} has never been worked out."
-            raise refusal(file, cause, "Open the workbook in a spreadsheet program, and save it.")
+            raise Unclear(file, cause, "Open the workbook in a spreadsheet program, and save it.")
 
 
 def _extents(part: Element) -> Iterator[tuple[int, int, int]]:

@@ -8,7 +8,6 @@ from pathlib import Path
 from charset_normalizer import from_bytes
 
 from nomic_ledger.importing.model import Findings, Unclear
-from nomic_ledger.moves import Problem
 
 MAX_SOURCE_BYTES = 5_000_000
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # what editors, Windows and spreadsheets write
@@ -18,27 +17,23 @@ _INVISIBLE = re.compile("[\f\x1a\xad\u200b\u200e\u200f\u2060\ufeff]")
 _WIDE_SPACE = re.compile("[\xa0\u2002-\u200a\u202f]")
 
 
-def refusal(file: Path, cause: str, remedy: str) -> Unclear:
-    return Unclear([Problem(str(file), 1, cause, remedy)])
-
-
 def plain_text(file: Path, findings: Findings) -> str:
     """A file's text, with a line feed for each line end."""
     if file.stat().st_size > MAX_SOURCE_BYTES:
         cause = f"The file is larger than {MAX_SOURCE_BYTES:,} bytes."
-        raise refusal(file, cause, "Take out what is neither a rule nor a player.")
+        raise Unclear(file, cause, "Take out what is neither a rule nor a player.")
     # The library's own choice takes some UTF-8 for cp1252, so take the first that fits.
     fitting = from_bytes(file.read_bytes(), cp_isolation=_ENCODINGS, threshold=inf)
     decoded = min(fitting, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
     remedy = "Save it as plain text, Markdown or CSV, with the encoding UTF-8."
     is_garbled = decoded is not None and decoded.encoding == "cp1252" and decoded.chaos > _MOST_CHAOS
     if decoded is None or is_garbled or "\0" in str(decoded):
-        raise refusal(file, "The file is not text in an encoding that can be told.", remedy)
+        raise Unclear(file, "The file is not text in an encoding that can be told.", remedy)
     text = re.sub("\r+\n|[\r\v\u2028\u2029]", "\n", str(decoded))
     if decoded.encoding == "cp1252" and (word := re.search(r"\w{0,20}[^\x00-\x7f]\w{0,20}", text)):
         cause = f'The file was read as Western European text, which gives "{word[0]}".'
         line = text.count("\n", 0, word.start()) + 1
-        findings.notices.append(Problem(str(file), line, cause, "If that is wrong, save it as UTF-8."))
+        findings.notice(file, line, cause, "If that is wrong, save it as UTF-8.")
     return text
 
 

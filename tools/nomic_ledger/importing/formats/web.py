@@ -6,8 +6,7 @@ from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString
 from markdownify import MarkdownConverter
 
-from nomic_ledger.importing.formats.counting import count_as
-from nomic_ledger.importing.formats.tables import markdown_table
+from nomic_ledger.importing.formats.sheets import markdown_table
 
 # What a reader does not see, and what a site puts round every page. The classes are MediaWiki's.
 _FURNITURE = (
@@ -18,9 +17,13 @@ _FURNITURE = (
 _FOOT = "ol:has(> li[id^=footnote-], > li[id^=endnote-]), #sdfootnote1, ol.references, body > footer, #footer"
 _CONTENT = ("#mw-content-text", "main", "[role=main]")
 _LIST_STYLES = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
+_ROMAN = (
+    *((1000, "m"), (900, "cm"), (500, "d"), (400, "cd"), (100, "c"), (90, "xc"), (50, "l")),
+    *((40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i")),
+)
 
 
-class _Converter(MarkdownConverter):
+class _PageConverter(MarkdownConverter):
     def __init__(self, page: Tag) -> None:
         super().__init__(escape_asterisks=False, escape_underscores=False, heading_style="atx")
         paragraphs = [each.get_text().strip() for each in page.find_all("p") if not each.find_parent("table")]
@@ -52,7 +55,9 @@ class _Converter(MarkdownConverter):
             for cell in row.find_all(("td", "th"), recursive=False):
                 while column in grid[number]:
                     column += 1
-                height, width = (min(max(_whole(cell, each, 1), 1), 50) for each in ("rowspan", "colspan"))
+                height, width = (
+                    min(max(_whole_number(cell, each, 1), 1), 50) for each in ("rowspan", "colspan")
+                )
                 words = [self.convert(cell.decode_contents())] + [""] * (width - 1)
                 for spanned in grid[number : number + height]:
                     spanned.update(enumerate(words, column))
@@ -99,19 +104,19 @@ def page_text(html: str) -> str:
     for table in page.find_all("table"):
         if table.find(("table", "h1", "h2", "h3", "pre")) or len(table.find_all(("td", "th"))) == 1:
             _unwrap_layout(table)
-    text: str = _Converter(page).convert_soup(page)
+    text: str = _PageConverter(page).convert_soup(page)
     return re.sub(r"\n{3,}", "\n\n", re.sub(r"(?m)[ \xa0]+$", "", text)).strip("\n") + "\n"
 
 
-def _whole(tag: Tag, attribute: str, default: int) -> int:
+def _whole_number(tag: Tag, attribute: str, default: int) -> int:
     value = str(tag.get(attribute, "")).strip()
     return int(value) if re.fullmatch("-?[0-9]{1,8}", value) else default
 
 
 def _label_items(numbered: Tag) -> None:
-    number = _whole(numbered, "start", 1) - 1
+    number = _whole_number(numbered, "start", 1) - 1
     for item in numbered.find_all("li", recursive=False):
-        number = _whole(item, "value", number + 1)
+        number = _whole_number(item, "value", number + 1)
         item["data-label"] = count_as(_LIST_STYLES.get(str(numbered.get("type")), "decimal"), number) + "."
 
 
@@ -120,3 +125,17 @@ def _unwrap_layout(table: Tag) -> None:
     parts = table.find_all(("tbody", "tr", "td", "th"))
     for tag in [table, *(part for part in parts if part.find_parent("table") is table)]:
         tag.name = "div"
+
+
+def count_as(style: str, number: int) -> str:
+    """Returns an item's number in one of Word's styles, such as `upperRoman`, or else in digits."""
+    if not 0 < number < 4000 or not style.endswith(("Letter", "Roman")):
+        return f"{number:02}" if style == "decimalZero" else str(number)
+    if style.endswith("Letter"):
+        text = chr(ord("a") + (number - 1) % 26) * ((number + 25) // 26)
+    else:
+        text = ""
+        for worth, letters in _ROMAN:
+            times, number = divmod(number, worth)
+            text += letters * times
+    return text.upper() if style.startswith("upper") else text

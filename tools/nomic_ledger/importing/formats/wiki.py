@@ -2,7 +2,7 @@
 
 import wikitextparser  # type: ignore[import-untyped]
 
-from nomic_ledger.importing.formats.tables import markdown_table
+from nomic_ledger.importing.formats.sheets import markdown_table
 
 
 def rewrite_tables(text: str) -> str:

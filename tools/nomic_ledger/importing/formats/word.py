@@ -14,8 +14,7 @@ import mammoth  # type: ignore[import-untyped]
 from docx.oxml.ns import nsmap, qn
 from docx.text.paragraph import Paragraph
 
-from nomic_ledger.importing.formats.counting import count_as
-from nomic_ledger.importing.formats.web import page_text
+from nomic_ledger.importing.formats.web import count_as, page_text
 
 Element: TypeAlias = Any  # of the document's XML
 _INDENT = "\ue000"  # stands for a space, which HTML would swallow
@@ -102,8 +101,10 @@ class _Labels:
         """A property of the paragraph's numbering: its own, or that of the nearest style that has one."""
         owner, style = paragraph, _value(paragraph, "w:pPr/w:pStyle")
         for _ in range(len(self.styles) + 1):  # styles may be based on each other in a circle
-            if owner is None or (value := _value(owner, f"w:pPr/w:numPr/w:{name}")):
-                return None if owner is None else value
+            if owner is None:
+                break
+            if value := _value(owner, f"w:pPr/w:numPr/w:{name}"):
+                return value
             owner = self.styles.get(style)
             style = _value(owner, "w:basedOn")
         return None

@@ -15,7 +15,8 @@ def workbook_sheets(file: Path) -> list[Sheet]:
     with CalamineWorkbook.from_path(file) as workbook:
         for about in workbook.sheets_metadata:
             path = f"{file}[{about.name}]"
-            values = workbook.get_sheet_by_name(about.name).to_python(skip_empty_area=False)
+            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
+            values = sheet.to_python(skip_empty_area=False)
             rows = [Row(line, [_as_text(value) for value in row]) for line, row in enumerate(values, 1)]
             sheets.append(Sheet(path, rows, about.name, is_hidden=about.visible != SheetVisibleEnum.Visible))
     return sheets

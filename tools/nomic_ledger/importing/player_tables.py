@@ -10,16 +10,16 @@ from nomic_ledger.importing import numbers
 from nomic_ledger.importing.columns import player_rank, says_idle
 from nomic_ledger.importing.contacts import has_contact, without_contacts
 from nomic_ledger.importing.formats import read_sheets
-from nomic_ledger.importing.formats.tables import without_markup
+from nomic_ledger.importing.formats.sheets import without_markup
 from nomic_ledger.importing.model import Findings, Row, Sheet, Unclear
-from nomic_ledger.moves import Problem, clean_handle
+from nomic_ledger.moves import clean_handle
 
 _TOTALS = ("total", "totals", "grand total", "subtotal", "average", "summe", "gesamt", "totale", "totaal")
 _TOTALS_OR_NAMES = ("sum", "suma", "soma", "somme", "summa")
 
 
 @dataclass
-class Table:
+class PlayerTable:
     """Rows of players under one row of headings."""
 
     sheet: Sheet
@@ -29,40 +29,40 @@ class Table:
     rows: list[Row] = field(default_factory=list)
 
 
-def player_tables(file: Path, findings: Findings, sheet_names: tuple[str, ...] = ()) -> list[Table]:
+def player_tables(file: Path, findings: Findings, sheet_names: tuple[str, ...] = ()) -> list[PlayerTable]:
     sheets, other_lines = read_sheets(file, findings)
     for name in sheet_names:
         if name.lower() not in (sheet.caption.lower() for sheet in sheets):
             hint = suggestion(name, [sheet.caption for sheet in sheets if sheet.caption])
-            raise Unclear([Problem(str(file), 1, f"--sheet names {quoted(name)}, which is no sheet.", hint)])
+            raise Unclear(file, f"--sheet names {quoted(name)}, which is no sheet.", hint)
     tables = []
     for sheet in sheets:
         is_named = sheet.caption.lower() in map(str.lower, sheet_names)
         if is_named or not (sheet_names or sheet.is_hidden):
             tables += _tables_in(sheet, findings)
             continue
-        findings.notices.append(Problem(sheet.path, 1, "This sheet was left out.", "--sheet brings it in."))
+        findings.notice(sheet.path, 1, "This sheet was left out.", "--sheet brings it in.")
         if any(has_contact(cell) for row in sheet.rows for cell in row.cells):
-            findings.contacts.append(Problem(sheet.path, 1, "This sheet holds contact details.", ""))
+            findings.contact(sheet.path, 1, "This sheet holds contact details.")
     if not tables:
         remedy = "Give the column of players one of these headings: handle, player, user, name."
-        raise Unclear([Problem(str(file), 1, "No table here has a column that names the players.", remedy)])
-    _report(str(file), 1, "\n".join(other_lines), findings)
+        raise Unclear(file, "No table here has a column that names the players.", remedy)
+    _leave_out(str(file), 1, "\n".join(other_lines), findings)
     return tables
 
 
-def _report(path: str, line: int, text: str, findings: Findings) -> None:
+def _leave_out(path: str, line: int, text: str, findings: Findings) -> None:
     findings.leave_over(path, line, without_contacts(text, path, line, findings).split("\n"), is_kept=False)
 
 
-def _tables_in(sheet: Sheet, findings: Findings) -> list[Table]:
+def _tables_in(sheet: Sheet, findings: Findings) -> list[PlayerTable]:
     rows = [Row(row.line, [without_markup(cell) if cell else "" for cell in row.cells]) for row in sheet.rows]
-    has_columns = any(sum(map(bool, row.cells)) > 1 and _players_column(row) is not None for row in rows)
-    tables: list[Table] = []
+    has_columns = any(len(row.filled) > 1 and _players_column(row) is not None for row in rows)
+    tables: list[PlayerTable] = []
     others: list[Row] = []
     is_idle, after_gap = bool(says_idle(sheet.caption)), False
     for row in rows:
-        filled = [cell for cell in row.cells if cell]
+        filled = row.filled
         if not filled:
             after_gap = True
             continue
@@ -70,31 +70,34 @@ def _tables_in(sheet: Sheet, findings: Findings) -> list[Table]:
         is_title = len(set(filled)) == 1 and has_columns
         if is_title and (idle := says_idle(filled[0])) is not None:  # as "Idle players" between two rows
             is_idle = idle
-            tables += [Table(sheet, table.head, table.players, idle)] if table else []
+            tables += [PlayerTable(sheet, table.head, table.players, idle)] if table else []
         elif column is not None and not is_title and (not table or _starts_anew(row, table, after_gap)):
             if table and table.rows:  # a title such as "Idle" covers one table
                 is_idle = bool(says_idle(sheet.caption))
             said = says_idle(row.cells[column])
-            tables.append(Table(sheet, row, column, is_idle if said is None else said))
+            tables.append(PlayerTable(sheet, row, column, is_idle if said is None else said))
         elif not table or _is_remark(filled, is_title, after_gap) or _is_summary(row, table):
             others.append(row)
             continue
         else:
             table.rows.append(row)
         after_gap = False
+    _report_doubts(sheet, tables, others, findings)
+    return tables
+
+
+def _report_doubts(sheet: Sheet, tables: list[PlayerTable], others: list[Row], findings: Findings) -> None:
+    """Reports a last row that may be no player, and the rows that are in no table."""
     for each in tables:
         if each.rows and _sums_up(each.rows[-1], each.rows[:-1], each.players):
             cause = "This row was taken for a player, though it holds the sums of the rows above."
-            findings.notices.append(
-                Problem(sheet.path, each.rows[-1].line, cause, "If it is none, delete it.")
-            )
+            findings.notice(sheet.path, each.rows[-1].line, cause, "If it is none, delete it.")
     if others and not tables:
         cause = "This table has no column that names the players, and was left out."
         remedy = "If it lists players, head their column `Player` or `Idle player`."
-        findings.notices.append(Problem(sheet.path, others[0].line, cause, remedy))
+        findings.notice(sheet.path, others[0].line, cause, remedy)
     for row in others:
-        _report(sheet.path, row.line, ", ".join(filter(None, row.cells)), findings)
-    return tables
+        _leave_out(sheet.path, row.line, ", ".join(row.filled), findings)
 
 
 def _players_column(row: Row) -> int | None:
@@ -105,7 +108,7 @@ def _players_column(row: Row) -> int | None:
     return 0 if len(row.cells) > 1 and says_idle(row.cells[0]) is not None else None
 
 
-def _starts_anew(row: Row, table: Table, after_gap: bool) -> bool:
+def _starts_anew(row: Row, table: PlayerTable, after_gap: bool) -> bool:
     """Whether a row within a table heads another. A player's row may also hold a word like "Member"."""
     has_values = any(numbers.readings(cell) and cell not in table.head.cells for cell in row.cells)
     shares_headings = bool(set(row.cells) & set(table.head.cells) - {""})
@@ -119,7 +122,7 @@ def _is_remark(filled: list[str], is_alone: bool, after_gap: bool) -> bool:
     return is_note or filled[0].startswith("```") or filled[0].lower().rstrip(":") in _TOTALS
 
 
-def _is_summary(row: Row, table: Table) -> bool:
+def _is_summary(row: Row, table: PlayerTable) -> bool:
     """Whether a row that names no player gives the headings' units, or only sums of the rows above it."""
     name = "".join(row.cells[table.players : table.players + 1])
     if name and name.lower().rstrip(":") not in _TOTALS_OR_NAMES:

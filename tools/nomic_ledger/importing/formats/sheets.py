@@ -6,19 +6,19 @@ import re
 
 from markdown_it import MarkdownIt
 
+from nomic_ledger.game.rules.layout import table_cells
 from nomic_ledger.importing.model import Row, Sheet, Unclear
-from nomic_ledger.moves import Problem
 
 _DELIMITERS = ",;\t|"
 _MARKDOWN = MarkdownIt().enable("table")
 _TABLE_RULE = re.compile(r"[\s>]*(?=.*\|)\|?(?: *:?-+:? *(?:\||$))+\s*")
 
 
-def csv_sheets(path: str, text: str) -> list[Sheet]:
+def csv_sheet(path: str, text: str) -> Sheet:
     """One sheet, cut at the delimiter that gives the most rows of one width."""
     text = re.sub(r'\A"?sep=.\"?(?=\n)', "", text)
     sheets = [Sheet(path, _rows(path, text, each), delimiter=each) for each in _DELIMITERS]
-    return [max(sheets, key=_evenness)]
+    return max(sheets, key=_evenness)
 
 
 def _evenness(sheet: Sheet) -> tuple[int, int]:
@@ -36,8 +36,7 @@ def _rows(path: str, text: str, delimiter: str) -> list[Row]:
             rows.append(Row(line, [cell.strip() for cell in cells]))
             line = reader.line_num + 1
     except csv.Error:
-        problem = Problem(path, line, "A cell here is too long.", "Check that its quotes are closed.")
-        raise Unclear([problem]) from None
+        raise Unclear(path, "A cell here is too long.", "Check that its quotes are closed.", line) from None
     return rows
 
 
@@ -51,7 +50,8 @@ def markdown_sheets(path: str, text: str) -> tuple[list[Sheet], list[str]]:
             sheets.append(Sheet(path, [], caption))
             while row < len(lines) and "|" in lines[row]:
                 if not _TABLE_RULE.fullmatch(lines[row]):
-                    sheets[-1].rows.append(Row(row + 1, _cells(lines[row])))
+                    # Markdown's own parser would drop the cells that have no heading.
+                    sheets[-1].rows.append(Row(row + 1, table_cells(lines[row].strip(" \t>"))))
                 lines[row], row = "", row + 1
             caption = ""
         else:
@@ -60,12 +60,6 @@ def markdown_sheets(path: str, text: str) -> tuple[list[Sheet], list[str]]:
             caption = lines[row] if re.search(r"\w", lines[row]) and not is_sentence else caption
             row += 1
     return sheets, lines
-
-
-def _cells(line: str) -> list[str]:
-    """A row's cells. Markdown's own parser would drop those that have no heading."""
-    inner = re.sub(r"^\||(?<!\\)\|$", "", line.strip(" \t>"))
-    return [cell.strip().replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", inner)]
 
 
 def markdown_table(rows: list[list[str]]) -> list[str]:

@@ -9,21 +9,17 @@ from dataclasses import replace
 
 from nomic_ledger.game.model.state import State
 from nomic_ledger.game.steps import Submission
-from nomic_ledger.instructions.account import Note, ReadingAccount, account_of, is_backed_by, written_fields
+from nomic_ledger.instructions.account import ReadingAccount, account_of, is_backed_by, written_fields
 from nomic_ledger.moves import Raw
 
-__all__ = ["Note", "ReadingAccount", "account_of", "as_read", "is_backed_by", "understood", "written_fields"]
+__all__ = ["ReadingAccount", "account_of", "as_read", "is_backed_by", "understood", "written_fields"]
 
 
 def as_read(state: State, submission: Submission) -> Submission:
     """A proposal that lists no changes, with those that its body asks for. Other moves stay as they are."""
     move = submission.move
-    if (
-        move.kind != "propose"
-        or move.problems
-        or move.fields.get("changes", "") != ""
-        or not move.body.strip()
-    ):
+    has_only_words = move.fields.get("changes", "") == "" and move.body.strip()
+    if move.kind != "propose" or move.problems or not has_only_words:
         return submission
     from nomic_ledger.instructions.reading import read
 

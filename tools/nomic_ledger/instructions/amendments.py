@@ -6,6 +6,7 @@ from nomic_ledger.game.state.limits import MAX_PASSAGES
 from nomic_ledger.instructions.cursor import Cursor, NoMatch
 from nomic_ledger.instructions.model import (
     Amend,
+    AmendmentStep,
     Insert,
     MarkedText,
     NotRead,
@@ -13,7 +14,6 @@ from nomic_ledger.instructions.model import (
     RuleName,
     RulePlace,
     SetValue,
-    Step,
 )
 from nomic_ledger.instructions.outline import outline_of
 from nomic_ledger.instructions.phrases import TITLED, any_rule_name, place, rule_list, rule_name
@@ -50,7 +50,7 @@ def amendment(cursor: Cursor) -> Amend:
         return listed
     others: list[RuleName] = []
     if cursor.take(r"(?:amend|in)(?: each of| both)? rules"):
-        first, *others = rule_list(cursor, any_rule_name(cursor))
+        first, *others = rule_list(cursor)
         scope = RulePlace(rule=first)
     elif cursor.take(r"in|to|within|from|am+end"):
         scope = cursor.attempt(_named_place) or RulePlace(rule=any_rule_name(cursor))
@@ -58,11 +58,11 @@ def amendment(cursor: Cursor) -> Amend:
         scope = cursor.attempt(_named_place) or RulePlace(rule=rule_name(cursor))
     else:
         scope = _named_place(cursor)
-        if passive := cursor.attempt(lambda cursor: _passive_step(cursor, scope)):
+        if passive := cursor.attempt(_passive_step, scope):
             return _with_more_steps(cursor, scope, [passive])
         cursor.need(rf"{IS} (?:amended|changed|modified)|(?=:)")
     start = cursor.at
-    steps = cursor.attempt(lambda cursor: _steps_set_apart(cursor, scope))
+    steps = cursor.attempt(_steps_set_apart, scope)
     found = _with_more_steps(cursor, scope, steps or [_step_within(cursor, scope)])
     is_listed = pattern(rf" ?(?:{LINK} ?){{0,12}}?{BULLET}").match(cursor.outline.text, start)
     if is_listed and cursor.sees(rf"[.,;]? ?(?:and )?{BULLET}(?! ?{INSTRUCTION})"):
@@ -76,7 +76,7 @@ def _amendment_of_listed_rules(cursor: Cursor) -> Amend:
     unnamed = RulePlace(rule=RuleName())
     steps = _with_more_steps(cursor, unnamed, [_step_within(cursor, unnamed)]).steps
     cursor.need(rf":(?: ?{BULLET})?")
-    return Amend(rule_list(cursor, any_rule_name(cursor)), steps)
+    return Amend(rule_list(cursor), steps)
 
 
 def lone_step(cursor: Cursor) -> Amend:
@@ -92,7 +92,7 @@ def lone_step(cursor: Cursor) -> Amend:
     return _with_more_steps(cursor, RulePlace(rule=name), [replace(first, place=RulePlace(parts, name))])
 
 
-def _adds_to(found: Step) -> bool:
+def _adds_to(found: AmendmentStep) -> bool:
     return isinstance(found, Insert) and found.side in ("start", "end")
 
 
@@ -103,7 +103,7 @@ def _named_place(cursor: Cursor) -> RulePlace:
     return named
 
 
-def _passive_step(cursor: Cursor, scope: RulePlace) -> Step:
+def _passive_step(cursor: Cursor, scope: RulePlace) -> AmendmentStep:
     if cursor.take(rf"{IS} (?:retitled|renamed)(?: to| as)?"):
         return SetValue(scope, "title", new_title(cursor))
     if scope.parts and cursor.take(rf"{IS} (?:deleted|removed|repealed|struck)"):
@@ -112,8 +112,8 @@ def _passive_step(cursor: Cursor, scope: RulePlace) -> Step:
     return Replace(scope, new_text(cursor))
 
 
-def _with_more_steps(cursor: Cursor, scope: RulePlace, steps: list[Step]) -> Amend:
-    while following := cursor.attempt(lambda cursor: _further_step(cursor, scope, steps[-1])):
+def _with_more_steps(cursor: Cursor, scope: RulePlace, steps: list[AmendmentStep]) -> Amend:
+    while following := cursor.attempt(_further_step, scope, steps[-1]):
         steps.append(following)
         if len(steps) > MAX_PASSAGES:
             raise NotRead(f"An amendment has at most {MAX_PASSAGES} steps. Give the whole text instead.")
@@ -123,11 +123,11 @@ def _with_more_steps(cursor: Cursor, scope: RulePlace, steps: list[Step]) -> Ame
     return Amend([scope.rule], steps)
 
 
-def _further_step(cursor: Cursor, scope: RulePlace, last: Step) -> Step:
+def _further_step(cursor: Cursor, scope: RulePlace, last: AmendmentStep) -> AmendmentStep:
     start = cursor.at
-    found = cursor.attempt(lambda cursor: _step_with_same_verb(cursor, scope, last))
+    found = cursor.attempt(_step_with_same_verb, scope, last)
     found = found or _step_within(cursor, scope)
-    words = cursor.outline.text[start : cursor.at]
+    words = cursor.since(start)
     is_new_sentence = pattern(rf"\.? ?(?:{BULLET} )?(?-i:[A-Z])(?!\w+ing\b|hen\b|lso\b|nd\b)").match(words)
     is_listed = pattern(rf"[.;]? ?{BULLET}").match(words) and not pattern(r"\brule\b").search(words)
     if is_new_sentence and not is_listed and not pattern(rf"{SAME_RULE}|^\W*amend it\b").search(words):
@@ -137,7 +137,7 @@ def _further_step(cursor: Cursor, scope: RulePlace, last: Step) -> Step:
     return found
 
 
-def _step_with_same_verb(cursor: Cursor, scope: RulePlace, last: Step) -> Step:
+def _step_with_same_verb(cursor: Cursor, scope: RulePlace, last: AmendmentStep) -> AmendmentStep:
     """As in `replacing "a" with "b", and "c" with "d"`, or `deleting "a" and "b"`."""
     cursor.need(r",? ?and|,")
     if not isinstance(last, Replace) or not last.place.parts:
@@ -145,7 +145,7 @@ def _step_with_same_verb(cursor: Cursor, scope: RulePlace, last: Step) -> Step:
     return _scoped(replaced_place(cursor) if last.new.text else Replace(place(cursor), last.new), scope)
 
 
-def _step_within(cursor: Cursor, scope: RulePlace) -> Step:
+def _step_within(cursor: Cursor, scope: RulePlace) -> AmendmentStep:
     cursor.take(LINKS)
     if cursor.take(rf"to be {TITLED}"):
         return SetValue(scope, "title", new_title(cursor))
@@ -158,13 +158,13 @@ def _step_within(cursor: Cursor, scope: RulePlace) -> Step:
     return _scoped(step(cursor), scope)
 
 
-def _scoped(found: Step, scope: RulePlace) -> Step:
+def _scoped(found: AmendmentStep, scope: RulePlace) -> AmendmentStep:
     if found.place.rule not in (None, scope.rule):
         raise NoMatch
     return replace(found, place=RulePlace(found.place.parts + scope.parts, scope.rule))
 
 
-def _steps_set_apart(cursor: Cursor, scope: RulePlace) -> list[Step]:
+def _steps_set_apart(cursor: Cursor, scope: RulePlace) -> list[AmendmentStep]:
     """Steps that are themselves indented, or in braces."""
     if not pattern(r"\bby\b|:").search(cursor.need(LINKS)[0]):
         raise NoMatch

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import TypeVar
+from typing import TypeVar, TypeVarTuple
 
 from nomic_ledger.instructions.model import MarkedText, NotRead
 from nomic_ledger.instructions.outline import Outline
@@ -18,6 +18,7 @@ from nomic_ledger.instructions.vocabulary import (
 )
 
 T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 
 REASON = rf",? (?:because|since)\b(?:(?!\b(?:{CONDITION}|{EDIT})\b)[^.{PASSAGE}]){{1,500}}(?=\.|\Z)"
 NEXT_CLAUSE = (
@@ -37,6 +38,12 @@ class Cursor:
     def __init__(self, outline: Outline) -> None:
         self.outline = outline
         self.at = 0
+
+    def since(self, start: int) -> str:
+        return self.outline.text[start : self.at]
+
+    def is_at_line_end(self) -> bool:
+        return self.outline.text.startswith("\n", self.at)
 
     def sees(self, phrase: str) -> re.Match[str] | None:
         """Match a phrase after any white space. It may not end in the middle of a word."""
@@ -75,11 +82,11 @@ class Cursor:
         is_end, self.at = self.take_sentence_end(), start
         return is_end
 
-    def attempt(self, read: Callable[["Cursor"], T]) -> T | None:
+    def attempt(self, read: Callable[["Cursor", *Arguments], T], *arguments: *Arguments) -> T | None:
         """What a reader makes of the next words. If they do not fit it, the cursor stays where it was."""
         start = self.at
         try:
-            return read(self)
+            return read(self, *arguments)
         except NoMatch:
             self.at = start
             return None

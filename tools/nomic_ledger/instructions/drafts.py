@@ -16,16 +16,15 @@ from nomic_ledger.game.state.lookups import name_of
 from nomic_ledger.instructions.edits import Edit, edits_of
 from nomic_ledger.instructions.model import (
     Amend,
+    AmendmentStep,
     Enact,
-    Insert,
     Instruction,
     NotRead,
-    Renumber,
     Repeal,
     Replace,
     RuleName,
     SetValue,
-    Step,
+    TextStep,
 )
 from nomic_ledger.instructions.settings import in_template, touched_slots
 from nomic_ledger.instructions.workbench import Workbench
@@ -82,9 +81,9 @@ def _parsed(bench: Workbench, name: str, kind: Kind, value: str) -> Stored:
         raise NotRead(f"The value does not fit {name}. Give {kind}.") from None
 
 
-def _amendment(bench: Workbench, name: RuleName, steps: list[Step]) -> dict[str, Raw]:
+def _amendment(bench: Workbench, name: RuleName, steps: list[AmendmentStep]) -> dict[str, Raw]:
     quotes = (part.words for step in steps for part in step.place.parts if part.test != "numbered")
-    draft = _Draft(bench, bench.number_of(name, is_quoted=any(quotes)))
+    draft = _AmendedRule(bench, bench.number_of(name, is_quoted=any(quotes)))
     for step in steps:
         if isinstance(step, SetValue):
             draft.set_value(step)
@@ -93,7 +92,7 @@ def _amendment(bench: Workbench, name: RuleName, steps: list[Step]) -> dict[str,
     return draft.finish()
 
 
-class _Draft:
+class _AmendedRule:
     """One rule while it is amended, and the change that says how."""
 
     def __init__(self, bench: Workbench, number: str) -> None:
@@ -119,7 +118,7 @@ class _Draft:
         else:
             self.change |= _field(self.bench, name, step.value)
 
-    def edit(self, step: Replace | Insert | Renumber) -> None:
+    def edit(self, step: TextStep) -> None:
         bench, text = self.bench, self.rule["text"]
         bench.charge(len(text) * max(len(step.place.parts), 1))
         try:

@@ -3,8 +3,9 @@
 import re
 from typing import NamedTuple
 
-from nomic_ledger.instructions.model import Insert, NotRead, Renumber, Replace, Unit
-from nomic_ledger.instructions.places import ITEM, Stretch, locate, units
+from nomic_ledger.game.rules.passages import Stretch
+from nomic_ledger.instructions.model import Insert, NotRead, Renumber, Replace, TextStep, Unit
+from nomic_ledger.instructions.places import ITEM, locate, units
 
 DIGITS = re.compile("[0-9]+")
 CLOSING_SIGNS = tuple(",.;:!?)")
@@ -16,7 +17,7 @@ class Edit(NamedTuple):
     new: str
 
 
-def edits_of(text: str, step: Replace | Insert | Renumber) -> list[Edit]:
+def edits_of(text: str, step: TextStep) -> list[Edit]:
     """In the order of the text."""
     if isinstance(step, Renumber):
         return _renumbering(text)
@@ -35,11 +36,8 @@ def _replacement(text: str, span: Stretch, step: Replace) -> Edit:
         new = bullet[0] + new
     if new.endswith(".") and not old.endswith(".") and text.startswith(".", span.end):
         new = new[:-1]  # the author's own full stop, typed inside the quotes
-    if (
-        old.startswith(CLOSING_SIGNS)
-        and not new.startswith(CLOSING_SIGNS)
-        and text[: span.start][-1:].isalnum()
-    ):
+    follows_word = text[: span.start][-1:].isalnum()
+    if follows_word and old.startswith(CLOSING_SIGNS) and not new.startswith(CLOSING_SIGNS):
         new = f" {new}"
     start = span.start - len(_space_before(text, span.start)) if _joins_on(new, old) else span.start
     if span.opening_marks and span.closing_marks:
@@ -90,13 +88,8 @@ def _insertion(text: str, span: Stretch, step: Insert) -> Edit:
     if is_before:
         is_sign = text.startswith(CLOSING_SIGNS, at)
         return Edit(at, at, f" {new}" if is_sign else f"{new} ")
-    if (
-        part
-        and part.unit == "sentence"
-        and step.side == "end"
-        and text[at - 1] == "."
-        and not new[0].isupper()
-    ):
+    ends_sentence = part and part.unit == "sentence" and step.side == "end" and text[at - 1] == "."
+    if ends_sentence and not new[0].isupper():
         at, new = at - 1, new.removesuffix(".")  # words that are added to a sentence go before its full stop
     return Edit(at, at, new if new.startswith(CLOSING_SIGNS) else f" {new}")
 
@@ -126,12 +119,8 @@ def _new_item(text: str, span: Stretch, new: str, is_before: bool) -> Edit:
     at = span.start if is_before else span.end
     items = units(text, "item")
     beside = next((each for each in items if (each.start if is_before else each.end) == at), None)
-    if (
-        beside is None
-        and span == Stretch(0, len(text))
-        and not ITEM.match(new)
-        and len(units(text, "list")) == 1
-    ):
+    is_whole_rule = span == Stretch(0, len(text))
+    if beside is None and is_whole_rule and not ITEM.match(new) and len(units(text, "list")) == 1:
         beside = items[0 if is_before else -1]
         at = beside.start if is_before else beside.end
     if beside is None:

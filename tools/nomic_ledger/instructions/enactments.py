@@ -2,7 +2,7 @@
 
 from nomic_ledger.instructions.cursor import Cursor, NoMatch
 from nomic_ledger.instructions.model import Enact
-from nomic_ledger.instructions.phrases import BARE_TITLE, TITLED
+from nomic_ledger.instructions.phrases import BARE_TITLE, CAPITALISED_TITLE, TITLED
 from nomic_ledger.instructions.steps import IN_FULL, READING, VALUE, new_title
 from nomic_ledger.instructions.vocabulary import CONDITION, EDIT, ENACT, OTHER_VERB, PASSAGE
 
@@ -18,7 +18,7 @@ def enactment(cursor: Cursor) -> Enact:
     if not cursor.take(rf"new rule(?=,? ?(?:{TITLED}|:|{PASSAGE}))"):
         _read_opening(cursor, rule)
     for _ in range(MAX_DETAILS):
-        if not cursor.attempt(lambda cursor: _read_detail(cursor, rule)):
+        if not cursor.attempt(_read_detail, rule):
             break
     if not rule.text:
         raise NoMatch
@@ -59,7 +59,7 @@ def _read_detail(cursor: Cursor, rule: Enact) -> bool:
         rule.text = passage.text
     elif not rule.text and (value := cursor.take(rf"(?!{CONDITION})\(?{NUMBERED_VALUE}\)?")):
         rule.values[value[1]] = value[2]
-    elif is_bare and link == "," and (bare := cursor.take(rf"(?=(?-i:[A-Z])){BARE_TITLE}")):
+    elif is_bare and link == "," and (bare := cursor.take(CAPITALISED_TITLE)):
         rule.title = bare[1]
     elif link and not link.endswith(("at", "of")):
         cursor.need(rf"(?:an? )?(?!{EDIT}|{ENACT}|{OTHER_VERB}\b|then|{CONDITION})")

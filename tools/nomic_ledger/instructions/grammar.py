@@ -6,7 +6,7 @@ from nomic_ledger.instructions.amendments import amendment, lone_step
 from nomic_ledger.instructions.cursor import Cursor, NoMatch
 from nomic_ledger.instructions.enactments import enactment
 from nomic_ledger.instructions.model import Instruction, Repeal
-from nomic_ledger.instructions.phrases import any_rule_name, rule_list, rule_name
+from nomic_ledger.instructions.phrases import rule_list, rule_name
 from nomic_ledger.instructions.vocabulary import BULLET, DELETE, IN_ORDER, IS, LEAD_IN
 
 
@@ -26,12 +26,11 @@ def _repeal(cursor: Cursor) -> Repeal:
     cursor.take(IN_ORDER)
     if verb and cursor.take(rf"(?:each of )?(?:the following|these) rules?(?:{IN_ORDER})?:"):
         cursor.take(BULLET)
-        first = any_rule_name(cursor)
+        rules = rule_list(cursor)
     elif cursor.take("rules") or (verb and verb[0].strip().lower() == "repeal"):
-        first = any_rule_name(cursor)
+        rules = rule_list(cursor)
     else:
-        first = rule_name(cursor)
-    rules = rule_list(cursor, first)
+        rules = rule_list(cursor, rule_name)
     if not verb:
         cursor.need(rf"{IS} repealed")
     cursor.take(rf"{IN_ORDER}|in its entirety|entirely")

@@ -9,11 +9,7 @@ Side: TypeAlias = Literal["before", "after", "start", "end"]
 
 
 class NotRead(Exception):
-    """An instruction has no single meaning. The advice is stored for good, so it never quotes the author."""
-
-    def __init__(self, advice: str) -> None:
-        super().__init__(advice)
-        self.advice = advice
+    """An instruction has no single meaning. Its message is stored for good, so it never quotes the author."""
 
 
 @dataclass(frozen=True)
@@ -81,13 +77,14 @@ class Renumber:
     place: RulePlace = RulePlace()
 
 
-Step: TypeAlias = Replace | Insert | Renumber | SetValue
+TextStep: TypeAlias = Replace | Insert | Renumber
+AmendmentStep: TypeAlias = TextStep | SetValue
 
 
 @dataclass
 class Amend:
     rules: list[RuleName]  # each gets the same steps
-    steps: list[Step]
+    steps: list[AmendmentStep]
 
 
 @dataclass

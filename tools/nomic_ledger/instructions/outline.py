@@ -30,6 +30,7 @@ CLOSERS = {"{": "}", "[": "]"}
 PROMISE = (
     rf"\b(?:{EDIT}|with|reads?|say|reading|text|following|follows|in full|in whole|paragraphs?|sentences?|to)"
 )
+PROMISING_END = rf"(?::|{PROMISE}) $"
 # The start of a line that takes an instruction up again after some text.
 RESUMPTION = (
     rf"(?:(?:with|to|and|by|or|then)\b[^\n]{{0,200}}:[^\S\n]*(?:\n|$)|(?:with|to read)[^\S\n]*\n"
@@ -63,10 +64,10 @@ class _Unclosed(Exception):
 
 
 def outline_of(text: str, room: int = MAX_OUTLINE) -> Outline:
-    return _Scanner(text).scan(room)
+    return _Outliner(text).scan(room)
 
 
-class _Scanner:
+class _Outliner:
     def __init__(self, text: str) -> None:
         self.text = text
         self.at = 0
@@ -207,15 +208,14 @@ class _Scanner:
     def _take_fenced(self) -> bool:
         fence = FENCE.match(self.text, self.at)
         if not fence and (ruled := RULED_LINE.match(self.text, self.at)):
-            fence = ruled if pattern(rf"(?::|{PROMISE}) $").search(self._tail()) else None
+            fence = ruled if pattern(PROMISING_END).search(self._tail()) else None
         if not fence:
             return False
         closer = re.compile(rf"^[ \t]*+{fence[1]}{fence[1][0]}*+[ \t]*$", re.MULTILINE)
         if not (closing := closer.search(self.text, fence.end())):
             raise _Unclosed
-        self._add_passage(
-            MarkedText(_tidied("\n" + self.text[fence.end() : closing.start()]), True), closing.end()
-        )
+        inside = self.text[fence.end() : closing.start()]
+        self._add_passage(MarkedText(_tidied("\n" + inside), True), closing.end())
         return True
 
     def _is_set_apart(self) -> bool:
@@ -234,7 +234,7 @@ class _Scanner:
             self.marks += len(text) // 1000  # the search went to the end
             return True
         if text[self.at] == "[":
-            return bool(pattern(rf"(?::|{PROMISE}) $").search(tail))
+            return bool(pattern(PROMISING_END).search(tail))
         self.marks += (enclosed[1] - self.at) // 1000 if enclosed else 0
         return not (enclosed and pattern(r"[.,;]?[^\S\n]*(?:\n|$)| with\b").match(text, enclosed[1]))
 
@@ -270,11 +270,8 @@ class _Scanner:
             return False
         is_promised = pattern(rf"(?:{PROMISE}:? |(?:{PASSAGE}|\brule|\bend): )$").search(tail)
         lists_rules = pattern(r"\brepeal\b|\bfollowing rules\b").search(tail)
-        return bool(
-            is_promised
-            and not lists_rules
-            and pattern(rf"{INSTRUCTION}|{PASSAGE} with|^new rule").search(tail)
-        )
+        is_instruction = pattern(rf"{INSTRUCTION}|{PASSAGE} with|^new rule").search(tail)
+        return bool(is_promised and is_instruction and not lists_rules)
 
     def _take_bare_paragraph(self) -> bool:
         """Where such text ends is clear only if the instruction goes on, or nothing does."""

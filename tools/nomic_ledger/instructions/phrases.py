@@ -1,5 +1,6 @@
 """The grammar of names: how an instruction names a rule, and a place in one."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from nomic_ledger.game.state.limits import MAX_CHANGES
@@ -39,6 +40,8 @@ BARE_TITLE = (
     rf"((?!(?:by|to|so|as|with|and|in|is|the following)\b)\w[^\n{PASSAGE}.,:;()]{{0,100}}?)"
     r"(?= (?:by|to read|to say|to be|so|as follows|with|reading)\b| ?(?:[.,:;(\n]|\Z))"
 )
+CAPITALISED_TITLE = rf"(?=(?-i:[A-Z])){BARE_TITLE}"
+INCLUDING = r"\(including [^()]{1,40}\)"
 
 
 def rule_name(cursor: Cursor) -> RuleName:
@@ -46,15 +49,14 @@ def rule_name(cursor: Cursor) -> RuleName:
     if found := cursor.take(rf"{RULE_WORD}({NUMBER}|(?-i:[A-Z]{{1,6}})(?! ?(?-i:[A-Za-z]*[A-Z])))"):
         cursor.take("/[0-9]{1,4}")  # how often it has been amended
         return RuleName(found[1], cursor.attempt(_title_after_number) or "")
-    if cursor.take(
-        rf"(?:the (?:(?!same|entire|whole|following)[a-z]+ )??)?rule,?(?: {TITLED})?(?=:? ?{PASSAGE})"
-    ):
+    article = r"the (?:(?!same|entire|whole|following)[a-z]+ )??"
+    if cursor.take(rf"(?:{article})?rule,?(?: {TITLED})?(?=:? ?{PASSAGE})"):
         return _with_number(cursor, cursor.passage().text)
     if cursor.take(rf"(?:the )?(?={PASSAGE} (?:rule\b|\({RULE_WORD}))"):
         title = cursor.passage().text
         cursor.take("rule")
         return _with_number(cursor, title)
-    found = cursor.take(rf"(?:the )?rule(?: {TITLED})? (?=(?-i:[A-Z])){BARE_TITLE}") or cursor.need(
+    found = cursor.take(rf"(?:the )?rule(?: {TITLED})? {CAPITALISED_TITLE}") or cursor.need(
         r"the ((?-i:[A-Z])[\w'&-]*(?: [\w'&-]+){0,5}?) rule"
     )
     return _with_number(cursor, found[1])
@@ -68,25 +70,24 @@ def any_rule_name(cursor: Cursor) -> RuleName:
         return RuleName(found[1], cursor.attempt(_title_after_number) or "")
     if cursor.sees(PASSAGE):
         return _with_number(cursor, cursor.passage().text)
-    return _with_number(cursor, cursor.need(rf"(?=(?-i:[A-Z])){BARE_TITLE}")[1])
+    return _with_number(cursor, cursor.need(CAPITALISED_TITLE)[1])
 
 
-def rule_list(cursor: Cursor, first: RuleName) -> list[RuleName]:
-    rules = [first]
+def rule_list(cursor: Cursor, read_first: Callable[[Cursor], RuleName] = any_rule_name) -> list[RuleName]:
+    rules = [read_first(cursor)]
     while len(rules) <= MAX_CHANGES and (name := cursor.attempt(_next_rule)):
         rules.append(name)
     return rules
 
 
 def _next_rule(cursor: Cursor) -> RuleName:
-    text = cursor.outline.text
-    is_on_new_line = text.startswith("\n", cursor.at)
+    is_on_new_line = cursor.is_at_line_end()
     if not cursor.take(rf"[,;]? ?(?:and|&)(?: then)?|[,;]? ?{BULLET}|[,;]") and not is_on_new_line:
         raise NoMatch
     if not cursor.sees(rf"(?:the )?rule|r?#?{NUMBER}|{PASSAGE}"):
         raise NoMatch
     name = any_rule_name(cursor)
-    if is_on_new_line and not cursor.sees(r"[,;.]|and|\Z") and not text.startswith("\n", cursor.at):
+    if is_on_new_line and not cursor.sees(r"[,;.]|and|\Z") and not cursor.is_at_line_end():
         raise NoMatch  # a new sentence that begins with a rule's name
     return name
 
@@ -108,7 +109,7 @@ def _title_after_number(cursor: Cursor) -> str:
         return passage.text
     if bracketed := cursor.take(rf"\(((?:[^(){PASSAGE}]|\([^(){PASSAGE}]*+\)){{1,200}}+)\)"):
         return bracketed[1]
-    if cursor.outline.text.startswith("\n", cursor.at):
+    if cursor.is_at_line_end():
         raise NoMatch
     cursor.need(rf"(?:[,\u2013\u2014-] )?(?!{RULE_WORD}|{EDIT}\b)(?=(?-i:[A-Z]))")
     return cursor.need(BARE_TITLE)[1]
@@ -179,8 +180,8 @@ def everywhere(cursor: Cursor) -> bool:
 def _plain_part(cursor: Cursor) -> Part:
     cursor.take(r"(?:the|its|this|these)(?: \(new\)| new| current| existing| sole| only| entire| whole)?")
     is_following = cursor.take("following")
-    position = position_of(found.groups()) if (found := cursor.take(POSITION)) else None
-    count = cursor.attempt(lambda cursor: _count(cursor, position)) or 1
+    position = take_position(cursor)
+    count = cursor.attempt(_count, position) or 1
     unit = cursor.attempt(unit_name) or ("paragraph" if not is_following and cursor.take("one") else None)
     part = Part(unit or "words", position, count)
     can_be_numbered = unit in ("item", "paragraph", "sentence", "line") and position is None
@@ -189,13 +190,10 @@ def _plain_part(cursor: Cursor) -> Part:
         if unit == "item" or number[1]:
             return Part("item", test="numbered", words=number[1] or number[2])
         return replace(part, position=max(int(number[2]), 1) - 1)
-    cursor.take(r"\(including [^()]{1,40}\)")
+    cursor.take(INCLUDING)
     for test, words in TESTS.items():
-        if (
-            test == "is"
-            and position is not None
-            and cursor.sees(rf",? ?{words}:? ?{PASSAGE}(?![.,]? ?(?:with|to)\b)")
-        ):
+        is_placed = test == "is" and position is not None
+        if is_placed and cursor.sees(rf",? ?{words}:? ?{PASSAGE}(?![.,]? ?(?:with|to)\b)"):
             break  # as in `add a paragraph after the first paragraph, reading "..."`
         if unit and cursor.take(rf",? ?{words}(?: with)?(?: the (?:{UNITS['words']}))?(?=:? ?{PASSAGE})"):
             return replace(part, test=test, words=cursor.passage().text)
@@ -220,6 +218,11 @@ def unit_name(cursor: Cursor) -> Unit:
         if cursor.take(words):
             return unit
     raise NoMatch
+
+
+def take_position(cursor: Cursor) -> int | None:
+    found = cursor.take(POSITION)
+    return position_of(found.groups()) if found else None
 
 
 def position_of(groups: tuple[str | None, ...]) -> int:

@@ -3,10 +3,9 @@
 import re
 from bisect import bisect_right
 from itertools import accumulate, pairwise
-from typing import NamedTuple
 
 from nomic_ledger import letters
-from nomic_ledger.game.rules.passages import PLAIN_SIGNS, find_passage
+from nomic_ledger.game.rules.passages import PLAIN_SIGNS, Stretch, find_passage
 from nomic_ledger.game.state.errors import Refusal
 from nomic_ledger.instructions.model import NotRead, Part, Unit
 from nomic_ledger.instructions.vocabulary import BULLET
@@ -19,13 +18,6 @@ FULL_STOP = re.compile(
     r"""[.!?]["'\u201d\u2019)*_]{0,3}(?=\s++[^a-z])"""
 )
 NAMES = {"words": "passage", "item": "list item"}
-
-
-class Stretch(NamedTuple):
-    start: int
-    end: int
-    opening_marks: str = ""  # of Markdown within it, whose partners are outside it
-    closing_marks: str = ""
 
 
 def locate(text: str, parts: tuple[Part, ...]) -> list[Stretch]:
@@ -62,9 +54,8 @@ def _chosen(found: list[Stretch], part: Part) -> list[Stretch]:
     elif len(found) == 1 or (found and part.is_every):
         return found
     elif found and part.unit == "words":
-        raise NotRead(
-            f'The rule says that {len(found)} times. Quote more of it, or write "every instance of".'
-        )
+        remedy = 'Quote more of it, or write "every instance of".'
+        raise NotRead(f"The rule says that {len(found)} times. {remedy}")
     elif found:
         raise NotRead(f"More than one {name} fits. Quote the words that it begins with.")
     raise NotRead(f"The rule has no such {name}. Quote its words from the rule's page.")
@@ -73,12 +64,12 @@ def _chosen(found: list[Stretch], part: Part) -> list[Stretch]:
 def _require_one_count(text: str, part: Part) -> None:
     """A list between blank lines may be paragraphs, or the end of the paragraph that introduces it."""
     with_lists: list[Stretch] = []
-    for block in _blocks(text):
+    for block in _paragraphs(text):
         if with_lists and ITEM.match(text, text.rfind("\n", 0, block.start) + 1):
             block = Stretch(with_lists.pop().start, block.end)
         with_lists.append(block)
     try:
-        is_same = _chosen(with_lists, part) == _chosen(_blocks(text), part)
+        is_same = _chosen(with_lists, part) == _chosen(_paragraphs(text), part)
     except NotRead:
         return  # only one way of counting finds it
     if not is_same:
@@ -96,8 +87,8 @@ def _matches(text: str, part: Part) -> list[Stretch]:
     if part.unit == "words":
         raise NotRead('It does not say how far the text runs. Write "the sentence" or "the paragraph".')
     spans = units(text, part.unit)
-    found = _fitting(text, spans, part, occurrences(text, part.words))
-    return found or _fitting(text, spans, part, occurrences(text, part.words.rstrip(" .,\u2026"), True))
+    found = _fitting(text, spans, part, _occurrences(text, part.words))
+    return found or _fitting(text, spans, part, _occurrences(text, part.words.rstrip(" .,\u2026"), True))
 
 
 def _fitting(text: str, spans: list[Stretch], part: Part, hits: list[Stretch]) -> list[Stretch]:
@@ -108,9 +99,8 @@ def _fitting(text: str, spans: list[Stretch], part: Part, hits: list[Stretch]) -
         if not span.start <= hit.start < hit.end <= span.end:
             continue
         marker = ITEM.match(text[span.start : span.start + 20])
-        is_first = hit.start - span.start <= (marker.end() if marker else 0) + 3 and not re.search(
-            r"\w", text[span.start + (marker.end() if marker else 0) : hit.start]
-        )
+        opening = span.start + (marker.end() if marker else 0)
+        is_first = hit.start - opening <= 3 and not re.search(r"\w", text[opening : hit.start])
         is_last = span.end - hit.end <= 3 and _is_at_edge(text, hit, span, -1)
         if {"begins": is_first, "ends": is_last}.get(part.test, True):
             found[span] = True
@@ -121,14 +111,14 @@ def _quoted(text: str, words: str, is_every: bool) -> list[Stretch]:
     """Where the text says these words: as they are typed, or else as a page shows them, or loosely."""
     if not words:
         raise NotRead("It quotes no words. Put the rule's words between the quotes.")
-    if found := occurrences(text, words):
+    if found := _occurrences(text, words):
         return found
-    if is_every and (plurals := occurrences(text, f"{words}s")):
+    if is_every and (plurals := _occurrences(text, f"{words}s")):
         return [Stretch(each.start, each.end - 1) for each in plurals]
     try:
-        span = Stretch(*find_passage(text, words))
+        span = find_passage(text, words)
     except Refusal as refusal:
-        if found := occurrences(text, words, True):
+        if found := _occurrences(text, words, True):
             return [_with_comma(text, span) if words.endswith(",") else span for span in found]
         hint = refusal.remedy if refusal.remedy.startswith("Did") else "Copy the words from the rule's page."
         raise NotRead(f"The rule does not say what this quotes. {hint}") from None
@@ -141,7 +131,7 @@ def _with_comma(text: str, span: Stretch) -> Stretch:
     return Stretch(span.start, span.end + text.startswith(",", span.end))
 
 
-def occurrences(text: str, words: str, is_loose: bool = False) -> list[Stretch]:
+def _occurrences(text: str, words: str, is_loose: bool = False) -> list[Stretch]:
     """Each place where the text has these whole words, however it is wrapped and whichever quotes it uses.
 
     A loose search also overlooks case, and commas between words.
@@ -181,7 +171,7 @@ def _is_whole(text: str, start: int, end: int) -> bool:
 def units(text: str, unit: Unit) -> list[Stretch]:
     """The text's paragraphs, sentences, lines, list items or lists, in order."""
     if unit == "paragraph":
-        return _blocks(text)
+        return _paragraphs(text)
     if unit == "line":
         return _split(text, [found.start() for found in re.finditer("\n", text)])
     if unit == "sentence":
@@ -197,7 +187,7 @@ def units(text: str, unit: Unit) -> list[Stretch]:
     return lists
 
 
-def _blocks(text: str) -> list[Stretch]:
+def _paragraphs(text: str) -> list[Stretch]:
     return _split(text, [found.start() for found in BLANK_LINE.finditer(text)])
 
 

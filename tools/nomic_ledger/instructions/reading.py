@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from typing import Literal
 
 from nomic_ledger import unforeseen
 from nomic_ledger.game.model.entries import Finding
@@ -9,7 +10,7 @@ from nomic_ledger.game.model.state import State
 from nomic_ledger.game.state.limits import MAX_CHANGES
 from nomic_ledger.game.state.lookups import name_of, rule_name
 from nomic_ledger.instructions.drafts import changes_of
-from nomic_ledger.instructions.model import NotRead
+from nomic_ledger.instructions.model import Instruction, NotRead
 from nomic_ledger.instructions.sentences import Sentence, sentences_in
 from nomic_ledger.instructions.signs import SETS_A_VALUE
 from nomic_ledger.instructions.vocabulary import pattern
@@ -32,8 +33,14 @@ class ProposalReading:
     def count(self, kind: str) -> int:
         return sum(finding["kind"] == kind for finding in self.findings)
 
-    def add(self, finding: Finding) -> None:
-        if finding["kind"] == "change" or self.count(finding["kind"]) < MAX_FINDINGS:
+    def add(
+        self, kind: Literal["change", "unread", "caution", "left"], span: list[int], advice: str = ""
+    ) -> None:
+        """Records a finding, unless there are enough of its kind."""
+        finding: Finding = {"kind": kind, "span": span}
+        if advice:
+            finding["advice"] = advice
+        if kind == "change" or self.count(kind) < MAX_FINDINGS:
             self.findings.append(finding)
 
 
@@ -51,43 +58,44 @@ def _read(state: State, title: str, body: str) -> ProposalReading:
     aside: dict[str, list[Sentence]] = {"limiting": [], "mention": [], "left": []}
     for sentence in sentences_in(body):
         if sentence.instruction:
-            _draft(reading, bench, sentence, title)
+            _add_changes(reading, bench, sentence.instruction, sentence.span, title)
         elif sentence.kind == "unread":
-            reading.add({"kind": "unread", "span": sentence.span, "advice": sentence.advice})
-        elif sentence.kind == "left" and (advice := _as_setting(state, body[slice(*sentence.span)])):
-            reading.add({"kind": "unread", "span": sentence.span, "advice": advice})
+            reading.add("unread", sentence.span, sentence.advice)
+        elif sentence.kind == "left" and (advice := _advice_on_setting(state, body[slice(*sentence.span)])):
+            reading.add("unread", sentence.span, advice)
         else:
             aside[sentence.kind].append(sentence)
         if reading.count("unread") == MAX_FINDINGS:
             break
-    for sentence in aside["limiting"][:MAX_FINDINGS] if reading.changes else ():
-        reading.add({"kind": "unread", "span": sentence.span, "advice": sentence.advice})
-    for sentence in aside["left"][:MAX_FINDINGS]:
-        reading.add({"kind": "left", "span": sentence.span})
+    for sentence in aside["limiting"] if reading.changes else ():
+        reading.add("unread", sentence.span, sentence.advice)
+    for sentence in aside["left"]:
+        reading.add("left", sentence.span)
     for sentence in aside["mention"][:MAX_FINDINGS]:
         if not _is_about(reading.changes, body[slice(*sentence.span)]):
-            reading.add({"kind": "caution", "span": sentence.span, "advice": MENTION})
+            reading.add("caution", sentence.span, MENTION)
     return reading
 
 
-def _draft(reading: ProposalReading, bench: Workbench, sentence: Sentence, title: str) -> None:
-    assert sentence.instruction
+def _add_changes(
+    reading: ProposalReading, bench: Workbench, instruction: Instruction, span: list[int], title: str
+) -> None:
     bench.cautions.clear()
     try:
-        changes = changes_of(bench, sentence.instruction, title)
+        changes = changes_of(bench, instruction, title)
         if len(reading.changes) + len(changes) > MAX_CHANGES:
             raise NotRead(f"A proposal makes at most {MAX_CHANGES} changes. Split it in two.")
     except NotRead as unclear:
-        reading.add({"kind": "unread", "span": sentence.span, "advice": unclear.advice})
+        reading.add("unread", span, str(unclear))
         return
     reading.changes += changes
     for _ in changes:
-        reading.add({"kind": "change", "span": sentence.span})
+        reading.add("change", span)
     for caution in dict.fromkeys(bench.cautions):
-        reading.add({"kind": "caution", "span": sentence.span, "advice": caution})
+        reading.add("caution", span, caution)
 
 
-def _as_setting(state: State, words: str) -> str:
+def _advice_on_setting(state: State, words: str) -> str:
     """How to put a request that names a setting and not its rule. The players cannot carry that out."""
     if found := pattern(SETS_A_VALUE).match(words):
         name = name_of(found[1])

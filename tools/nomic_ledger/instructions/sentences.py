@@ -18,7 +18,7 @@ from nomic_ledger.instructions.vocabulary import (
     pattern,
 )
 
-Kind = Literal["instruction", "unread", "limiting", "mention", "left"]
+SentenceKind = Literal["instruction", "unread", "limiting", "mention", "left"]
 
 FULL_STOP = r"(?<!\be\.g)(?<!\bi\.e)(?<!\b(?-i:[A-Z]))[.!?]++[)*_]*+(?=\s|\Z)"
 PARAGRAPH_END = rf"(?<!:)\n\n(?!{PASSAGE}|(?-i:[a-z]))|(?<={PASSAGE})\n(?=(?-i:[A-Z]))"
@@ -27,7 +27,7 @@ LIMITING = "It may limit the instructions. Take it out, or put it in [square bra
 
 
 class Sentence(NamedTuple):
-    kind: Kind
+    kind: SentenceKind
     span: list[int]  # in the body
     advice: str = ""
     instruction: Instruction | None = None
@@ -45,14 +45,13 @@ def sentences_in(body: str) -> Iterator[Sentence]:
         if sentence := _next_sentence(cursor):
             yield sentence
     if outline.unclosed is not None:
-        yield from _after_unclosed_mark(body, outline)
+        yield _after_unclosed_mark(body, outline.unclosed)
 
 
-def _after_unclosed_mark(body: str, outline: Outline) -> Iterator[Sentence]:
-    assert outline.unclosed is not None
+def _after_unclosed_mark(body: str, mark: int) -> Sentence:
     advice = "This opens a quotation or a remark that is never closed. Close it."
-    has_instruction = pattern(rf"\b(?:{EDIT}|{ENACT})\b").search(body, outline.unclosed)
-    yield Sentence("unread" if has_instruction else "limiting", [outline.unclosed, len(body)], advice)
+    has_instruction = pattern(rf"\b(?:{EDIT}|{ENACT})\b").search(body, mark)
+    return Sentence("unread" if has_instruction else "limiting", [mark, len(body)], advice)
 
 
 def _next_sentence(cursor: Cursor) -> Sentence | None:
@@ -61,7 +60,7 @@ def _next_sentence(cursor: Cursor) -> Sentence | None:
         found = instruction(cursor)
         return Sentence("instruction", outline.span(start, cursor.at), instruction=found)
     except NotRead as unclear:
-        advice = unclear.advice
+        advice = str(unclear)
     except NoMatch:
         pass
     cursor.at = start
@@ -73,7 +72,7 @@ def _next_sentence(cursor: Cursor) -> Sentence | None:
     span = outline.span(start, cursor.at)
     if advice:
         return Sentence("unread", span, advice)
-    words = " ".join(outline.text[start : cursor.at].split())
+    words = " ".join(cursor.since(start).split())
     kind = None if words.endswith("?") else _kind_of(words, cursor)
     if is_heading:
         kind = "limiting" if _shows(words, rf"^#+ {CONDITION}\b") and cursor.sees(INSTRUCTION) else None
@@ -88,7 +87,7 @@ def _next_sentence(cursor: Cursor) -> Sentence | None:
     return Sentence(kind, span) if kind else None
 
 
-def _kind_of(words: str, cursor: Cursor) -> Kind | None:
+def _kind_of(words: str, cursor: Cursor) -> SentenceKind | None:
     """What a sentence that the grammar does not know may ask for."""
     if _shows(words, *signs.ASKS_FOR_A_RULE_CHANGE):
         return "unread"

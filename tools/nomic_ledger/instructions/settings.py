@@ -1,6 +1,7 @@
 """Carry an edit of a rule's text over to its template, where a setting's value is only a {name}."""
 
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
 from nomic_ledger.game.model.state import RuleVersion
@@ -46,13 +47,12 @@ def in_template(rule: RuleVersion, edit: Edit, may_drop: bool) -> tuple[Edit, di
             raise NotRead(f"It gives the setting {slot.name} two values. Give it one.")
         new, at = f"{new}{edited[at : found[0]]}{{{slot.name}}}", found[1]
 
-    def moved(offset: int) -> int:
-        return offset + sum(
-            len(each.name) + 2 - (each.end - each.start) for each in slots if each.end <= offset
-        )
+    def in_template_at(offset: int) -> int:
+        earlier = (each for each in slots if each.end <= offset)
+        return offset + sum(len(f"{{{each.name}}}") - (each.end - each.start) for each in earlier)
 
     changed = {name: value for name, value in values.items() if value != shown(rule["settings"][name])}
-    return Edit(moved(start), moved(end), new + edited[at:stop]), changed
+    return Edit(in_template_at(start), in_template_at(end), new + edited[at:stop]), changed
 
 
 def touched_slots(rule: RuleVersion, edit: Edit) -> list[Slot]:
@@ -101,10 +101,9 @@ def _candidates(
     if isinstance(kind, NumberKind):
         value = r"(?<![\w.])-?[0-9]++(?:[.,/][0-9]++)?(?!\w)"
     else:
-        known = sorted(
-            kind.choices or (("yes", "no") if kind.type == "flag" else (old,)), key=len, reverse=True
-        )
-        choices = "|".join(r"\s+".join(map(re.escape, each.split())) for each in known)
+        known = kind.choices or (("yes", "no") if kind.type == "flag" else (old,))
+        longest_first = sorted(known, key=len, reverse=True)
+        choices = "|".join(r"\s+".join(map(re.escape, each.split())) for each in longest_first)
         value = rf"(?<!\w)(?:{choices})(?!\w)"
     found = [each.span() for each in re.compile(value, re.IGNORECASE).finditer(edited, start, end)]
     if found or kind.type != "text":
@@ -134,6 +133,4 @@ def _in_common(first: list[str], second: list[str]) -> int:
     if not first and not second:
         return 1
     pairs = zip(first, second, strict=False)
-    return next(
-        (index for index, (one, other) in enumerate(pairs) if one != other), min(len(first), len(second))
-    )
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from nomic_ledger.instructions.cursor import Cursor, NoMatch
 from nomic_ledger.instructions.model import (
+    AmendmentStep,
     Insert,
     MarkedText,
     Part,
@@ -13,12 +14,12 @@ from nomic_ledger.instructions.model import (
     RulePlace,
     SetValue,
     Side,
-    Step,
     Unit,
 )
 from nomic_ledger.instructions.phrases import (
-    BARE_TITLE,
+    CAPITALISED_TITLE,
     COUNTS,
+    INCLUDING,
     POSITION,
     UNITS,
     any_rule_name,
@@ -26,6 +27,7 @@ from nomic_ledger.instructions.phrases import (
     place,
     position_of,
     rule_name,
+    take_position,
     unit_name,
     within,
 )
@@ -46,11 +48,12 @@ TO_READ = (
     rf"{IN_FULL} ?(?:to(?: instead)? (?:read|say)|to have(?= the following text)|{SO_IT_READS}){IN_FULL}"
 )
 READING = r"(?:(?:that|which) (?:reads|says|states)|reading|saying|to read|stating)(?: as follows)?"
+SIDE_OF_VERB: dict[str, Side] = {"prepend": "start", "append": "end", "add": "end"}
 SIGNS = {"comma": ",", "semicolon": ";", "colon": ":", "period": ".", "full stop": "."}
 VALUE = r"([+-]?[0-9]{1,18}(?:\.[0-9]{1,18})?|\w{1,40})"
 
 
-def step(cursor: Cursor) -> Step:
+def step(cursor: Cursor) -> AmendmentStep:
     for read in (_retitling, _setting, _replacement, _substitution, _deletion, _insertion, _renumbering):
         if found := cursor.attempt(read):
             return found
@@ -76,15 +79,13 @@ def _kind_of_text(cursor: Cursor) -> tuple[Unit | None]:
     cursor.take("new|additional|further")
     cursor.take("top-level")
     unit = cursor.attempt(unit_name)
-    if cursor.at == start or not (
-        unit or cursor.outline.text[start : cursor.at].lower().endswith(("following", "this"))
-    ):
+    if not unit and not cursor.since(start).lower().endswith(("following", "this")):
         raise NoMatch
-    cursor.take(r"\(including [^()]{1,40}\)")
+    cursor.take(INCLUDING)
     return (unit,)
 
 
-def _retitling(cursor: Cursor) -> Step:
+def _retitling(cursor: Cursor) -> AmendmentStep:
     if cursor.take(RETITLE):
         is_named = not cursor.take(rf"it|(?:the|that) rule(?= to| as)|(?=to\b|{PASSAGE}(?! ?(?:to|as|\()))")
     else:
@@ -93,16 +94,14 @@ def _retitling(cursor: Cursor) -> Step:
     name = any_rule_name(cursor) if is_named else None
     if name and cursor.take("from"):
         name = replace(name, title=cursor.passage().text)
-    if cursor.take(r",? ?(?:to(?: be| read)?|as|with)") and (
-        bare := cursor.take(rf"(?=(?-i:[A-Z])){BARE_TITLE}")
-    ):
+    if cursor.take(r",? ?(?:to(?: be| read)?|as|with)") and (bare := cursor.take(CAPITALISED_TITLE)):
         return SetValue(RulePlace(rule=name), "title", bare[1])
     if name and name.number and cursor.outline.text[cursor.at - 1] == PASSAGE:  # Retitle Rule 5 "Urn"
         return SetValue(RulePlace(rule=RuleName(name.number)), "title", name.title.rstrip(".,"))
     return SetValue(RulePlace(rule=name), "title", new_title(cursor))
 
 
-def _setting(cursor: Cursor) -> Step:
+def _setting(cursor: Cursor) -> AmendmentStep:
     """Such as `set the quorum of Rule 3 to 4`."""
     verb = (
         r"(?:set(?:ting)?|chang(?:e|ing)|(?:in|de)creas(?:e|ing)|rais(?:e|ing)|lower(?:ing)?|reduc(?:e|ing))"
@@ -114,7 +113,7 @@ def _setting(cursor: Cursor) -> Step:
     return SetValue(target, name, cursor.need(VALUE)[1])
 
 
-def _replacement(cursor: Cursor) -> Step:
+def _replacement(cursor: Cursor) -> AmendmentStep:
     verb = cursor.need(REPLACE)[0].strip().lower()
     if verb.startswith(("rewrit", "reword")) and (whole := cursor.attempt(_rewritten_place)):
         return Replace(whole, new_text(cursor))
@@ -135,14 +134,14 @@ def replaced_place(cursor: Cursor) -> Replace:
     return Replace(_narrowed(cursor, old), new)
 
 
-def _substitution(cursor: Cursor) -> Step:
+def _substitution(cursor: Cursor) -> AmendmentStep:
     cursor.need(SUBSTITUTE)
     new = new_text(cursor)
     cursor.need("for")
     return Replace(_narrowed(cursor, place(cursor)), new)
 
 
-def _deletion(cursor: Cursor) -> Step:
+def _deletion(cursor: Cursor) -> AmendmentStep:
     cursor.need(DELETE)
     old = _narrowed(cursor, place(cursor))
     in_its_place = rf"insert(?:ing)?(?= ?{PASSAGE}(?! ?(?:before|after|at|to|as)\b))"
@@ -153,7 +152,7 @@ def _deletion(cursor: Cursor) -> Step:
     return Replace(old, MarkedText(""))
 
 
-def _renumbering(cursor: Cursor) -> Step:
+def _renumbering(cursor: Cursor) -> AmendmentStep:
     which = r"(?:each of |all )?(?:the )?(?:subsequent |following |remaining |later |other )?(?:top-level )?"
     cursor.need(rf"renumber(?:ing)? {which}(?:rest|{UNITS['item']}|list)(?: accordingly| as needed)?")
     cursor.take(rf"[;,] that is,(?:(?!\b{CONDITION}\b)[^.{PASSAGE}]){{1,200}}")
@@ -169,13 +168,11 @@ def _narrowed(cursor: Cursor, old: RulePlace) -> RulePlace:
     return old
 
 
-def _insertion(cursor: Cursor) -> Step:
+def _insertion(cursor: Cursor) -> AmendmentStep:
     """What is added, what it is and where it goes may come in any order."""
     first = cursor.attempt(_where) if cursor.sees("after|before|at|to") else None
     verb = cursor.need(rf",? ?({INSERT})")[1].lower()
-    side: Side | None = (
-        "start" if verb.startswith("prepend") else None if verb.startswith("insert") else "end"
-    )
+    side = SIDE_OF_VERB.get(verb.removesuffix("ing"))
     new: MarkedText | None = None
     unit: Unit | None = None
     side, target = (first[0] or side, first[1]) if first else (side, RulePlace())
@@ -238,15 +235,13 @@ def _place_before_text(cursor: Cursor) -> RulePlace:
 def _role(cursor: Cursor) -> tuple[Unit, Side | None, RulePlace]:
     """Such as `as a new paragraph`, or `as the second sentence of Rule 3`."""
     cursor.need(r",? ?as(?: an?| the| its)?(?: new| separate| own)?")
-    position = position_of(found.groups()) if (found := cursor.take(POSITION)) else None
+    position = take_position(cursor)
     unit = unit_name(cursor)
     outer = within(cursor, RulePlace())
-    if position is None or position in (0, -1):
-        parts = outer.parts or ((Part("list"),) if unit == "item" and position is not None else ())
-        return (
-            unit,
-            None if position is None else "end" if position else "start",
-            RulePlace(parts, outer.rule),
-        )
+    if position is None:
+        return unit, None, outer
+    if position in (0, -1):
+        parts = outer.parts or ((Part("list"),) if unit == "item" else ())
+        return unit, "end" if position else "start", RulePlace(parts, outer.rule)
     neighbour = Part(unit, position - 1 if position > 0 else position + 1)
     return unit, "after" if position > 0 else "before", RulePlace((neighbour, *outer.parts), outer.rule)

@@ -70,7 +70,7 @@ def test_an_act_reaches_only_what_is_kept_by_hand(club, parts):
 
 def test_a_trade_waits_unrolled_until_the_other_side_agrees(club):
     output = trade(club)
-    assert "adds -2 to bo's wood" in output and "Draw" not in output
+    assert "takes 2 from bo's wood" in output and "Draw" not in output
     assert "Waiting on bo: agree act=1" in club.run("state")
     assert "waits for bo, and not for cy" in club.move("cy", "agree", act=1)
     assert held(club, "wood") == {"ada": 10, "bo": 10}

@@ -9,7 +9,6 @@ from nomic_ledger.game.model.effects import Effect, Location
 from nomic_ledger.game.model.state import RuleVersion, Starter, State, Stored
 from nomic_ledger.game.rules.rulebook import Declarations, Handler, Rulebook
 from nomic_ledger.game.state.errors import Refusal
-from nomic_ledger.game.state.limits import MAX_ENTRY_SIZE
 from nomic_ledger.game.state.lookups import present_number
 from nomic_ledger.game.state.store import Store
 from nomic_ledger.language import STEPS, Fault, Meter, Misuse
@@ -141,6 +140,16 @@ class Game:
         return _CausedBy(self.store, rule)
 
     @contextmanager
+    def taken_back(self) -> Iterator[None]:
+        """Rolls back whatever is done meanwhile, however it ends. `previewing` is restored too."""
+        point, previewing = self.savepoint(), self.previewing
+        try:
+            yield
+        finally:
+            self.roll_back(point)
+            self.previewing = previewing
+
+    @contextmanager
     def sandbox(self, draw_seed: int | None = None, coverage: Coverage | None = None) -> Iterator[None]:
         """Try something between steps and take it back.
 
@@ -165,10 +174,6 @@ class Game:
         """Stop a write that a rule guards against."""
         if self.book.guarded:
             self._guard(self, path, stored)
-
-    def has_room(self, share: float = 1) -> bool:
-        """Whether the step's effects still fit one ledger entry, or a share of one."""
-        return self.store.fits(self.step.first_effect, MAX_ENTRY_SIZE * share)
 
 
 # Classes, since every move enters several of these and a generator takes three times as long.

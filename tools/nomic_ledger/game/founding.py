@@ -104,18 +104,16 @@ def read_ruleset(files: Mapping[str, bytes]) -> Ruleset:
         if file_name.lower() == "readme.md":
             about |= _about(data)
         elif not (match := RULE_FILE.fullmatch(file_name)):
-            problems.append(
-                Problem(path, 1, "A rule's file is named by its number.", "Rename it, as in 101.md.")
-            )
+            cause = "A rule's file is named by its number."
+            problems.append(Problem(path, 1, cause, "Rename it, as in 101.md."))
         elif (number := int(match[1])) in rules:
             cause = f"Rule {number} is in {rules[number].source.path} too."
             problems.append(Problem(path, 1, cause, "Give it another number."))
         else:
             rules[number] = read_rule_file(path, data)
     if not 0 < len(rules) <= MAX_RULES:
-        problems.append(
-            Problem(".", 1, f"A ruleset has 1 to {MAX_RULES:,} rules.", "Write each as NUMBER.md.")
-        )
+        cause = f"A ruleset has 1 to {MAX_RULES:,} rules."
+        problems.append(Problem(".", 1, cause, "Write each as NUMBER.md."))
     return Ruleset(rules, about, problems)
 
 
@@ -215,9 +213,8 @@ def _check_names(game: Game, rule: FoundingRule, version: RuleVersion, fault: Fa
             rule.fault(line, f'"{name}" is not defined.', suggestion(name, known))
     for match in PLACEHOLDER.finditer(version["_template"]):
         if match[1] not in version["settings"] and (meant := nearest(match[1], version["settings"])):
-            refusal = Refusal(
-                f"The rule has no setting {quoted(match[1])}.", f'Did you mean "{meant}"?', "text"
-            )
+            cause = f"The rule has no setting {quoted(match[1])}."
+            refusal = Refusal(cause, f'Did you mean "{meant}"?', "text")
             refusal.line = version["_template"].count("\n", 0, match.start())
             rule.refuse(refusal)
 

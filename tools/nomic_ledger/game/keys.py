@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from nomic_ledger.game.core import Game
-from nomic_ledger.game.model.entries import Entry
+from nomic_ledger.game.model.entries import Details, Entry
 from nomic_ledger.game.model.state import Box
 from nomic_ledger.game.play.deadlines import due_deadline, set_deadline
 from nomic_ledger.game.state.boxes import boxes_due_at, proposal_of
@@ -34,9 +34,7 @@ def _record_public_key(game: Game, at: str, number: str, box_id: str, public_key
     with game.caused_by(game.state["_boxes"][number]["rule"]):
         game.store.set(["_boxes", number, "id"], box_id)
         game.store.set(["_boxes", number, "public_key"], public_key)
-    entry = _entry(game, number, "gets its key")
-    entry["details"] |= {"id": box_id, "public_key": public_key}
-    return entry
+    return _entry(game, number, "gets its key", {"id": box_id, "public_key": public_key})
 
 
 def _record_private_key(game: Game, at: str, number: str, private_key: str) -> Entry:
@@ -47,16 +45,14 @@ def _record_private_key(game: Game, at: str, number: str, private_key: str) -> E
         if deadline := box.get("waiting"):
             game.store.delete(["_boxes", number, "waiting"])
             set_deadline(game, deadline)
-    entry = _entry(game, number, "is unlocked")
-    entry["details"]["private_key"] = private_key
-    return entry
+    return _entry(game, number, "is unlocked", {"private_key": private_key})
 
 
-def _entry(game: Game, number: str, what: str) -> Entry:
+def _entry(game: Game, number: str, what: str, key: Details) -> Entry:
     box = game.state["_boxes"][number]
     summary = f"The box for {_contents_in_words(game, box)} {what}"
     entry: Entry = {"at": game.now, "kind": "key", "effects": game.store.commit()}
-    entry["details"] = {"summary": summary, "box": number}
+    entry["details"] = {"summary": summary, "box": number, **key}
     if slug := proposal_of(box):
         entry["proposal"] = slug
     return entry
@@ -76,13 +72,11 @@ def record_key_again(game: Game, entry: Entry) -> Entry | None:
     if due and due[1]["at"] < at:
         return None
     if "private_key" not in details:
-        is_sound = "id" not in box and len(bytes.fromhex(details["public_key"])) == 32
-        return (
-            _record_public_key(game, at, number, details["id"], details["public_key"]) if is_sound else None
-        )
-    is_time = "waiting" in box or bool(
-        due and due[1]["at"] == at and number in boxes_due_at(game.state, due[1])
-    )
+        if "id" in box or len(bytes.fromhex(details["public_key"])) != 32:
+            return None
+        return _record_public_key(game, at, number, details["id"], details["public_key"])
+    opened_now = boxes_due_at(game.state, due[1]) if due and due[1]["at"] == at else []
+    is_time = "waiting" in box or number in opened_now
     if not is_time or public_key_of(details["private_key"]) != box["public_key"]:
         return None
     return _record_private_key(game, at, number, details["private_key"])

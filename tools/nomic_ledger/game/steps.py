@@ -13,16 +13,12 @@ from nomic_ledger.game.model.forge import Receipt, account_of, clerk_of, salt_of
 from nomic_ledger.game.model.state import State
 from nomic_ledger.game.play.deadlines import due_deadline
 from nomic_ledger.game.play.draws import mix_salt
-from nomic_ledger.game.play.forms import ENGINE_FORMS
+from nomic_ledger.game.play.forms import MAINTAINERS_MOVES
 from nomic_ledger.game.play.guards import guard_write
 from nomic_ledger.game.play.judging import Verdict, judge
 from nomic_ledger.game.play.loading import load_rules
 from nomic_ledger.game.play.timers import meet_deadline
-from nomic_ledger.game.state.limits import (
-    MAX_PROBLEM_TEXT,
-    MAX_VOID_FIELDS_SIZE,
-    MAX_VOID_PROBLEMS,
-)
+from nomic_ledger.game.state.limits import MAX_PROBLEM_TEXT, MAX_VOID_FIELDS_SIZE, MAX_VOID_PROBLEMS
 from nomic_ledger.game.state.notes import with_notes_trimmed
 from nomic_ledger.game.state.values import stored_size
 from nomic_ledger.language import Fault
@@ -60,12 +56,7 @@ def run_deadlines(game: Game, until: str, keyholder: Keyholder | None = None) ->
         key, deadline = due
         game.begin(deadline["at"], deadline["move"])
         fault = meet_deadline(game, key, deadline)
-        entry: Entry = {
-            "at": game.now,
-            "kind": "deadline",
-            "deadline": deadline,
-            "effects": _finish(game),
-        }
+        entry: Entry = {"at": game.now, "kind": "deadline", "deadline": deadline, "effects": _finish(game)}
         if "proposal" in deadline:
             entry["proposal"] = deadline["proposal"]
         if fault:
@@ -104,11 +95,9 @@ def try_move(game: Game, submission: Submission) -> list[Problem]:
 
 def verdict_on(game: Game, submission: Submission) -> Verdict:
     """How `play` would judge a move. The game is left as it was."""
-    point = game.savepoint()
-    game.begin(submission.at, submission.move.path)
-    verdict = _judge(game, submission)
-    game.roll_back(point)
-    return verdict
+    with game.taken_back():
+        game.begin(submission.at, submission.move.path)
+        return _judge(game, submission)
 
 
 def _judge(game: Game, submission: Submission) -> Verdict:
@@ -118,13 +107,8 @@ def _judge(game: Game, submission: Submission) -> Verdict:
     verdict = judge(game, move, submission.is_maintainer, submission.is_bot)
     if not verdict.accepted:
         game.roll_back(point)
-    elif (
-        move.kind == "join"
-        and receipt
-        and not clerk_of(receipt)
-        and (account := account_of(receipt)) is not None
-    ):
-        game.store.set(["_accounts", str(account)], move.player)
+    elif move.kind == "join" and receipt and not clerk_of(receipt) and account_of(receipt) is not None:
+        game.store.set(["_accounts", str(account_of(receipt))], move.player)
     return verdict
 
 
@@ -160,7 +144,7 @@ def _move_record(submission: Submission, verdict: Verdict) -> MoveRecord:
         record["at"] = move.at
     if submission.is_bot:
         record["bot"] = True
-    if submission.is_maintainer and move.kind in ENGINE_FORMS and ENGINE_FORMS[move.kind].for_maintainers:
+    if submission.is_maintainer and move.kind in MAINTAINERS_MOVES:
         record["maintainer"] = True
     # A ballot's fields say how many of its votes were void, so they are kept whatever their size.
     if verdict.fields is not None and (
@@ -177,8 +161,7 @@ def _record_void(game: Game, path: str, groups: list[list[Problem]]) -> list[Pro
             Problem(path, problem.line, problem.cause[:MAX_PROBLEM_TEXT], problem.remedy[:MAX_PROBLEM_TEXT])
             for problem in problems[:MAX_VOID_PROBLEMS]
         ]
-        index = game.store.append(["void"], {"path": path})
-        game.store.tell(["void", index, "reason"], " ".join(map(str, short)))
+        game.store.add_void(path, " ".join(map(str, short)))
         recorded += [{"line": each.line, "cause": each.cause, "remedy": each.remedy} for each in short]
     return recorded
 

@@ -6,7 +6,7 @@ from itertools import count
 from nomic_ledger import letters
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.entries import Entry
-from nomic_ledger.game.play.sealed_arrival import sealed_fields
+from nomic_ledger.game.play.seals.arrival import sealed_fields
 from nomic_ledger.game.state.lookups import slug_of
 from nomic_ledger.game.steps import Submission, try_move
 from nomic_ledger.ledger.intake import read_moves, take_in

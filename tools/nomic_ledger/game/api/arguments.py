@@ -2,8 +2,16 @@
 
 from typing import Any
 
+from nomic_ledger import letters
+from nomic_ledger.game.core import Game
+from nomic_ledger.game.model.state import Owner
+from nomic_ledger.game.rules.names import check_field_name
+from nomic_ledger.game.state.errors import Unfit, quoted
 from nomic_ledger.game.state.limits import MAX_CHOICES, MAX_NOTE, MAX_WHOLE
-from nomic_ledger.language import Function, Misuse, type_name
+from nomic_ledger.game.state.lookups import slug_of
+from nomic_ledger.game.state.times import moment_of
+from nomic_ledger.game.state.values import stored_key
+from nomic_ledger.language import Function, Misuse, text_of, type_name
 
 
 def text_argument(value: Any, what: str) -> str:
@@ -30,3 +38,37 @@ def function_argument(value: Any, taker: str) -> Function:
     if not isinstance(value, Function) or value.code.required:
         raise Misuse(f"{taker} takes a function that needs no arguments.")
     return value
+
+
+def owner_argument(owner: Any, name: Any) -> Owner:
+    """Returns the owner that rule code gave, if it can have a field of this name."""
+    return check_field_name(owner, text_argument(name, "A field's name"))
+
+
+def time_argument(game: Game, time: Any) -> str:
+    """Returns the time that rule code gave, or now if it gave none."""
+    if time is None:
+        return game.now
+    moment_of(time)
+    return str(time)
+
+
+def handle_argument(game: Game, player: Any) -> str:
+    handle = letters.lower(stored_key(player))
+    if handle not in game.state["players"]:
+        raise Unfit(f"There is no player {quoted(handle)}.")
+    return handle
+
+
+def slug_argument(game: Game, proposal: Any) -> str:
+    """The slug of a proposal that is about to be acted on, which means going through the deadlines."""
+    game.meter.charge(len(game.state["_deadlines"]))
+    return slug_of(game.state, stored_key(proposal))
+
+
+def sentence(game: Game, value: Any, limit: int = MAX_NOTE) -> str:
+    """A value as one line of text, cut to a limit and paid for."""
+    text = text_of(value, game.meter)
+    text = text if len(text) <= limit else text[:limit] + "…"
+    game.meter.charge(len(text))
+    return " ".join(text.split())

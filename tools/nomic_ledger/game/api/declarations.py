@@ -3,10 +3,9 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from nomic_ledger.game.api.arguments import text_argument, whole_argument, words_argument
+from nomic_ledger.game.api.arguments import owner_argument, text_argument, whole_argument, words_argument
 from nomic_ledger.game.core import Game
-from nomic_ledger.game.model.state import Owner
-from nomic_ledger.game.rules.names import NAME, check_field_name, check_move_name, is_field_name
+from nomic_ledger.game.rules.names import NAME, check_move_name, is_field_name
 from nomic_ledger.game.rules.rulebook import (
     CHECKS,
     EVENTS,
@@ -40,10 +39,6 @@ def _declaring(meter: Meter) -> Declarations:
     return declarations
 
 
-def _owner(owner: Any, name: Any) -> Owner:
-    return check_field_name(owner, text_argument(name, "A field's name"))
-
-
 def _field(
     meter: Meter,
     /,
@@ -63,7 +58,7 @@ def _field(
     summary: Any = "",
     labels: Any = None,
 ) -> None:
-    declarations, owner = _declaring(meter), _owner(owner, name)
+    declarations, owner = _declaring(meter), owner_argument(owner, name)
     if not isinstance(kind, Kind) or kind.like or kind.private:
         raise Misuse("A field needs a kind such as Whole() or Text(), and cannot be Like or private.")
     if (score or unique) and owner != "player":
@@ -192,7 +187,7 @@ def _number_from(meter: Meter, /, proposals: Any = 1, rules: Any = 0) -> None:
 
 
 def _office(meter: Meter, /, title: Any, field: Any, key: Any = None) -> None:
-    _owner("game", field)
+    owner_argument("game", field)
     key = None if key is None else text_argument(key, "The key")
     _declaring(meter).offices.append(Office(text_argument(title, "An office's title"), field, key))
 

@@ -7,7 +7,7 @@ from nomic_ledger.game.api.views import (
     WRITE_STEPS,
     TableView,
     VotesView,
-    account_for,
+    count_growth,
     require_writable,
     view_of,
 )
@@ -58,7 +58,7 @@ def write_field(game: Game, owner: Owner, path: Location, stored: Stored) -> Non
     if field.kind.type in ("table", "list"):
         before = stored_size(game.store.get(path[:-1]).get(name))
         game.meter.charge(before // 8)
-        account_for(game, stored_size(stored) - before)
+        count_growth(game, stored_size(stored) - before)
     game.store.set(path, stored)
 
 

@@ -25,7 +25,7 @@ def view_of(game: Game, stored: Stored, path: Location | None, items: Items | No
     return ListView(game, stored, path, items) if type(stored) is list else stored
 
 
-def account_for(game: Game, growth: int) -> None:
+def count_growth(game: Game, growth: int) -> None:
     """Keep the total size of what rules store within its limit."""
     total = game.state["_counters"]["stored"] + growth
     if growth > 0 and total > MAX_STORED_SIZE:
@@ -91,13 +91,13 @@ class _View:
         place = self._place(key)
         before = self._size_of(key) if exists else 0
         self.game.store.set(place, self._stored(value, place))
-        account_for(self.game, self._size_of(key) - before)
+        count_growth(self.game, self._size_of(key) - before)
 
     def _remove(self, key: str | int) -> None:
         place = self._place(key)
         self.game.require_allowed(place, None)
         self.game.meter.charge(len(self.data) // 4)
-        account_for(self.game, -self._size_of(key))
+        count_growth(self.game, -self._size_of(key))
         self.game.store.delete(place)
 
 
@@ -110,7 +110,7 @@ class TableView(_View, HostDict):
 
     def get(self, key: Any, default: Any = None) -> Any:
         name = None if key is None else stored_key(key)
-        return self._item(name) if name in self.data and name is not None else default
+        return self._item(name) if name is not None and name in self.data else default
 
     def __iter__(self) -> Iterator[str]:
         self.game.meter.charge(len(self.data) // 16)
@@ -167,4 +167,4 @@ class ListView(_View, HostList):
         place = self._place(position)
         self.game.meter.charge((len(self.data) - position) // 16)
         self.game.store.insert(place, self._stored(value, place))
-        account_for(self.game, self._size_of(position))
+        count_growth(self.game, self._size_of(position))

@@ -13,13 +13,13 @@ from nomic_ledger.game.explain.phrases import one_line, value_quoted
 from nomic_ledger.game.explain.words import describe
 from nomic_ledger.game.model.effects import had_value, headline_of, old_value_of, op_of, path_of, value_of
 from nomic_ledger.game.model.entries import Entry
-from nomic_ledger.game.model.state import Box, Deadline, State, Stored
+from nomic_ledger.game.model.state import Box, Deadline, State, Stored, is_scheduled
 from nomic_ledger.game.play.timers import meet_deadline
+from nomic_ledger.game.rules.rulebook import CORE_MOVES
 from nomic_ledger.game.state.boxes import proposal_of
-from nomic_ledger.game.state.values import to_raw
+from nomic_ledger.game.state.values import raw_values
 from nomic_ledger.moves import Raw
 
-ENGINE_MOVES = ("join", "propose", "revise", "vote")
 MAX_TRIED = 20  # events, soonest first, that are run in advance to see whether they still do anything
 
 
@@ -56,22 +56,19 @@ class SpoiltSeal(NamedTuple):
 
 
 def _of_deadline(key: str, deadline: Deadline, state: State) -> Affair:
-    inputs = {name: to_raw(value) for name, value in deadline["args"].items()}
-    affair = Affair(
-        key, deadline_words(deadline, state), deadline["at"], deadline["rule"], deadline["move"], inputs
-    )
-    if "box" not in deadline:
-        return affair
-    move = deadline["event"].removesuffix(" opened")
-    return affair._replace(key=deadline["box"], words=_box_words(move, inputs), sealed_move=move)
+    inputs = raw_values(deadline["args"])
+    words, sealed_move = deadline_words(deadline, state), None
+    if "box" in deadline:
+        sealed_move = deadline["event"].removesuffix(" opened")
+        key, words = deadline["box"], _box_words(sealed_move, inputs)
+    return Affair(key, words, deadline["at"], deadline["rule"], deadline["move"], inputs, sealed_move)
 
 
 def _of_box(key: str, box: Box, state: State) -> Affair:
     if "waiting" in box:
         return _of_deadline(key, box["waiting"], state)
-    return Affair(
-        key, _box_words(box["move"], box["inputs"]), None, box["rule"], None, box["inputs"], box["move"]
-    )
+    words = _box_words(box["move"], box["inputs"])
+    return Affair(key, words, None, box["rule"], None, box["inputs"], box["move"])
 
 
 def _box_words(move: str, inputs: dict[str, Raw]) -> str:
@@ -84,17 +81,22 @@ def running(game: Game) -> list[Affair]:
     state = game.state
     found = {key: _of_box(key, box, state) for key, box in state["_boxes"].items() if not proposal_of(box)}
     awaited = {(each["rule"], each["by"]) for each in state["_expected"].values()}
-    events = [(key, each) for key, each in state["_deadlines"].items() if "args" in each]
+    events = [(key, each) for key, each in state["_deadlines"].items() if is_scheduled(each)]
     for place, (key, deadline) in enumerate(sorted(events, key=lambda item: item[1]["at"])):
-        if "box" not in deadline and (deadline["rule"], deadline["at"]) in awaited:
+        if _only_times_a_wait(deadline, awaited):
             continue
-        if place >= MAX_TRIED or not _is_settled(game, key, deadline):
+        if place >= MAX_TRIED or not _would_do_nothing(game, key, deadline):
             affair = _of_deadline(key, deadline, state)
             found[affair.key] = affair
     return sorted(found.values(), key=lambda affair: affair.ends or "later")
 
 
-def _is_settled(game: Game, key: str, deadline: Deadline) -> bool:
+def _only_times_a_wait(deadline: Deadline, awaited: set[tuple[int | None, str | None]]) -> bool:
+    """Returns whether an event has no box, and its rule and time are those of an expected move."""
+    return "box" not in deadline and (deadline["rule"], deadline["at"]) in awaited
+
+
+def _would_do_nothing(game: Game, key: str, deadline: Deadline) -> bool:
     """Whether an event is about one thing and would do nothing to it, as with a case that has been judged."""
     if "box" in deadline or not deadline["args"] or deadline["event"] not in game.book.on:
         return False
@@ -116,7 +118,7 @@ def moves_for(affair: Affair, game: Game, start: Entry | None = None) -> dict[st
     """
     if affair.sealed_move:
         return {affair.sealed_move: affair.inputs}
-    offers = {name: offers[-1] for name, offers in game.book.move.items() if name not in ENGINE_MOVES}
+    offers = {name: offers[-1] for name, offers in game.book.move.items() if name not in CORE_MOVES}
     own = [name for name, offer in offers.items() if offer.rule == affair.rule]
     starter = start["move"]["kind"] if start and "move" in start else None
     return {
@@ -167,17 +169,13 @@ def _events_changed(entry: Entry) -> tuple[dict[str, Deadline], dict[str, Deadli
             continue
         if path[0] == "_expected":
             awaited.add((record["rule"], record["by"]))
-        elif "args" in record and not had_value(effect):
+        elif is_scheduled(record) and not had_value(effect):
             added[path[1]] = record
-        elif "args" in record and op_of(effect) == "del" and not added.pop(path[1], None):
+        elif is_scheduled(record) and op_of(effect) == "del" and not added.pop(path[1], None):
             removed[path[1]] = record
 
     def affairs_in(events: dict[str, Deadline]) -> dict[str, Deadline]:
-        return {
-            key: each
-            for key, each in events.items()
-            if "box" in each or (each["rule"], each["at"]) not in awaited
-        }
+        return {key: each for key, each in events.items() if not _only_times_a_wait(each, awaited)}
 
     return affairs_in(added), affairs_in(removed)
 

@@ -28,7 +28,7 @@ class Clash(NamedTuple):
     words: str
 
 
-class _Passage(NamedTuple):
+class _Replacement(NamedTuple):
     """A `replace`, by places in the rule's present text."""
 
     quoted: tuple[int, int]
@@ -43,7 +43,7 @@ class _Edits:
 
     repeals: bool = False
     parts: dict[str, object] = field(default_factory=dict)  # those that it replaces whole, by name
-    passages: list[_Passage] = field(default_factory=list)
+    passages: list[_Replacement] = field(default_factory=list)
 
 
 def clashes_of(game: Game, slug: str) -> list[Clash]:
@@ -76,9 +76,9 @@ def _contested_rules(game: Game) -> Iterator[tuple[int, dict[str, _Edits]]]:
         rule, edits = game.state["rules"][str(number)], {}
         for slug, changes in rivals.items():
             edits[slug] = _whole_edits(changes)
-            for old, new in _replacements(changes)[:MAX_PASSAGES]:
+            for old, new in _old_and_new(changes)[:MAX_PASSAGES]:
                 if (room := room - SEARCH_COST - len(rule["text"]) - len(old) - len(new)) >= 0:
-                    edits[slug].passages += _passage(rule, old, new)
+                    edits[slug].passages += _located(rule, old, new)
         yield number, edits
 
 
@@ -87,15 +87,13 @@ def _changes_by_rule(game: Game) -> dict[int, dict[str, list[Change]]]:
     for slug in game.state["_undecided"]:
         for change in game.state["proposals"][slug]["changes"]:
             written = change.get("amend", change.get("repeal"))
-            if (
-                written is not None
-                and str(number := present_number(game.state, written)) in game.state["rules"]
-            ):
+            number = None if written is None else present_number(game.state, written)
+            if number is not None and str(number) in game.state["rules"]:
                 by_rule.setdefault(number, {}).setdefault(slug, []).append(change)
     return by_rule
 
 
-def _replacements(changes: list[Change]) -> list[tuple[str, str]]:
+def _old_and_new(changes: list[Change]) -> list[tuple[str, str]]:
     return [
         pair
         for change in changes
@@ -113,7 +111,7 @@ def _whole_edits(changes: list[Change]) -> _Edits:
     return edits
 
 
-def _passage(rule: RuleVersion, old: str, new: str) -> list[_Passage]:
+def _located(rule: RuleVersion, old: str, new: str) -> list[_Replacement]:
     template = rule["_template"]
     try:
         head, _, tail = replaced(template, rule["settings"], old, STAND_IN).partition(STAND_IN)
@@ -129,7 +127,7 @@ def _passage(rule: RuleVersion, old: str, new: str) -> list[_Passage]:
         if word[0] != new_word:
             break
         low = word.end()
-    return [_Passage((start, end), (low, high), one_line(old), one_line(new))]
+    return [_Replacement((start, end), (low, high), one_line(old), one_line(new))]
 
 
 def _disputed(first: _Edits, second: _Edits) -> str | None:
@@ -147,7 +145,7 @@ def _disputed(first: _Edits, second: _Edits) -> str | None:
     return None
 
 
-def _disturbs(edit: _Passage, passage: _Passage) -> bool:
+def _disturbs(edit: _Replacement, passage: _Replacement) -> bool:
     """Whether, once the edit is made, the passage would be gone, or would be there twice."""
     if edit.changed[0] < passage.quoted[1] and passage.quoted[0] < edit.changed[1]:
         return True

@@ -19,6 +19,7 @@ from nomic_ledger.game.model.forge import clerk_of
 from nomic_ledger.game.model.state import Act, Deadline, Expectation, State, Stored
 from nomic_ledger.game.play.deadlines import CLOSES, OPENS
 from nomic_ledger.game.state.boxes import SEALED_KEY
+from nomic_ledger.game.state.kinds import NUMBER
 
 DRAW_COUNT = ["_draws", "count"]
 MAX_INPUTS_NAMED = 3
@@ -138,9 +139,22 @@ def act_in_words(act: Act) -> Iterator[str]:
         for name, raw in {**change.get("game", {}), **change.get("set", {})}.items():
             yield f"sets {whose} {name_in_words(name)} to {value_quoted(raw)}"
         for name, raw in change.get("add", {}).items():
-            yield f"adds {value_in_words(raw)} to {whose} {name_in_words(name)}"
+            held = f"{whose} {name_in_words(name)}"
+            if isinstance(raw, dict) and all(isinstance(amount, str) for amount in raw.values()):
+                yield from (_addition_in_words(amount, held, item) for item, amount in raw.items())
+            else:
+                yield _addition_in_words(raw, held)
     if act["roll"]:
         yield f"rolls {act['roll']}"
+
+
+def _addition_in_words(amount: Stored, held: str, item: str = "") -> str:
+    """Returns words such as "adds 1d6 to bo's wood", or "takes 1 Axe from bo's bag"."""
+    words = value_in_words(amount)
+    item = f" {value_in_words(item)}" if item else ""
+    if words.startswith("-") and NUMBER.fullmatch(words):
+        return f"takes {words.removeprefix('-')}{item} from {held}"
+    return f"adds {words}{item} to {held}"
 
 
 def winners_in(effects: list[Effect]) -> list[str]:

@@ -80,7 +80,7 @@ def preview_changes(game: Game, slug: str, work: Work | None = None) -> ChangesP
             preview.applies = False
             preview.warnings.append(f"Adopted today, it would fault and be stuck. {as_fault(error, None)}")
         else:
-            _show(preview, game, game.effects_of_step())
+            _add_account(preview, game, game.effects_of_step())
         hidden = [name for fields in game.book.fields.values() for name in fields if fields[name].hidden]
     preview.warnings += warnings_about(game, changes, preview.rule_changes, hidden)
     if work is not None:
@@ -88,23 +88,23 @@ def preview_changes(game: Game, slug: str, work: Work | None = None) -> ChangesP
     return preview
 
 
-def _show(preview: ChangesPreview, game: Game, effects: list[Effect]) -> None:
+def _add_account(preview: ChangesPreview, game: Game, effects: list[Effect]) -> None:
     preview.lines = describe(effects, game.state, preview=True)
     changes = rule_changes_in(effects)
     preview.rule_changes = first_changes(changes)
     if left_out := len(changes) - len(preview.rule_changes):
-        preview.warnings.append(
-            f"Its changes to rules are too long to compare whole: {left_out} are left out."
-        )
+        warning = f"Its changes to rules are too long to compare whole: {left_out} are left out."
+        preview.warnings.append(warning)
     for each in changes:
         if each.before is None and each.after and not each.after["code"]:
-            preview.lines.append(
-                Line(f"Rule {each.number} has no code, so the players apply it by hand.", None)
-            )
-    if any(
-        each.after and each.after["code"] != (each.before["code"] if each.before else "") for each in changes
-    ):
-        preview.lines.append(Line("New rule code may do more later than it does today.", None))
+            preview.lines.append(Line(f"Rule {each.number} has no code, so the players apply it by hand."))
+    if any(map(_brings_new_code, changes)):
+        preview.lines.append(Line("New rule code may do more later than it does today."))
+
+
+def _brings_new_code(change: RuleChange) -> bool:
+    old_code = change.before["code"] if change.before else ""
+    return change.after is not None and change.after["code"] != old_code
 
 
 def first_changes(changes: list[RuleChange]) -> list[RuleChange]:
@@ -130,18 +130,17 @@ def size_of_version(rule: RuleVersion | None) -> int:
 
 def preview_close(game: Game, slug: str, work: Work | None = None) -> ClosePreview:
     if words := sealing_words(game.state, slug):
-        return ClosePreview("sealed", {}, [Line(words, None)])
+        return ClosePreview("sealed", {}, [Line(words)])
     deadline = close_of(game, slug)
     with _trying(game, work), game.caused_by(deadline["rule"] if deadline else None):
         try:
             close(game, slug)
         except Exception as error:
-            return ClosePreview("stuck", {}, [Line(one_line(str(as_fault(error, None))), None)])
+            return ClosePreview("stuck", {}, [Line(one_line(str(as_fault(error, None))))])
         effects = game.effects_of_step()
-        if draws_in(effects) and ["proposals", slug, "status"] not in map(
-            path_of, before_first_draw(effects)
-        ):
-            return ClosePreview("undrawn", {}, [Line(UNDRAWN, None)])
+        is_decided = ["proposals", slug, "status"] in map(path_of, before_first_draw(effects))
+        if draws_in(effects) and not is_decided:
+            return ClosePreview("undrawn", {}, [Line(UNDRAWN)])
         record = game.state["proposals"][slug]
         lines = describe(effects, game.state, preview=True)
         return ClosePreview(record["status"], clone(record["tally"]), lines)
@@ -167,9 +166,8 @@ def yet_to_vote(game: Game, slug: str, work: Work | None = None) -> list[str]:
         for vote in game.book.vote_options:
             if work.steps >= limit:
                 break
-            if may_vote := would_accept(
-                game, Move("preview", "vote", handle, slug, fields={"vote": vote}), work
-            ):
+            move = Move("preview", "vote", handle, slug, fields={"vote": vote})
+            if may_vote := would_accept(game, move, work):
                 break
         if may_vote and game.book.vote_options:
             absent.append(handle)

@@ -100,9 +100,7 @@ def _about_placeholders(change: RuleChange) -> Iterator[str]:
     if change.after is None:
         return
     settings, old_text = change.after["settings"], change.before["_template"] if change.before else ""
-    unfilled = (
-        braces for braces in BRACES.findall(change.after["_template"]) if braces[1:-1] not in settings
-    )
+    unfilled = (each for each in BRACES.findall(change.after["_template"]) if each[1:-1] not in settings)
     for braces in islice(dict.fromkeys(unfilled), MAX_BRACES_READ):
         if braces in old_text:
             continue

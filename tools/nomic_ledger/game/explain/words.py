@@ -14,13 +14,7 @@ from nomic_ledger.game.explain.headlines import (
     deadline_words,
     expectation_words,
 )
-from nomic_ledger.game.explain.phrases import (
-    capitalized,
-    clipped,
-    joined,
-    one_line,
-    value_in_words,
-)
+from nomic_ledger.game.explain.phrases import capitalized, clipped, joined, one_line, value_in_words
 from nomic_ledger.game.explain.records import field_change
 from nomic_ledger.game.model.effects import (
     HEADLINE,
@@ -39,7 +33,7 @@ from nomic_ledger.game.model.effects import (
     with_reasons,
 )
 from nomic_ledger.game.model.state import Box, Deadline, Expectation, Round, State, fields_of
-from nomic_ledger.game.play.acts import LAPSES
+from nomic_ledger.game.play.by_hand.acts import LAPSES
 from nomic_ledger.game.play.deadlines import CLOSES, OPENS
 from nomic_ledger.game.state.boxes import SEALED_VOTE, proposal_of
 from nomic_ledger.game.state.fields import ENGINE_NAMES
@@ -65,7 +59,7 @@ class Line(NamedTuple):
     """One line of plain text, which may hold anything that a player wrote: escape it wherever it is shown."""
 
     text: str
-    rule: int | None
+    rule: int | None = None
 
 
 def draws_in(effects: Iterable[Effect]) -> bool:
@@ -90,7 +84,7 @@ def describe(effects: Iterable[Effect], state: State, preview: bool = False) -> 
             continue
         for sentence in account.sentences(effect):
             if room < 0 and not is_result:
-                lines.append(Line("There is more than can be shown here. The ledger has it all.", None))
+                lines.append(Line("There is more than can be shown here. The ledger has it all."))
                 is_cut = True
                 break
             lines.append(_line(sentence, reason, rule_of(effect)))
@@ -130,7 +124,9 @@ class _Account:
         if path[0] == "players":
             return self._player_change(effect)
         if path[0] == "proposals":
-            return self._proposal_change(effect) if len(path) > 2 else []
+            if path[2:3] == ["tally"]:
+                self.counted.add(path[1])
+            return _proposal_change(effect, self.state, path[1] in self.counted) if len(path) > 2 else []
         if path[0] == "game":
             return field_change(effect, self.state, "game")
         if path[0] in ("rules", "_renumbered"):
@@ -160,12 +156,6 @@ class _Account:
         is_first = handle in self.newcomers and len(keys) == 1
         return field_change(effect, self.state, "player", handle, is_first)
 
-    def _proposal_change(self, effect: Effect) -> Iterator[str]:
-        _, slug, name, *_ = path_of(effect)
-        if name == "tally":
-            self.counted.add(slug)
-        return _proposal_change(effect, self.state, slug in self.counted)
-
     def _rule_change(self, effect: Effect) -> Iterator[str]:
         if self.renumbering or path_of(effect)[0] == "_renumbered":
             self.renumbering.append(effect)
@@ -177,15 +167,16 @@ class _Account:
 
 def _game_event(effect: Effect, state: State) -> Iterator[str]:
     path, is_removal = path_of(effect), op_of(effect) == "del"
+    is_new = len(path) == 2 and not had_value(effect)
     if path[0] == "winners":
         yield f"{value_of(effect)} wins."
-    elif path[0] == "_deadlines" and len(path) == 2 and not is_removal and not had_value(effect):
+    elif path[0] == "_deadlines" and is_new:
         deadline: Deadline = value_of(effect)
         if deadline["event"] == OPENS:
             yield f"Voting opens by {readable(deadline['at'])}."
         elif deadline["event"] not in (CLOSES, LAPSES):
             yield f"The deadline “{deadline_words(deadline, state)}” is set for {readable(deadline['at'])}."
-    elif path[0] == "_expected" and len(path) == 2 and not is_removal and not had_value(effect):
+    elif path[0] == "_expected" and is_new:
         expected: Expectation = value_of(effect)
         by = f", by {readable(expected['by'])}" if expected["by"] else ""
         yield f"{expectation_words(expected, state, with_title=False)}{by}."

@@ -3,11 +3,10 @@
 from collections.abc import MutableSequence
 from typing import Any
 
-from nomic_ledger.game.api.arguments import whole_argument
+from nomic_ledger.game.api.arguments import handle_argument, sentence, slug_argument, whole_argument
 from nomic_ledger.game.api.records import Player, Proposal, rule_record
 from nomic_ledger.game.core import Amending, Game
-from nomic_ledger.game.library.offering import Shelf, sentence
-from nomic_ledger.game.library.reading import handle_argument, slug_argument
+from nomic_ledger.game.library.offering import Shelf
 from nomic_ledger.game.model.state import Change
 from nomic_ledger.game.play.amending import apply_as, apply_one
 from nomic_ledger.game.play.calling import announce
@@ -15,7 +14,7 @@ from nomic_ledger.game.play.closing import give_effect
 from nomic_ledger.game.play.deadlines import decide
 from nomic_ledger.game.play.draws import draw_index, note_draw, roll
 from nomic_ledger.game.play.expecting import end_waits
-from nomic_ledger.game.play.rounds import end_round, win
+from nomic_ledger.game.play.standings import end_round, win
 from nomic_ledger.game.play.value_changes import change_values
 from nomic_ledger.game.rules.changes import read_change, verb_of
 from nomic_ledger.game.rules.rulebook import CALLED_OFF

@@ -3,9 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from nomic_ledger.game.core import Game
-from nomic_ledger.game.state.limits import MAX_NOTE
-from nomic_ledger.language import Meter, Misuse, text_of
+from nomic_ledger.language import Meter, Misuse
 
 Offered = TypeVar("Offered", bound=Callable[..., Any])
 
@@ -36,11 +34,3 @@ class Shelf:
             return function
 
         return register
-
-
-def sentence(game: Game, value: Any, limit: int = MAX_NOTE) -> str:
-    """A value as one line of text, cut to a limit and paid for."""
-    text = text_of(value, game.meter)
-    text = text if len(text) <= limit else text[:limit] + "…"
-    game.meter.charge(len(text))
-    return " ".join(text.split())

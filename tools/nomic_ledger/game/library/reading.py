@@ -2,13 +2,12 @@
 
 from typing import Any
 
-from nomic_ledger import letters
-from nomic_ledger.game.api.arguments import text_argument
+from nomic_ledger.game.api.arguments import handle_argument, text_argument
 from nomic_ledger.game.api.records import Player, Proposal, Record, Rule, field_of, rule_record
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.library.offering import Shelf
 from nomic_ledger.game.play.calling import ask
-from nomic_ledger.game.state.errors import Unfit, listed, quoted
+from nomic_ledger.game.state.errors import listed
 from nomic_ledger.game.state.kinds import RuleKind
 from nomic_ledger.game.state.lookups import slug_of
 from nomic_ledger.game.state.values import stored_key
@@ -16,19 +15,6 @@ from nomic_ledger.language import Misuse
 
 STATUSES = ("pending", "open", "stuck", "adopted", "rejected")
 shelf = Shelf()
-
-
-def handle_argument(game: Game, player: Any) -> str:
-    handle = letters.lower(stored_key(player))
-    if handle not in game.state["players"]:
-        raise Unfit(f"There is no player {quoted(handle)}.")
-    return handle
-
-
-def slug_argument(game: Game, proposal: Any) -> str:
-    """The slug of a proposal that is about to be acted on, which means going through the deadlines."""
-    game.meter.charge(len(game.state["_deadlines"]))
-    return slug_of(game.state, stored_key(proposal))
 
 
 @shelf.offer(5)

@@ -2,22 +2,20 @@
 
 from typing import Any
 
-from nomic_ledger.game.api.arguments import text_argument, words_argument
+from nomic_ledger.game.api.arguments import text_argument, time_argument, words_argument
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.library.offering import Shelf
 from nomic_ledger.game.model.state import Box, Stored
 from nomic_ledger.game.play.deadlines import schedule_event
 from nomic_ledger.game.play.forms import inputs_of, offer_of
+from nomic_ledger.game.play.seals.opening import discard_box
 from nomic_ledger.game.play.shares import count_in_share, with_starter
-from nomic_ledger.game.play.unsealing import discard_box
 from nomic_ledger.game.state.boxes import SEALED_KEY, box_named, proposal_of
 from nomic_ledger.game.state.errors import Unfit, listed, quoted
 from nomic_ledger.game.state.limits import MAX_BOXES, MAX_NOTE
 from nomic_ledger.game.state.lookups import present_number
-from nomic_ledger.game.state.times import moment_of
-from nomic_ledger.game.state.values import stored_size, to_raw, to_stored
+from nomic_ledger.game.state.values import raw_values, stored_size, to_raw, to_stored
 from nomic_ledger.language import Misuse
-from nomic_ledger.moves import Raw
 
 shelf = Shelf()
 
@@ -34,13 +32,10 @@ def _open_inputs(game: Game, move: str, given: dict[str, Any]) -> dict[str, Stor
     return {name: inputs[name].parse(to_raw(value), game.state) for name, value in stored.items()}
 
 
-def _raw(stored: dict[str, Stored]) -> dict[str, Raw]:
-    return {name: to_raw(value) for name, value in stored.items()}
-
-
 def _require_maker(game: Game, box: Box) -> None:
     """While its rule is in force, only that rule or a repair may open or replace a box."""
-    amending, maker = game.step.amending, box["rule"] and present_number(game.state, box["rule"])
+    amending = game.step.amending
+    maker = None if box["rule"] is None else present_number(game.state, box["rule"])
     is_allowed = amending.is_repair if amending else game.acting_rule == maker
     if str(maker) in game.state["rules"] and not is_allowed:
         raise Unfit(f"That box is Rule {maker}'s, and nothing else may open or replace it.")
@@ -49,13 +44,12 @@ def _require_maker(game: Game, box: Box) -> None:
 @shelf.offer(300)
 def _make_box(game: Game, move: Any, sealed: Any, /, **given: Any) -> None:
     name, state = text_argument(move, "A move's name"), game.state
-    inputs, hidden = _raw(_open_inputs(game, name, given)), words_argument(sealed, "The sealed inputs")
+    inputs, hidden = raw_values(_open_inputs(game, name, given)), words_argument(sealed, "The sealed inputs")
     offer = offer_of(game, name)
     known = inputs_of(game, offer) if offer else {}
     if not hidden or SEALED_KEY in known or any(each not in known or each in inputs for each in hidden):
-        raise Misuse(
-            f'A box seals inputs that do not name it, of a move with no input called "{SEALED_KEY}".'
-        )
+        cause = f'A box seals inputs that do not name it, of a move with no input called "{SEALED_KEY}".'
+        raise Misuse(cause)
     if name == "vote" and ("vote" not in hidden or inputs.get("proposal") not in state["_undecided"]):
         raise Misuse(
             'A box of votes is for an undecided proposal, as in make_box("vote", ["vote"], proposal=p).'
@@ -79,7 +73,7 @@ def _make_box(game: Game, move: Any, sealed: Any, /, **given: Any) -> None:
 def _open_box(game: Game, move: Any, /, at: Any = None, **given: Any) -> None:
     name = text_argument(move, "A move's name")
     inputs = _open_inputs(game, name, given)
-    if (number := box_named(game.state, name, _raw(inputs))) is None:
+    if (number := box_named(game.state, name, raw_values(inputs))) is None:
         raise Unfit("There is no such box.", "Make it first, with make_box.")
     box = game.state["_boxes"][number]
     _require_maker(game, box)
@@ -89,6 +83,4 @@ def _open_box(game: Game, move: Any, /, at: Any = None, **given: Any) -> None:
         game.store.delete(["_deadlines", key])
     if "waiting" in box:
         game.store.delete(["_boxes", number, "waiting"])
-    schedule_event(
-        game, f"{name} opened", at if at is not None and moment_of(at) else game.now, inputs, number
-    )
+    schedule_event(game, f"{name} opened", time_argument(game, at), inputs, number)

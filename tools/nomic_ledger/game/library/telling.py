@@ -3,18 +3,23 @@
 from collections.abc import MutableSequence
 from typing import Any, NoReturn
 
-from nomic_ledger.game.api.arguments import text_argument
+from nomic_ledger.game.api.arguments import handle_argument, sentence, text_argument, time_argument
 from nomic_ledger.game.core import Game
-from nomic_ledger.game.library.offering import Shelf, sentence
-from nomic_ledger.game.library.reading import handle_argument
-from nomic_ledger.game.model.effects import HEADLINE, REMARK, Location
+from nomic_ledger.game.library.offering import Shelf
+from nomic_ledger.game.model.effects import HEADLINE, REMARK
 from nomic_ledger.game.play.deadlines import due_time
-from nomic_ledger.game.play.expecting import end_waits, expect, is_within
+from nomic_ledger.game.play.expecting import end_waits_for, expect
 from nomic_ledger.game.state.errors import Refusal, Unfit, listed, quoted, suggestion
 from nomic_ledger.game.state.limits import MAX_TITLE
 from nomic_ledger.game.state.lookups import slug_of
-from nomic_ledger.game.state.times import moment_of
-from nomic_ledger.game.state.values import shown, stored_key, stored_size, to_raw, to_stored
+from nomic_ledger.game.state.values import (
+    includes,
+    raw_values,
+    shown,
+    stored_key,
+    stored_size,
+    to_stored,
+)
 from nomic_ledger.language import Misuse
 from nomic_ledger.moves import Raw
 
@@ -35,19 +40,14 @@ def _require(game: Game, /, condition: Any, cause: Any, remedy: Any = "") -> Non
         _refuse(game, cause, remedy)
 
 
-def _note(game: Game, text: str, about: Location | None = None) -> None:
-    game.store.words_said += 30 + len(text)
-    game.store.note(text, about)
-
-
 @shelf.offer(20)
 def _say(game: Game, /, text: Any) -> None:
-    _note(game, sentence(game, text))
+    game.store.say(sentence(game, text))
 
 
 @shelf.offer(20)
 def _headline(game: Game, /, text: Any) -> None:
-    _note(game, sentence(game, text, MAX_TITLE), [HEADLINE])
+    game.store.say(sentence(game, text, MAX_TITLE), [HEADLINE])
 
 
 @shelf.offer(10)
@@ -58,7 +58,7 @@ def _because(game: Game, /, text: Any) -> None:
 @shelf.offer(30)
 def _remark(game: Game, /, proposal: Any, voter: Any, text: Any) -> None:
     about = [REMARK, slug_of(game.state, stored_key(proposal)), handle_argument(game, voter)]
-    _note(game, sentence(game, text, MAX_TITLE), about)
+    game.store.say(sentence(game, text, MAX_TITLE), about)
 
 
 @shelf.offer(10)
@@ -73,7 +73,7 @@ def _inputs(game: Game, inputs: dict[str, Any]) -> dict[str, Raw]:
     stored = {name.removesuffix("_"): to_stored(value, game.meter) for name, value in inputs.items()}
     if stored_size(stored) > MAX_EXPECTED_INPUTS:
         raise Misuse(f"The inputs of an expected move are at most {MAX_EXPECTED_INPUTS:,} characters long.")
-    return {name: to_raw(value) for name, value in stored.items()}
+    return raw_values(stored)
 
 
 @shelf.offer(100)
@@ -82,7 +82,7 @@ def _expect(game: Game, player: Any, move: Any, /, by: Any = None, **inputs: Any
     if name not in game.book.move and name not in game.step.acting.move:
         raise Unfit(f"There is no move {quoted(name)}.", suggestion(name, game.book.move))
     if game.state["players"][handle]["active"]:
-        time = due_time(game, by) if by is not None and moment_of(by) else None
+        time = None if by is None else due_time(game, time_argument(game, by))
         expect(game, handle, name, _inputs(game, inputs), time)
 
 
@@ -90,9 +90,4 @@ def _expect(game: Game, player: Any, move: Any, /, by: Any = None, **inputs: Any
 def _stop_expecting(game: Game, move: Any, /, player: Any = None, **inputs: Any) -> None:
     name, given = text_argument(move, "A move's name"), _inputs(game, inputs)
     handle = None if player is None else handle_argument(game, player)
-    end_waits(
-        game,
-        lambda wait: (
-            wait["move"] == name and handle in (None, wait["player"]) and is_within(given, wait["inputs"])
-        ),
-    )
+    end_waits_for(game, name, handle, lambda expected: includes(expected, given))

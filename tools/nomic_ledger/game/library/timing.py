@@ -3,18 +3,18 @@
 from fractions import Fraction
 from typing import Any
 
-from nomic_ledger.game.api.arguments import text_argument, whole_argument
+from nomic_ledger.game.api.arguments import slug_argument, text_argument, time_argument, whole_argument
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.library.offering import Shelf
-from nomic_ledger.game.library.reading import slug_argument
+from nomic_ledger.game.model.state import is_scheduled
 from nomic_ledger.game.play import deadlines
-from nomic_ledger.game.play.calling import Answer, announce, prevailing
+from nomic_ledger.game.play.calling import RuleAnswer, announce, prevailing
 from nomic_ledger.game.play.shares import count_in_share
 from nomic_ledger.game.rules.rulebook import EVENTS
 from nomic_ledger.game.state.errors import quoted
 from nomic_ledger.game.state.limits import MAX_PAUSE_DAYS, MAX_TIMERS, MIN_TIMER_HOURS
-from nomic_ledger.game.state.times import DAY, later, moment_of, seconds_between, start_of
-from nomic_ledger.game.state.values import stored_size, to_stored
+from nomic_ledger.game.state.times import DAY, later, seconds_between, start_of
+from nomic_ledger.game.state.values import includes, stored_size, to_stored
 from nomic_ledger.language import Misuse
 from nomic_ledger.moves import hidden_character
 
@@ -46,11 +46,7 @@ def _days_between(game: Game, /, start: Any, end: Any) -> int | Fraction:
 def _start_of(game: Game, /, period: Any, time: Any = None, ahead: Any = 0) -> str:
     if text_argument(period, "A period") not in ("day", "week", "month"):
         raise Misuse('A period is "day", "week" or "month".')
-    return start_of(period, _time(game, time), whole_argument(ahead, "ahead"))
-
-
-def _time(game: Game, time: Any) -> str:
-    return str(time) if time is not None and moment_of(time) else game.now
+    return start_of(period, time_argument(game, time), whole_argument(ahead, "ahead"))
 
 
 def _own_event(game: Game, event: Any) -> str:
@@ -72,10 +68,7 @@ def _schedule(game: Game, event: Any, at: Any, /, **given: Any) -> None:
             f"An event is scheduled at least {MIN_TIMER_HOURS} hour ahead, or for the next midnight."
         )
     game.meter.charge(len(game.state["_deadlines"]))
-    if (
-        count_in_share(game, (each for each in game.state["_deadlines"].values() if "args" in each))
-        >= MAX_TIMERS
-    ):
+    if count_in_share(game, filter(is_scheduled, game.state["_deadlines"].values())) >= MAX_TIMERS:
         raise Misuse(f"At most {MAX_TIMERS} events can be scheduled at once.")
     deadlines.schedule_event(game, _own_event(game, event), at, to_stored(given, game.meter))
 
@@ -91,8 +84,8 @@ def _cancel(game: Game, event: Any, /, **given: Any) -> None:
     rule, scheduled = game.acting_rule, game.state["_deadlines"]
     game.meter.charge(len(scheduled) * (1 + stored_size(values) // 64))
     for key, deadline in list(scheduled.items()):
-        is_own = "args" in deadline and (deadline["event"], deadline["rule"]) == (name, rule)
-        if is_own and all(deadline["args"].get(part) == value for part, value in values.items()):
+        is_own = is_scheduled(deadline) and (deadline["event"], deadline["rule"]) == (name, rule)
+        if is_own and includes(deadline["args"], values):
             game.meter.charge(len(scheduled) // 4)
             game.store.delete(["_deadlines", key])
 
@@ -106,26 +99,25 @@ def _pause(game: Game, /, until: Any) -> None:
 
 @shelf.offer(200)
 def _open_voting(game: Game, /, proposal: Any, at: Any = None, by: Any = None) -> None:
-    time, slug = _time(game, by if at is None else at), slug_argument(game, proposal)
+    time, slug = time_argument(game, by if at is None else at), slug_argument(game, proposal)
     game.require_allowed(["proposals", slug, "opens"], max(time, game.now))
     deadlines.open_voting(game, slug, time, certain=at is not None)
 
 
 @shelf.offer(200)
 def _close_voting(game: Game, /, proposal: Any, at: Any = None) -> None:
-    slug, time = slug_argument(game, proposal), _time(game, at)
+    slug, time = slug_argument(game, proposal), time_argument(game, at)
     game.require_allowed(["proposals", slug, "closes"], max(time, game.now))
-    standing, rule = deadlines.close_of(game, slug), game.store.rule
-    setter, in_force = standing and standing["rule"], game.step.acting.rules
-    if (
-        standing
-        and standing["at"] != time
-        and setter != rule
-        and str(setter) in in_force
-        and str(rule) in in_force
-    ):
-        # Two rules that set one close at different times disagree, as much as two answers do.
-        assert isinstance(setter, int) and rule is not None
-        if not prevailing(game, [Answer(setter, False), Answer(rule, True)]).value:
-            return
-    deadlines.close_voting(game, slug, time)
+    if not _loses_to_the_present_close(game, slug, time):
+        deadlines.close_voting(game, slug, time)
+
+
+def _loses_to_the_present_close(game: Game, slug: str, time: str) -> bool:
+    """Returns whether another rule has set this close for a different time, and takes precedence."""
+    close, rule = deadlines.close_of(game, slug), game.store.rule
+    if close is None or close["at"] == time or close["rule"] is None or rule is None:
+        return False
+    setter, in_force = close["rule"], game.step.acting.rules
+    if setter == rule or str(setter) not in in_force or str(rule) not in in_force:
+        return False
+    return not prevailing(game, [RuleAnswer(setter, False), RuleAnswer(rule, True)]).value

@@ -341,3 +341,8 @@ def empty_state() -> State:
 def fields_of(record: PlayerState | ProposalState | RuleVersion | Change) -> dict[str, Stored]:
     """The same record, for reading and writing the fields that the rules have named."""
     return cast(dict[str, Stored], record)
+
+
+def is_scheduled(deadline: Deadline) -> bool:
+    """Returns whether a deadline is a scheduled event, and not the opening or the close of a vote."""
+    return "args" in deadline

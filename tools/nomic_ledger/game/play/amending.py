@@ -6,15 +6,15 @@ from typing import Any
 from nomic_ledger.game.api.records import Rule, amender_of, initial_fields, parse_field, rule_record
 from nomic_ledger.game.core import Amending, Game
 from nomic_ledger.game.model.state import Change, RuleVersion, fields_of
-from nomic_ledger.game.play import value_changes
 from nomic_ledger.game.play.calling import check, require_room
-from nomic_ledger.game.play.field_upkeep import declarer_of, field_named, retire_field
+from nomic_ledger.game.play.field_upkeep import declarer_of, owner_and_name, retire_field
 from nomic_ledger.game.play.loading import reload_rule
 from nomic_ledger.game.play.renumbering import chosen_number, follow_new_number, next_rule_number
 from nomic_ledger.game.play.repealing import end_what_repealed_rules_began
-from nomic_ledger.game.play.rounds import end_round, win
-from nomic_ledger.game.play.seal_terms import keeping_terms
+from nomic_ledger.game.play.seals.terms import keeping_terms
 from nomic_ledger.game.play.settling import bring_into_force
+from nomic_ledger.game.play.standings import end_round, win
+from nomic_ledger.game.play.value_changes import change_proposal, change_values
 from nomic_ledger.game.rules.changes import passages, rule_fields, verb_of
 from nomic_ledger.game.rules.compiling import compiled
 from nomic_ledger.game.rules.versions import blank_rule, next_version
@@ -51,17 +51,16 @@ def apply_as(game: Game, changes: list[Change], amending: Amending) -> None:
         if amender is not None:
             with game.within(step):
                 bring_into_force(game, [present_number(game.state, number) for number in amending.enacted])
-                check(game, "changes", {"proposal": amender, **_changed(game, amending)})
+                check(game, "changes", {"proposal": amender, "changed": _changed_rules(game, amending)})
     except Refusal:
         game.roll_back(point)
         raise
 
 
-def _changed(game: Game, amending: Amending) -> dict[str, Any]:
+def _changed_rules(game: Game, amending: Amending) -> list[Rule]:
+    """Returns the rules that the changes enacted or amended, and that are still in force."""
     numbers = dict.fromkeys(present_number(game.state, number) for number in amending.changed)
-    return {
-        "changed": [rule_record(game, number) for number in numbers if str(number) in game.state["rules"]]
-    }
+    return [rule_record(game, number) for number in numbers if str(number) in game.state["rules"]]
 
 
 def apply_one(game: Game, change: Change) -> None:
@@ -181,7 +180,7 @@ def _repeal(game: Game, change: Change) -> None:
 def _retire(game: Game, change: Change) -> None:
     assert isinstance(change["retire"], list)
     for path in change["retire"]:
-        retire_field(game, *field_named(game, path))
+        retire_field(game, *owner_and_name(game, path))
 
 
 def _run(game: Game, change: Change) -> None:
@@ -213,7 +212,7 @@ VERBS: dict[str, Callable[[Game, Change], None]] = {
     "run": _run,
     "win": lambda game, change: win(game, active_player(game.state, change["win"])),
     "end_round": lambda game, change: end_round(game, change["end_round"]),
-    "player": value_changes.change_values,
-    "game": value_changes.change_values,
-    "proposal": value_changes.change_proposal,
+    "player": change_values,
+    "game": change_values,
+    "proposal": change_proposal,
 }

@@ -17,7 +17,7 @@ RATION = 8  # a function gets one part in this many of the steps that are left
 Given = Mapping[str, Any]  # the values that a function may name
 
 
-class Answer(NamedTuple):
+class RuleAnswer(NamedTuple):
     rule: int
     value: Any
 
@@ -85,7 +85,7 @@ def attempt(game: Game, handler: Handler, given: Given) -> Any:
         meter.left += held_back
     if not isinstance(stopped, Overruled):
         return Objection(handler.rule, stopped)
-    _survive(game, handler.rule, stopped, f"is taken back. {stopped.cause}")
+    _carry_on_after(game, handler.rule, stopped, f"is taken back. {stopped.cause}")
     return None
 
 
@@ -103,12 +103,12 @@ def _has_lost_a_field(game: Game, handler: Handler) -> bool:
 
 
 def require_room(game: Game, share: float = 1) -> None:
-    if not game.has_room(share):
+    if not game.store.fits(game.step.first_effect, MAX_ENTRY_SIZE * share):
         limit = f"{int(MAX_ENTRY_SIZE * share):,} characters"
         raise Overruled(f"This would record more than {limit} in one step.", "Do less at a time.")
 
 
-def _survive(game: Game, rule: int, error: Refusal | Fault, outcome: str) -> None:
+def _carry_on_after(game: Game, rule: int, error: Refusal | Fault, outcome: str) -> None:
     game.meter.charge(BLUNDER_STEPS if isinstance(error, Fault) else 0)
     game.survived.append(error)
     with game.caused_by(rule):
@@ -122,7 +122,7 @@ def uphold(game: Game, objection: Objection, opponents: Sequence[int]) -> None:
     if victor is None:
         raise error
     what = error.cause if isinstance(error, Refusal) else str(error)
-    _survive(game, rule, error, f"counts for nothing, since Rule {victor} takes precedence: {what}")
+    _carry_on_after(game, rule, error, f"counts for nothing, since Rule {victor} takes precedence: {what}")
 
 
 def react(game: Game, handler: Handler, given: Given) -> None:
@@ -137,7 +137,7 @@ def announce(game: Game, event: str, given: Given) -> None:
         react(game, handler, given)
 
 
-def ask(game: Game, question: str, given: Given, depth: int = 0) -> Answer | None:
+def ask(game: Game, question: str, given: Given, depth: int = 0) -> RuleAnswer | None:
     """The answer that holds, or None if every rule is silent."""
     answers, objections = [], []
     for handler in game.step.acting.answer.get(question, ()):
@@ -145,12 +145,12 @@ def ask(game: Game, question: str, given: Given, depth: int = 0) -> Answer | Non
         if type(result) is Objection:
             objections.append(result)
         elif result is not None:
-            answers.append(Answer(handler.rule, result))
+            answers.append(RuleAnswer(handler.rule, result))
     for objection in objections:
         if depth == 0:
             uphold(game, objection, [answer.rule for answer in answers])
         else:  # a rule that cannot say what prevails has no say in it
-            _survive(game, *objection, "counts for nothing, since it gave no answer about precedence.")
+            _carry_on_after(game, *objection, "counts for nothing, since it gave no answer about precedence.")
     return prevailing(game, answers, depth) if answers else None
 
 
@@ -169,14 +169,14 @@ def run_checks(
 
     Some rules may have objected or permitted already. Returns all those that expressly permit it.
     """
-    permits, objections = [Answer(rule, True) for rule in permitted], list(objected)
+    permits, objections = [RuleAnswer(rule, True) for rule in permitted], list(objected)
     for handler in handlers:
         try:
             result = attempt(game, handler, given)
         except Refusal as refusal:
             result = Objection(handler.rule, refusal)
         if result is True:
-            permits.append(Answer(handler.rule, True))
+            permits.append(RuleAnswer(handler.rule, True))
         elif result is False:
             objections.append(Objection(handler.rule, Refusal("This is not allowed.", rule=handler.rule)))
         elif type(result) is Objection:
@@ -185,12 +185,12 @@ def run_checks(
     for objection in objections:
         if isinstance(objection.error, Fault):
             uphold(game, objection, permitted_by)
-        elif not permits or prevailing(game, [Answer(objection.rule, False), *permits]).value is False:
+        elif not permits or prevailing(game, [RuleAnswer(objection.rule, False), *permits]).value is False:
             raise objection.error
     return permitted_by
 
 
-def prevailing(game: Game, answers: Sequence[Answer], depth: int = 0) -> Answer:
+def prevailing(game: Game, answers: Sequence[RuleAnswer], depth: int = 0) -> RuleAnswer:
     """The answer that holds among several."""
     best = answers[0]
     if all(_agree(best.value, other.value) for other in answers[1:]):
@@ -198,12 +198,8 @@ def prevailing(game: Game, answers: Sequence[Answer], depth: int = 0) -> Answer:
     for other in answers[1:]:
         winner, because = _precedence(game, best.rule, other.rule, depth)
         best, beaten = (other, best) if winner == other.rule else (best, other)
-        if (
-            depth == 0
-            and best.rule != beaten.rule
-            and type(best.value) is bool
-            and best.value is not beaten.value
-        ):
+        is_yes_against_no = type(best.value) is bool and best.value is not beaten.value
+        if depth == 0 and best.rule != beaten.rule and is_yes_against_no:
             how = "" if because is not None else ", being the later, since no rule says otherwise"
             with game.caused_by(because):
                 game.store.note(
@@ -219,15 +215,13 @@ def prevails(game: Game, rule: int, over: int) -> bool:
 
 def _precedence(game: Game, first: int, second: int, depth: int) -> tuple[int, int | None]:
     """Which of two rules prevails, and the rule that says so. That too can be in dispute."""
-    acting = game.step.acting
-    if first != second and depth <= MAX_PRECEDENCE_DEPTH:
-        a, b = (_contender(game, number) for number in sorted((first, second)))
-        answer = ask(game, "precedence", {"a": a, "b": b}, depth + 1)
-        if answer and answer.value in (first, second):
-            return first if answer.value == first else second, answer.rule
-    else:
+    if first == second or depth > MAX_PRECEDENCE_DEPTH:
         # Each claims to say what prevails. The older holds, or any new rule could put itself above all.
-        return min(first, second, key=acting.first_number), None
+        return min(first, second, key=game.step.acting.first_number), None
+    a, b = (_contender(game, number) for number in sorted((first, second)))
+    answer = ask(game, "precedence", {"a": a, "b": b}, depth + 1)
+    if answer and answer.value in (first, second):
+        return first if answer.value == first else second, answer.rule
     return max(first, second), None
 
 

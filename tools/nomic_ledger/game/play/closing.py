@@ -8,10 +8,10 @@ from nomic_ledger.game.api.views import view_of
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.effects import WEIGHT
 from nomic_ledger.game.play.amending import apply_all
-from nomic_ledger.game.play.calling import Answer, Given, announce, ask, fault_in
+from nomic_ledger.game.play.calling import Given, RuleAnswer, announce, ask, fault_in
 from nomic_ledger.game.play.deadlines import CLOSES, decide
+from nomic_ledger.game.play.seals.opening import open_box
 from nomic_ledger.game.play.settling import settle
-from nomic_ledger.game.play.unsealing import open_box
 from nomic_ledger.game.state.boxes import boxes_of
 from nomic_ledger.game.state.errors import Refusal
 from nomic_ledger.game.state.values import shown, to_stored
@@ -81,18 +81,17 @@ def _weight(game: Game, slug: str, handle: str) -> int | Fraction:
     return weight
 
 
-def _ask_whether_adopted(game: Game, given: Given) -> Answer | None:
+def _ask_whether_adopted(game: Game, given: Given) -> RuleAnswer | None:
     answer = ask(game, "adopt", given)
     if answer is None:
         game.store.note("No rule adopts this proposal.")
     elif type(answer.value) is not bool and answer.value != LATER:
-        raise _wrong_answer(
-            game, "adopt", answer, 'The answer to "adopt" must be True, False, "later" or None.'
-        )
+        message = 'The answer to "adopt" must be True, False, "later" or None.'
+        raise _wrong_answer(game, "adopt", answer, message)
     return answer
 
 
-def _wrong_answer(game: Game, question: str, answer: Answer, message: str) -> Fault:
+def _wrong_answer(game: Game, question: str, answer: RuleAnswer, message: str) -> Fault:
     handlers = game.step.acting.answer[question]
     return fault_in(next(handler for handler in handlers if handler.rule == answer.rule), message)
 

@@ -1,5 +1,6 @@
 """Setting, moving and cancelling deadlines, and the opening of a vote."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 from nomic_ledger.game.api.records import Proposal
@@ -50,11 +51,7 @@ def _schedule_stage(game: Game, event: str, at: str, slug: str) -> None:
 
 def next_deadline(game: Game) -> tuple[str, Deadline] | None:
     """The id and details of the earliest; of equals, the one that was set first."""
-    first: tuple[str, Deadline] | None = None
-    for item in game.state["_deadlines"].items():
-        if first is None or item[1]["at"] < first[1]["at"]:
-            first = item
-    return first
+    return min(game.state["_deadlines"].items(), key=lambda item: item[1]["at"], default=None)
 
 
 def due_deadline(game: Game, until: str) -> tuple[str, Deadline] | None:
@@ -66,19 +63,23 @@ def due_deadline(game: Game, until: str) -> tuple[str, Deadline] | None:
 
 
 def close_of(game: Game, slug: str) -> Deadline | None:
-    deadlines = game.state["_deadlines"].values()
-    return next(
-        (each for each in deadlines if each.get("proposal") == slug and each["event"] == CLOSES), None
-    )
+    closes = (each for each in game.state["_deadlines"].values() if each["event"] == CLOSES)
+    return next((each for each in closes if each.get("proposal") == slug), None)
+
+
+def drop_deadlines(game: Game, is_dropped: Callable[[Deadline], bool]) -> None:
+    """Removes some deadlines, both from those to come and from those that are stuck."""
+    for key, deadline in list(game.state["_deadlines"].items()):
+        if is_dropped(deadline):
+            game.store.delete(["_deadlines", key])
+    for index, deadline in reversed(list(enumerate(game.state["_stuck"]))):
+        if is_dropped(deadline):
+            game.store.delete(["_stuck", index])
 
 
 def cancel_deadlines(game: Game, slug: str) -> None:
-    for key, deadline in list(game.state["_deadlines"].items()):
-        if deadline.get("proposal") == slug:
-            game.store.delete(["_deadlines", key])
-    for index, deadline in reversed(list(enumerate(game.state["_stuck"]))):
-        if deadline.get("proposal") == slug:
-            game.store.delete(["_stuck", index])
+    """Removes a proposal's opening or close, wherever it is waiting."""
+    drop_deadlines(game, lambda deadline: deadline.get("proposal") == slug)
     for number in boxes_of(game.state, slug):
         if "waiting" in game.state["_boxes"][number]:
             game.store.delete(["_boxes", number, "waiting"])
@@ -143,11 +144,8 @@ def pause(game: Game, until: str) -> None:
     game.store.set(["_about", "paused_by"], game.acting_rule)
     for key, deadline in game.state["_deadlines"].items():
         if "proposal" in deadline:
-            shown_at = [
-                "proposals",
-                deadline["proposal"],
-                "opens" if deadline["event"] == OPENS else "closes",
-            ]
+            part = "opens" if deadline["event"] == OPENS else "closes"
+            shown_at = ["proposals", deadline["proposal"], part]
             game.require_allowed(shown_at, until)
             postpone(shown_at)
         postpone(["_deadlines", key, "at"])

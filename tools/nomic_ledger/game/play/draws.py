@@ -5,6 +5,7 @@ from hashlib import sha256
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.effects import DRAW
 from nomic_ledger.game.state.dice import Dice
+from nomic_ledger.game.state.store import NOTE_FRAME
 
 DIE_STEPS = 100
 
@@ -31,7 +32,7 @@ def note_draw(game: Game, words: str, draws: int = 1) -> None:
     """Say what the last few draws gave."""
     last = game.state["_draws"]["count"]
     which = f"Draw {last}" if draws == 1 else f"Draws {last - draws + 1} to {last}"
-    game.store.words_said += 30 + len(words)
+    game.store.words_said += NOTE_FRAME + len(words)
     game.store.note(f"{which}, {words}.", [DRAW])
 
 
@@ -41,7 +42,6 @@ def roll(game: Game, dice: Dice) -> int:
     faces = [(sign, draw_index(game, sides) + 1) for sign, sides in dice.each]
     total = dice.bonus + sum(sign * face for sign, face in faces)
     shown = ", ".join(str(face) for _, face in faces)
-    note_draw(
-        game, f"{dice.text}, {'gives' if len(faces) == 1 else 'give'} {shown}: {total} in all", len(faces)
-    )
+    verb = "gives" if len(faces) == 1 else "give"
+    note_draw(game, f"{dice.text}, {verb} {shown}: {total} in all", len(faces))
     return total

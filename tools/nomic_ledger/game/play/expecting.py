@@ -1,6 +1,6 @@
 """The moves that the game is waiting for particular players to make."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.state import Expectation
@@ -32,5 +32,10 @@ def end_waits(game: Game, is_over: Callable[[Expectation], bool]) -> None:
             game.store.delete(["_expected", key])
 
 
-def is_within(part: Mapping[str, Raw], whole: Mapping[str, Raw]) -> bool:
-    return all(whole.get(name) == value for name, value in part.items())
+def end_waits_for(game: Game, move: str, player: str | None, fits: Callable[[dict[str, Raw]], bool]) -> None:
+    """Ends the waits for a move whose expected inputs fit: one player's, or with None everyone's."""
+
+    def is_over(wait: Expectation) -> bool:
+        return wait["move"] == move and player in (None, wait["player"]) and fits(wait["inputs"])
+
+    end_waits(game, is_over)

@@ -1,6 +1,6 @@
 """Bring a field into the game, and retire it."""
 
-from nomic_ledger.game.api.views import account_for
+from nomic_ledger.game.api.views import count_growth
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.effects import Location
 from nomic_ledger.game.model.state import Owner
@@ -25,7 +25,7 @@ def declare_field(game: Game, owner: Owner, name: str, field: Field) -> None:
         remedy = "Retire some, or keep several values in one Table."
         raise Refusal(f"A game has at most {MAX_FIELDS} fields.", remedy)
     game.store.set(["_fields", owner, name], field.to_json())
-    for home in () if before else _homes(game, owner, "_undecided"):
+    for home in () if before else _records_of(game, owner, "_undecided"):
         game.meter.charge(20 + len(ascii(field.kind.initial)))
         game.store.set([*home, name], clone(field.kind.initial))
 
@@ -35,7 +35,7 @@ def _holds_the_same(old: Kind | None, new: Kind | None) -> bool:
     return new is None or (old is not None and old.type == new.type and _holds_the_same(old.item, new.item))
 
 
-def _homes(game: Game, owner: Owner, proposals: str) -> list[Location]:
+def _records_of(game: Game, owner: Owner, proposals: str) -> list[Location]:
     """The records that hold an owner's fields. `proposals` names the table that lists the proposals meant."""
     if owner == "game":
         return [["game"]]
@@ -49,7 +49,7 @@ def declarer_of(game: Game, owner: Owner, name: str) -> int | None:
     return next((rule for rule, module in game.book.modules.items() if (owner, name) in module.fields), None)
 
 
-def field_named(game: Game, path: str) -> tuple[Owner, str]:
+def owner_and_name(game: Game, path: str) -> tuple[Owner, str]:
     """The field that a name such as "player.coins" stands for."""
     known = {
         f"{owner}.{name}": (owner, name) for owner, fields in game.book.fields.items() for name in fields
@@ -63,7 +63,7 @@ def retire_field(game: Game, owner: Owner, name: str) -> None:
     """Take a field and its values out of the game, which frees its name. The ledger keeps its history."""
     if (rule := declarer_of(game, owner, name)) is not None:
         raise Refusal(f"Rule {rule} still declares {name}.", "Amend or repeal that rule first.")
-    field, homes, freed = game.book.fields[owner][name], _homes(game, owner, "proposals"), 0
+    field, homes, freed = game.book.fields[owner][name], _records_of(game, owner, "proposals"), 0
     game.meter.charge(len(homes))
     for home in homes:
         if name in (record := game.store.get(home)):
@@ -71,7 +71,7 @@ def retire_field(game: Game, owner: Owner, name: str) -> None:
             game.meter.charge(20 + size // 8)
             freed += size - stored_size(field.kind.initial) if field.kind.type in ("table", "list") else 0
             game.store.delete([*home, name])
-    account_for(game, -max(0, min(freed, game.state["_counters"]["stored"])))
+    count_growth(game, -max(0, min(freed, game.state["_counters"]["stored"])))
     game.store.set(["_retired", f"{owner}.{name}"], field.to_json())
     game.store.delete(["_fields", owner, name])
     game.book = Rulebook(game.state, game.book.modules)

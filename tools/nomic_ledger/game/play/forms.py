@@ -1,10 +1,11 @@
 """Which moves the game offers now, and what each of them takes."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.state import Stored
-from nomic_ledger.game.play.calling import Answer, prevailing
+from nomic_ledger.game.play.calling import RuleAnswer, prevailing
 from nomic_ledger.game.rules.changes import read_changes, read_title
 from nomic_ledger.game.rules.rulebook import Handler, Rulebook
 from nomic_ledger.game.state.errors import Refusal, Unfit, quoted, suggestion
@@ -30,8 +31,9 @@ CHANGES = ChangesKind("What is to change", optional=True)
 REASON = TextKind("Why")
 
 
-@dataclass(frozen=True)
-class Form:
+class Form(NamedTuple):
+    """A move that can be made, and the inputs that it takes."""
+
     name: str
     help: str
     inputs: dict[str, Kind]
@@ -39,40 +41,36 @@ class Form:
     for_maintainers: bool = False
 
 
-ENGINE_FORMS = {
-    form.name: form
-    for form in (
-        Form("ballot", "Cast several votes at once.", {"votes": VotesKind("A vote for each proposal")}),
-        Form(
-            "carry-out",
-            "Spell out the changes of an adopted proposal that was only prose.",
-            {
-                "proposal": ProposalKind("The adopted proposal"),
-                "changes": ChangesKind('What is to change, or "none"'),
-            },
-            for_maintainers=True,
+BALLOT = Form("ballot", "Cast several votes at once.", {"votes": VotesKind("A vote for each proposal")})
+CARRY_OUT = Form(
+    "carry-out",
+    "Spell out the changes of an adopted proposal that was only prose.",
+    {
+        "proposal": ProposalKind("The adopted proposal"),
+        "changes": ChangesKind('What is to change, or "none"'),
+    },
+    for_maintainers=True,
+)
+REPAIR = Form(
+    "repair",
+    "Mend the game, whatever the rules say, and try again what was stuck.",
+    {"reason": REASON, "changes": CHANGES},
+    for_maintainers=True,
+)
+REDACT = Form(
+    "redact",
+    "Take down the words of a move, wherever the game shows them.",
+    {
+        "path": TextKind("The move's file"),
+        "reason": REASON,
+        "keys": TextKind(
+            "Which of its values go, if not the usual ones, as in title, changes", optional=True
         ),
-        Form(
-            "repair",
-            "Mend the game, whatever the rules say, and try again what was stuck.",
-            {"reason": REASON, "changes": CHANGES},
-            for_maintainers=True,
-        ),
-        Form(
-            "redact",
-            "Take down the words of a move, wherever the game shows them.",
-            {
-                "path": TextKind("The move's file"),
-                "reason": REASON,
-                "keys": TextKind(
-                    "Which of its values go, if not the usual ones, as in title, changes", optional=True
-                ),
-            },
-            for_maintainers=True,
-        ),
-    )
-}
-
+    },
+    for_maintainers=True,
+)
+ENGINE_FORMS = {form.name: form for form in (BALLOT, CARRY_OUT, REPAIR, REDACT)}
+MAINTAINERS_MOVES = {name for name, form in ENGINE_FORMS.items() if form.for_maintainers}
 
 ACT_FORMS = (
     Form(
@@ -95,9 +93,8 @@ def hand_forms(game: Game) -> dict[str, Form]:
     """The moves on values that are kept by hand. A rule's own move of the same name comes first."""
     book, found = game.book, {}
     if book.acts_rule is not None:
-        found = {
-            form.name: replace(form, rule=book.acts_rule) for form in ACT_FORMS if form.name not in book.move
-        }
+        free = (form for form in ACT_FORMS if form.name not in book.move)
+        found = {form.name: form._replace(rule=book.acts_rule) for form in free}
     if book.by_hand:
         inputs = {
             "field": ChoiceKind("What is kept", choices=tuple(book.by_hand)),
@@ -116,7 +113,7 @@ def offer_of(game: Game, name: str, book: Rulebook | None = None) -> Handler | N
         return None
     if len(offers) == 1:
         return offers[0]
-    place: int = prevailing(game, [Answer(offer.rule, place) for place, offer in enumerate(offers)]).value
+    place: int = prevailing(game, [RuleAnswer(offer.rule, place) for place, offer in enumerate(offers)]).value
     return offers[place]
 
 
@@ -165,29 +162,17 @@ def fill_in(
     game: Game, name: str, inputs: dict[str, Kind], fields: dict[str, Raw]
 ) -> tuple[Values, list[Refusal]]:
     """A move's values in stored form, and everything that is wrong with them."""
-    refusals = [
-        Refusal(
-            f"A {name} move has no key {quoted(key)}.",
-            suggestion(key, [*asked_for(inputs), "player", "at"]),
-            key,
-        )
-        for key in fields
-        if key not in inputs
-    ]
+    refusals = []
+    for key in fields:
+        if key not in inputs:
+            remedy = suggestion(key, [*asked_for(inputs), "player", "at"])
+            refusals.append(Refusal(f"A {name} move has no key {quoted(key)}.", remedy, key))
     values: Values = {}
     for key, kind in inputs.items():
         raw = fields.get(key, "")
         try:
-            is_empty_list = raw == [] and kind.type == "changes"  # which says that nothing changes
-            if (not raw and not is_empty_list) or (isinstance(raw, str) and not raw.strip()):
-                if kind.required:
-                    wanted = kind.help if kind.type in ("text", "changes", "votes") and kind.help else kind
-                    raise Refusal(
-                        f"{key} is {'empty' if key in fields else 'missing'}.",
-                        f'Add a line "{key}: …" ({wanted}).',
-                        code="missing",
-                    )
-                values[key] = [] if kind.type == "changes" else kind.default
+            if _is_blank(raw, kind):
+                values[key] = _value_if_blank(key, kind, is_written=key in fields)
             elif kind.private:
                 values[key] = None  # rule code never sees it, so a replay does not need it
             elif kind.type == "changes":
@@ -205,6 +190,21 @@ def fill_in(
             refusal.key = key
             refusals.append(refusal)
     return values, refusals
+
+
+def _is_blank(raw: Raw, kind: Kind) -> bool:
+    if raw == [] and kind.type == "changes":  # this says that nothing changes
+        return False
+    return not (raw.strip() if isinstance(raw, str) else raw)
+
+
+def _value_if_blank(key: str, kind: Kind, is_written: bool) -> Stored:
+    """Returns an input's default, or refuses a move that needs the input."""
+    if kind.required:
+        wanted = kind.help if kind.type in ("text", "changes", "votes") and kind.help else kind
+        cause = f"{key} is {'empty' if is_written else 'missing'}."
+        raise Refusal(cause, f'Add a line "{key}: …" ({wanted}).', code="missing")
+    return [] if kind.type == "changes" else kind.default
 
 
 def public_fields(inputs: dict[str, Kind], fields: dict[str, Raw]) -> dict[str, Raw]:

@@ -19,9 +19,8 @@ def guard_write(game: Game, path: Location, after: Stored) -> None:
     if owner is None or (amending and amending.is_repair):
         return
     name, writer = path[depth], game.store.rule
-    if amending:  # a rule's function that the changes call on writes as itself
-        is_direct = len(game.calls) == amending.calls
-        writer = writer if not is_direct else amending.rule[0] if amending.rule else None
+    if amending and len(game.calls) == amending.calls:  # a function that the changes call on writes as itself
+        writer = amending.rule[0] if amending.rule else None
     if not (objection := _objection(game, owner, name, writer, path, depth, after)):
         return
     rule, error = objection
@@ -34,7 +33,8 @@ def guard_write(game: Game, path: Location, after: Stored) -> None:
 def _objection(
     game: Game, owner: Owner, name: str, writer: int | None, path: Location, depth: int, after: Stored
 ) -> Objection | None:
-    field, present = game.book.fields[owner].get(name), writer and present_number(game.state, writer)
+    field = game.book.fields[owner].get(name)
+    present = None if writer is None else present_number(game.state, writer)
     keeper = game.book.modules.get(field.rule) if field and field.own else None
     if keeper and (owner, name) in keeper.fields and present != keeper.rule:
         return Objection(keeper.rule, Refusal(f"Only Rule {keeper.rule} changes {name}.", "Amend that rule."))

@@ -5,30 +5,34 @@ from dataclasses import dataclass, field, replace
 from nomic_ledger import letters
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.state import Starter
+from nomic_ledger.game.play.by_hand.acts import make_act_move
+from nomic_ledger.game.play.by_hand.kept_values import record
 from nomic_ledger.game.play.calling import Objection, require_room
-from nomic_ledger.game.play.engine_moves import ENGINE_MOVES
 from nomic_ledger.game.play.forms import (
     ENGINE_FORMS,
+    MAINTAINERS_MOVES,
     fill_in,
     hand_forms,
     inputs_of,
     offer_of,
     public_fields,
 )
-from nomic_ledger.game.play.offered_moves import make_offered
+from nomic_ledger.game.play.maintainer_moves import carry_out, redact, repair
 from nomic_ledger.game.play.offers import spelt_as_offered
 from nomic_ledger.game.play.repealing import end_what_repealed_rules_began
-from nomic_ledger.game.play.sealed_arrival import box_for, envelope_in
+from nomic_ledger.game.play.rule_moves import make_rule_move
+from nomic_ledger.game.play.seals.arrival import as_it_arrives
 from nomic_ledger.game.play.shares import note_storage, require_within_share, usage_of
-from nomic_ledger.game.state.boxes import SEALED_KEY
-from nomic_ledger.game.state.errors import Code, Refusal, Unfit, as_fault, quoted, suggestion
-from nomic_ledger.game.state.kinds import ProposalKind, TextKind
+from nomic_ledger.game.rules.rulebook import ACT_MOVES
+from nomic_ledger.game.state.errors import Code, Refusal, as_fault, quoted, refusing_unfit, suggestion
+from nomic_ledger.game.state.kinds import ProposalKind
 from nomic_ledger.game.state.limits import MAX_BALLOT_VOTES, MAX_VOID_PROBLEMS
 from nomic_ledger.game.state.lookups import existing_slug, slug_of
 from nomic_ledger.language import STEPS, Fault
 from nomic_ledger.moves import Move, Problem, Raw
 
 FAULT_REMEDY = "The fault is in the rule's code. Send the move again once an amendment or a repair mends it."
+ENGINE_MOVES = {"repair": repair, "carry-out": carry_out, "redact": redact, "record": record}
 
 
 @dataclass
@@ -68,7 +72,7 @@ def _judge_once(game: Game, move: Move, is_maintainer: bool, is_bot: bool) -> Ve
         return verdict
     book, usage = game.book, usage_of(game)
     starter = None
-    if move.player and not (move.kind in ENGINE_FORMS and ENGINE_FORMS[move.kind].for_maintainers):
+    if move.player and move.kind not in MAINTAINERS_MOVES:
         starter = Starter(player=move.player, move=move.kind, serial=usage.serial)
     game.step = game.step._replace(acting=book, permitted_by=(), started_by=starter)
     point = game.savepoint()
@@ -106,42 +110,33 @@ def _may_hold_private_input(game: Game, move: Move) -> bool:
 
 
 def _problem(move: Move, refusal: Refusal) -> Problem:
-    # Only what a rule forbids today may be allowed tomorrow.
-    usual = (
-        "Correct that, and send it again." if refusal.rule is None else "Send it again once it is allowed."
-    )
-    remedy = refusal.remedy or usual
+    if refusal.rule is None:
+        remedy = refusal.remedy or "Correct that, and send it again."
+    else:  # only what a rule forbids today may be allowed tomorrow
+        remedy = refusal.remedy or "Send it again once it is allowed."
     key = refusal.key or next((key for key in ("move", "vote", "title") if key in move.lines), "")
     problem = move.problem(key, str(refusal), remedy)
     return replace(problem, line=problem.line + refusal.line)
 
 
 def _make(game: Game, move: Move, is_maintainer: bool, is_bot: bool, verdict: Verdict) -> list[Refusal]:
+    """Makes a move, and fills in its verdict. Returns what is wrong with its inputs, and raises the rest."""
     name, fields = _kind_of(game, move), move.fields
     if name == "vote" and move.proposal is not None:
         fields = _with_proposal(game, move)
-    form = None if name in game.book.move else (ENGINE_FORMS | hand_forms(game)).get(name)
-    offer = None if form else offer_of(game, name)
-    if form:
+    offer, box = offer_of(game, name), None
+    if offer:
+        box, inputs, fields = as_it_arrives(game, name, inputs_of(game, offer), fields)
+    elif form := (ENGINE_FORMS | hand_forms(game)).get(name):
         inputs = form.inputs
-    elif offer:
-        inputs = inputs_of(game, offer)
     else:
         raise _not_offered(game, name)
-    box = box_for(game, name, inputs, fields) if offer else None
-    says_sealed = SEALED_KEY in fields and SEALED_KEY not in inputs
-    if offer and (says_sealed or (box and not game.is_imagining)):
-        fields = {**fields, SEALED_KEY: envelope_in(game, box, fields)}
-        unseen = game.state["_boxes"][str(box)]["sealed"]
-        inputs = {key: kind for key, kind in inputs.items() if key not in unseen} | {SEALED_KEY: TextKind()}
-    else:
-        box = None
     if game.book.offers and move.player in game.state["players"]:
         fields = {key: spelt_as_offered(game, name, key, move.player, raw) for key, raw in fields.items()}
     values, refusals = fill_in(game, name, inputs, fields)
     if move.player is None:
         refusals.append(Refusal("The file does not say who moves.", 'Add a line "player: HANDLE".', "player"))
-    objected = _objections_of_takers(game, name, refusals)
+    objected = _objections_to_missing_inputs(game, name, refusals)
     if len(objected) < len(refusals) or move.player is None:
         return refusals
     values |= dict.fromkeys(refusal.key for refusal in refusals)
@@ -150,11 +145,11 @@ def _make(game: Game, move: Move, is_maintainer: bool, is_bot: bool, verdict: Ve
         verdict.proposal = values["proposal"]
     elif name == "revise":
         verdict.proposal = existing_slug(game.state, str(move.proposal))
-    if form and form.for_maintainers and not is_maintainer:
+    if name in MAINTAINERS_MOVES and not is_maintainer:
         raise Refusal(f"Only a maintainer may {name}.", "Ask a maintainer to make this move.", "move")
     if offer:
         try:
-            verdict.proposal = make_offered(game, move, offer, inputs, values, is_bot, box, objected)
+            verdict.proposal = make_rule_move(game, move, offer, inputs, values, is_bot, box, objected)
         except Refusal:
             if not refusals:
                 raise
@@ -164,12 +159,14 @@ def _make(game: Game, move: Move, is_maintainer: bool, is_bot: bool, verdict: Ve
         _ballot(game, move, values["votes"], is_bot, verdict)
     elif name == "act" and not move.body.strip() and not any(values.values()):
         raise Refusal("The act says nothing, rolls nothing and changes nothing.", "Say what you do.")
+    elif name in ACT_MOVES:
+        make_act_move(game, name, move.player, values)
     else:
-        verdict.proposal = ENGINE_MOVES[name](game, move.player, values)
+        ENGINE_MOVES[name](game, move.player, values)
     return []
 
 
-def _objections_of_takers(game: Game, name: str, refusals: list[Refusal]) -> list[Objection]:
+def _objections_to_missing_inputs(game: Game, name: str, refusals: list[Refusal]) -> list[Objection]:
     """A rule that adds a required input refuses every move without it, so precedence has a say in that."""
     if not refusals or name not in game.book.check:
         return []
@@ -183,9 +180,9 @@ def _kind_of(game: Game, move: Move) -> str:
     slug = existing_slug(game.state, str(move.proposal)) if move.kind == "propose" else None
     if slug is None:
         return move.kind
-    record = game.state["proposals"][slug]
-    if slug != move.proposal or move.player not in (record["author"], None):
-        cause = f"The name {quoted(slug)} is taken by proposal {record['number']}, by {record['author']}."
+    taken = game.state["proposals"][slug]
+    if slug != move.proposal or move.player not in (taken["author"], None):
+        cause = f"The name {quoted(slug)} is taken by proposal {taken['number']}, by {taken['author']}."
         raise Refusal(cause, "Put your proposal in a folder with another name.")
     return "revise"
 
@@ -194,10 +191,8 @@ def _with_proposal(game: Game, move: Move) -> dict[str, Raw]:
     """A vote's fields, with the proposal that its folder names."""
     folder = str(move.proposal)
     if move.fields.get("proposal"):
-        try:
+        with refusing_unfit("proposal"):
             same = ProposalKind().parse(move.fields["proposal"], game.state) == slug_of(game.state, folder)
-        except Unfit as unfit:
-            raise unfit.as_refusal("proposal") from None
         if not same:
             cause = f"The file names one proposal, and lies in the folder of another, {quoted(folder)}."
             raise Refusal(cause, "Move the file, or take out that line.", "proposal")
@@ -206,16 +201,12 @@ def _with_proposal(game: Game, move: Move) -> dict[str, Raw]:
 
 def _not_offered(game: Game, name: str) -> Refusal:
     if name == "revise":
-        return Refusal(
-            "The rules do not let a proposal be revised.", "Undo the edit, and make a new proposal."
-        )
+        remedy = "Undo the edit, and make a new proposal."
+        return Refusal("The rules do not let a proposal be revised.", remedy)
     if name in ("join", "propose", "vote", "record"):
         return Refusal(f"No rule in force lets anyone {name}.", "A maintainer's repair can restore one.")
-    known = [
-        other
-        for other in (*game.book.move, *hand_forms(game), *ENGINE_FORMS)
-        if other not in ("propose", "revise")
-    ]
+    moves = (*game.book.move, *hand_forms(game), *ENGINE_FORMS)
+    known = [other for other in moves if other not in ("propose", "revise")]
     return Refusal(f"There is no move {quoted(name)}.", suggestion(name, known), "move")
 
 
@@ -234,9 +225,10 @@ def _ballot(game: Game, move: Move, votes: Raw, is_bot: bool, verdict: Verdict) 
             unlisted += 1
             continue
         # Each vote is published as a lone one would be: without private inputs, and blank if ill formed.
-        published[proposal] = (
-            "" if outcome.fields is None else outcome.fields if isinstance(vote, dict) else vote
-        )
+        if outcome.fields is None:
+            published[proposal] = ""
+        else:
+            published[proposal] = outcome.fields if isinstance(vote, dict) else vote
         for problem, *_ in outcome.void:
             cause = f"Vote on {quoted(proposal)}: {problem.cause}"
             verdict.void.append([move.problem(f"votes.{letters.lower(proposal)}", cause, problem.remedy)])

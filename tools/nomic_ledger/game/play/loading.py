@@ -36,11 +36,13 @@ def load_module(game: Game, number: int, rule: RuleVersion) -> tuple[Declaration
     return module, TOP_LEVEL_STEPS - max(meter.left, 0) + 2 * len(rule["code"])
 
 
+def load_modules(game: Game, rules: dict[str, RuleVersion]) -> dict[int, Declarations]:
+    return {int(number): load_module(game, int(number), rule)[0] for number, rule in rules.items()}
+
+
 def load_rules(game: Game) -> None:
     """Open the rules of a stored game. One whose code will not load is left out, so a repair can work."""
-    rules = game.state["rules"]
-    modules = {int(number): load_module(game, int(number), rule)[0] for number, rule in rules.items()}
-    game.book = Rulebook(game.state, modules)
+    game.book = Rulebook(game.state, load_modules(game, game.state["rules"]))
     game.begin(game.now, None)
 
 

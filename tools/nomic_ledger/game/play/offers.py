@@ -1,8 +1,7 @@
 """The values that the rules say are possible now for an input of a move. Forms list them."""
 
 import re
-from collections.abc import Iterator, Mapping, MutableSequence
-from contextlib import contextmanager
+from collections.abc import Mapping, MutableSequence
 from itertools import islice
 
 from nomic_ledger import letters
@@ -29,7 +28,9 @@ def offered(
     """
     found: dict[str, str] | None = None
     for handler in game.book.offers.get(f"{move}.{input}", ()):
-        with _on_the_side(game):
+        with game.taken_back():
+            game.step = game.step._replace(meter=game.new_meter(OFFER_STEPS), acting=game.book)
+            game.previewing = True
             try:
                 values = _labelled(game, invoke(game, handler, {"mover": Player(game, handle)}))
             except Exception as error:
@@ -42,18 +43,6 @@ def offered(
         elif values is not None:
             found = {value: label or values[value] for value, label in found.items() if value in values}
     return found
-
-
-@contextmanager
-def _on_the_side(game: Game) -> Iterator[None]:
-    """Run a function with steps of its own and made-up draws, and take back whatever it does."""
-    point, previewing = game.savepoint(), game.previewing
-    game.step, game.previewing = game.step._replace(meter=game.new_meter(OFFER_STEPS), acting=game.book), True
-    try:
-        yield
-    finally:
-        game.roll_back(point)
-        game.previewing = previewing
 
 
 def spelt_as_offered(game: Game, move: str, input: str, handle: str, raw: Raw) -> Raw:

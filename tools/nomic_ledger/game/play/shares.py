@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple, TypeVar
 
 from nomic_ledger.game.core import Game
-from nomic_ledger.game.model.state import Box, Deadline, Expectation, Starter
+from nomic_ledger.game.model.state import Box, Deadline, Expectation, Starter, is_scheduled
 from nomic_ledger.game.state.errors import Refusal
 from nomic_ledger.game.state.limits import MAX_RUNNING_MOVES, MAX_STORED_BY_MOVES
 
@@ -63,7 +63,7 @@ def require_within_share(game: Game, starter: Starter, before: Usage) -> None:
 def _serials_running(game: Game, share: str) -> set[int]:
     state = game.state
     starters = [
-        *(each.get("started_by") for each in state["_deadlines"].values() if "args" in each),
+        *(each.get("started_by") for each in state["_deadlines"].values() if is_scheduled(each)),
         *(each.get("started_by") for each in state["_expected"].values()),
         *(each.get("started_by") for each in state["_boxes"].values()),
         *(each.get("_started_by") for each in state["rules"].values()),

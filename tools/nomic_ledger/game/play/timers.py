@@ -4,15 +4,15 @@ from contextlib import suppress
 
 from nomic_ledger.game.api.views import view_of
 from nomic_ledger.game.core import Game
-from nomic_ledger.game.model.state import DailyUse, Deadline
-from nomic_ledger.game.play.acts import LAPSES, lapse
+from nomic_ledger.game.model.state import DailyUse, Deadline, is_scheduled
+from nomic_ledger.game.play.by_hand.acts import LAPSES, lapse
 from nomic_ledger.game.play.calling import announce
 from nomic_ledger.game.play.closing import close
 from nomic_ledger.game.play.deadlines import CLOSES, OPENS, open_voting
 from nomic_ledger.game.play.repealing import end_what_repealed_rules_began
+from nomic_ledger.game.play.seals.opening import open_box
 from nomic_ledger.game.play.settling import settle
 from nomic_ledger.game.play.shares import note_storage, usage_of
-from nomic_ledger.game.play.unsealing import open_box
 from nomic_ledger.game.state.boxes import boxes_due_at
 from nomic_ledger.game.state.errors import Unfit, as_fault
 from nomic_ledger.game.state.limits import MAX_DAILY_SIZE, MAX_DAILY_STEPS
@@ -35,7 +35,7 @@ def meet_deadline(game: Game, key: str, deadline: Deadline) -> Fault | None:
             return None
         fault = _run(game, deadline)
         note_storage(game, starter, usage)
-        if "args" in deadline and not game.step.trial:
+        if is_scheduled(deadline) and not game.step.trial:
             size = game.store.size_from(first_effect) + game.store.words_said - words_said
             _count_towards_the_day(game, deadline, ENTRY_FRAME + len(ascii(deadline)) + size)
     return fault
@@ -80,11 +80,9 @@ def _run(game: Game, deadline: Deadline) -> Fault | None:
 
 def _allowance_of(deadline: Deadline) -> str:
     """A rule has one daily allowance for its own events, and one for those of each player's moves."""
-    return (
-        f"{deadline['rule']} {deadline['started_by']['player']}"
-        if "started_by" in deadline
-        else str(deadline["rule"])
-    )
+    if "started_by" in deadline:
+        return f"{deadline['rule']} {deadline['started_by']['player']}"
+    return str(deadline["rule"])
 
 
 def _count_towards_the_day(game: Game, met: Deadline, size: int) -> None:
@@ -100,7 +98,7 @@ def _count_towards_the_day(game: Game, met: Deadline, size: int) -> None:
     with suppress(Unfit):  # the last day of 9999 has no midnight
         midnight = start_of("day", game.now, ahead=1)
         for key, deadline in game.state["_deadlines"].items():
-            if "args" in deadline and _allowance_of(deadline) == allowance and deadline["at"] < midnight:
+            if is_scheduled(deadline) and _allowance_of(deadline) == allowance and deadline["at"] < midnight:
                 game.store.set(["_deadlines", key, "at"], midnight)
         game.store.note(
             f"This rule's events are at their daily limit. The rest wait until {readable(midnight)}."

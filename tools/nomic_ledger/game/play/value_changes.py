@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from nomic_ledger import letters
 from nomic_ledger.game.api.records import field_of, write_field
-from nomic_ledger.game.api.views import WRITE_STEPS, account_for
+from nomic_ledger.game.api.views import WRITE_STEPS, count_growth
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.effects import Location
-from nomic_ledger.game.model.state import Change, Owner, Stored, fields_of
+from nomic_ledger.game.model.state import Change, Owner, Stored
 from nomic_ledger.game.play import deadlines
 from nomic_ledger.game.play.draws import roll
-from nomic_ledger.game.rules.changes import read_title
+from nomic_ledger.game.rules.changes import read_title, value_parts
 from nomic_ledger.game.state.dice import Dice, looks_like_dice, read_dice
 from nomic_ledger.game.state.errors import Refusal, Unfit, quoted
 from nomic_ledger.game.state.kinds import (
@@ -45,9 +45,8 @@ Roller = Callable[[Game, Dice], int]
 def change_values(game: Game, change: Change, roller: Roller = roll) -> None:
     """Make a `player` or a `game` change. Its parts apply in the order written."""
     owner, home = holder_of_change(game, change)
-    for part, values in fields_of(change).items():
-        if part != "player":
-            _write(game, owner, home, values, _Writing(game, part == "add", roller))
+    for part, values in value_parts(change).items():
+        _write(game, owner, home, values, _Writing(game, part == "add", roller))
 
 
 def holder_of_change(game: Game, change: Change) -> tuple[Owner, Location]:
@@ -86,7 +85,7 @@ class _Writing(NamedTuple):
             amount: int | Fraction = self.roller(self.game, read_dice(raw))
         else:
             amount = as_number((NumberKind() if self.is_adding else kind).parse(raw, self.game.state)) or 0
-        start = as_number(held) or 0 if self.is_adding else 0
+        start = (as_number(held) or 0) if self.is_adding else 0
         return to_stored(start + amount, self.game.meter) if raw.strip() else None
 
     def entries(self, kind: TableKind, held: Stored, raw: dict[str, Raw]) -> dict[str, Stored]:
@@ -141,7 +140,7 @@ def _write_entry(game: Game, path: Location, entry: Stored) -> None:
     game.require_allowed(path, new)
     before, after = (0 if each is None else len(path[-1]) + stored_size(each) for each in (old, new))
     game.meter.charge(WRITE_STEPS + (before + after) // 8)
-    account_for(game, after - before)
+    count_growth(game, after - before)
     if new is not None:
         game.store.set(path, new)
     elif old is not None:

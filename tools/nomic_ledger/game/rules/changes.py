@@ -7,7 +7,7 @@ from nomic_ledger import letters
 from nomic_ledger.game.model.state import Change, State, fields_of
 from nomic_ledger.game.rules.compiling import compiled
 from nomic_ledger.game.state.dice import looks_like_dice, read_dice
-from nomic_ledger.game.state.errors import Refusal, Unfit, listed, nearest, quoted, suggestion
+from nomic_ledger.game.state.errors import Refusal, listed, nearest, quoted, refusing_unfit, suggestion
 from nomic_ledger.game.state.kinds import FLAGS, NUMBER, plain_number
 from nomic_ledger.game.state.limits import MAX_CHANGES, MAX_CODE, MAX_PASSAGES, MAX_PROSE, MAX_TITLE
 from nomic_ledger.game.state.lookups import labelled_rule, name_of, rule_number
@@ -42,6 +42,11 @@ def rule_fields(change: Change) -> dict[str, Raw]:
     verb = verb_of(change)
     own = (verb, *PARTS[verb])
     return {name: raw for name, raw in fields_of(change).items() if name not in own}
+
+
+def value_parts(change: Change) -> dict[str, dict[str, Raw]]:
+    """Returns the parts of a `player` or a `game` change that name values, in the order written."""
+    return {part: values for part, values in fields_of(change).items() if part != "player"}
 
 
 def read_changes(
@@ -205,7 +210,12 @@ def _read_table(name: str, raw: Raw) -> dict[str, Raw]:
         raise Refusal(f"{name} needs names with values.", f'Write it as in "{name}: {{name: 5}}".')
     for key, added in raw.items() if name == "add" else ():
         _require_amounts(key, added)
-    return _by_name(raw)
+    named: dict[str, Raw] = {}
+    for key, value in raw.items():
+        if name_of(key) in named:
+            raise Refusal(f"{quoted(name_of(key))} is given twice.", "Keep one of them.")
+        named[name_of(key)] = value
+    return named
 
 
 def _require_amounts(name: str, added: Raw) -> None:
@@ -214,24 +224,12 @@ def _require_amounts(name: str, added: Raw) -> None:
         for amount in added.values():
             _require_amounts(name, amount)
     elif isinstance(added, str) and looks_like_dice(added):
-        try:
+        with refusing_unfit():
             read_dice(added)
-        except Unfit as unfit:
-            raise unfit.as_refusal() from None
     elif not (isinstance(added, str) and NUMBER.fullmatch(plain_number(added.strip()))):
         cause = f"What is added to {quoted(name)} must be a number of at most 18 digits."
-        raise Refusal(
-            cause, f'For an entry of a table, write "{name}: {{Name: 1}}". Use set for other values.'
-        )
-
-
-def _by_name(raw: dict[str, Raw]) -> dict[str, Raw]:
-    named: dict[str, Raw] = {}
-    for key, value in raw.items():
-        if name_of(key) in named:
-            raise Refusal(f"{quoted(name_of(key))} is given twice.", "Keep one of them.")
-        named[name_of(key)] = value
-    return named
+        remedy = f'For an entry of a table, write "{name}: {{Name: 1}}". Use set for other values.'
+        raise Refusal(cause, remedy)
 
 
 def _read_code(source: str) -> str:
@@ -255,10 +253,8 @@ def _missing_part(verb: str, change: Change) -> tuple[str, str] | None:
     if ("replace" in change) != ("with" in change):
         return "replace and with go together.", "Give the old words in replace, and the new ones in with."
     if "replace" in change and len(passages(change["replace"])) != len(passages(change["with"])):
-        return (
-            "replace and with list different numbers of passages.",
-            "Give one new passage for each old one.",
-        )
+        cause = "replace and with list different numbers of passages."
+        return cause, "Give one new passage for each old one."
     if verb == "game" and not change["game"] and "add" not in change:
         return "game needs names with values.", 'Write it as in "game: {name: 5}".'
     if "replace" in change and "text" in change:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from nomic_ledger.game.model.state import Owner, RuleVersion, State
 from nomic_ledger.game.state.fields import TABLES, Field
@@ -30,9 +30,10 @@ CALLED_OFF = "proposal called off"
 REPAIRED = "game repaired"
 RECORDER = "recorder"
 RESTORE_VALUES = "restore values"
-ACT_MOVES = ("act", "agree", "undo")
 RULE_NUMBER = "rule number"
 
+CORE_MOVES = ("join", "propose", "revise", "vote")  # rules offer these, and the engine has a part in each
+ACT_MOVES = ("act", "agree", "undo")
 PLAIN_TYPES = ("text", "whole", "flag", "choice", "time")  # the same in the state and in rule code
 Decorator = Literal["on", "answer", "check", "move", "standing", "offers"]
 Topic = tuple[str, str]  # a table of the state, and a field of its records
@@ -51,8 +52,7 @@ class Handler:
     inputs: dict[str, Kind] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class Office:
+class Office(NamedTuple):
     title: str
     field: str  # the game's field that names the holder
     key: str | None  # where in it, if it is a table

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from nomic_ledger.game.model.state import Box, Deadline, State
+from nomic_ledger.game.state.values import includes
 from nomic_ledger.moves import Raw
 
 SEALED_KEY = "sealed"  # in a move file, in the place of the inputs that it holds
@@ -12,7 +13,7 @@ SEALED_VOTE = "(sealed)"  # among a proposal's votes, until its box is opened
 def box_named(state: State, move: str, inputs: Mapping[str, Raw]) -> str | None:
     """The number of the box for a move with these open inputs, among others."""
     for number, box in state["_boxes"].items():
-        if box["move"] == move and all(inputs.get(name) == value for name, value in box["inputs"].items()):
+        if box["move"] == move and includes(inputs, box["inputs"]):
             return number
     return None
 

@@ -1,6 +1,7 @@
 """The ways in which the game says no, and the wording that they share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from difflib import get_close_matches
 from itertools import islice
 from typing import Literal
@@ -49,6 +50,15 @@ class Unfit(Misuse):
 
     def as_refusal(self, key: str = "") -> Refusal:
         return Refusal(self.cause, self.remedy, key)
+
+
+@contextmanager
+def refusing_unfit(key: str = "") -> Iterator[None]:
+    """Turns an unfit value into a refusal of the move that gave it, at a key of the move's file."""
+    try:
+        yield
+    except Unfit as unfit:
+        raise unfit.as_refusal(key) from None
 
 
 def rule_label(number: int | str | None) -> str:

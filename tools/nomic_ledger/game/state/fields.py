@@ -1,7 +1,8 @@
 """A field is a value that the rules keep for each player, proposal or rule, or for the game."""
 
-from dataclasses import dataclass, field, fields
-from typing import Any, cast
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any, NamedTuple, cast
 
 from nomic_ledger import letters
 from nomic_ledger.game.model.state import Owner, StoredField
@@ -25,8 +26,7 @@ ENGINE_NAMES: dict[Owner, tuple[str, ...]] = {
 }
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(NamedTuple):
     """A field's declaration. It outlives the rule that made it, until it is retired."""
 
     kind: Kind
@@ -41,12 +41,12 @@ class Field:
     grid: bool = False  # a list of rows, shown as a board
     each: str = ""  # what one of its records is called, as in "Case {key}"
     summary: str = ""  # one line about such a record, with its values in braces
-    labels: dict[str, str] = field(default_factory=dict)  # for a record's keys, or a board's cells
+    labels: Mapping[str, str] = MappingProxyType({})  # for a record's keys, or a board's cells
 
     def to_json(self) -> StoredField:
         stored: dict[str, Any] = {"kind": self.kind.to_json(), "rule": self.rule, "label": self.label}
-        options = (part.name for part in fields(self) if part.name not in stored)
-        return cast(StoredField, stored | {name: value for name in options if (value := getattr(self, name))})
+        options = {name: value for name, value in self._asdict().items() if value and name not in stored}
+        return cast(StoredField, stored | options)
 
     @classmethod
     def from_json(cls, stored: StoredField) -> "Field":

@@ -2,8 +2,8 @@
 
 from nomic_ledger.game.model.effects import HEADLINE, REASON, Effect
 from nomic_ledger.game.state.limits import MAX_ENTRY_NOTES
+from nomic_ledger.game.state.store import NOTE_FRAME
 
-NOTE_FRAME = 30  # characters that a note takes besides its text
 LONG_NOTES_GO_FIRST = 10  # a note may take a tenth of the room that is left, so short ones outlast a flood
 
 
@@ -32,7 +32,6 @@ def with_notes_trimmed(effects: list[Effect]) -> list[Effect]:
             if path == [REASON]:
                 reason, covered, end = kept[-1], 1, len(kept) + 1
     if is_cut:
-        kept.append(
-            ["note", [], f"Some of the explanation is cut, to fit {MAX_ENTRY_NOTES:,} characters.", None]
-        )
+        mark = f"Some of the explanation is cut, to fit {MAX_ENTRY_NOTES:,} characters."
+        kept.append(["note", [], mark, None])
     return kept

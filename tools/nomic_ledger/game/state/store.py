@@ -7,6 +7,7 @@ from nomic_ledger.game.model.effects import REASON, Effect, Location
 from nomic_ledger.game.model.state import State
 
 WHOLE_RECORD = "*"
+NOTE_FRAME = 30  # characters that a note takes besides its text
 Counter = Literal["proposal", "rule", "deadline"]
 
 
@@ -97,6 +98,16 @@ class Store:
 
     def note(self, text: str, about: Location | None = None) -> None:
         self.effects.append(["note", about or [], text, self.rule])
+
+    def say(self, text: str, about: Location | None = None) -> None:
+        """Adds a note that rule code asked for, which counts towards its rule's daily limit."""
+        self.words_said += NOTE_FRAME + len(text)
+        self.note(text, about)
+
+    def add_void(self, path: str, reason: str) -> None:
+        """Lists a move's file as void."""
+        index = self.append(["void"], {"path": path})
+        self.tell(["void", index, "reason"], reason)
 
     def count(self, counter: Counter) -> int:
         number = self.state["_counters"][counter] + 1

@@ -114,10 +114,20 @@ def to_raw(stored: Stored) -> Raw:
     if (number := as_number(stored)) is not None:
         return str(number)
     if isinstance(stored, dict):
-        return {key: to_raw(item) for key, item in stored.items()}
+        return raw_values(stored)
     if isinstance(stored, list):
         return [to_raw(item) for item in stored]
     return "" if stored is None else str(stored).lower() if type(stored) is bool else str(stored)
+
+
+def raw_values(values: Mapping[str, Stored]) -> dict[str, Raw]:
+    """Returns some named values as a move file would give them."""
+    return {name: to_raw(value) for name, value in values.items()}
+
+
+def includes(whole: Mapping[str, Stored], part: Mapping[str, Stored]) -> bool:
+    """Returns whether each value of `part` is in `whole`, under the same name."""
+    return all(whole.get(name) == value for name, value in part.items())
 
 
 def shown(stored: Stored) -> str:
@@ -131,12 +141,12 @@ def shown(stored: Stored) -> str:
     if (number := as_number(stored)) is not None:
         return _decimal(number)
     if isinstance(stored, dict):
-        return ", ".join(f"{key}: {_nested(item)}" for key, item in stored.items()) or "none"
-    return ", ".join(map(_nested, stored)) or "none"
+        return ", ".join(f"{key}: {_shown_in_brackets(item)}" for key, item in stored.items()) or "none"
+    return ", ".join(map(_shown_in_brackets, stored)) or "none"
 
 
-def _nested(stored: Stored) -> str:
-    is_group = stored and isinstance(stored, dict | list) and as_number(stored) is None
+def _shown_in_brackets(stored: Stored) -> str:
+    is_group = stored and (isinstance(stored, list) or is_table(stored))
     return f"({shown(stored)})" if is_group else shown(stored)
 
 

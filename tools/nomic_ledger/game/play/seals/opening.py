@@ -5,8 +5,8 @@ from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.effects import REMARK
 from nomic_ledger.game.model.state import Box, Seal
 from nomic_ledger.game.play.forms import fill_in, inputs_of, offer_of, public_fields
-from nomic_ledger.game.play.offered_moves import finish_sealed
-from nomic_ledger.game.play.seal_terms import TermsOfBox
+from nomic_ledger.game.play.rule_moves import finish_sealed
+from nomic_ledger.game.play.seals.terms import TermsOfBox
 from nomic_ledger.game.rules.rulebook import Rulebook
 from nomic_ledger.game.state.boxes import SEALED_VOTE, proposal_of
 from nomic_ledger.game.state.errors import Refusal, listed
@@ -28,7 +28,7 @@ def open_box(game: Game, number: str) -> None:
     terms = TermsOfBox(game, box["move"])
     for handle, seals in () if game.is_imagining else box["seals"].items():
         for seal in reversed(seals):
-            if _make(game, box, handle, seal, terms.book_for(seal)):
+            if _make_sealed_move(game, box, handle, seal, terms.book_for(seal)):
                 break
     discard_box(game, number)
 
@@ -42,7 +42,7 @@ def discard_box(game: Game, number: str) -> None:
     game.store.delete(["_boxes", number])
 
 
-def _make(game: Game, box: Box, handle: str, seal: Seal, book: Rulebook) -> bool:
+def _make_sealed_move(game: Game, box: Box, handle: str, seal: Seal, book: Rulebook) -> bool:
     """Make one sealed move by the rules that it was cast under, or record why it is spoilt."""
     slug, point = proposal_of(box), game.savepoint()
     if slug and game.state["proposals"][slug]["votes"].get(handle) != SEALED_VOTE:
@@ -89,8 +89,7 @@ def _is_raw(value: object, depth: int) -> bool:
 
 
 def record_void_seal(game: Game, box: Box, handle: str, seal: Seal, why: str) -> None:
-    index = game.store.append(["void"], {"path": seal["path"]})
-    game.store.tell(["void", index, "reason"], f"{seal['path']}:1: The seal is spoilt. {why}")
+    game.store.add_void(seal["path"], f"{seal['path']}:1: The seal is spoilt. {why}")
     game.store.note(f"A seal from {handle} is spoilt, and counts for nothing. {why}")
     if slug := proposal_of(box):
         game.store.note("sent a spoilt seal", [REMARK, slug, handle])

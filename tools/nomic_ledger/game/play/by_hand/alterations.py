@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.state import Alteration, Change, Stored
-from nomic_ledger.game.play.hand_keeping import KeptValue, change_of
+from nomic_ledger.game.play.by_hand.kept_values import KeptValue, change_of
 from nomic_ledger.game.state.errors import Refusal
 from nomic_ledger.game.state.store import clone
 from nomic_ledger.game.state.values import as_number, is_table, to_raw

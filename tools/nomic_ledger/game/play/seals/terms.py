@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.state import Seal, State, Terms
-from nomic_ledger.game.play.loading import load_module
+from nomic_ledger.game.play.loading import load_modules
 from nomic_ledger.game.rules.rulebook import Rulebook
 from nomic_ledger.game.state.store import clone
 
@@ -56,9 +56,7 @@ class TermsOfBox:
         if (terms := _former_terms(game.state, self.move, seal)) is None:
             return game.step.acting
         if id(terms) not in self._books:
-            modules = {
-                int(rule): load_module(game, int(rule), each)[0] for rule, each in terms["rules"].items()
-            }
+            modules = load_modules(game, terms["rules"])
             then: State = {**game.state, "rules": terms["rules"], "_prevailing": terms["prevailing"]}
             self._books[id(terms)] = game.step.acting.with_move_of(Rulebook(then, modules), self.move)
         return self._books[id(terms)]

@@ -5,18 +5,19 @@ from typing import Literal, NamedTuple
 from nomic_ledger.game.api.records import Player
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.effects import Location
-from nomic_ledger.game.model.state import Change, Stored, fields_of
+from nomic_ledger.game.model.state import Change, Stored
 from nomic_ledger.game.play.calling import announce, ask, check
 from nomic_ledger.game.play.draws import roll
 from nomic_ledger.game.play.forms import Values
-from nomic_ledger.game.play.offered_moves import require_player
+from nomic_ledger.game.play.rule_moves import require_player
 from nomic_ledger.game.play.settling import settle
 from nomic_ledger.game.play.standings import holder_of
 from nomic_ledger.game.play.value_changes import Roller, change_values, holder_of_change
+from nomic_ledger.game.rules.changes import value_parts
 from nomic_ledger.game.rules.rulebook import RECORDER, Office
 from nomic_ledger.game.rules.settings import ANYONE, OWNER
 from nomic_ledger.game.state.dice import looks_like_dice
-from nomic_ledger.game.state.errors import Refusal, Unfit, quoted, suggestion
+from nomic_ledger.game.state.errors import Refusal, Unfit, quoted, refusing_unfit, suggestion
 from nomic_ledger.game.state.kinds import NumberKind, plain_number
 from nomic_ledger.game.state.limits import MAX_BY_HAND, MAX_DENOMINATOR_BY_HAND
 from nomic_ledger.game.state.lookups import active_handles, name_of
@@ -35,7 +36,7 @@ class KeptValue(NamedTuple):
         return ["players", self.whose, self.name] if self.whose else ["game", self.name]
 
 
-def kept_value(game: Game, name: str, whose: str | None) -> KeptValue:
+def _kept_value(game: Game, name: str, whose: str | None) -> KeptValue:
     if name not in game.book.by_hand:
         remedy = suggestion(name, game.book.by_hand) if game.book.by_hand else "Propose a rule that keeps it."
         raise Refusal(f"No rule has the players keep {quoted(name)} by hand.", remedy)
@@ -52,8 +53,8 @@ def kept_value(game: Game, name: str, whose: str | None) -> KeptValue:
 def values_in(game: Game, change: Change) -> list[KeptValue]:
     """The values that a change is to, which must all be kept by hand."""
     owner, home = holder_of_change(game, change)
-    names = (name for part, values in fields_of(change).items() if part != "player" for name in values)
-    return [kept_value(game, name, home[1] if owner == "player" else None) for name in dict.fromkeys(names)]
+    names = (name for values in value_parts(change).values() for name in values)
+    return [_kept_value(game, name, home[1] if owner == "player" else None) for name in dict.fromkeys(names)]
 
 
 def recorder_of(game: Game, value: KeptValue) -> str | None:
@@ -88,12 +89,7 @@ def _officer_named(game: Game, named: str) -> str | None:
 def change_by_hand(game: Game, mover: str, change: Change, reason: str, roller: Roller = roll) -> None:
     """Make a change to which its recorders have agreed. The rules hear of each value as a `record`."""
     values = values_in(game, change)
-    written = {
-        name: raw
-        for part, named in fields_of(change).items()
-        if part != "player"
-        for name, raw in named.items()
-    }
+    written = {name: raw for named in value_parts(change).values() for name, raw in named.items()}
     givens = [
         {
             "mover": Player(game, recorder_of(game, value) or mover),
@@ -128,15 +124,13 @@ def record(game: Game, mover: str, values: Values) -> None:
     require_player(game, mover)
     name = values["field"]
     owner, rule = game.book.by_hand[name]
-    value = kept_value(game, name, values["of"] or (mover if owner == "player" else None))
+    value = _kept_value(game, name, values["of"] or (mover if owner == "player" else None))
     if (recorder := recorder_of(game, value)) not in (mover, None):
         raise Refusal(f"Only {recorder} may record this.", f"Ask {recorder} to do it.", "field", rule)
     with game.caused_by(rule):
         game.store.note(f"{mover} records {name} by hand: {values['reason']}")
-        try:
+        with refusing_unfit("value"):
             change_by_hand(game, mover, _recorded_change(game, value, values["value"]), values["reason"])
-        except Unfit as unfit:
-            raise unfit.as_refusal("value") from None
         settle(game)
 
 
@@ -149,9 +143,8 @@ def _recorded_change(game: Game, value: KeptValue, text: str) -> Change:
         if looks_like_dice(text):
             raise Unfit("A record rolls no dice.", "Give a number, or make an act.")
         if text.startswith("-") and held:
-            total = shown(
-                to_stored(held + (as_number(NumberKind().parse(text, game.state)) or 0), game.meter)
-            )
+            amount = as_number(NumberKind().parse(text, game.state)) or 0
+            total = shown(to_stored(held + amount, game.meter))
             cause = f"{quoted(text)} could take that much away, or be the new value."
             raise Unfit(cause, f'Write "={total}" to take it away, or "={text}" for that value.')
         is_adding, text = text.startswith("+"), text.removeprefix("=").strip()

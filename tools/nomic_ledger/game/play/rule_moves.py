@@ -7,10 +7,10 @@ from typing import Any
 from nomic_ledger import letters
 from nomic_ledger.game.api.records import Player, Proposal, add_player, initial_fields, runtime_value
 from nomic_ledger.game.core import Game
-from nomic_ledger.game.model.state import Expectation, ProposalState, Seal
+from nomic_ledger.game.model.state import ProposalState, Seal
 from nomic_ledger.game.play.calling import Objection, ask, invoke, react, run_checks
 from nomic_ledger.game.play.deadlines import cancel_deadlines
-from nomic_ledger.game.play.expecting import end_waits, is_within
+from nomic_ledger.game.play.expecting import end_waits_for
 from nomic_ledger.game.play.forms import Values
 from nomic_ledger.game.play.settling import settle
 from nomic_ledger.game.rules.rulebook import RESTORE_VALUES, Handler
@@ -21,10 +21,10 @@ from nomic_ledger.game.state.limits import MAX_SEALS_KEPT, MAX_UNDECIDED
 from nomic_ledger.game.state.lookups import existing_slug
 from nomic_ledger.game.state.store import clone
 from nomic_ledger.game.state.times import readable
-from nomic_ledger.game.state.values import to_raw
+from nomic_ledger.game.state.values import includes, raw_values, to_raw
 from nomic_ledger.moves import Move
 
-Given = dict[str, Any]  # what the rules' functions may name, as they see it
+Arguments = dict[str, Any]  # what the rules' functions may name, as they see it
 
 
 def require_player(game: Game, handle: str) -> None:
@@ -35,7 +35,7 @@ def require_player(game: Game, handle: str) -> None:
         raise Refusal(cause, remedy, "player")
 
 
-def make_offered(
+def make_rule_move(
     game: Game,
     move: Move,
     offer: Handler,
@@ -55,7 +55,7 @@ def make_offered(
     if name != "join":
         require_player(game, handle)
     unseen = game.state["_boxes"][box]["sealed"] if box else []
-    checks, own, reactions = _functions(game, offer, unseen, naming=False)
+    checks, own, reactions = _functions(game, offer, unseen, at_opening=False)
     before, after = ENGINE_PARTS.get(name, (None, None))
     with game.caused_by(offer.rule):
         if before:
@@ -66,7 +66,7 @@ def make_offered(
         if box:
             _put_in_box(game, box, move, values, permitted_by)
         if game.state["_expected"]:
-            _end_the_wait(game, handle, name, values)
+            end_waits_for(game, name, handle, lambda expected: includes(raw_values(values), expected))
         _run(game, own, reactions, given, permitted_by)
     proposal = given.get("proposal")
     return proposal.key if isinstance(proposal, Proposal) else None
@@ -83,40 +83,39 @@ def finish_sealed(
 ) -> None:
     """Run the functions that were waiting for the contents of a seal."""
     given = _given(game, handle, inputs, values, is_bot=False)
-    checks, own, reactions = _functions(game, offer, sealed, naming=True)
+    checks, own, reactions = _functions(game, offer, sealed, at_opening=True)
     with game.caused_by(offer.rule):
-        permitted_by = run_checks(
-            game, checks, given, permitted=[rule for rule in permitted if str(rule) in game.step.acting.rules]
-        )
+        in_force = [rule for rule in permitted if str(rule) in game.step.acting.rules]
+        permitted_by = run_checks(game, checks, given, permitted=in_force)
         if offer.topic == "vote":
             game.store.set(["proposals", values["proposal"], "votes", handle], values["vote"])
         _run(game, own, reactions, given, permitted_by)
 
 
-def _given(game: Game, handle: str, inputs: dict[str, Kind], values: Values, is_bot: bool) -> Given:
+def _given(game: Game, handle: str, inputs: dict[str, Kind], values: Values, is_bot: bool) -> Arguments:
     given = {key: runtime_value(game, inputs[key], value) for key, value in values.items()}
     given["mover"], given["is_bot"] = Player(game, handle), is_bot
     return given
 
 
-def _functions(game: Game, offer: Handler, sealed: list[str], naming: bool) -> list[Sequence[Handler]]:
-    """A move's checks, its own function and its reactions: those that name a sealed input, or the others."""
+def _functions(game: Game, offer: Handler, sealed: list[str], at_opening: bool) -> list[list[Handler]]:
+    """Returns a move's checks, its own function and its reactions.
+
+    Of a sealed move's, those that name a sealed input run at the opening, and the others as it arrives.
+    """
     book = game.step.acting
-    stages: list[Sequence[Handler]] = [book.check.get(offer.topic, []), [offer], book.on.get(offer.topic, [])]
+    stages = [book.check.get(offer.topic, []), [offer], book.on.get(offer.topic, [])]
     if not sealed:
         return stages
-    return [
-        [each for each in stage if set(sealed).isdisjoint(each.function.code.params) != naming]
-        for stage in stages
-    ]
+
+    def names_a_sealed_input(handler: Handler) -> bool:
+        return any(name in sealed for name in handler.function.code.params)
+
+    return [[each for each in stage if names_a_sealed_input(each) == at_opening] for stage in stages]
 
 
 def _run(
-    game: Game,
-    own: Sequence[Handler],
-    reactions: Sequence[Handler],
-    given: Given,
-    permitted_by: tuple[int, ...],
+    game: Game, own: list[Handler], reactions: list[Handler], given: Arguments, permitted_by: tuple[int, ...]
 ) -> None:
     with game.within(game.step._replace(permitted_by=permitted_by)) if permitted_by else nullcontext():
         for handler in own:
@@ -138,16 +137,7 @@ def _put_in_box(game: Game, box: str, move: Move, values: Values, permitted_by: 
         game.store.delete([*path, 0])
 
 
-def _end_the_wait(game: Game, handle: str, name: str, values: Values) -> None:
-    def is_met(wait: Expectation) -> bool:
-        if wait["move"] != name or wait["player"] != handle:
-            return False
-        return is_within(wait["inputs"], {key: to_raw(value) for key, value in values.items()})
-
-    end_waits(game, is_met)
-
-
-def _admit(game: Game, move: Move, values: Values, given: Given) -> None:
+def _admit(game: Game, move: Move, values: Values, given: Arguments) -> None:
     handle = str(move.player)
     known = game.state["players"].get(handle)
     if known and known["active"]:
@@ -160,7 +150,7 @@ def _admit(game: Game, move: Move, values: Values, given: Given) -> None:
         add_player(game, handle)
 
 
-def _enter_proposal(game: Game, move: Move, values: Values, given: Given) -> None:
+def _enter_proposal(game: Game, move: Move, values: Values, given: Arguments) -> None:
     slug, author, store = str(move.proposal), str(move.player), game.store
     proposals, limit = game.state["proposals"], MAX_UNDECIDED
     undecided = game.state["_undecided"]
@@ -188,12 +178,12 @@ def _enter_proposal(game: Game, move: Move, values: Values, given: Given) -> Non
     given["proposal"] = Proposal(game, slug)
 
 
-def _find_revised(game: Game, move: Move, values: Values, given: Given) -> None:
+def _find_revised(game: Game, move: Move, values: Values, given: Arguments) -> None:
     given["proposal"] = Proposal(game, existing_slug(game.state, str(move.proposal)))
     _require_undecided(given["proposal"], "Undo the edit, and make a new proposal in a new folder.")
 
 
-def _revise(game: Game, move: Move, values: Values, given: Given) -> None:
+def _revise(game: Game, move: Move, values: Values, given: Arguments) -> None:
     proposal = given["proposal"]
     path = ["proposals", proposal.key]
     game.store.set([*path, "title"], values["title"])
@@ -212,16 +202,16 @@ def _require_undecided(proposal: Proposal, remedy: str) -> None:
         raise Refusal(cause, remedy)
 
 
-def _require_votable(game: Game, move: Move, values: Values, given: Given) -> None:
+def _require_votable(game: Game, move: Move, values: Values, given: Arguments) -> None:
     _require_undecided(given["proposal"], "A vote must arrive before the close.")
 
 
-def _cast(game: Game, move: Move, values: Values, given: Given) -> None:
+def _cast(game: Game, move: Move, values: Values, given: Arguments) -> None:
     game.store.set(["proposals", values["proposal"], "votes", move.player], values["vote"])
 
 
 # What the engine does before the rules' checks, and after them.
-Part = Callable[[Game, Move, Values, Given], None] | None
+Part = Callable[[Game, Move, Values, Arguments], None] | None
 ENGINE_PARTS: dict[str, tuple[Part, Part]] = {
     "join": (_admit, None),
     "propose": (_enter_proposal, None),

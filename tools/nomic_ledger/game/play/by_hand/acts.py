@@ -3,23 +3,18 @@
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.effects import HEADLINE
 from nomic_ledger.game.model.state import Act, Change
-from nomic_ledger.game.play.alterations import alterations_since, held_now, reversal_of
+from nomic_ledger.game.play.by_hand.alterations import alterations_since, held_now, reversal_of
+from nomic_ledger.game.play.by_hand.kept_values import change_by_hand, change_of, recorder_of, values_in
 from nomic_ledger.game.play.deadlines import clock_resumes, schedule_event
 from nomic_ledger.game.play.draws import roll
-from nomic_ledger.game.play.expecting import end_waits, expect
+from nomic_ledger.game.play.expecting import end_waits_for, expect
 from nomic_ledger.game.play.forms import Values
-from nomic_ledger.game.play.hand_keeping import (
-    change_by_hand,
-    change_of,
-    recorder_of,
-    values_in,
-)
-from nomic_ledger.game.play.offered_moves import require_player
+from nomic_ledger.game.play.rule_moves import require_player
 from nomic_ledger.game.play.settling import settle
 from nomic_ledger.game.play.value_changes import Roller
 from nomic_ledger.game.rules.changes import read_change, verb_of
 from nomic_ledger.game.state.dice import Dice, read_dice
-from nomic_ledger.game.state.errors import Refusal, Unfit, listed
+from nomic_ledger.game.state.errors import Refusal, Unfit, listed, refusing_unfit
 from nomic_ledger.game.state.limits import ACT_DAYS, MAX_DICE
 from nomic_ledger.game.state.store import clone
 from nomic_ledger.game.state.times import DAY, later
@@ -28,18 +23,22 @@ from nomic_ledger.language import Fault
 LAPSES = "act lapses"
 
 
-def act(game: Game, mover: str, values: Values) -> None:
-    """The `act` move."""
+def make_act_move(game: Game, name: str, mover: str, values: Values) -> None:
+    """Makes the move `act`, `agree` or `undo`, under the rule that allows acts."""
     require_player(game, mover)
+    make = {"act": _act, "agree": _agree, "undo": _undo}[name]
+    with game.caused_by(game.book.acts_rule), refusing_unfit():
+        make(game, mover, values)
+
+
+def _act(game: Game, mover: str, values: Values) -> None:
+    """Enters an act, and performs it at once unless others must agree."""
     acts, path = game.state["_acts"], str(game.step.move)
-    if not game.step.trial and (
-        earlier := next((n for n, each in acts.items() if each["path"] == path), None)
-    ):
+    earlier = None if game.step.trial else next((n for n, each in acts.items() if each["path"] == path), None)
+    if earlier:
         raise Refusal(f"This is act {earlier}, and an act cannot be edited.", "Undo it, or send a new one.")
-    try:
+    with refusing_unfit("roll"):
         dice = read_dice(values["roll"]).text if values["roll"] else ""
-    except Unfit as unfit:
-        raise unfit.as_refusal("roll") from None
     number, changes = str(len(acts) + 1), _changes_of(game, mover, values)
     made = Act(
         player=mover,
@@ -52,8 +51,7 @@ def act(game: Game, mover: str, values: Values) -> None:
         alterations=[],
     )
     game.store.set(["_acts", number], made)
-    others = _must_agree(game, mover, changes)
-    if others:
+    if others := _who_must_agree(game, mover, changes):
         _try_every_roll(game, number)
         game.store.note(f"{mover} offers act {number}", [HEADLINE])
         _wait_for(game, number, others)
@@ -80,7 +78,7 @@ def _changes_of(game: Game, mover: str, values: Values) -> list[Change]:
     return [*changes, *clone(values["changes"])]
 
 
-def _must_agree(game: Game, mover: str, changes: list[Change]) -> list[str]:
+def _who_must_agree(game: Game, mover: str, changes: list[Change]) -> list[str]:
     values = (value for change in changes for value in values_in(game, change))
     recorders = dict.fromkeys(recorder_of(game, value) for value in values)
     return [handle for handle in recorders if handle is not None and handle != mover]
@@ -96,7 +94,7 @@ def _wait_for(game: Game, number: str, handles: list[str]) -> None:
 
 def _stop_waiting(game: Game, number: str) -> None:
     game.store.set(["_acts", number, "waits_for"], [])
-    end_waits(game, lambda wait: (wait["move"], wait["inputs"]) == ("agree", {"act": number}))
+    end_waits_for(game, "agree", None, lambda inputs: inputs == {"act": number})
     if key := _lapse_of(game, number):
         game.store.delete(["_deadlines", key])
 
@@ -125,14 +123,12 @@ def _try_every_roll(game: Game, number: str) -> list[Dice]:
         return dice.lowest
 
     for roller in (lowest, lambda game, dice: dice.highest):
-        point = game.savepoint()
         try:
-            _make_changes(game, number, game.state["_acts"][number]["changes"], roller)
+            with game.taken_back():
+                _make_changes(game, number, game.state["_acts"][number]["changes"], roller)
         except Unfit as unfit:
             because = " An act must be possible whatever its dice give." if found else ""
             raise Unfit(unfit.cause + because, unfit.remedy) from None
-        finally:
-            game.roll_back(point)
     if sum(dice.size for dice in found) > MAX_DICE:
         raise Unfit(f"An act's changes have at most {MAX_DICE} dice.", "Split it in two acts.")
     return found
@@ -160,9 +156,8 @@ def _perform(game: Game, number: str) -> None:
         game.store.note(f"Act {number} changes nothing, though its dice stand. {error}")
 
 
-def _numbered(game: Game, mover: str, values: Values) -> tuple[str, Act, bool]:
+def _act_named(game: Game, values: Values) -> tuple[str, Act, bool]:
     """The act that a move names, and whether it is waiting for anyone."""
-    require_player(game, mover)
     number, acts = str(values["act"]), game.state["_acts"]
     if number not in acts:
         remedy = f"The last is act {len(acts)}." if acts else "Nobody has acted yet."
@@ -170,11 +165,12 @@ def _numbered(game: Game, mover: str, values: Values) -> tuple[str, Act, bool]:
     return number, acts[number], _lapse_of(game, number) is not None
 
 
-def agree(game: Game, mover: str, values: Values) -> None:
+def _agree(game: Game, mover: str, values: Values) -> None:
     """The `agree` move."""
-    number, made, is_waiting = _numbered(game, mover, values)
+    number, made, is_waiting = _act_named(game, values)
     if not is_waiting:
-        raise Refusal(f"Act {number} is {_status_of(made)}, and waits for nobody.", "Send a new act.", "act")
+        cause = f"Act {number} is {_final_status(made)}, and waits for nobody."
+        raise Refusal(cause, "Send a new act.", "act")
     if mover not in made["waits_for"]:
         cause = f"Act {number} waits for {listed(made['waits_for'], 'and')}, and not for {mover}."
         raise Refusal(cause, "Leave it to them.", "act")
@@ -182,24 +178,25 @@ def agree(game: Game, mover: str, values: Values) -> None:
     game.store.note(f"{mover} agrees to {'undo ' if undoing else ''}act {number}", [HEADLINE])
     if others := [handle for handle in made["waits_for"] if handle != mover]:
         game.store.set(["_acts", number, "waits_for"], others)
-        end_waits(
-            game,
-            lambda wait: (wait["player"], wait["move"], wait["inputs"]) == (mover, "agree", {"act": number}),
-        )
+        end_waits_for(game, "agree", mover, lambda inputs: inputs == {"act": number})
         game.store.note(f"It still waits for {listed(others, 'and')}.")
         return
     _stop_waiting(game, number)
-    (_take_back if undoing else _perform)(game, number)
+    if undoing:
+        _take_back(game, number)
+    else:
+        _perform(game, number)
 
 
-def undo(game: Game, mover: str, values: Values) -> None:
+def _undo(game: Game, mover: str, values: Values) -> None:
     """The `undo` move. An act that still waits is called off, by its player or by one whom it waits for."""
-    number, made, is_waiting = _numbered(game, mover, values)
+    number, made, is_waiting = _act_named(game, values)
     if is_waiting and made["status"] == "undoing":
         cause = f"The undoing of act {number} waits for {listed(made['waits_for'], 'and')}."
         raise Refusal(cause, f'They send "agree" for act {number}, or let it lapse.', "act")
-    if not is_waiting and _status_of(made) != "done":
-        raise Refusal(f"Act {number} is {_status_of(made)}, so there is nothing to undo.", "Leave it.", "act")
+    if not is_waiting and _final_status(made) != "done":
+        cause = f"Act {number} is {_final_status(made)}, so there is nothing to undo."
+        raise Refusal(cause, "Leave it.", "act")
     concerned = [made["player"], *made["waits_for"]] if is_waiting else [made["player"]]
     if not made["alterations"] and mover not in concerned:
         raise Refusal(f"Only {listed(concerned)} may call off act {number}.", "Ask them to.", "act")
@@ -209,7 +206,7 @@ def undo(game: Game, mover: str, values: Values) -> None:
         game.store.set(["_acts", number, "status"], "called off")
         return
     reversals = [reversal_of(game, each) for each in made["alterations"]]
-    if others := _must_agree(game, mover, reversals):
+    if others := _who_must_agree(game, mover, reversals):
         game.store.note(f"{mover} asks to undo act {number}", [HEADLINE])
         game.store.set(["_acts", number, "status"], "undoing")
         _wait_for(game, number, others)
@@ -231,10 +228,10 @@ def lapse(game: Game, number: str) -> None:
     made = game.state["_acts"][number]
     what = f"The undoing of act {number}" if made["status"] == "undoing" else f"Act {number}"
     game.store.note(f"{what} lapses, as {listed(made['waits_for'], 'and')} did not agree", [HEADLINE])
-    game.store.set(["_acts", number, "status"], _status_of(made))
+    game.store.set(["_acts", number, "status"], _final_status(made))
     _stop_waiting(game, number)
 
 
-def _status_of(made: Act) -> str:
+def _final_status(made: Act) -> str:
     """How an act stands once it waits no longer."""
     return {"waiting": "lapsed", "undoing": "done"}.get(made["status"], made["status"])

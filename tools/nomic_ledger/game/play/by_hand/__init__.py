@@ -1,0 +1,1 @@
+"""Play under rules that are only prose: the values that players keep by hand, and their acts."""

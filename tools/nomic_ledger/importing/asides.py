@@ -29,7 +29,7 @@ def heads_an_aside(line: str) -> bool:
 
 
 def split_off_asides(lines: list[str], has_text: bool) -> dict[RulePart, list[str]]:
-    """The lines of each part. `has_text` says that the rule's text began on its heading's line."""
+    """Returns the lines of each part. `has_text` says that the rule's text began on its heading's line."""
     parts: dict[RulePart, list[str]] = {"text": [], "history": [], "notes": []}
     part: RulePart = "text"
     margin = next((indent_of(line) for line in lines if line.strip()), 0)
@@ -50,14 +50,14 @@ def split_off_asides(lines: list[str], has_text: bool) -> dict[RulePart, list[st
 
 
 def _goes_on(lines: list[str], row: int) -> bool:
-    """Whether a later paragraph follows, which a remark such as "Notes: see above" would not cover."""
+    """Returns whether a later paragraph follows, which a remark like "Notes: see above" would not cover."""
     gap = next((later for later in range(row, len(lines)) if not lines[later].strip()), len(lines))
     following = next((line for line in lines[gap:] if any(map(str.isalnum, line))), None)
     return following is not None and not _HEADING.fullmatch(following)
 
 
 def _move_last_paragraphs(parts: dict[RulePart, list[str]]) -> None:
-    """Take from the end of the text each paragraph that is plainly history or an annotation."""
+    """Takes from the end of the text each paragraph that is plainly history or an annotation."""
     text = parts["text"]
     starts = [row for row in range(1, len(text)) if text[row].strip() and not text[row - 1].strip()]
     for start in reversed(starts):

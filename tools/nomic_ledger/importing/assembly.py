@@ -28,7 +28,7 @@ _OFFICES = {"recorded_by": ("their owner", "anyone", "owner", "its owner"), "dec
 
 
 def added_number(rules: Mapping[int, FoundRule]) -> int:
-    """The added rule's number: 0 if that is free, so that the group's numbering goes on as before."""
+    """Returns the added rule's number: 0 if that is free, so that the group's numbering goes on as before."""
     plain = [number for number, rule in rules.items() if rule.label == str(number)]
     return max(plain) + 1 if 0 in rules else 0
 
@@ -97,7 +97,7 @@ def _choose_settings(declared: dict[str, Raw], chosen: Mapping[str, str]) -> Non
 
 
 def _check_officers(settings: Mapping[str, str], roster: Roster) -> None:
-    """Refuse an officer who is not playing, since nobody could do their job."""
+    """Refuses an officer who is not playing, since nobody could do their job."""
     playing = [handle for handle in roster.handles if handle not in roster.idle]
     for name, value in settings.items():
         others = _OFFICES.get(name_of(name))
@@ -111,7 +111,7 @@ def _marks_of(rule: FoundRule) -> dict[str, str]:
 
 
 def field_names(owner: Owner, headings: Iterable[str]) -> dict[str, str]:
-    """A name for each heading's field: the heading in lower case, as far as the engine allows."""
+    """Returns a name for each heading's field: the heading in lower case, as far as the engine allows."""
     taken = set(ENGINE_NAMES[owner])
     if owner == "rule":
         taken |= {*PARTS, "label"}
@@ -133,7 +133,7 @@ def _declares(code: str, owner: Owner, name: str) -> bool:
 
 
 def _declarations(names: Mapping[str, str], code: str) -> str:
-    """The code that gives every rule a field for each mark, unless `code` already does."""
+    """Returns the code that gives every rule a field for each mark, unless `code` already does."""
     lines = []
     for mark, name in names.items():
         if _declares(code, "rule", name):

@@ -25,7 +25,7 @@ class _UnfinishedRule:
 def rules_of(
     path: str, parts: list[tuple[Heading, list[str]]], may_have_titles: bool = True
 ) -> list[FoundRule]:
-    """Make each rule. A first line is a title, and an indent is a margin, if that holds for most of them."""
+    """Makes each rule. A first line is a title, and an indent is a margin, if that holds for most of them."""
     drafts = [_draft(heading, lines) for heading, lines in parts]
     untitled = [draft for draft in drafts if not draft.title]
     if may_have_titles and 2 * sum(_starts_with_title(_opening(draft)) for draft in untitled) > len(untitled):
@@ -47,10 +47,10 @@ def _draft(heading: Heading, lines: list[str]) -> _UnfinishedRule:
 
 
 def _trimmed(lines: list[str], edge: int) -> list[str]:
-    """The lines with blanks for the gaps before their text, and without those after it."""
+    """Returns the lines with blanks for the gaps before their text, and without those after it."""
 
     def is_outside(row: int) -> bool:
-        """A ruled line that is indented may be part of a drawing or a table."""
+        """Returns whether a row is a gap. An indented ruled line may be part of a table, and is none."""
         line = lines[row]
         return not line.strip() or (is_gap(line) and (row == 0 or indent_of(line) <= edge))
 
@@ -59,7 +59,7 @@ def _trimmed(lines: list[str], edge: int) -> list[str]:
 
 
 def _opening(draft: _UnfinishedRule) -> list[str]:
-    """A rule's lines from the first that could be its title."""
+    """Returns a rule's lines from the first that could be its title."""
     if draft.first_words:
         return [" " * draft.heading.indent + draft.first_words, *draft.lines]
     return draft.lines[next((row for row, line in enumerate(draft.lines) if line), 0) :]
@@ -82,7 +82,7 @@ def _take_title(draft: _UnfinishedRule) -> None:
 
 
 def _without_wiki_marks(text: str) -> str:
-    """The same words, with the game's marks in place of a wiki's for lists, subheadings and emphasis."""
+    """Replaces a wiki's marks for lists, subheadings and emphasis with the game's."""
     text = re.sub(r"(?m)^([*#]+) *(?=\w|['\[])", lambda item: "  " * (len(item[1]) - 1) + "- ", text)
     text = re.sub(r"(?m)^={2,6}([^=\n]+)={2,6}$", lambda title: f"### {title[1].strip()}", text)
     text = re.sub(r"'''(.{1,500}?)'''", r"**\1**", text)

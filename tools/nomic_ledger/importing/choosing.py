@@ -27,7 +27,7 @@ class Choices:
     ask: Callable[[str, int], int] | None = None  # given a question and the number of its answers
 
     def choose(self, path: str, options: list[Alternative], doubt: tuple[int, str] | None) -> Alternative:
-        """The first option, unless the host chose another or must, because of a doubt about some line."""
+        """Returns the reading that the host chose, or else the first. In a doubt, the host must choose."""
         if self.reading and self.reading > len(options):
             cause = f"There is no reading {self.reading}."
             raise Unclear(path, cause, f"Choose one of these.\n{_described(options)}")
@@ -41,7 +41,7 @@ class Choices:
 
 
 def _described(options: list[Alternative]) -> str:
-    """Each option with some of its rules: first those that another option lacks."""
+    """Returns each option with some of its rules: first those that another option lacks."""
     common = set.intersection(*(set(map(_line_about, option.rules)) for option in options))
     lines = []
     for number, option in enumerate(options, 1):

@@ -27,7 +27,7 @@ _NEVER_SCORES = {
 
 
 def _words(text: str) -> list[str]:
-    """The words in lower case, without a remark in brackets."""
+    """Returns the words in lower case, without a remark in brackets."""
     return re.findall(
         r"[^\W\d_]+",
         re.sub(r"(?<=\w) *[(\[][^()\[\]]*[)\]]", "", unicodedata.normalize("NFKC", text).lower()),
@@ -39,20 +39,20 @@ def _singulars(text: str) -> set[str]:
 
 
 def player_rank(heading: str) -> int | None:
-    """For a heading such as "Name" or "Active Players", how good a name it is for the players: 0 is best."""
+    """Ranks a heading such as "Name" as that of the players' column: 0 is best, and None is not at all."""
     words = {word.removesuffix("name") or word for word in _singulars(heading) - _ACTIVE - _IDLE - _FILLERS}
     is_plain = words and words <= set(_PLAYERS) and not re.search(r"#|^\w+ ?[0-9]+$", heading.lstrip("# "))
     return min(map(_PLAYERS.index, words)) if is_plain else None
 
 
 def names_logins(heading: str) -> bool:
-    """Whether the column holds the players' accounts, as under "GitHub" or "Gitea username"."""
+    """Returns whether the column holds the players' accounts, as under "GitHub" or "Gitea username"."""
     words = _singulars(heading) - {"user", "name", "username", "account", "handle", "id", "profile"}
     return bool(words) and words <= {"login", "github", "gitea"}
 
 
 def says_idle(text: str) -> bool | None:
-    """True for words like "Idle players", False for "Active", and None for any that say more than that."""
+    """Returns True for words like "Idle players", False for "Active", and None for any others."""
     words = set(_words(re.split(r"(?i)\b(?:since|until)\b", text)[0]))
     others = {word.removesuffix("s") for word in words - _ACTIVE - _IDLE - _FILLERS} - set(_PLAYERS)
     if others - {"not"} or bool(words & _IDLE) == bool(words & _ACTIVE):
@@ -65,7 +65,7 @@ def names_status(heading: str) -> bool:
 
 
 def idle_by_cell(heading: str, cell: str) -> bool | None:
-    """What a cell says of its player's being idle, under a heading such as "Status", "Active?" or "Idle"."""
+    """Returns whether a cell under a heading like "Status" or "Active?" calls its player idle, if it says."""
     if names_status(heading):
         return says_idle(cell)
     asks_if_idle = says_idle(heading)
@@ -80,7 +80,7 @@ def is_named_score(heading: str) -> bool:
 
 
 def likeliest_scores(headings: list[str]) -> list[str]:
-    """Of the columns that hold numbers, those that people would take for the score. Several are a doubt."""
+    """Returns the headings that people would take for the score, of those of the columns of numbers."""
     named = [each for each in headings if is_named_score(each) or _singulars(each) == {"total"}]
     totals = [each for each in named if "total" in _words(each) and is_named_score(each)]
     possible = [each for each in headings if _words(each) and not _singulars(each) & _NEVER_SCORES]

@@ -52,7 +52,7 @@ def has_contact(text: str) -> bool:
 
 
 def without_contacts(text: str, path: str, line: int, findings: Findings, is_rules: bool = False) -> str:
-    """The text with a mark in place of each contact detail. It starts on `line`, where each is reported."""
+    """Replaces each contact detail with a mark, and reports it. The text starts on `line`."""
 
     def leave_out(match: re.Match[str]) -> str:
         if not _is_detail(match) or match[0].lower() in findings.public:
@@ -69,7 +69,7 @@ def without_contacts(text: str, path: str, line: int, findings: Findings, is_rul
 
 
 def public_text(file: Path, findings: Findings) -> str:
-    """The text of a file of rules, without its contact details. It may hold a table of players too."""
+    """Reads a file of rules without its contact details, even those in a table of players."""
     text = with_markdown_tables(file, read_text(file, findings))
     lines = text.split("\n")
     for sheet in markdown_sheets(str(file), text)[0]:
@@ -81,7 +81,7 @@ def public_text(file: Path, findings: Findings) -> str:
 
 
 def _private_columns(sheet: Sheet, findings: Findings) -> list[int]:
-    """The columns of contact details in a table of players, each of which is reported."""
+    """Returns the columns of contact details in a table of players, each of which is reported."""
     headings = [without_markup(cell) for row in sheet.rows[:1] for cell in row.cells]
     if all(player_rank(heading) is None for heading in headings):
         return []
@@ -104,7 +104,7 @@ def is_left_out(heading: str, cells: Collection[str], path: str, line: int, find
 
 
 def _is_contact_column(heading: str, cells: Collection[str]) -> bool:
-    """Whether a roster's column is headed like contact details, or mostly holds them."""
+    """Returns whether a roster's column is headed like contact details, or mostly holds them."""
     if _HEADING.search(re.sub(r"[\W_]+", " ", heading.lower())):
         # Small numbers under a heading such as "Signal" or "Contacts" belong to the game.
         return not cells or not all(re.fullmatch(r"-?[0-9]{1,3}", cell) for cell in cells)

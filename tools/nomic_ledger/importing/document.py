@@ -18,9 +18,9 @@ from nomic_ledger.importing.headings import (
     is_gap,
 )
 from nomic_ledger.importing.layout import Layout
-from nomic_ledger.importing.model import Findings, FoundRule, Unclear, is_much
+from nomic_ledger.importing.model import Findings, FoundRule, Unclear, is_too_much
 from nomic_ledger.importing.page import Page, words_of
-from nomic_ledger.importing.readings import Reading, other_way, ranked_readings
+from nomic_ledger.importing.readings import Reading, opposite_reading, ranked_readings
 
 _CLOSE = 0.5  # of the best reading's score, at which another is likely too
 _READINGS_SHOWN = 3
@@ -46,7 +46,7 @@ def read_document(path: str, text: str, findings: Findings, choices: Choices) ->
     if not pattern and (unsure := _doubt(page, readings)):
         row, reason = unsure
         doubt = row + 1, f"{quoted(page.lines[row])} {reason}"
-    readings[1:1] = other_way(readings[0])
+    readings[1:1] = opposite_reading(readings[0])
     options = [_cut(path, reading.layout) for reading in readings[:_READINGS_SHOWN]]
     chosen = choices.choose(path, options, doubt)
     findings.add(chosen.findings)
@@ -54,7 +54,7 @@ def read_document(path: str, text: str, findings: Findings, choices: Choices) ->
 
 
 def _doubt(page: Page, readings: list[Reading]) -> tuple[int, str] | None:
-    """Why the host must choose a reading, if they must: a row, and the words that follow its quotation."""
+    """Returns a row about which the host must choose, if there is one, and the end of a sentence on why."""
     best = readings[0]
     if best.strays:
         return best.strays[0].row, "could start a rule, or be part of the text round it."
@@ -64,7 +64,7 @@ def _doubt(page: Page, readings: list[Reading]) -> tuple[int, str] | None:
         disputed = best.layout.starts ^ readings[1].layout.starts
         return min(disputed), "starts a rule in one likely reading, and not in another."
     outside = set(range(len(page.lines))) - best.layout.rows - best.layout.section_rows
-    if is_much(page.share(outside), page.size):
+    if is_too_much(page.share(outside), page.size):
         longest = max(sorted(outside), key=lambda row: len(page.lines[row]))
         return longest, f"is in no rule, and nor is {page.share(outside):.0%} of the text."
     return None

@@ -20,7 +20,7 @@ _KEYS = {
 
 
 def _key_of(part: str, keys: dict[str, str]) -> str:
-    """The key under which the group keeps this part, or nothing."""
+    """Returns the key under which the group keeps this part, or nothing."""
     return next((key for key in _KEYS[part] if key in keys), "")
 
 
@@ -30,7 +30,7 @@ def _take(part: str, keys: dict[str, str]) -> str:
 
 
 def take_label(rule: FoundRule, keys: dict[str, str]) -> str:
-    """Move the rule's number out of the keys. Gives the key that held it, or nothing."""
+    """Moves the rule's number out of the keys, and returns the key that held it, or nothing."""
     for key in _KEYS["number"]:
         if stated := _NUMBER.fullmatch(keys.get(key, "")):
             rule.label, rule.amendment = labels.tidied(stated[1]), int(stated[2] or rule.amendment)
@@ -40,7 +40,7 @@ def take_label(rule: FoundRule, keys: dict[str, str]) -> str:
 
 
 def take_other_parts(rule: FoundRule, keys: dict[str, str]) -> None:
-    """Give the rule what the keys say. A key that names no part of a rule is a mark."""
+    """Sets the rule's other parts from the keys. A key that names no part of a rule is a mark."""
     if re.fullmatch("[0-9]{1,6}", keys.get(_key_of("amendment", keys), "")):
         rule.amendment = int(_take("amendment", keys))
     if title := _take("title", keys):
@@ -54,7 +54,7 @@ def take_other_parts(rule: FoundRule, keys: dict[str, str]) -> None:
 
 
 def rules_in_table(sheet: Sheet, findings: Findings) -> list[FoundRule]:
-    """A rule for each row below the headings, if a column is headed like the text of rules."""
+    """Returns a rule for each row below the headings, if a column is headed like the text of rules."""
     rules: list[FoundRule] = []
     headings: list[str] = []
     for row in sheet.rows:

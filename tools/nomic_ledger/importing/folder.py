@@ -13,7 +13,7 @@ from nomic_ledger.importing.document import read_document
 from nomic_ledger.importing.entries import take_label, take_other_parts
 from nomic_ledger.importing.formats import WEB_PAGES, WORD
 from nomic_ledger.importing.headings import RULE_WORDS, Heading, described_heading, read_heading
-from nomic_ledger.importing.model import Findings, FoundRule, Unclear, is_much
+from nomic_ledger.importing.model import Findings, FoundRule, Unclear, is_too_much
 from nomic_ledger.importing.page import Page
 from nomic_ledger.moves import Raw, read_front_matter
 
@@ -39,7 +39,9 @@ def read_folder(folder: Path, findings: Findings, choices: Choices) -> list[Foun
     is_repository = any(_ABOUT_THE_FOLDER.fullmatch(file.stem) for file in files if len(file.parts) == 1)
     options = [_read_files(folder, likely, files, findings.public, choices)]
     doubt = None
-    if is_much(1 - options[0].share, sum(len(each.text.split()) for each in options[0].findings.leftovers)):
+    if is_too_much(
+        1 - options[0].share, sum(len(each.text.split()) for each in options[0].findings.leftovers)
+    ):
         doubt = 1, "Much of the text is in files that have no rule's number."
     elif likely != files and not is_repository and not any(map(_says_rule, likely)):
         doubt = 1, f"{next(file for file in files if file not in likely)} could be a rule, or another record."
@@ -62,7 +64,7 @@ def _says_rule(file: Path) -> bool:
 
 
 def _likely_rules(files: list[Path]) -> list[Path]:
-    """The files without a repository's other records, such as those in `players/`."""
+    """Returns the files without a repository's other records, such as those in `players/`."""
     in_use = [file for file in files if not any(map(_OTHER_RECORDS.fullmatch, file.parts[:-1][:1]))]
     for name in ("rules", "_rules", "ruleset"):
         if named := [file for file in files if name in map(str.lower, file.parts[:-1])]:
@@ -81,7 +83,7 @@ def _read_files(
     choices: Choices,
     takes_all: bool = False,
 ) -> Alternative:
-    """The rules in the chosen files. Unless it `takes_all`, a file needs a number if any has one."""
+    """Returns the rules in the chosen files. Unless it `takes_all`, a file needs a number if any has one."""
     findings = Findings(public=public)
     passed_over = Counter(file.parts[0] for file in set(files) - set(chosen))
     for name, count in sorted(passed_over.items()):
@@ -115,7 +117,7 @@ def _read_files(
 
 
 def _read_file(file: Path, text: str, findings: Findings, choices: Choices) -> list[FoundRule]:
-    """The file's one rule, or all its rules if it is a document of several."""
+    """Returns the file's one rule, or all its rules if it is a document of several."""
     if not file.stem.isdigit():
         headed = {each.label for each in Page(text).headings if each.says_rule and each.title}
         if len(headed) > 1 or (_RULES.fullmatch(file.stem) and not _LABEL_IN_NAME.fullmatch(file.stem)):

@@ -9,7 +9,7 @@ from itertools import pairwise
 from nomic_ledger.importing import labels
 from nomic_ledger.importing.asides import heads_an_aside
 from nomic_ledger.importing.headings import BOLD_LEVEL, PLAIN_LEVEL, Heading
-from nomic_ledger.importing.page import Page, unwrapped
+from nomic_ledger.importing.page import Page, not_mid_sentence
 from nomic_ledger.importing.sifting import sifted
 
 _NO_RULES = re.compile(
@@ -21,13 +21,13 @@ _WORD_AND_LABEL = re.compile(rf"([^\W\d]+) #?({labels.LABEL})(?:[.:]|\s[-\u2013\
 
 
 def labelled_forms(page: Page) -> list[list[Heading]]:
-    """Each set of headings that have numbers or labels, with its subrules."""
+    """Returns each set of headings that have numbers or labels, with its subrules."""
     grouped: dict[Hashable, list[Heading]] = defaultdict(list)
     for heading in page.headings:
         if heading.label:
             grouped[_form_of(heading)].append(heading)
     candidates = (sifted(page.lines, _counted_on(page, form)) for form in grouped.values())
-    forms = [form for form in candidates if unwrapped(page.lines, form)]
+    forms = [form for form in candidates if not_mid_sentence(page.lines, form)]
     named_rules = {each.label for form in forms for each in form if each.says_rule}
     # `2.1` under `Rule 2` is a clause or a subrule, and so heads no set.
     heads = [form for form in forms if form[0].word or labels.parent_of(form[0].label) not in named_rules]
@@ -36,7 +36,7 @@ def labelled_forms(page: Page) -> list[list[Heading]]:
 
 
 def _listed_as_rules(page: Page) -> list[Heading]:
-    """The items of each list that stands right below a heading such as "Rules" or "Immutable".
+    """Returns the items of each list that stands right below a heading such as "Rules" or "Immutable".
 
     Bullets are counted. Where each list counts from 1, the second item of the first list is 1.2.
     """
@@ -53,7 +53,7 @@ def _listed_as_rules(page: Page) -> list[Heading]:
 
 
 def _items(page: Page, heading: Heading, end: int) -> list[Heading]:
-    """The outermost items of the list that starts right below a heading, if one does."""
+    """Returns the outermost items of the list that starts right below a heading, if one does."""
     first = page.filled_row(heading.row, 1) or end
     items: list[Heading] = []
     for row in range(first, end):
@@ -65,7 +65,7 @@ def _items(page: Page, heading: Heading, end: int) -> list[Heading]:
 
 
 def _counted_on(page: Page, form: list[Heading]) -> list[Heading]:
-    """Markdown shows a list of `1.`, `1.`, `1.` as 1, 2, 3, and counts afresh below each heading."""
+    """Numbers a list of `1.`, `1.`, `1.` as Markdown shows it: 1, 2, 3, and afresh below each heading."""
     if len(form) < 2 or any((each.label, each.word, each.level) != ("1", "", PLAIN_LEVEL) for each in form):
         return form
     items = {each.row for each in form if each.indent == form[0].indent}
@@ -81,6 +81,7 @@ def _counted_on(page: Page, form: list[Heading]) -> list[Heading]:
 
 
 def _form_of(heading: Heading) -> Hashable:
+    """Returns a key that headings of the same form share."""
     if heading.says_rule:  # `### Rule 5` may stand among `## Rule 4` and `## Rule 6`
         return "rule", max(heading.level, BOLD_LEVEL - 1), heading.style == "item"
     if heading.is_marked:
@@ -89,7 +90,7 @@ def _form_of(heading: Heading) -> Hashable:
 
 
 def _with_subrules(page: Page, form: list[Heading], forms: list[list[Heading]]) -> list[Heading]:
-    """The form's headings and those whose labels extend theirs. A parent with no text is a section."""
+    """Adds the headings whose labels extend the form's. A parent with no text is a section, and goes."""
     rules = list(form)
     for other in sorted(forms, key=lambda each: labels.depth_of(each[0].label)):
         names = {rule.label: rule for rule in rules}
@@ -111,7 +112,7 @@ def _follows_parent(child: Heading, parents: dict[str, Heading]) -> bool:
 
 
 def _are_subrules(page: Page, children: list[Heading], parents: dict[str, Heading]) -> bool:
-    """Whether headings such as `2.1` start rules of their own, and are not the clauses of their parents."""
+    """Returns whether headings such as `2.1` start rules of their own, and are not their parents' clauses."""
     firsts = {labels.parent_of(child.label): child for child in reversed(children)}
     parent, child = parents[labels.parent_of(children[0].label)], children[0]
     if child.says_rule or parent.says_rule:
@@ -121,7 +122,7 @@ def _are_subrules(page: Page, children: list[Heading], parents: dict[str, Headin
 
 
 def titled_forms(page: Page) -> list[list[Heading]]:
-    """The titles that have text below them: the marked ones, then with the bold, then with the bare."""
+    """Returns sets of titles with text below: the marked ones, then the bold too, then the bare too."""
     titles = [
         replace(each, title=each.whole, rest="", label="", word="", amendment=None, marks={})
         if each.label
@@ -142,7 +143,7 @@ def titled_forms(page: Page) -> list[list[Heading]]:
 
 
 def _with_own_word(titles: list[Heading]) -> list[Heading]:
-    """The titles as numbered headings, if all the main ones start with one word, as in `Motion 301: Tea`."""
+    """Numbers the titles, if all the main ones start with the same word, as in `Motion 301: Tea`."""
     level = min(title.level for title in titles)
     main = [title for title in titles if title.level == level]
     parts = [match for title in main if (match := _WORD_AND_LABEL.fullmatch(title.title))]
@@ -155,7 +156,7 @@ def _with_own_word(titles: list[Heading]) -> list[Heading]:
 
 
 def _without_asides(page: Page, titles: list[Heading]) -> list[Heading]:
-    """Leave out a heading such as "History" where it stands under a rule, and not among the rules."""
+    """Leaves out a heading such as "History" where it stands under a rule, and not among the rules."""
     kept: list[Heading] = []
     for title in titles:
         is_under_a_rule = kept and title.level > kept[-1].level and page.has_text(kept[-1], title.row)

@@ -12,7 +12,7 @@ _EMOJI_CODE = re.compile(r":[a-z0-9_+-]+:")
 
 
 def handle_of(name: str) -> str | None:
-    """`Ada Lovelace` gives `ada-lovelace`. Emoji, signs and a remark in brackets are left out."""
+    """Returns `ada-lovelace` for `Ada Lovelace`. Emoji, signs and a remark in brackets are left out."""
     if handle := clean_handle(name):
         return handle
     bare = _EMOJI_CODE.sub(" ", _REMARK.sub(" ", name.replace(LEFT_OUT, "")))
@@ -29,5 +29,5 @@ def _is_in_a_word(character: str) -> bool:
 
 
 def is_marked_idle(name: str) -> bool:
-    """Whether the name is struck out, or has a remark such as `(idle)`."""
+    """Returns whether the name is struck out, or has a remark such as `(idle)`."""
     return name.startswith("~~") or any(map(says_idle, _REMARK.findall(name)))

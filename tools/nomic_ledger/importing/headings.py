@@ -102,7 +102,7 @@ def could_be_title(text: str) -> bool:
 
 
 def is_mid_sentence(lines: list[str], row: int) -> bool:
-    """Whether the line above breaks off, so that this one may be only where the text has wrapped."""
+    """Returns whether the line above breaks off, so that this one may be only where the text has wrapped."""
     above = lines[row - 1] if row else ""
     if is_gap(above) or ends_sentence(above) or _style(lines, row - 1)[1] < BOLD_LEVEL:
         return False
@@ -117,7 +117,7 @@ def without_emphasis(text: str) -> str:
 
 
 def read_heading(lines: list[str], row: int) -> Heading | None:
-    """The heading that this line could be, with or without a number."""
+    """Returns the heading that this line could be, with or without a number."""
     style, level, text = _style(lines, row)
     heading = Heading(row, style, level, indent_of(lines[row]))
     if heading.is_marked:
@@ -142,6 +142,7 @@ def read_heading(lines: list[str], row: int) -> Heading | None:
 
 
 def _style(lines: list[str], row: int) -> tuple[HeadingStyle, int, str]:
+    """Returns a line's style and level as a heading, and its text without the marks of that style."""
     text = lines[row].strip()
     above, below = lines[row - 1] if row else "", lines[row + 1] if row + 1 < len(lines) else ""
     if markdown := _MARKDOWN.fullmatch(text):
@@ -162,7 +163,7 @@ def _style(lines: list[str], row: int) -> tuple[HeadingStyle, int, str]:
 
 
 def _stands_alone(lines: list[str], row: int, heading: Heading) -> bool:
-    """Whether a line with no marks of a heading is set apart like one."""
+    """Returns whether a line with no marks of a heading is set apart like one."""
     if not is_apart(lines, row):
         return False
     if heading.style == "bold" and heading.title != lines[row].strip():  # all of the line is bold
@@ -185,7 +186,7 @@ def _read_number(heading: Heading, text: str) -> bool:
 
 
 def _read_marks(heading: Heading) -> None:
-    """Take the separators and marks that start the rest of the line, as in `(Power=3): Title`."""
+    """Takes the separators and marks that start the rest of the line, as in `(Power=3): Title`."""
     while True:
         separator = _SEPARATOR.match(heading.rest)
         if separator:
@@ -202,7 +203,7 @@ def _read_marks(heading: Heading) -> None:
 
 
 def _is_mark(heading: Heading, bracketed: str) -> bool:
-    """Whether the brackets after the number hold a mark, and neither a clause's label nor a remark."""
+    """Returns whether the brackets after the number hold a mark, and no clause's label or remark."""
     if heading.amendment is not None or heading.is_marked or "=" in bracketed:
         return True
     return len(bracketed.split()) <= 3 and not re.fullmatch(r"\w|[ivx]+|[0-9]+|.*\.", bracketed)
@@ -227,7 +228,7 @@ def _read_title(heading: Heading) -> None:
 
 
 def _read_last_marks(heading: Heading) -> None:
-    """Take the marks that follow a title, as in `Title (Immutable)`."""
+    """Takes the marks that follow a title, as in `Title (Immutable)`."""
     last = _LAST_BRACKETS.search(heading.rest) if could_be_title(heading.rest) else None
     if last and (_MUTABILITY.fullmatch(last[1]) or "=" in last[1]):
         _add_marks(heading, last[1])
@@ -235,7 +236,7 @@ def _read_last_marks(heading: Heading) -> None:
 
 
 def _only_cites(heading: Heading) -> bool:
-    """Whether the line goes on as a sentence does, as in `Rule 3 says` or `10 points go to`."""
+    """Returns whether the line goes on as a sentence does, as in `Rule 3 says` or `10 points go to`."""
     if heading.is_marked or heading.separator or heading.title or not heading.rest:
         return False
     if heading.word:
@@ -246,7 +247,7 @@ def _only_cites(heading: Heading) -> bool:
 
 
 def pattern_of(template: str) -> re.Pattern[str]:
-    """What matches a whole heading that the host has described, as in `Law {number}: {title}`."""
+    """Compiles the host's description of a heading, such as `Law {number}: {title}`."""
     pieces = re.split(r"\{([a-z][a-z0-9_]*)\}", template.strip())
     names = pieces[1::2]
     if len(set(names)) < len(names) or not {"number", "title", "text"} & set(names):

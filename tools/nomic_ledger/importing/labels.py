@@ -21,13 +21,13 @@ def number_of(label: str) -> int | None:
 
 
 def tidied(label: str) -> str:
-    """The label, but a whole number without the zeros before it."""
+    """Returns the label, without its leading zeros if it is a whole number."""
     number = number_of(label)
     return label if number is None else str(number)
 
 
 def order_of(label: str) -> LabelOrder:
-    """What sorts labels as people do: 2 before 2.9, and that before 2.10."""
+    """Returns a key that sorts labels as people do: 2 before 2.9, and that before 2.10."""
     parts = re.findall(r"^-[0-9]+|[0-9]+|[A-Za-z]+", label)
     return tuple((int(part), "") if part[-1].isdigit() else _order_of_letters(part) for part in parts)
 
@@ -41,7 +41,7 @@ def _order_of_letters(letters: str) -> tuple[int, str]:
 
 
 def parent_of(label: str) -> str:
-    """The label that this one extends, as `2.3` extends `2` and `101a` extends `101`. It may be empty."""
+    """Returns the label that this one extends, as `2.3` extends `2` and `101a` extends `101`, or nothing."""
     extension = re.search(r"(?<=\w)[.-][0-9]+$|(?<=[0-9])\.?[a-z]$", label)
     return label[: extension.start()] if extension else ""
 
@@ -51,5 +51,5 @@ def depth_of(label: str) -> int:
 
 
 def previous(label: str) -> str:
-    """The label that counts one less at its end, as `2.2` for `2.3`."""
+    """Returns the label that counts one less at its end, as `2.2` for `2.3`."""
     return re.sub("[0-9]+$", lambda last: str(int(last[0]) - 1), label)

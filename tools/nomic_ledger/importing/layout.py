@@ -71,11 +71,11 @@ class Layout:
         return {section.row for each in nearest for section in each}
 
     def headings_above(self, rule: Heading) -> list[Heading]:
-        """The sections and the rules that a rule stands under, the nearest last."""
+        """Returns the sections and the rules that a rule stands under, the nearest last."""
         return self._above[rule.row]
 
     def sections_above(self, rule: Heading) -> list[Heading]:
-        """The sections that a rule is in. A titled rule at the level of the main sections is its own."""
+        """Returns a rule's sections. A titled rule at the level of the main sections is its own."""
         sections = [each for each in self._above[rule.row] if each.row not in self.starts]
         top = [*self._above[rule.row], rule][0]
         return sections or ([top] if not rule.label and top.level in self._section_levels else [])
@@ -84,6 +84,7 @@ class Layout:
         return tuple(section.title for section in self.sections_above(rule))
 
     def _outline(self, breaks: list[Heading]) -> dict[int, list[Heading]]:
+        """Returns the sections and the rules that stand over each rule, by its row."""
         above: dict[int, list[Heading]] = {}
         stack: list[Heading] = []
         for heading in sorted([*breaks, *self.rules], key=lambda each: each.row):
@@ -104,7 +105,7 @@ class Layout:
         return above
 
     def _breaks(self, takes_doubtful: bool) -> list[Heading]:
-        """The headings that end a rule and start none. Most are those of sections."""
+        """Returns the headings that end a rule and start none. Most are those of sections."""
         others = [
             replace(heading, title=heading.whole, rest="") if heading.label else heading
             for heading in self.page.headings
@@ -121,7 +122,7 @@ class Layout:
         return sure + self.doubtful if takes_doubtful else sure
 
     def _is_marked_break(self, heading: Heading, openers: list[Heading]) -> bool:
-        """Whether a heading with the marks of one stands between rules, and not within a rule."""
+        """Returns whether a heading with the marks of one stands between rules, and not within a rule."""
         lines, above = self.page.lines, self.page.filled_row(heading.row, -1)
         is_before_rule = self.page.filled_row(heading.row, 1) in self.starts
         is_below_rule = above in self.starts and not any(map(is_ruled, lines[(above or 0) + 2 : heading.row]))
@@ -141,7 +142,7 @@ class Layout:
         return is_before_rule or is_like_an_opener or is_after_all
 
     def _introduces_text(self, heading: Heading) -> bool:
-        """Whether a bare line names a section that opens with a remark, or something after the last rule."""
+        """Returns whether a bare line heads a section that opens with a remark, or an appendix."""
         names = _AFTER_THE_RULES if heading.row > self.rules[-1].row else _NAMES_A_SECTION
         above, below = (self.page.filled_row(heading.row, step) for step in (-1, 1))
         is_apart = self.page.is_apart(heading.row) and heading.indent <= self.rules[0].indent
@@ -154,7 +155,7 @@ class Layout:
         return bool(heading.label and following and labels.parent_of(following.label) == heading.label)
 
     def _could_be_bare_section(self, heading: Heading) -> bool:
-        """Whether a short line with no marks of a heading stands between the end of a text and a rule."""
+        """Returns whether a short, unmarked line stands between the end of a text and a rule."""
         below = self.page.filled_row(heading.row, 1)
         if below in self.starts and self._heads_subrules(heading) and could_be_title(heading.title):
             return True
@@ -170,7 +171,7 @@ class Layout:
         return self.page.is_apart(heading.row) and not line.endswith(":") and not is_only_text
 
     def _is_bare_section(self, heading: Heading, first: Heading | None, count: int) -> bool | None:
-        """Whether such a line names a section, or is the last line of the rule above it. None is a doubt.
+        """Returns whether such a line names a section or only ends the rule above, or None in doubt.
 
         It must say that it is a section, or stand below a ruled line, or look like the first section's name.
         """

@@ -87,12 +87,13 @@ class Findings:
         self.contacts += other.contacts
 
     def leave_over(self, path: str, first_line: int, lines: list[str], is_kept: bool = True) -> None:
+        """Records lines that belong to no rule and no player, unless they hold no word."""
         filled = [n for n, line in enumerate(lines) if line.strip()]
         if any(character.isalnum() for line in lines for character in line):
             text = "\n".join(lines[filled[0] : filled[-1] + 1])
             self.leftovers.append(Leftover(path, first_line + filled[0], text, is_kept))
 
 
-def is_much(share: float, words: int) -> bool:
-    """Whether this share of so many words is too much to leave out of the rules without asking."""
+def is_too_much(share: float, words: int) -> bool:
+    """Returns whether this share of so many words is too much to leave out of the rules without asking."""
     return share > 1 / 3 and share * words > 40

@@ -11,8 +11,8 @@ _EXPONENT = re.compile(r"[-+]?[0-9](?:[.,][0-9]{1,15})?[eE][-+]?0?[0-9]")
 _FRACTION = re.compile(r"[-+]?[0-9]{1,18}/[1-9][0-9]{0,17}")
 
 
-def readings(cell: str) -> dict[str, str]:
-    """The plain number that a cell holds, for each decimal mark under which it is one."""
+def possible_values(cell: str) -> dict[str, str]:
+    """Returns the plain number that a cell holds, for each decimal mark under which it is one."""
     text = _GROUPING.sub("", cell.translate(_PLAIN_SIGNS))
     if negative := _NEGATIVE.fullmatch(text):
         text = f"-{negative[1] or negative[2]}"
@@ -31,13 +31,13 @@ def readings(cell: str) -> dict[str, str]:
 
 
 def decimal_mark(cells: list[str]) -> str | None:
-    """The mark that a column's numbers show it to use, if they show one."""
-    shown = {next(iter(found)) for cell in cells if len(found := readings(cell)) == 1}
+    """Returns the mark that a column's numbers show it to use, if they show one."""
+    shown = {next(iter(found)) for cell in cells if len(found := possible_values(cell)) == 1}
     return shown.pop() if len(shown) == 1 else None
 
 
 def without_unit(cell: str, heading: str) -> str:
-    """A number without the unit beside it: a currency's sign, `%`, points, or its column's own heading."""
+    """Returns a number without its unit: a currency's sign, `%`, points, or its column's heading."""
     unit = rf"(?:pts?\.?|points?|%|{re.escape(heading.removesuffix('s'))}s?)$"
     bare = re.sub(rf"(?i) ?[$€£¥] ?|(?<=[0-9]) ?{unit}|^'", "", cell)
-    return bare if readings(bare) else cell
+    return bare if possible_values(bare) else cell

@@ -32,11 +32,11 @@ class Page:
         self.size = sum(self._words)
 
     def share(self, rows: Iterable[int]) -> float:
-        """The share of the document's words that these rows hold."""
+        """Returns the share of the document's words that these rows hold."""
         return sum(self._words[row] for row in rows) / max(self.size, 1)
 
     def filled_row(self, row: int, step: int) -> int | None:
-        """The nearest row with words in it: below this one for a step of 1, and above it for -1."""
+        """Returns the nearest row with words in it: below this one for a step of 1, and above it for -1."""
         rows = range(row + step, len(self.lines) if step > 0 else -1, step)
         return next((each for each in rows if not is_gap(self.lines[each])), None)
 
@@ -48,19 +48,19 @@ class Page:
         return zip(headings, [*(each.row for each in headings[1:]), len(self.lines)], strict=False)
 
     def has_text(self, heading: Heading, end: int) -> bool:
-        """Whether more than a title stands between the heading and the row `end`."""
+        """Returns whether more than a title stands between the heading and the row `end`."""
         below = self.filled_row(heading.row, 1)
         return bool(heading.rest and not could_be_title(heading.rest)) or (below is not None and below < end)
 
     def opening_title(self, heading: Heading) -> str:
-        """The title that stands right below a heading's own, as below a section's, or nothing."""
+        """Returns the title that stands right below a heading's own, as below a section's, or nothing."""
         below = self.filled_row(heading.row, 1)
         is_title = below in self._titles and heading.title and not heading.rest
         return self.lines[below] if below and is_title else ""
 
 
 def _possible_headings(lines: list[str]) -> list[Heading]:
-    """Every line that could be a heading. Those in a fenced block count only if all the rules are in one."""
+    """Returns every line that could be a heading. Fenced ones count only if most of the text is fenced."""
     fenced = _fenced_rows(lines)
     if len(fenced) > 0.8 * len(lines):
         fenced.clear()
@@ -83,16 +83,16 @@ def _fenced_rows(lines: list[str]) -> set[int]:
     return fenced
 
 
-def unwrapped(lines: list[str], headings: list[Heading]) -> list[Heading]:
-    """The headings that start afresh, or follow one of their own form as in a list with no full stops."""
+def not_mid_sentence(lines: list[str], headings: list[Heading]) -> list[Heading]:
+    """Returns the headings that do not stand in mid-sentence, or that directly follow one of the others."""
     rows = {heading.row for heading in headings}
     return [h for h in headings if h.is_marked or h.row - 1 in rows or not is_mid_sentence(lines, h.row)]
 
 
 def _contents_rows(lines: list[str], headings: list[Heading]) -> set[int]:
-    """The rows of a table of contents: lines that stand together, whose numbers and titles come again."""
+    """Returns the rows of a table of contents: adjacent lines whose numbers and titles come again."""
     headings = [heading for heading in headings if heading.label]
-    last = {heading.label: heading.row for heading in unwrapped(lines, headings)}
+    last = {heading.label: heading.row for heading in not_mid_sentence(lines, headings)}
 
     def is_repeated(heading: Heading) -> bool:
         title, again = heading.title or heading.rest, last.get(heading.label, 0)

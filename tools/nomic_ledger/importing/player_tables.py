@@ -52,6 +52,7 @@ def player_tables(file: Path, findings: Findings, sheet_names: tuple[str, ...] =
 
 
 def _leave_out(path: str, line: int, text: str, findings: Findings) -> None:
+    """Shows the host some text that is no player's, without its contact details."""
     findings.leave_over(path, line, without_contacts(text, path, line, findings).split("\n"), is_kept=False)
 
 
@@ -101,7 +102,7 @@ def _report_doubts(sheet: Sheet, tables: list[PlayerTable], others: list[Row], f
 
 
 def _players_column(row: Row) -> int | None:
-    """The column that names the players, if this row is one of headings."""
+    """Returns the column that names the players, if this row is one of headings."""
     ranks = [(rank, index) for index, cell in enumerate(row.cells) if (rank := player_rank(cell)) is not None]
     if ranks:
         return min(ranks)[1]
@@ -109,31 +110,31 @@ def _players_column(row: Row) -> int | None:
 
 
 def _starts_anew(row: Row, table: PlayerTable, after_gap: bool) -> bool:
-    """Whether a row within a table heads another. A player's row may also hold a word like "Member"."""
-    has_values = any(numbers.readings(cell) and cell not in table.head.cells for cell in row.cells)
+    """Returns whether a row heads a new table, and is no player's row with a word like "Member" in it."""
+    has_values = any(numbers.possible_values(cell) and cell not in table.head.cells for cell in row.cells)
     shares_headings = bool(set(row.cells) & set(table.head.cells) - {""})
     is_in_place = _players_column(row) == table.players
     return not has_values and (is_in_place or shares_headings or (after_gap and _players_column(row) == 0))
 
 
 def _is_remark(filled: list[str], is_alone: bool, after_gap: bool) -> bool:
-    """Whether a row is a note or a total, and no player."""
+    """Returns whether a row is a note or a total, and no player."""
     is_note = is_alone and (after_gap or filled[0].startswith("#")) and not clean_handle(filled[0])
     return is_note or filled[0].startswith("```") or filled[0].lower().rstrip(":") in _TOTALS
 
 
 def _is_summary(row: Row, table: PlayerTable) -> bool:
-    """Whether a row that names no player gives the headings' units, or only sums of the rows above it."""
+    """Returns whether a row with no player gives the headings' units, or the sums of the rows above it."""
     name = "".join(row.cells[table.players : table.players + 1])
     if name and name.lower().rstrip(":") not in _TOTALS_OR_NAMES:
         return False
     if not table.rows and not name:
-        return not any(map(numbers.readings, row.cells))
+        return not any(map(numbers.possible_values, row.cells))
     return _sums_up(row, table.rows, table.players)
 
 
 def _sums_up(row: Row, above: list[Row], players: int) -> bool:
-    """Whether each of a row's values is the sum of two or more rows above it."""
+    """Returns whether each of a row's values is the sum of two or more rows above it."""
     columns = enumerate(zip_longest(row.cells, *(each.cells for each in above), fillvalue=""))
     sums = [(total, cells) for index, (total, *cells) in columns if total and index != players]
     are_right = [_amount(total) == sum(map(_amount, cells)) != 0 for total, cells in sums]
@@ -141,4 +142,4 @@ def _sums_up(row: Row, above: list[Row], players: int) -> bool:
 
 
 def _amount(cell: str) -> Fraction:
-    return Fraction(next(iter(numbers.readings(cell).values()), 0))
+    return Fraction(next(iter(numbers.possible_values(cell).values()), 0))

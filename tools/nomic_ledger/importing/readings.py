@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from nomic_ledger.importing.forms import labelled_forms, titled_forms
 from nomic_ledger.importing.headings import BOLD_LEVEL, PLAIN_LEVEL, Heading
 from nomic_ledger.importing.layout import Layout
-from nomic_ledger.importing.page import Page, unwrapped
+from nomic_ledger.importing.page import Page, not_mid_sentence
 from nomic_ledger.importing.strays import stray_headings
 
 _CLEARLY = 1.15  # times as good a look
@@ -21,7 +21,7 @@ class Reading:
 
 
 def ranked_readings(page: Page) -> list[Reading]:
-    """The readings of a document, the likeliest first."""
+    """Returns the readings of a document, the likeliest first."""
     readings = _ranked(page, [_reading(page, rules) for rules in labelled_forms(page) + titled_forms(page)])
     if not readings or not readings[0].layout.rules[0].label:
         return readings
@@ -37,8 +37,8 @@ def _ranked(page: Page, readings: list[Reading]) -> list[Reading]:
     return sorted(readings, key=lambda reading: -reading.score)
 
 
-def other_way(reading: Reading) -> list[Reading]:
-    """The reading with each line that it is unsure of taken for a heading, if it has any such lines."""
+def opposite_reading(reading: Reading) -> list[Reading]:
+    """Returns the reading with each of its doubtful lines taken for a heading, if it has any."""
     layout = reading.layout
     if reading.strays:
         return [Reading(Layout(layout.page, layout.rules + reading.strays), reading.look)]
@@ -48,7 +48,7 @@ def other_way(reading: Reading) -> list[Reading]:
 
 
 def _score(page: Page, reading: Reading, rivals: list[Reading]) -> float:
-    """High if the headings look right, and the rules hold most words and hide no better headings.
+    """Scores a reading by how right its headings look, its share of the words, and the headings it hides.
 
     Words count for nothing if a rival whose headings look clearly better has them in its rules too.
     """
@@ -67,7 +67,7 @@ def _reading(page: Page, rules: list[Heading]) -> Reading:
     openings = [title for rule in rules if not _is_no_section(rule) and (title := page.opening_title(rule))]
     with_own_text = 1 - len(openings) / len(rules) if len(set(openings)) > 1 else 1
     apart = sum(rule.level < PLAIN_LEVEL or page.is_apart(rule.row) for rule in rules) / len(rules)
-    afresh = len(unwrapped(page.lines, rules)) / len(rules)
+    afresh = len(not_mid_sentence(page.lines, rules)) / len(rules)
     look = _look(layout) * distinct**2 * min(1, 0.2 + 1.6 * with_own_text)
     look *= 0.3 + 0.6 * afresh + 0.1 * apart
     look *= len(rules) / (len(rules) + 1)  # one or two lines may match by chance
@@ -75,12 +75,12 @@ def _reading(page: Page, rules: list[Heading]) -> Reading:
 
 
 def _is_no_section(heading: Heading) -> bool:
-    """Whether a heading's word, or a number such as 204, shows that it is no section's."""
+    """Returns whether a heading's word, or a number such as 204, shows that it is no section's."""
     return heading.says_rule or (not heading.word and len(heading.label) > 2)
 
 
 def _look(layout: Layout) -> float:
-    """How surely headings of this form are those of rules, and not of sections or of a list's items."""
+    """Rates how surely headings of this form are those of rules, and not of sections or a list's items."""
     first = layout.rules[0]
     if first.says_rule:
         return 1
@@ -97,7 +97,7 @@ def _look(layout: Layout) -> float:
 
 
 def _look_of_list(layout: Layout) -> float:
-    """A list is likelier to be the rules if it runs on through sections, or is introduced as the rules.
+    """Rates a numbered list higher if it runs on through sections, or is introduced as the rules.
 
     It is less likely for each title that would be mere text within an item.
     """
@@ -114,7 +114,7 @@ def _look_of_list(layout: Layout) -> float:
 
 
 def _without_repeats(readings: list[Reading]) -> list[Reading]:
-    """Leave out each reading that is only a part of one which looks as good."""
+    """Leaves out each reading that is only a part of one which looks as good."""
     kept: list[Reading] = []
     for reading in sorted(readings, key=lambda each: (-each.look, -len(each.layout.rules))):
         if not any(reading.layout.starts <= other.layout.starts for other in kept):

@@ -57,7 +57,7 @@ class _JoinedColumn(NamedTuple):
 def read_roster(
     file: Path, findings: Findings, score: str | None = None, sheets: tuple[str, ...] = ()
 ) -> Roster:
-    """The players of every table in the file. `score` is the heading of the score, if the host named one."""
+    """Reads the players of every table in the file. `score` is the heading that the host named, if any."""
     reader = _RosterReader(str(file), findings)
     tables = player_tables(file, findings, sheets)
     for table in tables:
@@ -91,14 +91,14 @@ class _RosterReader:
             if index == table.players:
                 continue
             if text in ("", "#"):
-                self._pass_over(heading, index, [cell.text for cell in cells.values()])
+                self._check_unheaded(heading, index, [cell.text for cell in cells.values()])
             elif headings.index(text.lower()) < index:
                 self.fault(heading, f"Two columns are headed {quoted(text)}.", "Rename one of them.")
             else:
                 self._merge(heading, cells)
 
     def _read_player(self, table: PlayerTable, row: Row) -> str | None:
-        """Add the row's player to the roster, and give their handle. A faulty row gives None."""
+        """Adds the row's player to the roster, and returns their handle. A faulty row gives None."""
         width = len(table.head.cells)
         row.cells += [""] * (width - len(row.cells))
         text = contacts.without_contacts(row.cells[table.players], table.sheet.path, row.line, self.findings)
@@ -132,8 +132,8 @@ class _RosterReader:
             return handle
         return None
 
-    def _pass_over(self, heading: _Cell, index: int, texts: list[str]) -> None:
-        """A column with no heading may only be empty, or number the rows."""
+    def _check_unheaded(self, heading: _Cell, index: int, texts: list[str]) -> None:
+        """Refuses a column with no heading, unless it is empty or only numbers the rows."""
         if not all(re.fullmatch(r"[0-9]{1,4}\.?", text) for text in texts) or (
             not heading.text and not _count_rows([int(text.rstrip(".")) for text in texts])
         ):
@@ -142,6 +142,7 @@ class _RosterReader:
             self.notice(heading, f"Column {index + 1} only numbers the rows, and was left out.")
 
     def _merge(self, heading: _Cell, cells: dict[str, _Cell]) -> None:
+        """Joins a table's column to any that an earlier table has under the same heading."""
         column = self.columns.setdefault(heading.text.lower(), _JoinedColumn(heading, {}))
         for handle, cell in cells.items():
             first = column.cells.setdefault(handle, cell)
@@ -176,17 +177,20 @@ class _RosterReader:
             self.roster.logins[handle] = login
 
     def _is_private(self, column: _JoinedColumn, is_chosen: bool) -> bool:
-        """Whether the column holds contact details. If so, that is reported."""
+        """Returns whether the column holds contact details. If so, that is reported."""
         heading, texts = column.heading, [cell.text for cell in column.cells.values()]
         if is_chosen or columns.is_named_score(heading.text):
             return False
         return contacts.is_left_out(heading.text, texts, heading.path, heading.line, self.findings)
 
     def _is_status(self, column: _JoinedColumn) -> bool:
-        """Mark the players whom the column calls idle. Says whether that is all that it holds."""
+        """Marks the players whom the column calls idle, and returns whether it says nothing else."""
         heading = column.heading.text
         said = {handle: columns.idle_by_cell(heading, cell.text) for handle, cell in column.cells.items()}
-        if any(said[handle] is None and numbers.readings(cell.text) for handle, cell in column.cells.items()):
+        if any(
+            said[handle] is None and numbers.possible_values(cell.text)
+            for handle, cell in column.cells.items()
+        ):
             return False  # it counts something, such as days "Away"
         is_plain = bool(said) and None not in said.values()
         if (
@@ -201,6 +205,7 @@ class _RosterReader:
         return is_plain
 
     def _score(self, values: list[_JoinedColumn], chosen: str | None) -> _JoinedColumn | None:
+        """Returns the column that holds the score. Several likely ones are a fault."""
         by_heading = {column.heading.text: column for column in values}
         if chosen:
             likely = [heading for heading in by_heading if heading.lower() == chosen]
@@ -219,7 +224,9 @@ class _RosterReader:
 
     def _column(self, column: _JoinedColumn, is_score: bool) -> Column:
         heading, amounts = column.heading.text, _amounts(column)
-        if not is_score and not (amounts and all(numbers.readings(cell.text) for cell in amounts.values())):
+        if not is_score and not (
+            amounts and all(numbers.possible_values(cell.text) for cell in amounts.values())
+        ):
             texts = {handle: self._public_text(heading, cell) for handle, cell in column.cells.items()}
             return Column(heading, texts, holds_numbers=False)
         if is_score and (missing := [handle for handle in self.roster.handles if handle not in amounts]):
@@ -235,7 +242,7 @@ class _RosterReader:
         return contacts.without_contacts(cell.text, cell.path, cell.line, self.findings)
 
     def _number(self, heading: str, cell: _Cell, mark: str | None) -> str:
-        found = numbers.readings(cell.text)
+        found = numbers.possible_values(cell.text)
         if not found:
             shown = quoted(self._public_text(heading, cell))
             cause = f"{shown} is no number, and the column {quoted(heading)} is the score."
@@ -256,7 +263,7 @@ class _RosterReader:
 
 
 def _amounts(column: _JoinedColumn) -> dict[str, _Cell]:
-    """The cells that should be numbers if the column is one of numbers, without a unit such as `pts`."""
+    """Returns the cells that should be numbers in a column of numbers, without a unit such as `pts`."""
     return {
         handle: cell._replace(text=numbers.without_unit(cell.text, column.heading.text))
         for handle, cell in column.cells.items()
@@ -265,7 +272,7 @@ def _amounts(column: _JoinedColumn) -> dict[str, _Cell]:
 
 
 def _could_be_score(column: _JoinedColumn) -> bool:
-    are_numbers = [bool(numbers.readings(cell.text)) for cell in _amounts(column).values()]
+    are_numbers = [bool(numbers.possible_values(cell.text)) for cell in _amounts(column).values()]
     return columns.is_named_score(column.heading.text) or 2 * sum(are_numbers) >= len(are_numbers) > 0
 
 

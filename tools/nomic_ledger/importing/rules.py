@@ -28,7 +28,7 @@ _ON_A_LINE = re.compile(
 
 
 def read_rules(source: Path, findings: Findings, choices: Choices) -> dict[int, FoundRule]:
-    """The rules by number, in their own order. Each that lacks a number or a title is given one."""
+    """Returns the rules by number, in their own order. Each that lacks a number or a title is given one."""
     found = [rule for rule in _find_rules(source, findings, choices) if not _is_struck_out(rule, findings)]
     for leftover in findings.leftovers:  # outside a rule, a street is somebody's address
         leftover.text = without_contacts(leftover.text, leftover.path, leftover.line, findings)
@@ -89,7 +89,7 @@ def _read_spreadsheet(source: Path, findings: Findings) -> list[FoundRule]:
 
 
 def _is_struck_out(rule: FoundRule, findings: Findings) -> bool:
-    """Whether all of a rule's text is struck out, but for a remark. If so, it is reported and left over."""
+    """Returns whether a rule's whole text is struck out. If so, it is reported and left over."""
     if not re.fullmatch(r"(?:~~[^~]++~~\s*)++(?:[(\[].{0,80}[)\]]\.?)?", rule.text):
         return False
     cause = "This rule is struck out, so it was taken as repealed."
@@ -100,7 +100,7 @@ def _is_struck_out(rule: FoundRule, findings: Findings) -> bool:
 
 
 def _is_immutable(rule: FoundRule) -> bool:
-    """Whether the rule is called immutable by a mark, its title, a line of its own, or its section."""
+    """Returns whether a mark, its title, a line of its own or its section calls the rule immutable."""
     for name, value in rule.marks.items():
         words = re.findall(r"\w+", value.lower())
         if name in ("mutable", "immutable") and value.lower() in YES + NO:
@@ -143,6 +143,7 @@ def _check(rule: FoundRule, first: FoundRule, findings: Findings) -> None:
 
 
 def _line_with(hidden: str, rule: FoundRule) -> int:
+    """Finds the line of the rule's file on which a hidden character stands."""
     file = Path(rule.path)
     lines = enumerate(read_text(file, Findings()).split("\n") if file.is_file() else [], 1)
     return next((n for n, text in lines if n >= rule.line and hidden_character(text) == hidden), rule.line)

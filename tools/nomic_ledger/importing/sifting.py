@@ -71,7 +71,7 @@ def _without_doubtful(lines: list[str], headings: list[Heading]) -> list[Heading
 
 
 def _without_lists(lines: list[str], headings: list[Heading]) -> list[Heading]:
-    """Leave out each list that counts from 1 inside a rule, or among rules that are numbered like 101."""
+    """Leaves out each list that counts from 1 inside a rule, or among rules that are numbered like 101."""
     numbers = [labels.number_of(each.label) or 0 for each in headings if not is_mid_sentence(lines, each.row)]
     has_hundreds = sum(n >= 100 for n in numbers) >= 2 and sum(50 <= n < 100 for n in numbers) < 10
     kept: list[Heading] = []
@@ -90,14 +90,14 @@ def _without_lists(lines: list[str], headings: list[Heading]) -> list[Heading]:
 
 
 def _fits(heading: Heading, rise: list[Heading]) -> bool:
-    """Whether the heading is in the rise, or has a number between those of its neighbours there."""
+    """Returns whether the heading is in the rise, or has a number between those of its neighbours there."""
     place = bisect_left(rise, heading.row, key=lambda each: each.row)
     follows = place == 0 or rise[place - 1].order < heading.order
     return follows and (place == len(rise) or rise[place] is heading or heading.order < rise[place].order)
 
 
 def _longest_rise(headings: list[Heading]) -> list[Heading]:
-    """The longest sequence of the headings in which each number is higher than the one before."""
+    """Returns the longest sequence of the headings in which each number is higher than the one before."""
     ends: list[Heading] = []  # for each length, the heading that ends a rise of that length lowest
     before: dict[int, Heading | None] = {}
     for heading in headings:

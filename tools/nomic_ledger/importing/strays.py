@@ -9,7 +9,7 @@ from nomic_ledger.importing.page import Page
 
 
 def stray_headings(layout: Layout) -> tuple[list[Heading], list[Heading]]:
-    """The sure ones, whose numbers fill a gap among the rules', and the doubtful ones."""
+    """Returns the lines that surely head more rules, as their numbers fill a gap, and those that may."""
     page, names = layout.page, {rule.label for rule in layout.rules}
     lengths = {len(name) for name in names if len(name) > 2}
     sure, doubtful = [], []
@@ -36,7 +36,7 @@ def stray_headings(layout: Layout) -> tuple[list[Heading], list[Heading]]:
 
 
 def _is_set_like(page: Page, heading: Heading, rule: Heading) -> bool:
-    """Whether a line starts afresh, no further in than the rule's heading, and is no clause of it."""
+    """Returns whether a line starts afresh, no further in than the rule's heading, and is no clause of it."""
     is_clause = heading.label.startswith(rule.label + ".") and not heading.says_rule
     is_apart = heading.level < PLAIN_LEVEL or page.is_apart(heading.row)
     starts_afresh = heading.is_marked or not is_mid_sentence(page.lines, heading.row)
@@ -52,7 +52,7 @@ def _is_set_like(page: Page, heading: Heading, rule: Heading) -> bool:
 
 
 def _fills_gap(heading: Heading, layout: Layout) -> bool:
-    """Whether the label comes between those of its neighbours, and counts on from one of them."""
+    """Returns whether the label comes between those of its neighbours, and counts on from one of them."""
     before = layout.rule_above(heading.row) if layout.rules[0].row < heading.row else None
     neighbours = [each for each in (before, heading, layout.rule_below(heading.row)) if each]
     is_between = all(one.order < other.order for one, other in pairwise(neighbours))

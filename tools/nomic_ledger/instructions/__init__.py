@@ -16,7 +16,7 @@ __all__ = ["ReadingAccount", "account_of", "as_read", "is_backed_by", "understoo
 
 
 def as_read(state: State, submission: Submission) -> Submission:
-    """A proposal that lists no changes, with those that its body asks for. Other moves stay as they are."""
+    """Gives a proposal that lists no changes those that its body asks for. Other moves stay as they are."""
     move = submission.move
     has_only_words = move.fields.get("changes", "") == "" and move.body.strip()
     if move.kind != "propose" or move.problems or not has_only_words:
@@ -32,7 +32,7 @@ def as_read(state: State, submission: Submission) -> Submission:
 
 
 def understood(state: State, body: str, title: str = "A new rule") -> list[Raw]:
-    """The changes that can be read in a body today, whatever else in it cannot."""
+    """Returns the changes that can be read in a body today, whatever else in it cannot."""
     from nomic_ledger.instructions.reading import read
 
     return read(state, title, body).changes

@@ -34,7 +34,7 @@ class ReadingAccount:
 
 
 def account_of(entry: Entry, body: str = "") -> ReadingAccount:
-    """Every quote comes from the entry's body, and so goes when that is redacted.
+    """Words an entry's findings. Every quote comes from its body, and so goes when that is redacted.
 
     A void move's body is never recorded, so whoever has it at hand gives it.
     """
@@ -58,18 +58,18 @@ def _quote(body: str, span: list[int]) -> str:
 
 
 def was_read(entry: Entry) -> bool:
-    """Whether the entry's changes came from its body."""
+    """Returns whether the entry's changes came from its body."""
     return any(finding["kind"] == "change" for finding in entry.get("reading", ()))
 
 
 def written_fields(entry: Entry) -> dict[str, Raw]:
-    """A move's fields as its file gave them."""
+    """Returns a move's fields as its file gave them."""
     fields = entry["move"].get("fields", {})
     return {key: raw for key, raw in fields.items() if key != "changes" or not was_read(entry)}
 
 
 def is_backed_by(entry: Entry, body: str) -> bool:
-    """Whether each change that was read is of a kind that is ever read, and adds only its sentence's words.
+    """Returns whether each change is of a kind that is ever read, and adds only its sentence's words.
 
     The grammar may have grown since, so the body is not read again.
     """
@@ -83,6 +83,7 @@ def is_backed_by(entry: Entry, body: str) -> bool:
 
 
 def _says(sentence: str, change: Raw) -> bool:
+    """Returns whether a sentence could have given this change."""
     if not isinstance(change, dict) or next(iter(change), "") not in ("amend", "enact", "repeal"):
         return False
     if change.keys() & {"code", "keeps", "readings", "retire"}:
@@ -94,7 +95,7 @@ def _says(sentence: str, change: Raw) -> bool:
 
 
 def _words(raw: Raw, without: re.Pattern[str] | None = None) -> set[str]:
-    """Numbers are left out, since a new item of a list is given one."""
+    """Returns the words in a value, but no numbers, since a new item of a list is given one."""
     if isinstance(raw, str):
         return set(re.findall(r"[^\W\d_]+", without.sub(" ", raw) if without else raw))
     return {word for each in raw for word in _words(each, without)}

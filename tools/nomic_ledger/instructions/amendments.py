@@ -45,7 +45,7 @@ LINKS = rf"(?:{LINK} ?){{0,12}}"
 
 
 def amendment(cursor: Cursor) -> Amend:
-    """An amendment that names its rule first, and then its steps."""
+    """Reads an amendment that names its rule first, and then its steps."""
     if listed := cursor.attempt(_amendment_of_listed_rules):
         return listed
     others: list[RuleName] = []
@@ -71,7 +71,7 @@ def amendment(cursor: Cursor) -> Amend:
 
 
 def _amendment_of_listed_rules(cursor: Cursor) -> Amend:
-    """`Amend the following rules by ...:`, and then the rules."""
+    """Reads `Amend the following rules by ...:`, and then the rules."""
     cursor.need(rf"(?:amend|in) (?:each of )?the following rules(?:{IN_ORDER})?")
     unnamed = RulePlace(rule=RuleName())
     steps = _with_more_steps(cursor, unnamed, [_step_within(cursor, unnamed)]).steps
@@ -80,7 +80,7 @@ def _amendment_of_listed_rules(cursor: Cursor) -> Amend:
 
 
 def lone_step(cursor: Cursor) -> Amend:
-    """An amendment that names its rule within its first step."""
+    """Reads an amendment that names its rule within its first step."""
     if cursor.sees(r"\w+ing"):  # "Deleting the last line of Rule 3" is a heading, or talk
         raise NoMatch
     first = step(cursor)
@@ -138,7 +138,7 @@ def _further_step(cursor: Cursor, scope: RulePlace, last: AmendmentStep) -> Amen
 
 
 def _step_with_same_verb(cursor: Cursor, scope: RulePlace, last: AmendmentStep) -> AmendmentStep:
-    """As in `replacing "a" with "b", and "c" with "d"`, or `deleting "a" and "b"`."""
+    """Reads the second step of `replacing "a" with "b", and "c" with "d"`, or of `deleting "a" and "b"`."""
     cursor.need(r",? ?and|,")
     if not isinstance(last, Replace) or not last.place.parts:
         raise NoMatch
@@ -159,13 +159,14 @@ def _step_within(cursor: Cursor, scope: RulePlace) -> AmendmentStep:
 
 
 def _scoped(found: AmendmentStep, scope: RulePlace) -> AmendmentStep:
+    """Places a step within the rule, or the part of one, that the amendment has named."""
     if found.place.rule not in (None, scope.rule):
         raise NoMatch
     return replace(found, place=RulePlace(found.place.parts + scope.parts, scope.rule))
 
 
 def _steps_set_apart(cursor: Cursor, scope: RulePlace) -> list[AmendmentStep]:
-    """Steps that are themselves indented, or in braces."""
+    """Reads steps that are themselves indented, or in braces."""
     if not pattern(r"\bby\b|:").search(cursor.need(LINKS)[0]):
         raise NoMatch
     inner = Cursor(outline_of(cursor.passage().text, cursor.outline.room))

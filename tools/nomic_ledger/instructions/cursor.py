@@ -46,15 +46,17 @@ class Cursor:
         return self.outline.text.startswith("\n", self.at)
 
     def sees(self, phrase: str) -> re.Match[str] | None:
-        """Match a phrase after any white space. It may not end in the middle of a word."""
+        """Matches a phrase after any white space. It may not end in the middle of a word."""
         return pattern(rf" ?(?:{phrase})(?:(?<!\w)|(?!\w))").match(self.outline.text, self.at)
 
     def take(self, phrase: str) -> re.Match[str] | None:
+        """Passes a phrase, if it is next."""
         if found := self.sees(phrase):
             self.at = found.end()
         return found
 
     def need(self, phrase: str) -> re.Match[str]:
+        """Passes a phrase, and raises NoMatch if it is not next."""
         if not (found := self.take(phrase)):
             raise NoMatch
         return found
@@ -67,7 +69,7 @@ class Cursor:
         return passage
 
     def take_sentence_end(self) -> bool:
-        """Pass the end of a sentence, if that is next. Any other words could qualify what went before."""
+        """Passes the end of a sentence, if that is next. Any other words could qualify what went before."""
         text = self.outline.text
         if reason := pattern(REASON).match(text, self.at):
             self.at = reason.end()
@@ -83,7 +85,7 @@ class Cursor:
         return is_end
 
     def attempt(self, read: Callable[["Cursor", *Arguments], T], *arguments: *Arguments) -> T | None:
-        """What a reader makes of the next words. If they do not fit it, the cursor stays where it was."""
+        """Returns what a reader makes of the next words. If they do not fit, the cursor stays put."""
         start = self.at
         try:
             return read(self, *arguments)

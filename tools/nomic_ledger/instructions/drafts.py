@@ -38,7 +38,7 @@ ONLY_THE_SETTING = "It changes a setting and other words too. The rule's code fo
 
 
 def changes_of(bench: Workbench, instruction: Instruction, usual_title: str) -> list[Raw]:
-    """`usual_title` is for a new rule that is given none."""
+    """Returns the changes that an instruction makes. `usual_title` is for a new rule that is given none."""
     match instruction:
         case Enact():
             return [_enactment(bench, instruction, usual_title)]
@@ -63,7 +63,7 @@ def _enactment(bench: Workbench, rule: Enact, usual_title: str) -> Raw:
 
 
 def _field(bench: Workbench, name: str, value: str) -> dict[str, Raw]:
-    """A number or an adjective that is no field is left out, unless it is a field's opposite."""
+    """Returns a field with its value. A number or adjective that the game does not keep earns a caution."""
     fields = bench.state["_fields"]["rule"]
     if name in fields:
         _parsed(bench, name, Kind.from_json(fields[name]["kind"]), value)
@@ -179,7 +179,7 @@ class _AmendedRule:
 
 
 def _unique_stretch(template: str, start: int, end: int, rule: RuleVersion) -> tuple[int, int]:
-    """Widen an edit, by whole words, until it begins and ends in words that the rule says only once."""
+    """Widens an edit, by whole words, until it begins and ends in words that the rule says only once."""
     text = " ".join(_filled(template, rule).split())
     starts, ends = zip(*(word.span() for word in re.finditer(r"\S+", template)), strict=True)
     first, last = bisect_right(starts, start) - 1, bisect_left(ends, end)  # the words at or round its edges

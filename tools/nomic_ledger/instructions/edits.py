@@ -18,7 +18,7 @@ class Edit(NamedTuple):
 
 
 def edits_of(text: str, step: TextStep) -> list[Edit]:
-    """In the order of the text."""
+    """Returns the edits that a step makes, in the order of the text."""
     if isinstance(step, Renumber):
         return _renumbering(text)
     spans = locate(text, step.place.parts)
@@ -46,11 +46,12 @@ def _replacement(text: str, span: Stretch, step: Replace) -> Edit:
 
 
 def _joins_on(new: str, old: str) -> bool:
+    """Returns whether the new words start with a sign that belongs right after the word before them."""
     return bool(re.match(r"[,;:](?:\s|$)", new)) and not old.startswith(CLOSING_SIGNS)
 
 
 def _deletion(text: str, span: Stretch) -> Edit:
-    """Of the white space on its two sides, the one that separates more is kept."""
+    """Deletes a stretch. Of the white space on its two sides, the one that separates more is kept."""
     before, after = _space_before(text, span.start), _space_after(text, span.end)
     start, end = span.start - len(before), span.end + len(after)
     marks = span.closing_marks + span.opening_marks
@@ -95,7 +96,7 @@ def _insertion(text: str, span: Stretch, step: Insert) -> Edit:
 
 
 def _unit_of_new_text(text: str, span: Stretch, step: Insert) -> Unit:
-    """What the author calls it, or else what suits the place."""
+    """Returns what the new text is, such as a paragraph: as the author calls it, or as suits the place."""
     target = step.place.parts[0].unit if step.place.parts else "rule"
     is_beside = step.side in ("before", "after")
     if target == "list" and not is_beside:
@@ -115,7 +116,7 @@ def _unit_of_new_text(text: str, span: Stretch, step: Insert) -> Unit:
 
 
 def _new_item(text: str, span: Stretch, new: str, is_before: bool) -> Edit:
-    """An item takes the bullet, the indent and the spacing of the one beside it."""
+    """Inserts a list item, with the bullet, the indent and the spacing of the one beside it."""
     at = span.start if is_before else span.end
     items = units(text, "item")
     beside = next((each for each in items if (each.start if is_before else each.end) == at), None)
@@ -141,7 +142,7 @@ def _new_item(text: str, span: Stretch, new: str, is_before: bool) -> Edit:
 
 
 def _renumbering(text: str) -> list[Edit]:
-    """Number the outermost items of the one list that does not count from 1 in steps of 1."""
+    """Numbers the outermost items of the one list that does not count from 1 in steps of 1."""
     disordered = []
     for numbers in _numbered_lists(text):
         edits = [Edit(*found.span(), str(count)) for count, found in enumerate(numbers, start=1)]
@@ -153,7 +154,7 @@ def _renumbering(text: str) -> list[Edit]:
 
 
 def _numbered_lists(text: str) -> list[list[re.Match[str]]]:
-    """The numbers of each. A list that counts on from the one before it is the rest of that one."""
+    """Returns the numbers of each list. One that counts on from the list before is the rest of that list."""
     lists: list[list[re.Match[str]]] = []
     for each in units(text, "list"):
         items = list(ITEM.finditer(text, text.rfind("\n", 0, each.start) + 1, each.end))

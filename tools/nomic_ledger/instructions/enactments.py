@@ -13,7 +13,7 @@ TITLE_FIRST = rf":? ?{PASSAGE}(?=[,:]? ?(?:{PASSAGE}|\(|(?:with|and|as|{READING}
 
 
 def enactment(cursor: Cursor) -> Enact:
-    """Such as `Enact a new rule called "Tea" with the following text: ...`."""
+    """Reads words such as `Enact a new rule called "Tea" with the following text: ...`."""
     rule = Enact()
     if not cursor.take(rf"new rule(?=,? ?(?:{TITLED}|:|{PASSAGE}))"):
         _read_opening(cursor, rule)
@@ -40,7 +40,7 @@ def _read_opening(cursor: Cursor, rule: Enact) -> None:
 
 
 def _read_detail(cursor: Cursor, rule: Enact) -> bool:
-    """Read a new rule's title, its text, or one of its values."""
+    """Reads a new rule's title, its text, or one of its values."""
     if rule.text and cursor.sees(r"(?-i:[A-Z])"):
         raise NoMatch  # the next sentence
     link = cursor.need(r",? ?(?:and )?(?:with |having |of |at )?")[0].strip()

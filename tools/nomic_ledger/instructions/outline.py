@@ -54,7 +54,7 @@ class Outline:
         return self.room < 0
 
     def span(self, start: int, end: int) -> list[int]:
-        """Where a stretch of the outline lies in the original."""
+        """Returns where a stretch of the outline lies in the original."""
         end = start + len(self.text[start:end].rstrip())
         return [self.spans[start][0], self.spans[max(end - 1, start)][1]]
 
@@ -110,7 +110,7 @@ class _Outliner:
         self.at = end
 
     def _add_space(self, space: str, end: int) -> None:
-        """Add a space, a line break or a blank line: the strongest of this and any just before it."""
+        """Adds a space, a line break or a blank line: the strongest of this and any just before it."""
         breaks = space.count("\n")
         self.marks += breaks > 1
         while self.characters and self.characters[-1].isspace():
@@ -124,7 +124,7 @@ class _Outliner:
         self._add_words(PASSAGE, end)
 
     def _tail(self) -> str:
-        """The sentence so far."""
+        """Returns the sentence so far."""
         return re.split(r"\.\s", "".join(self.characters[-300:]))[-1]
 
     def _starts_line(self) -> bool:
@@ -149,7 +149,7 @@ class _Outliner:
         return self.at > at
 
     def _enclosed(self, token: str) -> tuple[str, int] | None:
-        """The text between a pair of marks that opens here, and where the pair ends."""
+        """Returns the text between a pair of marks that opens here, and where the pair ends."""
         text, at = self.text, self.at
         starts_word = not text[at - 1 : at].isalnum()
         if token == "{":
@@ -183,7 +183,7 @@ class _Outliner:
         raise _Unclosed
 
     def _after_quotation(self) -> int:
-        """A quotation may hold others. A mark opens one if it comes after a gap and before a word."""
+        """Returns where a quotation ends. A mark between a gap and a word opens another within it."""
         text, depth = self.text, 1
         for quote in QUOTE.finditer(text, self.at + 1):
             before, after = text[quote.start() - 1], text[quote.end() : quote.end() + 1]
@@ -195,7 +195,7 @@ class _Outliner:
         raise _Unclosed
 
     def _take_lines(self) -> bool:
-        """Take a passage that is marked off by its layout, if one starts here."""
+        """Takes a passage that is marked off by its layout, if one starts here."""
         if self._starts_line():
             if self._take_fenced():
                 return True
@@ -219,7 +219,7 @@ class _Outliner:
         return True
 
     def _is_set_apart(self) -> bool:
-        """Whether an indented line begins a passage, and is no wrapped sentence or quotation."""
+        """Returns whether an indented line begins a passage, and is no wrapped sentence or quotation."""
         self.marks += 1
         text, tail = self.text, self._tail()
         if tail.strip() and not pattern(rf"(?:: |{PROMISE} |\n\n)$").search(tail):
@@ -239,7 +239,7 @@ class _Outliner:
         return not (enclosed and pattern(r"[.,;]?[^\S\n]*(?:\n|$)| with\b").match(text, enclosed[1]))
 
     def _take_block(self, is_marked: Callable[[str], bool]) -> bool:
-        """Take the marked lines from here on, with any that a mail program wrapped to the margin."""
+        """Takes the marked lines from here on, with any that a mail program wrapped to the margin."""
         text = self.text
         start = end = self.at - len(self._before_in_line())
         previous, is_clear = "", True
@@ -260,7 +260,7 @@ class _Outliner:
         return True
 
     def _promises_bare_text(self) -> bool:
-        """Whether an instruction has promised text, and what comes next has no marks round it."""
+        """Returns whether an instruction has promised text, and what comes next has no marks round it."""
         last = "".join(self.characters[-3:])
         if not (last.rstrip().endswith(":") and last[-1].isspace()) and not last.endswith("\n\n"):
             return False
@@ -274,7 +274,7 @@ class _Outliner:
         return bool(is_promised and is_instruction and not lists_rules)
 
     def _take_bare_paragraph(self) -> bool:
-        """Where such text ends is clear only if the instruction goes on, or nothing does."""
+        """Takes unmarked text, whose end is clear only if the instruction goes on, or nothing follows."""
         text = self.text
         stop = pattern(rf"\n[^\S\n]*+\n|\n(?={RESUMPTION})|\Z").search(text, self.at)
         assert stop
@@ -299,7 +299,7 @@ def _ends_sentence(line: str) -> bool:
 
 
 def _tidied(text: str) -> str:
-    """The text without the indentation that set it apart, which Markdown would show as code."""
+    """Returns the text without the indentation that set it apart, which Markdown would show as code."""
     first, *lines = [line.rstrip() for line in text.split("\n")]
     indents = [_indent(line) for line in lines if line]
     margin = 0 if not indents else min(indents) if first else indents[0]

@@ -45,7 +45,7 @@ INCLUDING = r"\(including [^()]{1,40}\)"
 
 
 def rule_name(cursor: Cursor) -> RuleName:
-    """A rule that is called one: `Rule 3 (Voting)`, `R3`, `the rule "Voting"` or `the Voting rule`."""
+    """Reads a rule's name: `Rule 3 (Voting)`, `R3`, `the rule "Voting"` or `the Voting rule`."""
     if found := cursor.take(rf"{RULE_WORD}({NUMBER}|(?-i:[A-Z]{{1,6}})(?! ?(?-i:[A-Za-z]*[A-Z])))"):
         cursor.take("/[0-9]{1,4}")  # how often it has been amended
         return RuleName(found[1], cursor.attempt(_title_after_number) or "")
@@ -63,7 +63,7 @@ def rule_name(cursor: Cursor) -> RuleName:
 
 
 def any_rule_name(cursor: Cursor) -> RuleName:
-    """After a verb that is used only of rules, a number or a title alone names one too."""
+    """Reads a rule's name after a verb that is used only of rules, where a number or a title is enough."""
     if name := cursor.attempt(rule_name):
         return name
     if found := cursor.take(rf"#?({NUMBER})"):
@@ -116,12 +116,12 @@ def _title_after_number(cursor: Cursor) -> str:
 
 
 def place(cursor: Cursor) -> RulePlace:
-    """Such as `"one" in the last sentence of the second paragraph of Rule 3`."""
+    """Reads words such as `"one" in the last sentence of the second paragraph of Rule 3`."""
     return cursor.attempt(_text_quoted_last) or within(cursor, _one_place(cursor))
 
 
 def _text_quoted_last(cursor: Cursor) -> RulePlace:
-    """Such as `this text in the second paragraph: "one"`."""
+    """Reads words such as `this text in the second paragraph: "one"`."""
     cursor.need(r"(?:this|the following)(?: text| words| sentence| paragraph| line)?(?= (?:in|from|of|at)\b)")
     outer = within(cursor, RulePlace())
     cursor.need("(?=:)")
@@ -129,7 +129,7 @@ def _text_quoted_last(cursor: Cursor) -> RulePlace:
 
 
 def within(cursor: Cursor, inner: RulePlace) -> RulePlace:
-    """Narrow a place by any phrases that say where it lies."""
+    """Narrows a place by any phrases that say where it lies."""
     while inner.rule is None and len(inner.parts) < MAX_PARTS and (outer := cursor.attempt(_outer_place)):
         inner = RulePlace(inner.parts + outer.parts, outer.rule)
     return inner
@@ -171,6 +171,7 @@ def _part(cursor: Cursor) -> Part:
 
 
 def everywhere(cursor: Cursor) -> bool:
+    """Passes words such as `wherever it appears`, and returns whether they were there."""
     appears = r"(?:it|they) (?:appears?|occurs?)"
     return bool(
         cursor.take(rf",? ?(?:(?:wherever|everywhere|each (?:time|place)) {appears}|everywhere|throughout)")
@@ -205,7 +206,7 @@ def _plain_part(cursor: Cursor) -> Part:
 
 
 def _count(cursor: Cursor, position: int | None) -> int:
-    """How many are meant by `the last three`, or by `the second and third`."""
+    """Returns how many are meant by `the last three`, or by `the second and third`."""
     if position in (0, -1) and (count := cursor.take("|".join(COUNTS))):
         return COUNTS.index(count[0].strip().lower()) + 1
     if position is None or position_of(cursor.need(f"and {POSITION}").groups()) != position + 1:
@@ -226,7 +227,7 @@ def take_position(cursor: Cursor) -> int | None:
 
 
 def position_of(groups: tuple[str | None, ...]) -> int:
-    """The index that a match of POSITION stands for."""
+    """Returns the index that a match of POSITION stands for."""
     from_last, from_first, last, penultimate = groups[:4]
     if ordinal := (from_last or from_first or "").lower():
         index = ORDINALS.index(ordinal) if ordinal in ORDINALS else int(ordinal[:-2]) - 1

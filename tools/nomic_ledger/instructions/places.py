@@ -21,7 +21,7 @@ NAMES = {"words": "passage", "item": "list item"}
 
 
 def locate(text: str, parts: tuple[Part, ...]) -> list[Stretch]:
-    """The one place that the parts name, or all of them where the instruction says so."""
+    """Returns the one place that the parts name, or all of them where the instruction says so."""
     spans, edge = [_trimmed(text, 0, len(text))], None
     for part in reversed(parts):
         if part.unit == "rule":  # "at the end of", or "at the start of"
@@ -45,6 +45,7 @@ def _is_at_edge(text: str, span: Stretch, scope: Stretch, edge: int) -> bool:
 
 
 def _chosen(found: list[Stretch], part: Part) -> list[Stretch]:
+    """Returns those of the places that the part means, and refuses if it means none or is ambiguous."""
     name = NAMES.get(part.unit, part.unit)
     if part.position is not None:
         first = part.position if part.position >= 0 else len(found) + part.position + 1 - part.count
@@ -62,7 +63,7 @@ def _chosen(found: list[Stretch], part: Part) -> list[Stretch]:
 
 
 def _require_one_count(text: str, part: Part) -> None:
-    """A list between blank lines may be paragraphs, or the end of the paragraph that introduces it."""
+    """Refuses a paragraph's position if it depends on whether a list counts as paragraphs of its own."""
     with_lists: list[Stretch] = []
     for block in _paragraphs(text):
         if with_lists and ITEM.match(text, text.rfind("\n", 0, block.start) + 1):
@@ -92,7 +93,7 @@ def _matches(text: str, part: Part) -> list[Stretch]:
 
 
 def _fitting(text: str, spans: list[Stretch], part: Part, hits: list[Stretch]) -> list[Stretch]:
-    """The units that begin with, end with or contain one of the hits. Of two nested ones, the inner."""
+    """Returns the units that begin with, end with or contain a hit. Of two nested ones, the inner counts."""
     starts, found = [span.start for span in spans], {}
     for hit in hits:
         span = spans[bisect_right(starts, hit.start) - 1] if spans else Stretch(0, 0)
@@ -108,7 +109,7 @@ def _fitting(text: str, spans: list[Stretch], part: Part, hits: list[Stretch]) -
 
 
 def _quoted(text: str, words: str, is_every: bool) -> list[Stretch]:
-    """Where the text says these words: as they are typed, or else as a page shows them, or loosely."""
+    """Finds these words in the text: as they are typed, or else as a page shows them, or else loosely."""
     if not words:
         raise NotRead("It quotes no words. Put the rule's words between the quotes.")
     if found := _occurrences(text, words):
@@ -132,7 +133,7 @@ def _with_comma(text: str, span: Stretch) -> Stretch:
 
 
 def _occurrences(text: str, words: str, is_loose: bool = False) -> list[Stretch]:
-    """Each place where the text has these whole words, however it is wrapped and whichever quotes it uses.
+    """Finds these whole words in the text, however it is wrapped and whichever quotes it uses.
 
     A loose search also overlooks case, and commas between words.
     """
@@ -155,7 +156,7 @@ def _occurrences(text: str, words: str, is_loose: bool = False) -> list[Stretch]
 
 
 def _evened(word: str, is_loose: bool) -> str:
-    """A word and the space after it. A line may be broken after a hyphen, so that has none."""
+    """Returns a word as it is compared, with a space after it unless a line may be broken at its hyphen."""
     lower = letters.lower(word) if is_loose else word
     word = (lower if len(lower) == len(word) else word).translate(SIGNS)
     word = (word.removesuffix(",") or word) if is_loose else word
@@ -163,13 +164,13 @@ def _evened(word: str, is_loose: bool) -> str:
 
 
 def _is_whole(text: str, start: int, end: int) -> bool:
-    """Whether neither end is inside a word, or a number such as 1.5 or 1,000."""
+    """Returns whether neither end is inside a word, or a number such as 1.5 or 1,000."""
     inside = re.compile(r"(?<=[^\W_])[^\W_]|(?<=[0-9])[.,][0-9]|(?<=[0-9][.,])[0-9]")
     return not inside.match(text, start) and not inside.match(text, end)
 
 
 def units(text: str, unit: Unit) -> list[Stretch]:
-    """The text's paragraphs, sentences, lines, list items or lists, in order."""
+    """Returns the text's paragraphs, sentences, lines, list items or lists, in order."""
     if unit == "paragraph":
         return _paragraphs(text)
     if unit == "line":
@@ -204,7 +205,7 @@ def _sentences(text: str) -> list[Stretch]:
 
 
 def _items(text: str) -> list[Stretch]:
-    """An item runs on over wrapped lines, and over whatever is indented under it."""
+    """Returns the list items. Each runs on over wrapped lines, and over whatever is indented under it."""
     items: list[Stretch] = []
     open_items: list[tuple[int, int]] = []  # the indent and the start of each
     end, follows_blank = 0, False

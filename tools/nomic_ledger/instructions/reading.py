@@ -96,7 +96,7 @@ def _add_changes(
 
 
 def _advice_on_setting(state: State, words: str) -> str:
-    """How to put a request that names a setting and not its rule. The players cannot carry that out."""
+    """Returns how to reword a request that names a setting and not its rule, or nothing for any other."""
     if found := pattern(SETS_A_VALUE).match(words):
         name = name_of(found[1])
         for number, rule in state["rules"].items():
@@ -106,7 +106,7 @@ def _advice_on_setting(state: State, words: str) -> str:
 
 
 def _is_about(changes: list[Raw], words: str) -> bool:
-    """Whether some words name a rule that the changes amend or repeal, and so only describe them."""
+    """Returns whether some words name a rule that the changes amend or repeal, and so only describe them."""
     numbers = set(re.findall("[0-9]+", words))
     return any(
         isinstance(each, dict) and str(each.get("amend", each.get("repeal"))) in numbers for each in changes

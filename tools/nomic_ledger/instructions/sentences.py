@@ -34,7 +34,7 @@ class Sentence(NamedTuple):
 
 
 def sentences_in(body: str) -> Iterator[Sentence]:
-    """Every sentence but those that are plainly the author's argument."""
+    """Yields every sentence but those that are plainly the author's argument."""
     outline = outline_of(body)
     if outline.is_too_long:
         advice = "The text outside quotes and remarks is too long to be read. Shorten it."
@@ -88,7 +88,7 @@ def _next_sentence(cursor: Cursor) -> Sentence | None:
 
 
 def _kind_of(words: str, cursor: Cursor) -> SentenceKind | None:
-    """What a sentence that the grammar does not know may ask for."""
+    """Returns what a sentence that the grammar does not know may ask for."""
     if _shows(words, *signs.ASKS_FOR_A_RULE_CHANGE):
         return "unread"
     if _shows(words, signs.LEADS_ON) and cursor.sees(INSTRUCTION):

@@ -25,7 +25,7 @@ class Slot(NamedTuple):
 
 
 def in_template(rule: RuleVersion, edit: Edit, may_drop: bool) -> tuple[Edit, dict[str, str]]:
-    """The same edit of the template, and the new value of each setting that it changes.
+    """Returns the same edit of the template, and the new value of each setting that it changes.
 
     With `may_drop`, the new text need not show a setting that the old text showed.
     """
@@ -79,7 +79,7 @@ def _slots(rule: RuleVersion) -> list[Slot]:
 
 
 def _new_place(rule: RuleVersion, slot: Slot, edited: str, start: int, end: int) -> tuple[int, int] | None:
-    """The value in the edited stretch whose neighbours are most like the setting's, if one is."""
+    """Returns the value in the edited stretch whose neighbours are most like the setting's, if one is."""
     text, kind = rule["text"], Kind.from_json(rule["_kinds"][slot.name])
     old, neighbours = text[slot.start : slot.end], _neighbours(text, slot.start, slot.end)
     scores: dict[tuple[int, int], int] = {}
@@ -97,7 +97,7 @@ def _new_place(rule: RuleVersion, slot: Slot, edited: str, start: int, end: int)
 def _candidates(
     kind: Kind, old: str, neighbours: tuple[list[str], list[str]], edited: str, start: int, end: int
 ) -> list[tuple[int, int]]:
-    """The places in a stretch that could hold a value of this kind."""
+    """Returns the places in a stretch that could hold a value of this kind."""
     if isinstance(kind, NumberKind):
         value = r"(?<![\w.])-?[0-9]++(?:[.,/][0-9]++)?(?!\w)"
     else:
@@ -120,7 +120,7 @@ def _as_pattern(stem: str) -> str:
 
 
 def _neighbours(text: str, start: int, end: int) -> tuple[list[str], list[str]]:
-    """The words and signs on each side, nearest first. "1 day" has the same as "7 days"."""
+    """Returns the words and signs on each side, nearest first. "1 day" has the same as "7 days"."""
     before, after = text[max(start - CONTEXT, 0) : start], text[end : end + CONTEXT]
     return _stems(before)[::-1][:4], _stems(after)[:4]
 

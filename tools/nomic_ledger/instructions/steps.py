@@ -61,7 +61,7 @@ def step(cursor: Cursor) -> AmendmentStep:
 
 
 def new_text(cursor: Cursor) -> MarkedText:
-    """Such as `the following paragraph: "..."`."""
+    """Reads words such as `the following paragraph: "..."`."""
     cursor.attempt(_kind_of_text)
     cursor.take(rf",? ?{READING}")
     return cursor.passage()
@@ -72,7 +72,7 @@ def new_title(cursor: Cursor) -> str:
 
 
 def _kind_of_text(cursor: Cursor) -> tuple[Unit | None]:
-    """Such as `a new paragraph`, or only `the following`."""
+    """Reads words such as `a new paragraph`, or only `the following`."""
     start = cursor.at
     cursor.take(r":? ?(?:the following|this|these|another|an?|the(?! (?:end|start|beginning)\b))")
     cursor.take(rf"(?:{'|'.join(COUNTS)})")
@@ -102,7 +102,7 @@ def _retitling(cursor: Cursor) -> AmendmentStep:
 
 
 def _setting(cursor: Cursor) -> AmendmentStep:
-    """Such as `set the quorum of Rule 3 to 4`."""
+    """Reads words such as `set the quorum of Rule 3 to 4`."""
     verb = (
         r"(?:set(?:ting)?|chang(?:e|ing)|(?:in|de)creas(?:e|ing)|rais(?:e|ing)|lower(?:ing)?|reduc(?:e|ing))"
     )
@@ -127,7 +127,7 @@ def _rewritten_place(cursor: Cursor) -> RulePlace:
 
 
 def replaced_place(cursor: Cursor) -> Replace:
-    """What follows the verb: `"five" with "six"`."""
+    """Reads what follows the verb of a replacement: `"five" with "six"`."""
     old = place(cursor)
     cursor.need(rf"[.,]? ?(?:{TO_READ}|{IN_FULL} ?(?:with|to(?: be)?|by|into))")
     new = MarkedText("") if cursor.take("nothing") else new_text(cursor)
@@ -160,7 +160,7 @@ def _renumbering(cursor: Cursor) -> AmendmentStep:
 
 
 def _narrowed(cursor: Cursor, old: RulePlace) -> RulePlace:
-    """A place, with what the end of the sentence adds to it."""
+    """Narrows a place by what the end of the sentence adds, as in `in the second paragraph`."""
     is_every = everywhere(cursor)
     old = within(cursor, old)
     if old.parts and (is_every or everywhere(cursor)):
@@ -169,7 +169,7 @@ def _narrowed(cursor: Cursor, old: RulePlace) -> RulePlace:
 
 
 def _insertion(cursor: Cursor) -> AmendmentStep:
-    """What is added, what it is and where it goes may come in any order."""
+    """Reads an insertion, whose text, kind and place may come in any order."""
     first = cursor.attempt(_where) if cursor.sees("after|before|at|to") else None
     verb = cursor.need(rf",? ?({INSERT})")[1].lower()
     side = SIDE_OF_VERB.get(verb.removesuffix("ing"))
@@ -202,7 +202,7 @@ def _described_text(cursor: Cursor) -> tuple[Unit | None]:
 
 
 def _combined(first: RulePlace, second: RulePlace) -> RulePlace:
-    """As in `to Rule 3, after the second paragraph`. Two different spots are no one place."""
+    """Joins two halves of a place, as in `to Rule 3, after the second paragraph`."""
     if (first.parts and second.parts) or (first.rule and second.rule):
         raise NoMatch
     return RulePlace(first.parts or second.parts, first.rule or second.rule)
@@ -226,14 +226,14 @@ def _where(cursor: Cursor) -> tuple[Side | None, RulePlace]:
 
 
 def _place_before_text(cursor: Cursor) -> RulePlace:
-    """In `to the rule: "..."`, the passage is the new text, and no title."""
+    """Reads a place that the new text follows. In `to the rule: "..."`, the passage is no title."""
     if cursor.take(r"(?:the|that|this) rule(?=:)"):
         return RulePlace()
     return place(cursor)
 
 
 def _role(cursor: Cursor) -> tuple[Unit, Side | None, RulePlace]:
-    """Such as `as a new paragraph`, or `as the second sentence of Rule 3`."""
+    """Reads words such as `as a new paragraph`, or `as the second sentence of Rule 3`."""
     cursor.need(r",? ?as(?: an?| the| its)?(?: new| separate| own)?")
     position = take_position(cursor)
     unit = unit_name(cursor)

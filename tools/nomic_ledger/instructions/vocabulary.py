@@ -45,5 +45,5 @@ INSTRUCTION = rf"{LEAD_IN}(?:{EDIT}|{ENACT}|in)\b[^\n.]{{0,40}}?\b(?:rule\b|{NUM
 
 @cache
 def pattern(source: str) -> re.Pattern[str]:
-    """Compile a pattern that ignores case, and in which a space stands for any white space."""
+    """Compiles a pattern that ignores case, and in which a space stands for any white space."""
     return re.compile(source.replace(" ?", r"\s*+").replace(" ", r"\s++"), re.IGNORECASE)

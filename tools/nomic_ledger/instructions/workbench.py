@@ -21,12 +21,13 @@ class Workbench:
         self.cautions: list[str] = []  # about the instruction in hand
 
     def charge(self, size: int) -> None:
+        """Counts characters that are searched, and stops a proposal that passes the limit."""
         self.searched += size
         if self.searched > MAX_SEARCHED:
             raise NotRead("The proposal makes too many edits to long rules. Split it in two.")
 
     def number_of(self, name: RuleName, is_quoted: bool = False) -> str:
-        """The key of the one rule that has this number, label or title.
+        """Returns the key of the one rule that has this number, label or title.
 
         `is_quoted` says that the instruction quotes the rule, which bears out its number.
         """
@@ -57,7 +58,7 @@ class Workbench:
         return [key for key, rule in self.rules.items() if _title_words(rule["title"]) == wanted]
 
     def _check_title(self, number: str, title: str, is_quoted: bool) -> None:
-        """A title beside a number may be shortened or misspelt, but it may not be another rule's."""
+        """Refuses a title beside a number if it is another rule's. It may be shortened or misspelt."""
         written, real = _title_words(title), _title_words(self.rules[number]["title"])
         if written == real:
             return

@@ -11,12 +11,12 @@ _MOVE_KEYS = frozenset({"move", "vote", "changes", "player"})
 
 
 def is_near_miss(folder: str) -> bool:
-    """Whether a folder at the top of the game is one that a player could have meant for a move."""
+    """Returns whether a folder at the top of the game is one that a player could have meant for a move."""
     return bool(get_close_matches(folder.lower(), _LIKELY_FOLDERS, cutoff=0.8))
 
 
 def misplaced(path: str, data: bytes) -> Problem | None:
-    """What is wrong with a file outside players/ and proposals/, if it looks like a move."""
+    """Returns what is wrong with a file outside players/ and proposals/, if it looks like a move."""
     top, *rest = path.lower().split("/")
     if not path.lower().endswith(".md") or (rest and not is_near_miss(top)):
         return None

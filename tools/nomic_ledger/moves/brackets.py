@@ -19,7 +19,7 @@ class BracketError(Exception):
 
 
 def quote_items(faults: Faults, first_row: int, key: str, text: str) -> tuple[str, int]:
-    """The brackets that start the text as YAML, with each item on its own line, and where they end."""
+    """Returns as YAML the brackets that start the text, and where they end. No item changes its line."""
     written: list[str] = []
     closers: list[str] = []
     last, start, row, items = ":", 0, first_row, 0

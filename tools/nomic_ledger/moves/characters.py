@@ -28,7 +28,7 @@ _HIDDEN = (
 
 
 def hidden_character(text: str) -> str | None:
-    """The first hidden or direction-changing character, as "U+202E"."""
+    """Returns the first hidden or direction-changing character, as "U+202E"."""
     if has_invisible(text):
         for match in re.finditer(_HIDDEN, text):
             if not match["flag"]:
@@ -37,22 +37,22 @@ def hidden_character(text: str) -> str | None:
 
 
 def has_invisible(text: str) -> bool:
-    """Whether any character takes no room, even a joiner that running text may hold."""
+    """Returns whether any character takes no room, even a joiner that running text may hold."""
     return _SUSPECT.search(text) is not None
 
 
 def reveal(text: str) -> str:
-    """The text with a replacement mark for each hidden character."""
+    """Returns the text with a replacement mark for each hidden character."""
     return re.sub(_HIDDEN, lambda match: match["flag"] or "\ufffd", text) if has_invisible(text) else text
 
 
 def canonical(data: bytes) -> bytes:
-    """The file with no byte-order mark, and with a line feed for each line end."""
+    """Returns the file with no byte-order mark, and with a line feed for each line end."""
     return data.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def digest(data: bytes) -> str:
-    """What the ledger knows a file by. This must never change.
+    """Returns what the ledger knows a file by. This must never change.
 
     An oversized file is cut after its line ends are converted, so it too has one digest everywhere.
     """

@@ -12,7 +12,7 @@ _SIMPLE = re.compile(rf"---\n((?:[a-z_]{{1,40}}: (?:{_WORDS}|'{_WORDS}')\n){{1,2
 
 
 def read_front_matter(path: str, data: bytes) -> Document:
-    """Read any Markdown file with front matter. Faults are returned, never raised."""
+    """Reads any Markdown file with front matter. Faults are returned, never raised."""
     data = canonical(data)
     if len(data) > MAX_TEXT_BYTES:
         cause = f"The file is larger than {MAX_TEXT_BYTES:,} bytes."
@@ -27,7 +27,7 @@ def read_front_matter(path: str, data: bytes) -> Document:
 
 
 def without_body(data: bytes) -> bytes:
-    """The file's front matter alone, or nothing if that cannot be told from the rest."""
+    """Returns the file's front matter alone, or nothing if that cannot be told from the rest."""
     fences = read_front_matter("", data).fences
     if fences is None:
         return b""
@@ -43,6 +43,7 @@ def _read_text(path: str, text: str) -> Document:
 
 
 def _not_text(path: str, data: bytes, offset: int, cause: str) -> Document:
+    """Refuses a file that is not UTF-8 text, at the line of the byte `offset`."""
     # What can be read still tells whose move this was.
     document = _read_text(path, data.decode(errors="replace").replace("\0", "\ufffd"))
     line = data.count(b"\n", 0, offset) + 1

@@ -12,7 +12,7 @@ _ADDRESS = re.compile(r"""[^\s:=,(\[{"'\u201c\u2018]["']?[@\uff20]\S""")
 
 
 def echo(text: str) -> str:
-    """One short line in backticks, less any e-mail address."""
+    """Returns the text as a message may quote it: on one short line, in backticks, with no e-mail address."""
     words = text[: _LONGEST + 1].replace("\n", " ").replace("\t", " ").split(" ")
     if len(text) > _LONGEST:
         words[-1] = "…"  # half a word could be half an address
@@ -33,16 +33,17 @@ class Faults:
     stopped: bool = False  # a limit was passed, so nothing more is read
 
     def add(self, row: int, cause: str, remedy: str, *lines: str) -> None:
-        """Note a fault in a row, counted from 0. Each `{}` in the remedy shows one of the corrected lines."""
+        """Notes a fault in a row, counted from 0. Each `{}` in the remedy shows a corrected line."""
         self._add(row, cause, remedy, lines, ["…"] * len(lines))
 
     def advise_quotes(self, row: int, cause: str, remedy: str, key: str, *values: str) -> None:
-        """Note a fault whose remedy shows the key with each of these values in quotes."""
+        """Notes a fault whose remedy shows the key with each of these values in quotes."""
         label = f"{key}: " if key else ""
         lines = tuple(label + _in_quotes(value) for value in values)
         self._add(row, cause, remedy, lines, [f'{label}"…"'] * len(values))
 
     def stop(self, row: int, cause: str, remedy: str) -> None:
+        """Notes a fault after which nothing more is read."""
         self.add(row, cause, remedy)
         self.stopped = True
 

@@ -65,7 +65,7 @@ class Fields:
         return values
 
     def _enter(self, trail: tuple[str, ...], event: yaml.Event) -> int:
-        """Note the row of a key or a list item, and hold it to the limits."""
+        """Notes the row of a key or a list item, and holds it to the limits."""
         row = self.rows[event.start_mark.line if event.start_mark else 0]
         self.lines.setdefault(".".join(trail), row + 1)
         self.count += 1
@@ -75,7 +75,7 @@ class Fields:
 
 
 def read_fields(rows: Rows) -> Fields:
-    """Read all that can be read. A line that PyYAML finds misplaced is reported, and the rest tried again."""
+    """Reads all that can be read. A line that PyYAML finds misplaced is reported and left out."""
     lines, reread = Repairer(rows).repair(), 0
     while True:
         text = "".join(f"{line.yaml}\n" for line in lines)
@@ -95,7 +95,7 @@ def read_fields(rows: Rows) -> Fields:
 
 
 def _without_misplaced(rows: Rows, lines: list[TypedLine], row: int) -> list[TypedLine]:
-    """Report the line in this row, and leave it out with all that is indented under it."""
+    """Reports the line in this row, and leaves it out with all that is indented under it."""
     start = max(index for index, line in enumerate(lines) if line.row <= row)
     siblings = (index for index in range(start + 1, len(lines)) if lines[index].indent <= lines[start].indent)
     rest = lines[next(siblings, len(lines)) :]

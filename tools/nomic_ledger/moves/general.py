@@ -23,6 +23,7 @@ _TAB_WIDTHS = (2, 4, 8)
 
 
 def read_general(path: str, text: str) -> Document:
+    """Reads the front matter and the body of any text, repairing slips and reporting what is unclear."""
     written = text.split("\n")
     opening = next((n for n, row in enumerate(written) if not _MAY_PRECEDE.fullmatch(row.strip())), None)
     if opening is None or not FENCE.fullmatch(written[opening]):
@@ -60,7 +61,7 @@ def read_general(path: str, text: str) -> Document:
 
 
 def _read_with_any_tabs(path: str, texts: list[str], start: int) -> tuple[Rows, Fields]:
-    """Read the keys. Where tabs indent them, every usual width that makes sense must agree."""
+    """Reads the keys. Where tabs indent them, every usual width that makes sense must agree."""
     readings = []
     for width in _TAB_WIDTHS:
         rows = Rows(texts, start, width, Faults(path))
@@ -80,6 +81,7 @@ def _hidden_fault(character: str) -> tuple[str, str]:
 
 
 def _no_opening(path: str, rows: list[str], first: int | None) -> Problem:
+    """Explains why a file does not start with a fence. `first` is the row that stands in its place."""
     remedy = "Start the file with a line `---`, then lines of the form `key: value`, then another `---`."
     if first is None:
         return Problem(path, 1, "The file has no front matter.", remedy)

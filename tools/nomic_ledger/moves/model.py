@@ -19,7 +19,7 @@ class Problem:
     discreet_remedy: str | None = field(default=None, compare=False, repr=False)
 
     def discreet(self) -> "Problem":
-        """The problem as it may be published when the file could hold something private."""
+        """Returns the problem as it may be published when the file could hold something private."""
         return replace(self, remedy=self.discreet_remedy or self.remedy)
 
     def __str__(self) -> str:
@@ -59,7 +59,7 @@ class Move:
     millisecond: int | None = None  # of `at`, if it gives one, as commands and forms do
 
     def problem(self, key: str, cause: str, remedy: str) -> Problem:
-        """A problem at the line of `key`, or of the nearest key that encloses it."""
+        """Returns a problem at the line of `key`, or of the nearest key that encloses it."""
         while key and key not in self.lines:
             key = key.rpartition(".")[0]
         return Problem(self.path, self.lines.get(key, 1), cause, remedy)

@@ -37,7 +37,7 @@ def _is_safe(name: str) -> bool:
 
 
 def clean_handle(text: str) -> str | None:
-    """The handle in lower case and without its `@`, or None if the text can be no handle."""
+    """Returns the handle in lower case and without its `@`, or None if the text can be no handle."""
     if len(text) > MAX_NAME_BYTES:
         return None
     handle = letters.nfc(letters.lower(text.strip().removeprefix("@")))
@@ -45,7 +45,7 @@ def clean_handle(text: str) -> str | None:
 
 
 def clean_slug(folder: str) -> str | None:
-    """The folder's name with its accents composed, or None if it can be no slug."""
+    """Returns the folder's name with its accents composed, or None if it can be no slug."""
     slug = letters.nfc(folder)
     return slug if len(slug) <= MAX_SLUG_LENGTH and _is_safe(slug) else None
 

@@ -13,7 +13,7 @@ _BACKUPS = ("~", "#", ".bak", ".orig", ".rej", ".swp", ".swo", ".tmp")
 
 
 def classify(path: str) -> Literal["move", "ignored", "stray"]:
-    """Sort a posix path, relative to the game. A stray is perhaps a move under the wrong name."""
+    """Sorts a posix path, relative to the game. A stray is perhaps a move under the wrong name."""
     lower = path.lower()
     if not lower.startswith(_FOLDERS) or "/." in lower:
         return "ignored"

@@ -18,7 +18,7 @@ _EXAMPLES = {"move": "join", "player": "ada", "at": "2025-01-08T14:30:00Z"}
 
 
 def read_move(path: str, data: bytes) -> Move:
-    """Read all that can be read. Every fault is in the move's `problems`; none is raised."""
+    """Reads all that can be read. Every fault is in the move's `problems`; none is raised."""
     document = read_front_matter(path, data)
     move = Move(
         path, "", fields=document.fields, lines=document.lines, body=document.body, digest=digest(data)
@@ -94,7 +94,7 @@ def _path_is_usable(move: Move) -> bool:
 
 
 def _read_place(move: Move, is_sound: bool) -> None:
-    """Take what the path says, and hold the front matter to it."""
+    """Takes the kind, the player and the proposal from the path, and holds the front matter to them."""
     top, *parts = move.path.split("/")
     below = [part.lower() for part in parts[1:]]
     if top == "proposals" and len(below) == 2 and below[0] == "votes":
@@ -163,7 +163,7 @@ def _title(move: Move) -> str:
 
 
 def _proper_path(move: Move, kind: str) -> str:
-    """Where a move of this kind belongs."""
+    """Returns where a move of this kind belongs."""
     if kind == "propose":
         return echo(f"proposals/{move.proposal or suggest_slug(_title(move))}/proposal.md")
     handle = move.player or "HANDLE"

@@ -45,7 +45,7 @@ class Repairer:
         self._changes_column: int | None = None
 
     def repair(self) -> list[TypedLine]:
-        """Rewrite the rows, as far as their end or an indented fence."""
+        """Rewrites the rows, as far as their end or an indented fence."""
         rows = self.rows
         while rows.row < len(rows.texts) and not (
             rows.faults.stopped or FENCE.fullmatch(rows.texts[rows.row])
@@ -107,17 +107,17 @@ class Repairer:
         self._filled, self._unfilled = (value, None) if rewritten else (None, value)
 
     def _place(self, column: int) -> int:
-        """Where a column lies in the YAML. Doubling makes room for the space that `-amend` lacks."""
+        """Returns where a column lies in the YAML. Doubling makes room for the space that `-amend` lacks."""
         return 2 * (column - self._left_edge)
 
     def _starts_change(self, line: TypedLine) -> bool:
-        """Whether this line stands where the items of `changes` do."""
+        """Returns whether this line stands where the items of `changes` do."""
         if self._in_changes and self._changes_column is None and self._unfilled:
             self._changes_column = line.indent if _BULLET.match(self.rows.line(line.row)) else -1
         return self._in_changes and line.indent == self._changes_column
 
     def _key(self, text: str, may_lack_space: bool, is_outermost: bool) -> tuple[str, int] | None:
-        """The key that starts the text, and its length with its colon."""
+        """Returns the key that starts the text, and its length with its colon."""
         if quoted := _QUOTED_KEY.match(text):
             return scalars.inside_quotes(self.rows.faults, self.rows.row, "", quoted[1]).strip(), quoted.end()
         if text.startswith(('"', "'", "# ")):
@@ -130,7 +130,7 @@ class Repairer:
         return (text[: end - 1].strip(), end) if end else None
 
     def _explain(self, line: TypedLine) -> None:
-        """Report a line that cannot stand where it does."""
+        """Reports a line that cannot stand where it does."""
         add, text = self.rows.faults.add, self.rows.line(line.row).strip()
         last = self.lines[-1] if self.lines else TypedLine(0, 0)
         cause = "This line is not of the form `key: value`."
@@ -165,7 +165,7 @@ def _is_pair(guess: re.Match[str]) -> bool:
 
 
 def explain_misplaced(rows: Rows, line: TypedLine, above: list[TypedLine]) -> None:
-    """Report a key or a list item that fits under none of the lines above it."""
+    """Reports a key or a list item that fits under none of the lines above it."""
     text = rows.line(line.row).strip()
     columns = [each.key_column if line.dash_column is None else each.dash_column for each in above]
     column = next((column for column in reversed(columns) if column is not None), None)

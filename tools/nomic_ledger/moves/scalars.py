@@ -29,12 +29,12 @@ _HASH = re.compile(r"(?<![ \t])([ \t]+)#")
 
 
 def as_yaml(text: str) -> str:
-    """The text on one line, in quotes that leave YAML nothing to interpret."""
+    """Returns the text on one line, in quotes that leave YAML nothing to interpret."""
     return json.dumps(text, ensure_ascii=False)
 
 
 def _hash_is(key: str, text: str, start: int, mark: re.Match[str]) -> Literal["text", "comment", "unclear"]:
-    """What a `#` after white space means, in a value that begins at `start`."""
+    """Returns what a `#` after white space means, in a value that begins at `start`."""
     gap, following, is_first = mark[1], text[mark.end() : mark.end() + 1], mark.start() == 0
     is_number, is_word = "0" <= following <= "9", following.strip() not in ("", "#")
     if key in TOKEN_KEYS:
@@ -50,7 +50,7 @@ def _hash_is(key: str, text: str, start: int, mark: re.Match[str]) -> Literal["t
 
 
 def without_comment(faults: Faults, row: int, key: str, text: str) -> str:
-    """One line of an unquoted value, given with the spaces before it. YAML would cut it at any ` #`."""
+    """Returns a line of an unquoted value without its comment. `text` includes the spaces before it."""
     whole, start = text.strip(" \t"), len(text) - len(text.lstrip(" \t"))
     for mark in _HASH.finditer(text) if "#" in text else ():
         meaning = _hash_is(key, text, start, mark)
@@ -64,7 +64,7 @@ def without_comment(faults: Faults, row: int, key: str, text: str) -> str:
 
 
 def unquoted(faults: Faults, row: int, key: str, lines: list[str]) -> str:
-    """What the lines of an unquoted value mean. A line end is a space, and a blank line is a line end."""
+    """Returns the text of an unquoted value, in which a line end is a space and a blank line a line end."""
     text = re.sub(r"\n(\n*)", lambda ends: ends[1] or " ", "\n".join(lines).strip("\n"))
     if text in ("null", "~"):
         return ""
@@ -77,7 +77,7 @@ def unquoted(faults: Faults, row: int, key: str, lines: list[str]) -> str:
 
 
 def inside_quotes(faults: Faults, row: int, key: str, quoted: str) -> str:
-    """The text between straight or curly quotes."""
+    """Returns the text between straight or curly quotes."""
     inside = quoted[1:-1]
     if quoted[0] + quoted[-1] not in ('""', "''"):
         return inside.strip("\xa0\u202f")

@@ -49,7 +49,7 @@ class UnreadableTime(ValueError):
 
 
 def parse_time(text: str) -> str:
-    """The time in UTC, as 2025-01-08T00:00:00Z. Raises UnreadableTime."""
+    """Returns the time in UTC, as 2025-01-08T00:00:00Z. Raises UnreadableTime."""
     try:
         if _TIDY.fullmatch(text):
             datetime.fromisoformat(text)
@@ -113,7 +113,7 @@ def _named(word: str, names: tuple[str, ...]) -> int | None:
 
 
 def _days(text: str) -> list[date]:
-    """Every day that the text could mean."""
+    """Returns every day that the text could mean."""
     numbers: list[str] = []
     months: list[int] = []
     weekdays: set[int] = set()

@@ -35,7 +35,7 @@ def looks_like_a_key(line: str) -> bool:
 
 
 def starts_with_hashtag(line: str, key: str) -> bool:
-    """Whether a line under this key is text like `#general is open`, and not a comment or a disused key."""
+    """Returns whether a line under this key is text like `#general is open`, and no comment."""
     could_be_key = _starts_with_known_key(line) or (key not in PROSE_KEYS and ":" in line.split(" ")[0])
     return key not in TOKEN_KEYS and line[1:2].strip() not in ("", "#") and not could_be_key
 
@@ -63,7 +63,7 @@ class Rows:
         return self.column(row, len(self.texts[row]) - len(self.line(row)))
 
     def end_of(self, parent: int, outdented: tuple[str, ...] = ("", "#")) -> int:
-        """The next row that is not indented past the column `parent`, and has none of these starts."""
+        """Returns the next row that is indented no further than `parent`, and has none of these starts."""
         for row in range(self.row + 1, len(self.texts)):
             if self.line(row)[:1] not in outdented and self.indent(row) <= parent:
                 return row
@@ -79,7 +79,7 @@ class Value:
     parent: int
 
     def rewrite(self, written: str) -> str:
-        """The YAML for the value that starts with this end of the present row. Moves on past its last row."""
+        """Returns as YAML the value that starts with `written`, and moves on past its last row."""
         line = written.lstrip(" \t" if written.startswith(" ") else INDENTATION)
         if tag := scalars.TAG.match(line):
             line = line[tag.end() :]
@@ -107,11 +107,12 @@ class Value:
         return looks_like_a_key(line := rows.line(row)) or ": " in line or line.startswith("- ")
 
     def _rest(self, line: str) -> str:
+        """Returns the line, with the rows below it that could belong to this value."""
         rows = self.rows
         return "\n".join([line, *rows.texts[rows.row + 1 : rows.end_of(self.parent, ("", "#", "]", "}"))]])
 
     def _quoted(self, line: str) -> str | None:
-        """The value in quotes here, or None if any quotes are part of the text, as in `"Free" money`."""
+        """Returns the value in quotes, or None if any quotes are part of the text, as in `"Free" money`."""
         rows, row, key = self.rows, self.rows.row, self.key
         text = self._rest(line) if line[:1] in ('"', "'") else ""
         if (straight := _QUOTED.match(text)) and _ENDS_LINE.match(text, straight.end()):
@@ -147,7 +148,7 @@ class Value:
         return rewritten
 
     def _block(self, header: re.Match[str]) -> str:
-        """The rows under a `|` or `>`, with a margin of one space in place of whatever indents them."""
+        """Returns the rows under a `|` or `>`, with one space in place of whatever indents them."""
         rows, stated = self.rows, header[2] or header[5]
         margin = " " * (self.parent + int(stated)) if stated else None
         kept: list[str] = []
@@ -196,7 +197,7 @@ class Value:
         return as_yaml(scalars.unquoted(rows.faults, start, self.key, lines))
 
     def _runs_on(self, row: int, so_far: list[str]) -> bool:
-        """Whether this row is more of an unquoted text, and not a key, a comment or the closing fence."""
+        """Returns whether this row is more of an unquoted text, and no key, comment or closing fence."""
         rows, line, above = self.rows, self.rows.line(row), self.rows.texts[row - 1]
         if rows.indent(row) <= self.parent or _starts_with_known_key(line):
             return False

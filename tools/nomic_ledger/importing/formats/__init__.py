@@ -17,7 +17,7 @@ _SAVE_AS |= dict.fromkeys((".xls", ".numbers"), ".xlsx")
 
 
 def read_text(file: Path, findings: Findings) -> str:
-    """A document as plain text or Markdown."""
+    """Returns a document as plain text or Markdown."""
     suffix = file.suffix.lower()
     if suffix in _SAVE_AS:
         raise Unclear(file, f"A {suffix} file cannot be read.", f"Save it as {_SAVE_AS[suffix]}.")
@@ -37,7 +37,7 @@ def read_text(file: Path, findings: Findings) -> str:
 
 
 def read_sheets(file: Path, findings: Findings) -> tuple[list[Sheet], list[str]]:
-    """The tables of a file, and its lines with blanks where those tables stood."""
+    """Returns the tables of a file, and its lines with blanks where those tables stood."""
     if file.suffix.lower() in WORKBOOKS:
         with _guarded_library(file):
             from nomic_ledger.importing.formats.workbook import workbook_sheets
@@ -49,7 +49,7 @@ def read_sheets(file: Path, findings: Findings) -> tuple[list[Sheet], list[str]]
 
 
 def with_markdown_tables(file: Path, text: str) -> str:
-    """The text with its wiki tables rewritten in Markdown, on the same lines."""
+    """Returns the text with its wiki tables rewritten in Markdown, on the same lines."""
     if not any(line.lstrip(": ").startswith("{|") for line in text.split("\n")):
         return text
     with _guarded_library(file):
@@ -60,7 +60,7 @@ def with_markdown_tables(file: Path, text: str) -> str:
 
 @contextmanager
 def _guarded_library(file: Path) -> Iterator[None]:
-    """Guard a library of the `documents` extra. Only an import needs them, so they are loaded on use."""
+    """Guards a library of the `documents` extra. Only an import needs them, so they are loaded on use."""
     try:
         if file.suffix.lower() in WORD + WORKBOOKS:
             check_archive(file)

@@ -35,7 +35,7 @@ def check_archive(file: Path) -> None:
 
 
 def _check_formulas(file: Path, sheet: Element) -> None:
-    """A script may write a formula without its result, and the cell would then pass for an empty one."""
+    """Refuses a formula that a script wrote without its result, since its cell would pass for empty."""
     for cell in sheet.iterfind("{*}sheetData/{*}row/{*}c[{*}f]"):
         if not cell.findtext("{*}v") and cell.get("t") != "str":
             cause = f"The formula in the cell {cell.get('r')} has never been worked out."
@@ -43,7 +43,7 @@ def _check_formulas(file: Path, sheet: Element) -> None:
 
 
 def _extents(part: Element) -> Iterator[tuple[int, int, int]]:
-    """For each sheet: how many rows and columns its filled cells span, and the characters that it repeats."""
+    """Yields how many rows and columns each sheet's filled cells span, and the characters that it repeats."""
     yield from map(_ods_extent, part.iter(f"{_TABLE}table"))
     rows = columns = 0
     for cell in part.iterfind("{*}sheetData/{*}row/{*}c"):

@@ -18,7 +18,7 @@ _WIDE_SPACE = re.compile("[\xa0\u2002-\u200a\u202f]")
 
 
 def plain_text(file: Path, findings: Findings) -> str:
-    """A file's text, with a line feed for each line end."""
+    """Returns a file's text, with a line feed for each line end."""
     if file.stat().st_size > MAX_SOURCE_BYTES:
         cause = f"The file is larger than {MAX_SOURCE_BYTES:,} bytes."
         raise Unclear(file, cause, "Take out what is neither a rule nor a player.")
@@ -38,5 +38,5 @@ def plain_text(file: Path, findings: Findings) -> str:
 
 
 def without_invisibles(text: str) -> str:
-    """The text as a reader sees it: with plain spaces, composed accents and no invisible marks."""
+    """Returns the text as a reader sees it: with plain spaces, composed accents and no invisible marks."""
     return unicodedata.normalize("NFC", _WIDE_SPACE.sub(" ", _INVISIBLE.sub("", text)))

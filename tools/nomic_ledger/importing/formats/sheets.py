@@ -15,14 +15,15 @@ _TABLE_RULE = re.compile(r"[\s>]*(?=.*\|)\|?(?: *:?-+:? *(?:\||$))+\s*")
 
 
 def csv_sheet(path: str, text: str) -> Sheet:
-    """One sheet, cut at the delimiter that gives the most rows of one width."""
+    """Returns one sheet, cut at the delimiter that gives the most rows of one width."""
     text = re.sub(r'\A"?sep=.\"?(?=\n)', "", text)
     sheets = [Sheet(path, _rows(path, text, each), delimiter=each) for each in _DELIMITERS]
     return max(sheets, key=_evenness)
 
 
 def _evenness(sheet: Sheet) -> tuple[int, int]:
-    """How many rows are as wide as the first row of words, and that width. Decimal commas give numbers."""
+    """Returns the most rows that are as wide as some row of words, and that width."""
+    # A row of numbers would mislead, since decimal commas cut it too.
     words = [row for row in sheet.rows if sum(cell[:1].isalpha() for cell in row.cells) > 1]
     widths = [len(row.cells) for row in sheet.rows]
     return max(((widths.count(width), width) for width in {len(row.cells) for row in words}), default=(0, 0))
@@ -41,7 +42,7 @@ def _rows(path: str, text: str, delimiter: str) -> list[Row]:
 
 
 def markdown_sheets(path: str, text: str) -> tuple[list[Sheet], list[str]]:
-    """The tables of a page, and its lines with blanks where they stood."""
+    """Returns the tables of a page, and its lines with blanks where they stood."""
     lines = text.split("\n")
     sheets: list[Sheet] = []
     caption, row = "", 0
@@ -63,7 +64,7 @@ def markdown_sheets(path: str, text: str) -> tuple[list[Sheet], list[str]]:
 
 
 def markdown_table(rows: list[list[str]]) -> list[str]:
-    """The lines of a table whose first row is its heading."""
+    """Returns the lines of a table whose first row is its heading."""
     width = max(map(len, rows))
     cells = [[" ".join(cell.split()).replace("|", "\\|") for cell in row] for row in rows]
     cells.insert(1, ["---"] * width)
@@ -71,7 +72,7 @@ def markdown_table(rows: list[list[str]]) -> list[str]:
 
 
 def without_markup(cell: str) -> str:
-    """A cell's words on one line, without emphasis, links or tags."""
+    """Returns a cell's words on one line, without emphasis, links or tags."""
     (inline,) = _MARKDOWN.parseInline(re.sub(r"<br ?/?>", " ", " ".join(cell.split())))
     parts = (child.content for child in inline.children or () if child.type in ("text", "code_inline"))
     return " ".join("".join(parts).split())

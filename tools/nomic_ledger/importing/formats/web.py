@@ -34,7 +34,7 @@ class _PageConverter(MarkdownConverter):
         )
 
     def convert_li(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        """An item under the very label that a browser shows."""
+        """Returns an item under the very label that a browser shows."""
         label = str(el.get("data-label", "-"))
         first, *rest = text.strip().split("\n")
         if heading := re.match("#+ ", first):  # word processors save a numbered heading as an item
@@ -48,7 +48,7 @@ class _PageConverter(MarkdownConverter):
         return "\n".join(["\n", caption, "", *markdown_table(rows), "\n"]) if any(rows) else ""
 
     def _grid(self, rows: list[Tag]) -> list[list[str]]:
-        """The cells' words. A cell is repeated in each row that it spans, and in no other column."""
+        """Returns the cells' words. A cell is repeated in each row that it spans, and in no other column."""
         grid: list[dict[int, str]] = [{} for _ in rows]
         for number, row in enumerate(rows):
             column = 0
@@ -64,7 +64,7 @@ class _PageConverter(MarkdownConverter):
         return [[row.get(column, "") for column in range(max(row, default=-1) + 1)] for row in grid]
 
     def convert_a(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        """Only a link to another site still leads anywhere."""
+        """Keeps a link to another site, and only the words of any other, which would lead nowhere."""
         address = str(el.get("href", ""))
         is_link = address.startswith(("http://", "https://")) and text.strip() not in ("", address)
         return f"[{text}]({address})" if is_link and not parent_tags & {"_inline", "pre"} else text
@@ -73,7 +73,7 @@ class _PageConverter(MarkdownConverter):
         return f"[picture: {el['alt']}]" if el.get("alt") else "[picture]"
 
     def convert_blockquote(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        """Pages use it to indent, and seldom to quote."""
+        """Indents a quotation, which is all that most pages mean by one."""
         return "\n\n" + re.sub("(?m)^(?=.)", "    ", text.strip("\n")) + "\n\n"
 
     convert_dd = convert_blockquote
@@ -121,7 +121,7 @@ def _label_items(numbered: Tag) -> None:
 
 
 def _unwrap_layout(table: Tag) -> None:
-    """Make plain blocks of a table that only lays out the page."""
+    """Makes plain blocks of a table that only lays out the page."""
     parts = table.find_all(("tbody", "tr", "td", "th"))
     for tag in [table, *(part for part in parts if part.find_parent("table") is table)]:
         tag.name = "div"

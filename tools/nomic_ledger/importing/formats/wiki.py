@@ -6,7 +6,7 @@ from nomic_ledger.importing.formats.sheets import markdown_table
 
 
 def rewrite_tables(text: str) -> str:
-    """The text with each table in Markdown, padded so that the lines below it keep their numbers."""
+    """Returns the text with each table in Markdown, padded so that the lines below it keep their numbers."""
     tables = [table for table in wikitextparser.parse(text).tables if table.nesting_level == 0]
     for table in reversed(tables):
         if rows := [[_words(cell or "") for cell in row] for row in table.data()]:
@@ -18,6 +18,6 @@ def rewrite_tables(text: str) -> str:
 
 
 def _words(cell: str) -> str:
-    """A cell without its markup. Templates stay, since they stand for words."""
+    """Returns a cell without its markup. Templates stay, since they stand for words."""
     words: str = wikitextparser.remove_markup(cell, replace_templates=False)
     return words.strip().removeprefix("User:")

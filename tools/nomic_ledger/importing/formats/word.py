@@ -60,7 +60,7 @@ class _Labels:
         self.begun: set[tuple[str, int]] = set()
 
     def take(self, paragraph: Element) -> str:
-        """The label of the next paragraph. Its automatic numbering is switched off."""
+        """Returns the label of the next paragraph. Its automatic numbering is switched off."""
         list_id = self._inherited(paragraph, "numId") or ""
         if list_id not in self.lists or _find(paragraph, "w:pPr/w:rPr/w:del"):
             return ""
@@ -98,7 +98,7 @@ class _Labels:
         return label and _INDENT * (3 * depth * is_clause) + label + " "
 
     def _inherited(self, paragraph: Element, name: str) -> str | None:
-        """A property of the paragraph's numbering: its own, or that of the nearest style that has one."""
+        """Returns a property of the paragraph's numbering: its own, or else its nearest style's."""
         owner, style = paragraph, _value(paragraph, "w:pPr/w:pStyle")
         for _ in range(len(self.styles) + 1):  # styles may be based on each other in a circle
             if owner is None:

@@ -102,6 +102,30 @@ def turn_key():
 @check("propose")
 def unlocked():
     require(not game.locked, "Locked.")""",
+    "a fee that takes twenty chores": """
+field("player", "coins", Whole(), hidden=True)
+@move("work")
+def work(mover):
+    mover.coins += 1
+@check("propose")
+def fee(mover):
+    require(mover.coins >= 20, "Too poor.")""",
+    "an urn that anyone can unlock": """
+field("game", "unlocked", Flag(), hidden=True)
+@move("turn-key")
+def turn_key():
+    game.unlocked = not game.unlocked
+@check("vote")
+def unlocked():
+    require(game.unlocked, "Locked.")""",
+    "a rule that allows nothing but its own repeal": """
+@check("rule change")
+def only_me(before, after):
+    require(after is None and before.number == 250, "Repeal this rule first.")""",
+    "a rule that heeds only the last of a crowd": """
+@check("propose")
+def heeded(mover):
+    require(len(players()) > 6 and mover == players()[-1], "The last shall be first.")""",
     "a pause": '@move("nap")\ndef nap():\n    pause(after(days=500))',
     "two seconders": """
 field("proposal", "seconds", List())

@@ -2,16 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from random import Random
 
 from nomic_ledger.game.model.state import fields_of
-from nomic_ledger.game.play.standings import standings
 from nomic_ledger.game.state.values import to_raw
 from nomic_ledger.moves import Raw
 from nomic_ledger.playtest.allies import Allies
 from nomic_ledger.playtest.sightings import Play
 from nomic_ledger.playtest.simulation import Simulation
-from nomic_ledger.playtest.values import Chooser, own_inputs
+from nomic_ledger.playtest.values import own_inputs
 
 WAITS = 3
 TURNOUT_WORK = 12_000_000
@@ -53,7 +51,7 @@ def openings(sim: Simulation, subject: Subject | None) -> list[Opening]:
     for is_fresh in (False, True) if is_live else (True,):
         for newcomers, supporters, dissenters in _turnouts(len(sim.players)):
             with sim.within(TURNOUT_WORK), sim.branch():
-                allies = Allies(sim, Chooser(sim, Random(0)))
+                allies = Allies(sim)
                 allies.recruit(newcomers)
                 slug = _propose(allies, subject.slug, author, fields) if is_fresh else subject.slug
                 if slug is None and not is_live:
@@ -118,10 +116,7 @@ def _propose(allies: Allies, slug: str | None, author: str | None, fields: dict[
 
 
 def _carry(allies: Allies, slug: str, supporters: int, dissenters: int) -> bool:
-    sim, options = allies.sim, allies.votes_in_favour()
-    voters = standings(sim.game)[: len(sim.players)]
-    votes = dict.fromkeys(voters[:supporters], options[0]) if options else {}
-    if dissenters and len(options) > 1:
-        votes |= dict.fromkeys(voters[-dissenters:], (sim.game.book.sides or options)[1])
-    allies.carry(slug, votes)
-    return sim.status(slug) == "adopted"
+    """Has the leading players vote for a proposal and the last against. Returns whether it was adopted."""
+    voters = allies.sim.ranked_players
+    allies.carry(slug, allies.votes(voters[:supporters], voters[len(voters) - dissenters :]))
+    return allies.sim.status(slug) == "adopted"

@@ -1,9 +1,11 @@
 """Players who work together: to join, to propose, and to carry a proposal through whatever the rules ask."""
 
+from collections.abc import Sequence
 from itertools import islice
+from random import Random
 
 from nomic_ledger.game.model.effects import path_of, value_of
-from nomic_ledger.game.play.way_finding import CORE_MOVES
+from nomic_ledger.game.play.way_finding import CORE_MOVES, naming
 from nomic_ledger.moves import Raw
 from nomic_ledger.playtest.simulation import Simulation
 from nomic_ledger.playtest.values import Chooser, own_inputs
@@ -18,9 +20,9 @@ WAITS = 5
 
 
 class Allies:
-    def __init__(self, sim: Simulation, chooser: Chooser) -> None:
+    def __init__(self, sim: Simulation, random: Random | None = None) -> None:
         self.sim = sim
-        self.chooser = chooser
+        self.chooser = Chooser(sim, random or Random(0))
 
     def insist(self, mover: str, name: str, given: dict[str, Raw], slug: str | None = None) -> bool:
         """Make a move with the least that it needs, or failing that with other inputs."""
@@ -85,6 +87,14 @@ class Allies:
         book = self.sim.game.book
         return list(dict.fromkeys([*book.sides[:1], *book.vote_options]))
 
+    def votes(self, supporters: Sequence[str], dissenters: Sequence[str], choice: int = 0) -> dict[str, str]:
+        """Returns each voter's vote. `choice` is the place of the supporters' among `votes_in_favour`."""
+        options = self.votes_in_favour()
+        votes = dict.fromkeys(supporters, options[choice % len(options)]) if options else {}
+        if len(options) > 1:
+            votes |= dict.fromkeys(dissenters, (self.sim.game.book.sides or options)[1])
+        return votes
+
     def carry(self, slug: str, votes: dict[str, str]) -> None:
         """Cast these votes as soon as the rules take them, and see the proposal to its end, if it has one."""
         sim, waiting = self.sim, dict(votes)
@@ -110,9 +120,6 @@ class Allies:
         sim, status = self.sim, self.sim.status(slug)
         author = sim.state["proposals"][slug]["author"]
         for name, form in sim.forms.items():
-            naming: dict[str, Raw] = {
-                key: slug for key, kind in form.inputs.items() if kind.type == "proposal"
-            }
             if name in CORE_MOVES:
                 continue
             start = len(sim.log)
@@ -120,7 +127,7 @@ class Allies:
             with sim.branch():
                 for mover in dict.fromkeys([author, *self.named_players(), *sim.players[:HELPERS]]):
                     if sim.status(slug) == status and not sim.deadline_of(slug):
-                        self.insist(mover, name, naming)
+                        self.insist(mover, name, naming(form.inputs, slug))
                 helped = sim.status(slug) not in (status, "rejected") or sim.deadline_of(slug)
                 moves = tuple(sim.log[start:])
             if helped:

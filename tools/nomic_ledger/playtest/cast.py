@@ -13,7 +13,7 @@ from nomic_ledger.moves import Raw
 from nomic_ledger.playtest.allies import NEW_RULE, Allies
 from nomic_ledger.playtest.reading import outline_of
 from nomic_ledger.playtest.simulation import Simulation, shifted
-from nomic_ledger.playtest.values import Chooser, own_inputs
+from nomic_ledger.playtest.values import own_inputs
 
 TEMPERS = ("cooperative", "absent", "contrary", "self-serving", "random")
 MIXES = (*[TEMPERS] * 3, ("cooperative", "self-serving"), ("cooperative", "contrary"), ("random",))
@@ -29,8 +29,8 @@ class Cast:
     def __init__(self, sim: Simulation, random: Random) -> None:
         self.sim = sim
         self.random = random
-        self.chooser = Chooser(sim, random)
-        self.allies = Allies(sim, self.chooser)
+        self.allies = Allies(sim, random)
+        self.chooser = self.allies.chooser
         self.changes_settings = False
         self.others_vote = False
         self._mix: Sequence[str] = random.choice(MIXES)

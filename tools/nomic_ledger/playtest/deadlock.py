@@ -1,49 +1,43 @@
-"""Test whether the rules can still be changed, by trying to pass a change in one way after another."""
+"""The test for a deadlock: the engine's search for a way to change the rules, run from many positions."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
 from random import Random
 
 from nomic_ledger.game.model.effects import path_of, rule_of
-from nomic_ledger.game.play.standings import standings
-from nomic_ledger.game.play.way_finding import CORE_MOVES
+from nomic_ledger.game.play.way_finding import CORE_MOVES, Fields, Search
 from nomic_ledger.game.state.times import DAY
 from nomic_ledger.moves import Raw
 from nomic_ledger.playtest.allies import NEW_RULE, Allies
 from nomic_ledger.playtest.cast import Cast
 from nomic_ledger.playtest.sightings import Sighting, SightingKey
 from nomic_ledger.playtest.simulation import Simulation, shifted
-from nomic_ledger.playtest.values import Chooser, own_inputs
+from nomic_ledger.playtest.values import proposal_variations
 
-NEWCOMERS = 8
-AUTHORS = 4
+CROWD = 8
 RULES_TRIED = 6
+VOTES_TRIED = 6
 FREE_GAMES = 30
-CHORES = 25
 WORK = 8_000_000
-FEWEST_PLANS = 12  # if the work runs out before so many have failed, nothing is concluded
+FEWEST_FAILURES = 12  # if the work runs out before so many attempts have failed, nothing is concluded
 PLANS_REMEMBERED = 4
 DEADLOCK = SightingKey("deadlock")
 
 
 @dataclass(frozen=True)
 class Plan:
-    """One way to try an amendment."""
+    """One run of the search: the change that it is to make, the position, and how the players behave."""
 
-    change: Raw
-    author: int = 0  # by place in the standings
-    inputs: dict[str, Raw] = field(default_factory=dict)
-    vote: int = 0  # by place among the votes, that in favour first
-    newcomers: int = 0
-    dissenters: int = 0
-    days: int = 0  # to wait first
+    change: Raw = field(default_factory=NEW_RULE.copy)
+    every_way: bool = False  # or else only the plainest
+    thoroughly: bool = False
     outwaits: bool = False  # whether to wait first for every deadline that is set
-    chore: str = ""  # a move to make first,
-    times: int = 0  # and how often
+    newcomers: int = 0
     free_game: int | None = None  # the seed of a game to play first
-
-
-PLAIN = Plan(NEW_RULE)
+    is_led_by_the_last: bool = False  # of the standings
+    vote: int = 0  # by place among the votes, that in favour first
+    dissenters: int = 0
 
 
 class DeadlockTest:
@@ -52,108 +46,145 @@ class DeadlockTest:
     def __init__(self, sim: Simulation) -> None:
         self.sim = sim
         self._proven: list[Plan] = []
-        self._obstacles: dict[int, None] = {}
 
     def quickly(self) -> Sighting | None:
-        """Try the plainest plan and those that have worked before. If all fail, return the first failure."""
-        self._obstacles = {}
-        failure = self._attempt(PLAIN)
-        return failure if failure and all(map(self._attempt, self._proven)) else None
+        """Tries the plainest plan and the proven ones. If all fail, returns the first failure."""
+        failures: list[Sighting] = []
+        return None if any(self._works(plan, failures) for plan in (Plan(), *self._proven)) else failures[0]
 
     def thoroughly(self, work: int = WORK) -> Sighting | None:
-        """Try every plan. If all fail, return the first failure."""
-        failure, failed = None, 0
+        """Tries every plan. If all fail, returns the first failure."""
+        first = None
+        others: list[Sighting] = []
         with self.sim.within(work):
-            failure = self.quickly()
-            for plan in self._plans() if failure else ():
-                if not self._attempt(plan):
+            first = self.quickly()
+            for plan in self._plans() if first else ():
+                if self._works(plan, others):
                     self._proven = [plan, *self._proven][:PLANS_REMEMBERED]
                     return None
-                failed += 1
-        return failure if failed >= FEWEST_PLANS else None
+        return first if len(others) >= FEWEST_FAILURES else None
 
     def _plans(self) -> Iterator[Plan]:
-        sim, crowd = self.sim, replace(PLAIN, newcomers=NEWCOMERS)
-        numbers, variations = list(sim.state["rules"]), proposal_variations(sim)
+        """Yields the plans, the cheap and likely ones first."""
+        numbers = list(self.sim.state["rules"])
         amendments = [
             Plan({"amend": number, "title": "Amended as a test"}, outwaits=True)
             for number in numbers[-1:] + numbers[:: max(len(numbers) // RULES_TRIED, 1)]
         ]
-        yield replace(PLAIN, outwaits=True)
-        yield crowd
+        other_votes = range(1, min(VOTES_TRIED, len(self.sim.game.book.vote_options)))
+        yield Plan(outwaits=True)
+        yield Plan(newcomers=CROWD)
         yield from amendments[:1]
-        yield replace(crowd, days=60, author=-1)
-        yield replace(PLAIN, newcomers=3, dissenters=1)
-        chores = [name for name in sim.forms if name not in CORE_MOVES]
-        yield from (replace(PLAIN, chore=name, times=1) for name in chores)
-        yield from (replace(PLAIN, inputs=inputs) for inputs in variations)
-        yield from (replace(PLAIN, author=place) for place in range(1, min(AUTHORS, len(sim.players))))
-        yield from (replace(crowd, vote=place) for place in range(1, min(6, len(sim.game.book.vote_options))))
-        yield from (replace(PLAIN, chore=name, times=CHORES) for name in chores)
-        yield replace(PLAIN, days=400)
+        yield Plan(newcomers=3, dissenters=1)
+        yield Plan(every_way=True)
+        yield Plan(thoroughly=True)
+        yield from (Plan(newcomers=CROWD, vote=place) for place in other_votes)
         yield from amendments[1:]
-        for rule in list(self._obstacles):
-            for dissenters in (0, 1):
-                for inputs in ({}, *variations[:1]):
-                    yield Plan({"repeal": str(rule)}, inputs=inputs, newcomers=3, dissenters=dissenters)
+        yield Plan(every_way=True, newcomers=CROWD, is_led_by_the_last=True)
         # The rules may ask for something else first, such as earning the price of a proposal.
-        yield from (replace(PLAIN, free_game=seed) for seed in range(FREE_GAMES))
+        yield from (Plan(free_game=seed) for seed in range(FREE_GAMES))
+        yield from (Plan(every_way=True, thoroughly=True, newcomers=3, dissenters=count) for count in (0, 1))
 
-    def _attempt(self, plan: Plan) -> Sighting | None:
-        """Why the plan failed, or None if it changed a rule."""
-        sim, seen = self.sim, len(self.sim.seen)
-        with sim.branch():
+    def _works(self, plan: Plan, failures: list[Sighting]) -> bool:
+        """Returns whether a plan changes a rule. Each attempt that fails is added to `failures`."""
+        search = _SimulatedSearch(self.sim, plan, failures)
+        run = search.finds_a_way if plan.every_way else search.passes
+        with self.sim.branch():
             self._prepare(plan)
-            if (failure := self._amend(plan)) is None:
-                return None
-            why, rule = failure
-            faulty = (rule for each in sim.seen[seen:] if each.key.category == "fault" for rule in each.rules)
-            blamed = tuple(dict.fromkeys((*([] if rule is None else [rule]), *faulty)))
-            self._obstacles.update(dict.fromkeys(blamed))
-            return Sighting(DEADLOCK, blamed, why, sim.play)
+            return run([plan.change], plan.thoroughly) or search.has_repealed
 
     def _prepare(self, plan: Plan) -> None:
+        """Plays on to the position from which a plan's search starts."""
         sim, random = self.sim, Random(plan.free_game or 0)
         if plan.outwaits:
             deadlines = (each["at"] for each in sim.state["_deadlines"].values())
             sim.wait(max([sim.state["_about"].get("paused_until", sim.now), *deadlines]))
-        sim.wait(shifted(sim.now, plan.days * DAY))
-        allies = Allies(sim, Chooser(sim, random))
-        allies.recruit(plan.newcomers or int(not sim.players))
+        sim.wait(sim.now)
+        Allies(sim, random).recruit(plan.newcomers or int(not sim.players))
         if plan.free_game is not None:
             cast = Cast.of_recent_movers(sim, random)
             if plan.free_game % 2:
                 cast.play(rounds=3)
             cast.other_moves(3 + plan.free_game)
-        if plan.chore in sim.forms and sim.players:
-            cast = Cast.of_recent_movers(sim, random)
-            author = standings(sim.game)[0]
-            for _ in range(plan.times):
-                if not any(cast.attempt(plan.chore, mover) for mover in [author, *cast.movers()] * 2):
-                    break
 
-    def _amend(self, plan: Plan) -> tuple[str, int | None] | None:
-        sim, allies = self.sim, Allies(self.sim, Chooser(self.sim, Random(0)))
-        if not (players := sim.players):
+
+class _SimulatedSearch(Search):
+    """Makes the search's moves in a simulation, so that a report can show an attempt that failed."""
+
+    authors = 4
+    waits = (60, 340)
+    chores = (1, 24)
+
+    def __init__(self, sim: Simulation, plan: Plan, failures: list[Sighting]) -> None:
+        super().__init__(sim.game)
+        self.sim = sim
+        self.plan = plan
+        self.failures = failures
+        self.has_repealed = False  # a rule that stood in the way, which is a change of the rules too
+        self._seen = len(sim.seen)
+        self._random = Random(0)
+
+    def branch(self) -> AbstractContextManager[None]:
+        return self.sim.branch()
+
+    def players(self) -> list[str]:
+        ranked = self.sim.ranked_players
+        return ranked[::-1] if self.plan.is_led_by_the_last else ranked
+
+    def variations(self) -> list[Fields]:
+        return proposal_variations(self.sim)
+
+    def other_moves(self) -> list[str]:
+        return [name for name in self.sim.forms if name not in CORE_MOVES]
+
+    def make(self, mover: str, name: str) -> bool:
+        cast = Cast.of_recent_movers(self.sim, self._random)
+        return any(cast.attempt(name, each) for each in [mover, *cast.movers()] * 2)
+
+    def recruit(self, count: int) -> bool:
+        return bool(Allies(self.sim).recruit(count))
+
+    def wait(self, days: int) -> None:
+        self.sim.wait(shifted(self.sim.now, days * DAY))
+
+    def note_that_nobody_plays(self) -> None:
+        sim = self.sim
+        with sim.branch():
             sim.log.append(sim.next_move(sim.new_handle(), "join", {}))
-            return f"Nobody plays, and nobody can join. {sim.refusal}", sim.refuser
-        author = standings(sim.game)[: len(players)][plan.author % len(players)]
+            self._note_failure(f"Nobody plays, and nobody can join. {sim.refusal}", sim.refuser)
+
+    def attempt(self, author: str, inputs: Fields, changes: list[Raw], players: list[str]) -> bool:
+        point = self.sim.savepoint()
+        fields: Fields = {"title": "A test of amendment", "changes": changes, **inputs}
+        if failure := self._propose_and_carry(author, fields):
+            self._note_failure(*failure)
+            self.sim.roll_back(point)
+            return False
+        self.has_repealed |= any("repeal" in change for change in changes)
+        return True
+
+    def _note_failure(self, why: str, rule: int | None) -> None:
+        """Blames the rule that stopped an attempt, and any whose code faulted on the way."""
+        faults = [each for each in self.sim.seen[self._seen :] if each.key.category == "fault"]
+        blamed = [] if rule is None else [rule]
+        blamed += [faulty for fault in faults for faulty in fault.rules]
+        self.blamed |= dict.fromkeys(blamed)
+        self.failures.append(Sighting(DEADLOCK, tuple(dict.fromkeys(blamed)), why, self.sim.play))
+
+    def _propose_and_carry(self, author: str, fields: Fields) -> tuple[str, int | None] | None:
+        """Returns why the proposal changed nothing and the rule to blame, or None if its changes applied."""
+        sim, allies, voters = self.sim, Allies(self.sim), self.sim.players
         slug, logged = sim.new_slug(), len(sim.log)
-        given: dict[str, Raw] = {"title": "A test of amendment", "changes": [plan.change], **plan.inputs}
-        if not allies.propose(author, given, slug):
+        if not allies.propose(author, fields, slug):
             form = sim.forms.get("propose")
             # One void proposal stays in the log, to show the deadlock.
             del sim.log[logged:]
-            given |= allies.chooser.plain_inputs(form, author) if form else {}
-            sim.log.append(sim.next_move(author, "propose", given, slug))
+            fields |= allies.chooser.plain_inputs(form, author) if form else {}
+            sim.log.append(sim.next_move(author, "propose", fields, slug))
             return f"A proposal is void. {sim.refusal}", sim.refuser
-        options = allies.votes_in_favour()
-        votes = dict.fromkeys(players, options[plan.vote % len(options)]) if options else {}
-        for dissenter in players[len(players) - plan.dissenters :] if len(options) > 1 else ():
-            votes[dissenter] = (sim.game.book.sides or options)[1]
         first_effect = len(sim.game.store.effects)
         sim.refusal, sim.refuser = "", None
-        allies.carry(slug, votes)
+        allies.carry(slug, allies.votes(voters, voters[len(voters) - self.plan.dissenters :], self.plan.vote))
         return None if sim.state["proposals"][slug].get("applied") else self._why_not(slug, first_effect)
 
     def _why_not(self, slug: str, first_effect: int) -> tuple[str, int | None]:
@@ -171,13 +202,3 @@ class DeadlockTest:
         effects = reversed(sim.game.store.effects[first_effect:])
         rejection = next(each for each in effects if path_of(each) == ["proposals", slug, "status"])
         return f"{subject} is rejected.", rule_of(rejection)
-
-
-def proposal_variations(sim: Simulation) -> list[dict[str, Raw]]:
-    """Each value of each choice that the rules give an author."""
-    form = sim.forms.get("propose")
-    return [
-        {name: value}
-        for name, kind in (own_inputs(form) if form else {}).items()
-        for value in (("true", "false") if kind.type == "flag" else kind.choices[::-1][:10])
-    ]

@@ -10,11 +10,11 @@ from random import Random
 from nomic_ledger.moves import Raw
 from nomic_ledger.playtest.allies import NEW_RULE, Allies
 from nomic_ledger.playtest.cast import Cast
-from nomic_ledger.playtest.deadlock import DeadlockTest, proposal_variations
+from nomic_ledger.playtest.deadlock import DeadlockTest
 from nomic_ledger.playtest.explorer import Explorer
 from nomic_ledger.playtest.sightings import Play, Sighting, SimulatedMove
 from nomic_ledger.playtest.simulation import Simulation
-from nomic_ledger.playtest.values import Chooser, extreme_settings
+from nomic_ledger.playtest.values import extreme_settings, proposal_variations
 
 MAX_GAME_WORK = 2_500_000
 LEAST_GAME_WORK = 1_000  # a game in which nothing can be done still counts
@@ -123,9 +123,9 @@ class GameSearch:
         """Make each kind of proposal once and cast no vote on it, which random play seldom does."""
         sim = self.sim
         with sim.within(work):
-            for inputs in ({}, *proposal_variations(sim)):
+            for inputs in proposal_variations(sim):
                 with sim.branch():
-                    allies, slug = Allies(sim, Chooser(sim, Random(0))), sim.new_slug()
+                    allies, slug = Allies(sim), sim.new_slug()
                     allies.recruit(int(not sim.players))
                     for author in sim.players[:1]:
                         given = {"title": "Silence", **inputs}

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
-from nomic_ledger.game.core import Game
+from nomic_ledger.game.core import Game, Savepoint
 from nomic_ledger.game.model.effects import Effect, op_of, path_of, rule_of, value_of
 from nomic_ledger.game.model.state import ProposalState, RuleVersion, fields_of
 from nomic_ledger.game.play.deadlines import next_deadline
@@ -14,6 +14,7 @@ from nomic_ledger.game.play.forms import ENGINE_FORMS, Form, forms
 from nomic_ledger.game.play.judging import judge
 from nomic_ledger.game.play.loading import load_module
 from nomic_ledger.game.play.offers import offered
+from nomic_ledger.game.play.standings import standings
 from nomic_ledger.game.play.timers import meet_deadline
 from nomic_ledger.game.rules.rulebook import Rulebook
 from nomic_ledger.game.state.errors import Unfit, rule_label
@@ -69,6 +70,11 @@ class Simulation:
     @property
     def players(self) -> list[str]:
         return active_handles(self.state)
+
+    @property
+    def ranked_players(self) -> list[str]:
+        """The active players, best first."""
+        return standings(self.game)[: len(self.players)]
 
     @property
     def forms(self) -> dict[str, Form]:
@@ -148,13 +154,21 @@ class Simulation:
     @contextmanager
     def branch(self, draw_seed: int | None = None) -> Iterator[None]:
         """Play on, then take it all back. The seed is that of the simulated draws."""
-        logged, seen, drew = len(self.log), len(self.seen), self._drew
         with self.game.sandbox(draw_seed, self.lines_run):
+            point = self.savepoint()
             try:
                 yield
             finally:
-                del self.log[logged:], self.seen[seen:]
-                self._drew = drew
+                self.roll_back(point)
+
+    def savepoint(self) -> tuple[Savepoint, int, int, bool]:
+        return self.game.savepoint(), len(self.log), len(self.seen), self._drew
+
+    def roll_back(self, point: tuple[Savepoint, int, int, bool]) -> None:
+        """Takes back the moves made since a savepoint, and what they showed."""
+        in_game, logged, seen, self._drew = point
+        self.game.roll_back(in_game)
+        del self.log[logged:], self.seen[seen:]
 
     @contextmanager
     def resumed(self, play: Play) -> Iterator[None]:

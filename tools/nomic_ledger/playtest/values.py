@@ -7,6 +7,7 @@ from random import Random
 
 from nomic_ledger.game.model.state import RuleVersion, Stored, fields_of
 from nomic_ledger.game.play.forms import Form
+from nomic_ledger.game.play.way_finding import Fields, highest_first
 from nomic_ledger.game.state.kinds import Kind, TextKind
 from nomic_ledger.game.state.times import DAY
 from nomic_ledger.game.state.values import as_number, to_raw
@@ -19,6 +20,7 @@ LARGE = 1_000_000
 ORDINARY_TEXTS = ("one", "two", "1", "0", "Some more words")
 SENTENCE = "This sentence is here to satisfy any rule that asks for a good many words or letters."
 RECENT = 4
+MAX_VARIATIONS = 10  # of one choice
 ENGINE_INPUTS = {
     "propose": ("title", "changes"),
     "revise": ("title", "changes"),
@@ -32,8 +34,17 @@ def own_inputs(form: Form) -> dict[str, Kind]:
 
 
 def options_of(kind: Kind) -> tuple[str, ...]:
-    """Every value of a kind, if it has only a few."""
+    """Returns every value of a flag or a choice, and none for any other kind."""
     return ("true", "false") if kind.type == "flag" else kind.choices if kind.type == "choice" else ()
+
+
+def proposal_variations(sim: Simulation) -> list[Fields]:
+    """Returns the inputs for a proposal that makes no choice, and then for each value of each choice."""
+    form = sim.forms.get("propose")
+    variations: list[Fields] = [{}]
+    for name, kind in own_inputs(form).items() if form else ():
+        variations += [{name: value} for value in highest_first(kind)[:MAX_VARIATIONS]]
+    return variations
 
 
 def extreme_settings(rules: Mapping[str, RuleVersion]) -> list[dict[str, Raw]]:

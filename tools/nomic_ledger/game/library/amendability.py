@@ -5,8 +5,8 @@ from typing import Any
 
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.library.offering import Shelf
+from nomic_ledger.game.play.trial_search import SEARCH_STEPS, TrialSearch
 from nomic_ledger.game.play.trying import on_trial, was_outlasted
-from nomic_ledger.game.play.way_finding import SEARCH_STEPS, Search
 from nomic_ledger.game.state.errors import Refusal, listed
 from nomic_ledger.game.state.kinds import RuleKind
 from nomic_ledger.game.state.times import moment_of, readable
@@ -25,7 +25,7 @@ def _require_amendable(game: Game, /, rules: Any, by: Any) -> None:
     numbers = list(dict.fromkeys(RuleKind().parse(stored_key(rule), game.state) for rule in rules))
     if game.step.trial or not numbers:
         return
-    search, ran_out = Search(game, by), False
+    search, ran_out = TrialSearch(game, by), False
     with on_trial(game, SEARCH_STEPS, is_disguised=True) as (trial, meter):
         try:
             stuck = search.first_unchangeable(numbers)

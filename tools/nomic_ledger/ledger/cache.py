@@ -19,6 +19,11 @@ def _checksum(key: object, data: bytes | memoryview) -> bytes:
     return checksum.digest()
 
 
+def stamp_of(*values: object) -> str:
+    """Returns a short text that changes whenever any of the values does. They are JSON, or named tuples."""
+    return hashlib.sha256(orjson.dumps(values, default=list)).hexdigest()[:16]
+
+
 def load(root: Path, name: str, key: object = None) -> Any:
     """What `store` kept. None if it is missing or damaged, or has another key or another engine."""
     try:
@@ -33,7 +38,7 @@ def store(root: Path, name: str, value: object, key: object = None) -> None:
     """Keep a value, in place of the last one of its name. The value and the key are any JSON."""
     # A game can be played without its caches: on a read-only disk, or with a name that JSON cannot hold.
     with suppress(OSError, orjson.JSONEncodeError):
-        data = orjson.dumps(value)
+        data = orjson.dumps(value, default=list)  # a named tuple is kept as a list
         write_whole(root, f"{CACHE}/{name}", _checksum(key, data) + data)
 
 

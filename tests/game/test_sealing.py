@@ -283,3 +283,18 @@ def test_a_red_rule_cannot_be_rid_of_sealed_votes_against(tmp_path, monkeypatch,
     assert "only a repair" in table.move("ada", "empty")
     table.tally(10)
     assert (tea(table)["votes"], tea(table)["status"]) == ({"bo": "AGAINST"}, "rejected")
+
+
+def test_rule_0_keeps_its_box_when_it_takes_a_new_number(bench):
+    bidding = (
+        '@move("bid", amount=Whole())\ndef bid():\n    pass\n'
+        '@move("start")\ndef start():\n    make_box("bid", ["amount"])\n'
+    )
+    bench.repair({"amend": 0, "code": bench.state()["rules"]["0"]["code"] + bidding})
+    bench.enact(
+        '@answer("rule number")\ndef fifty():\n    return 50\n'
+        '@move("smash")\ndef smash():\n    make_box("bid", ["amount"])\n'
+    )
+    bench.move("ada", "start")
+    bench.adopt("rename", "di", [{"amend": 0, "title": "Offices"}])
+    assert "That box is Rule 50's" in bench.move("cy", "smash")

@@ -66,6 +66,8 @@ Savepoint = tuple[int, set[tuple[str, str]], Rulebook, Step]
 
 
 class Game:
+    """The state with its store, the rules in force, and the step in hand."""
+
     def __init__(self, state: State, now: str, guard: Guard, previewing: bool = False) -> None:
         self.state = state
         self.store = Store(state)
@@ -80,10 +82,10 @@ class Game:
         self.begin(now, None)
 
     def begin(self, now: str, move: str | None) -> None:
-        """Start a step, with a fresh budget."""
+        """Starts a step, with a fresh budget."""
         self.store.touched.clear()
         self.step = Step(now, self.book, self.new_meter(STEPS), len(self.store.effects), move)
-        # What the step met with, which no roll-back takes away.
+        # These are facts about the step's attempts, so no roll-back takes them away.
         self.draws_made = 0
         self.survived: list[Refusal | Fault] = []  # errors that were overruled, or that only stopped changes
         self.was_redone = False
@@ -112,31 +114,32 @@ class Game:
 
     @property
     def is_imagining(self) -> bool:
-        """Whether this play will be taken back. It then finds boxes empty, and makes plain moves."""
+        """Whether this is a sandbox or a trial. Those find every box empty, and make moves unsealed."""
         return self._in_sandbox or self.step.trial is not None
 
     def effects_of_step(self) -> list[Effect]:
-        """What the step in hand has done so far, without what a sandbox played before it."""
+        """Returns what the step in hand has done so far, without what a sandbox played before it."""
         return self.store.effects[self.step.first_effect :]
 
     def advance(self, time: str) -> None:
-        """Move the clock on, where no deadline lies between."""
+        """Moves the clock on. No deadline may lie between."""
         self.step = self.step._replace(now=max(self.now, time))
 
     def savepoint(self) -> Savepoint:
         return len(self.store.effects), self.store.touched.copy(), self.book, self.step
 
     def roll_back(self, point: Savepoint) -> None:
+        """Restores the state, the rules in force and the step as they were at a savepoint."""
         effects, touched, self.book, self.step = point
         self.store.undo(effects)
         self.store.touched = touched.copy()
 
     def within(self, step: Step) -> AbstractContextManager[None]:
-        """Carry on in an altered step, and then in the former one."""
+        """Returns a context in which an altered step is the one in hand."""
         return _Within(self, step)
 
     def caused_by(self, rule: int | None) -> AbstractContextManager[None]:
-        """Record what changes meanwhile as the doing of a rule."""
+        """Returns a context in which each effect is recorded as the doing of a rule."""
         return _CausedBy(self.store, rule)
 
     @contextmanager
@@ -151,7 +154,7 @@ class Game:
 
     @contextmanager
     def sandbox(self, draw_seed: int | None = None, coverage: Coverage | None = None) -> Iterator[None]:
-        """Try something between steps and take it back.
+        """Tries something between steps and takes it back.
 
         Each seed gives other made-up draws. The lines of rule code that run are added to `coverage`.
         """
@@ -171,12 +174,12 @@ class Game:
             raise Misuse(f"The top level of a rule only declares things. Use {name} inside a function.")
 
     def require_allowed(self, path: Location, stored: Stored) -> None:
-        """Stop a write that a rule guards against."""
+        """Raises if a rule guards against this write."""
         if self.book.guarded:
             self._guard(self, path, stored)
 
 
-# Classes, since every move enters several of these and a generator takes three times as long.
+# These context managers are classes, since every move enters several and a generator is 3 times slower.
 class _Within:
     __slots__ = ("game", "step")
 

@@ -49,7 +49,7 @@ class Ruleset:
 
 
 def found_on(ruleset: Ruleset, now: str, name: str, seed: str | None = None) -> tuple[Game, Entry]:
-    """A new game and its first entry. Every fault of the ruleset is raised at once."""
+    """Returns a new game and its first entry. Raises BadRuleset with all of the ruleset's faults at once."""
     rules = dict(sorted(ruleset.rules.items()))
     game = open_game(empty_state(), now)
     game.store.set(["_about"], {"name": name, **ruleset.about, "founded": now})
@@ -81,7 +81,7 @@ def found_on(ruleset: Ruleset, now: str, name: str, seed: str | None = None) -> 
 
 
 def add_house_rule(game: Game, name: str, title: str, changes: list[Raw]) -> list[Effect]:
-    """Make a recipe's changes in a new game. Their effects belong in the founding entry."""
+    """Makes a recipe's changes in a new game. Their effects belong in the founding entry."""
     game.begin(game.now, None)
     game.store.note(f"The game starts with the house rule {name}: {title}.")
     before = game.book.modules
@@ -95,6 +95,7 @@ def add_house_rule(game: Game, name: str, title: str, changes: list[Raw]) -> lis
 
 
 def read_ruleset(files: Mapping[str, bytes]) -> Ruleset:
+    """Reads the files of a ruleset's folder, by path. Their faults are kept for `found_on` to raise."""
     rules: dict[int, FoundingRule] = {}
     problems: list[Problem] = []
     folder = PurePosixPath(min(files, default="")).parent.name or "founders'"
@@ -118,7 +119,7 @@ def read_ruleset(files: Mapping[str, bytes]) -> Ruleset:
 
 
 def _about(readme: bytes) -> About:
-    """A ruleset's name and description: the first heading of its README, and what follows."""
+    """Returns a ruleset's name and description: the first heading of its README, and what follows."""
     heading, _, rest = readme.decode("utf-8-sig", "replace").replace("\r\n", "\n").strip().partition("\n")
     if not heading.startswith("# "):
         return {"description": f"{heading}\n{rest}".strip()}
@@ -126,7 +127,7 @@ def _about(readme: bytes) -> About:
 
 
 def _install(game: Game, rules: dict[int, FoundingRule]) -> None:
-    """Put the rules in the state. Their own fields come last, as any of them may declare one."""
+    """Puts the rules in the state. Their own fields come last, as any of them may declare one."""
     modules = {}
     for number, rule in rules.items():
         game.begin(game.now, None)
@@ -177,7 +178,7 @@ def _fill_fields(game: Game, number: int, rule: FoundingRule, broken: list[Found
 
 
 def _version_of(game: Game, rule: FoundingRule) -> RuleVersion | None:
-    """The rule as the state holds it, if its settings are sound."""
+    """Returns the rule as the state holds it, if its settings are sound."""
     faults, change = len(rule.problems), rule.change
     # One at a time, so that each fault is listed.
     parts: list[Change] = [
@@ -200,7 +201,7 @@ def _version_of(game: Game, rule: FoundingRule) -> RuleVersion | None:
 
 
 def _check_names(game: Game, rule: FoundingRule, version: RuleVersion, fault: Fault | None) -> None:
-    """Report the fault of the code's top level, and the misspelt names that would only show in play."""
+    """Reports the fault of the code's top level, and the misspelt names that would only show in play."""
     if fault:
         rule.fault(fault.line, fault.message)
     unknown = [(line, name, game.names) for name, line in unknown_names(game, version["code"]).items()]
@@ -220,6 +221,6 @@ def _check_names(game: Game, rule: FoundingRule, version: RuleVersion, fault: Fa
 
 
 def unknown_names(game: Game, code: str) -> dict[str, int]:
-    """The names that some code reads and nothing defines, with the line of each."""
+    """Returns the names that some code reads and nothing defines, with the line of each."""
     free = compiled(code, "The code").free_names if code else {}
     return {name: line for name, line in free.items() if name not in game.names and name != "settings"}

@@ -11,7 +11,7 @@ from nomic_ledger.sealing import Keyholder, public_key_of
 
 
 def due_keys(game: Game, keyholder: Keyholder, until: str) -> Iterator[Entry]:
-    """Record a public key for each new box, and the private key of each whose time has come by then."""
+    """Records a public key for each new box, and the private key of each whose time has come by then."""
     boxes = game.state["_boxes"]
     for number in [number for number, box in boxes.items() if "id" not in box]:
         yield _record_public_key(game, game.now, number, *keyholder.new_key())
@@ -23,7 +23,7 @@ def due_keys(game: Game, keyholder: Keyholder, until: str) -> Iterator[Entry]:
 
 
 def _unlock(game: Game, keyholder: Keyholder, number: str, at: str) -> Iterator[Entry]:
-    """Nothing comes of it if the box is unlocked already, or was made with another secret."""
+    """Records a box's private key, unless it is unlocked already or was made with another secret."""
     box = game.state["_boxes"][number]
     if "private_key" not in box and (private_key := keyholder.private_key(box["id"], box["public_key"])):
         yield _record_private_key(game, at, number, private_key)
@@ -65,7 +65,7 @@ def _contents_in_words(game: Game, box: Box) -> str:
 
 
 def record_key_again(game: Game, entry: Entry) -> Entry | None:
-    """What a recorded key entry should be. None if its key is wrong, or was published before its time."""
+    """Makes a recorded key entry again. Returns None if its key is wrong, or was published too soon."""
     details, at = entry["details"], entry["at"]
     number, box = details["box"], game.state["_boxes"][details["box"]]
     due = due_deadline(game, at)

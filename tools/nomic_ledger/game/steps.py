@@ -39,7 +39,7 @@ class Submission:
 
 
 def open_game(state: State, now: str, previewing: bool = False) -> Game:
-    """The game that a state holds, ready to play. A preview makes up its draws."""
+    """Returns the game that a state holds, ready to play. A preview makes up its draws."""
     game = Game(state, now, guard_write, previewing)
     game.names = {**NAMES, "game": GameRecord(game)}
     load_rules(game)
@@ -47,7 +47,7 @@ def open_game(state: State, now: str, previewing: bool = False) -> Game:
 
 
 def run_deadlines(game: Game, until: str, keyholder: Keyholder | None = None) -> Iterator[Entry]:
-    """Meet every deadline that is due by then, in order. A keyholder gives each box its keys on the way."""
+    """Meets every deadline that is due by then, in order. A keyholder gives each box its keys on the way."""
     while True:
         if keyholder:
             yield from due_keys(game, keyholder, until)
@@ -65,7 +65,7 @@ def run_deadlines(game: Game, until: str, keyholder: Keyholder | None = None) ->
 
 
 def play(game: Game, submission: Submission) -> Entry:
-    """Judge a move at its time. The deadlines up to that time must have been run."""
+    """Judges a move at its time. The deadlines up to that time must have been run."""
     move = submission.move
     game.begin(submission.at, move.path)
     verdict = _judge(game, submission)
@@ -89,12 +89,12 @@ def play(game: Game, submission: Submission) -> Entry:
 
 
 def try_move(game: Game, submission: Submission) -> list[Problem]:
-    """What `play` would find wrong with a move. The game is left as it was."""
+    """Returns what `play` would find wrong with a move. The game is left as it was."""
     return [problem for problems in verdict_on(game, submission).void for problem in problems]
 
 
 def verdict_on(game: Game, submission: Submission) -> Verdict:
-    """How `play` would judge a move. The game is left as it was."""
+    """Returns how `play` would judge a move. The game is left as it was."""
     with game.taken_back():
         game.begin(submission.at, submission.move.path)
         return _judge(game, submission)
@@ -113,12 +113,12 @@ def _judge(game: Game, submission: Submission) -> Verdict:
 
 
 def _finish(game: Game) -> list[Effect]:
-    """The effects for the step's entry. In a sandbox they stay uncommitted, to be taken back later."""
+    """Commits the step's effects, and returns them for its entry. In a sandbox they stay uncommitted."""
     return with_notes_trimmed(game.effects_of_step() if game.is_imagining else game.store.commit())
 
 
 def submission_of(entry: Entry) -> Submission:
-    """A recorded move, ready to be judged again. Without its fields, it can only be void again."""
+    """Returns a recorded move, ready to be judged again. Without its fields, it can only be void again."""
     record = entry["move"]
     move = Move(
         record["path"], record["kind"], record.get("player"), record.get("proposal"), record.get("at")

@@ -54,6 +54,7 @@ def time_argument(game: Game, time: Any) -> str:
 
 
 def handle_argument(game: Game, player: Any) -> str:
+    """Returns the handle of the player that rule code gave, who may have left the game."""
     handle = letters.lower(stored_key(player))
     if handle not in game.state["players"]:
         raise Unfit(f"There is no player {quoted(handle)}.")
@@ -61,13 +62,13 @@ def handle_argument(game: Game, player: Any) -> str:
 
 
 def slug_argument(game: Game, proposal: Any) -> str:
-    """The slug of a proposal that is about to be acted on, which means going through the deadlines."""
+    """Returns the slug of a proposal to act on, and charges for a pass through the deadlines."""
     game.meter.charge(len(game.state["_deadlines"]))
     return slug_of(game.state, stored_key(proposal))
 
 
 def sentence(game: Game, value: Any, limit: int = MAX_NOTE) -> str:
-    """A value as one line of text, cut to a limit and paid for."""
+    """Returns a value as one line of text, cut to a limit, and charges for it."""
     text = text_of(value, game.meter)
     text = text if len(text) <= limit else text[:limit] + "…"
     game.meter.charge(len(text))

@@ -28,7 +28,7 @@ RESERVED_INPUTS = ("move", "player", "at", "mover", "is_bot", "rejoining", "body
 
 
 def _declaring(meter: Meter) -> Declarations:
-    """The declarations of the rule whose top level is running, which are about to gain one."""
+    """Counts one more declaration of the rule whose top level is running, and returns them all."""
     game: Game = meter.host
     declarations = game.step.declaring
     if declarations is None:
@@ -110,6 +110,11 @@ def _move_name(name: Any) -> str:
 def _decorator(
     decorator: Decorator, topic: str, gives: tuple[str, ...] | None, **details: Any
 ) -> HostFunction:
+    """Returns a decorator that subscribes a function to a topic.
+
+    The function may ask only for the names in `gives`, or for any if that is None.
+    """
+
     def subscribe(meter: Meter, /, function: Any) -> Function:
         declarations = _declaring(meter)
         if not isinstance(function, Function):

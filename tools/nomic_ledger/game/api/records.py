@@ -25,6 +25,7 @@ from nomic_ledger.moves import Raw
 
 
 def field_of(game: Game, owner: Owner, name: str) -> Field:
+    """Returns a field's declaration, or raises Unfit with the name that may have been meant."""
     fields = game.book.fields[owner]
     if name in fields:
         return fields[name]
@@ -36,7 +37,7 @@ def field_of(game: Game, owner: Owner, name: str) -> Field:
 
 
 def parse_field(game: Game, owner: Owner, name: str, raw: Raw) -> Stored:
-    """The stored form of what a file gives a field."""
+    """Returns the stored form of what a file gives a field."""
     kind = field_of(game, owner, name).kind
     try:
         return kind.parse(raw, game.state)
@@ -45,7 +46,7 @@ def parse_field(game: Game, owner: Owner, name: str, raw: Raw) -> Stored:
 
 
 def write_field(game: Game, owner: Owner, path: Location, stored: Stored) -> None:
-    """Put a value in the field that ends `path`, if the field's declaration allows it."""
+    """Puts a value in the field that ends `path`, if the field's declaration allows it."""
     name = path[-1]
     field = field_of(game, owner, name)
     try:
@@ -74,7 +75,7 @@ def _require_unique(game: Game, handle: str, name: str, text: str) -> None:
 
 
 def runtime_value(game: Game, kind: Kind, stored: Stored, path: Location | None = None) -> Any:
-    """A stored value of a known kind, as rule code sees it."""
+    """Returns a stored value of a known kind, as rule code sees it."""
     if stored is not None:
         if kind.type == "player":
             return Player(game, stored)
@@ -86,7 +87,7 @@ def runtime_value(game: Game, kind: Kind, stored: Stored, path: Location | None 
 
 
 def rule_record(game: Game, number: int) -> "Rule":
-    """A rule as it is now, or as it was when the step began if it has been repealed since."""
+    """Returns a rule as it is now. One that this step has repealed is returned as it was."""
     present = present_number(game.state, number)
     version = game.state["rules"].get(str(present)) or game.step.acting.rules.get(str(number))
     if version is None:
@@ -95,7 +96,7 @@ def rule_record(game: Game, number: int) -> "Rule":
 
 
 def amender_of(game: Game) -> "Proposal | Rule | None":
-    """Whose changes are being applied. None for a repair's, and where none are."""
+    """Returns the proposal or rule whose changes are being applied. None in a repair, or if none are."""
     amending = game.step.amending
     if amending and amending.proposal is not None:
         return Proposal(game, amending.proposal)
@@ -110,6 +111,8 @@ def _read_field(game: Game, owner: Owner, data: dict[str, Stored], name: str, ho
 
 
 class Record(Named):
+    """A player, a proposal or a rule, whose fields rule code reads as attributes."""
+
     __slots__ = ("game",)
     owner: Owner
     table = ""
@@ -133,7 +136,7 @@ class Record(Named):
         meter.charge(WRITE_STEPS)
         path = [self.table, self.key, name]
         require_writable(self.game, path)
-        if self.data:
+        if self.data:  # which raises if the record existed only in a trial
             write_field(self.game, self.owner, path, to_stored(value, meter))
 
 
@@ -246,7 +249,7 @@ def initial_fields(game: Game, owner: Owner) -> dict[str, Stored]:
 
 
 def add_player(game: Game, handle: str) -> None:
-    """Make someone an active player, with every field at its first value."""
+    """Makes someone an active player, with every field at its first value."""
     game.store.set(
         ["players", handle], {"active": True, "joined": game.now, **initial_fields(game, "player")}
     )

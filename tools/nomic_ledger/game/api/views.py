@@ -18,7 +18,7 @@ Items = tuple[Kind, Callable[[Game, Kind, Stored, Location | None], Any]]
 
 
 def view_of(game: Game, stored: Stored, path: Location | None, items: Items | None = None) -> Any:
-    """The stored value as rule code sees it. Without a path it is read-only."""
+    """Returns a stored value as rule code sees it. Without a path it is read-only."""
     if type(stored) is dict:
         number = as_number(stored)
         return TableView(game, stored, path, items) if number is None else number
@@ -26,7 +26,7 @@ def view_of(game: Game, stored: Stored, path: Location | None, items: Items | No
 
 
 def count_growth(game: Game, growth: int) -> None:
-    """Keep the total size of what rules store within its limit."""
+    """Adds to the total size of what rules store, or raises Unfit if that would pass its limit."""
     total = game.state["_counters"]["stored"] + growth
     if growth > 0 and total > MAX_STORED_SIZE:
         raise Unfit(f"The rules may store {MAX_STORED_SIZE:,} characters in all.", "Delete old entries.")
@@ -34,13 +34,15 @@ def count_growth(game: Game, growth: int) -> None:
 
 
 def require_writable(game: Game, path: Location) -> None:
-    # Otherwise a proposal could lift the limits that the rules put on its own changes.
+    """Stops a proposal's changes from altering that proposal, which could lift the limits on them."""
     amending = game.step.amending
     if amending and path[0] == "proposals" and path[1] == amending.proposal:
         raise Unfit("A proposal cannot be altered while its changes are being applied.")
 
 
 class _View:
+    """What the views of tables and of lists share: reading items, and checked and counted writes."""
+
     def __init__(self, game: Game, data: Stored, path: Location | None, typed: Items | None = None) -> None:
         self.game = game
         self.data = data
@@ -61,7 +63,7 @@ class _View:
         return runtime_value(self.game, kind, item, path)
 
     def _place(self, key: str | int) -> Location:
-        """Where to write, if this view still shows a part of the game that may change."""
+        """Returns the path to write a key at. Raises if the view is read-only, or its value was moved."""
         if self.path is None:
             raise Misuse("This cannot be changed. Copy it with dict(...) or list(...) first.")
         self.game.meter.charge(WRITE_STEPS)
@@ -128,7 +130,7 @@ class TableView(_View, HostDict):
 
 
 class VotesView(TableView):
-    """Handle -> vote. It is bounded by the number of players, so it needs no accounting."""
+    """A proposal's votes by handle. Each player has one at most, so they do not count as stored."""
 
     def __setitem__(self, key: Any, value: Any) -> None:
         handle = stored_key(key)

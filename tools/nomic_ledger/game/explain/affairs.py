@@ -12,7 +12,7 @@ from nomic_ledger.game.explain.headlines import deadline_words, headline, news
 from nomic_ledger.game.explain.phrases import one_line, value_quoted
 from nomic_ledger.game.explain.words import describe
 from nomic_ledger.game.model.effects import had_value, headline_of, old_value_of, op_of, path_of, value_of
-from nomic_ledger.game.model.entries import Entry
+from nomic_ledger.game.model.entries import Entry, move_kind
 from nomic_ledger.game.model.state import Box, Deadline, State, Stored, is_scheduled
 from nomic_ledger.game.play.timers import meet_deadline
 from nomic_ledger.game.rules.rulebook import CORE_MOVES
@@ -77,7 +77,7 @@ def _box_words(move: str, inputs: dict[str, Raw]) -> str:
 
 
 def running(game: Game) -> list[Affair]:
-    """Every affair that has yet to end, the soonest first."""
+    """Returns every affair that has yet to end, the soonest first."""
     state = game.state
     found = {key: _of_box(key, box, state) for key, box in state["_boxes"].items() if not proposal_of(box)}
     awaited = {(each["rule"], each["by"]) for each in state["_expected"].values()}
@@ -97,7 +97,7 @@ def _only_times_a_wait(deadline: Deadline, awaited: set[tuple[int | None, str | 
 
 
 def _would_do_nothing(game: Game, key: str, deadline: Deadline) -> bool:
-    """Whether an event is about one thing and would do nothing to it, as with a case that has been judged."""
+    """Returns whether an event that names one thing would leave it alone, like a case already judged."""
     if "box" in deadline or not deadline["args"] or deadline["event"] not in game.book.on:
         return False
     with game.sandbox():
@@ -107,20 +107,20 @@ def _would_do_nothing(game: Game, key: str, deadline: Deadline) -> bool:
 
 
 def sealers_of(affair: Affair, state: State) -> list[str]:
-    """The players who have a seal in a running affair's box."""
+    """Returns the players who have a seal in a running affair's box."""
     return list(state["_boxes"][affair.key]["seals"]) if affair.sealed_move else []
 
 
 def moves_for(affair: Affair, game: Game, start: Entry | None = None) -> dict[str, dict[str, Raw]]:
-    """The moves by which players take part in an affair, each with the inputs that name the affair.
+    """Returns the moves by which players take part in an affair, each with the inputs that name it.
 
-    They are the moves of its rule. That of the entry which started it is left out, unless it is the only one.
+    They are the moves of its rule. The one that started it is left out, unless it is the only one.
     """
     if affair.sealed_move:
         return {affair.sealed_move: affair.inputs}
     offers = {name: offers[-1] for name, offers in game.book.move.items() if name not in CORE_MOVES}
     own = [name for name, offer in offers.items() if offer.rule == affair.rule]
-    starter = start["move"]["kind"] if start and "move" in start else None
+    starter = move_kind(start) if start else None
     return {
         move: {name: raw for name, raw in affair.inputs.items() if name in offers[move].inputs}
         for move in [move for move in own if move != starter] or own
@@ -128,7 +128,7 @@ def moves_for(affair: Affair, game: Game, start: Entry | None = None) -> dict[st
 
 
 def started_by(entry: Entry, state: State) -> list[Affair]:
-    """The affairs that an entry started. An event that is only set again, or for another time, is not new."""
+    """Returns the affairs that an entry started. An event that is only set again is not new."""
     added, removed = _events_changed(entry)
     if entry["kind"] == "key" or _is_retry(entry):
         return []
@@ -137,7 +137,7 @@ def started_by(entry: Entry, state: State) -> list[Affair]:
 
 
 def ended_by(entry: Entry, state: State) -> list[Affair]:
-    """The affairs that an entry ended, by reaching their time or by calling them off."""
+    """Returns the affairs that an entry ended, by reaching their time or by calling them off."""
     added, removed = _events_changed(entry)
     paths = map(path_of, entry["effects"])
     if "fault" in entry or any(path[:1] + path[2:] == ["_boxes", "waiting"] for path in paths):
@@ -159,7 +159,10 @@ def _is_retry(entry: Entry) -> bool:
 
 
 def _events_changed(entry: Entry) -> tuple[dict[str, Deadline], dict[str, Deadline]]:
-    """The events that an entry set and those that it removed, by key, but for those of expected moves."""
+    """Returns the events that an entry set and those that it removed, by key.
+
+    Those that only time an expected move are left out.
+    """
     added: dict[str, Deadline] = {}
     removed: dict[str, Deadline] = {}
     awaited = set()
@@ -181,7 +184,7 @@ def _events_changed(entry: Entry) -> tuple[dict[str, Deadline], dict[str, Deadli
 
 
 def title_of(affair: Affair, start: Entry | None, state: State) -> str:
-    """The headline of the step that started an affair, if that step was about it. Otherwise its own words."""
+    """Returns the headline of the step that started an affair, if it was about that, or else its words."""
     if start and "proposal" not in start:
         is_a_players = "move" in start and not start["move"].get("maintainer")
         if is_a_players or ("move" not in start and headline_of(start["effects"])):
@@ -190,7 +193,7 @@ def title_of(affair: Affair, start: Entry | None, state: State) -> str:
 
 
 def affair_news(entry: Entry, game: Game) -> Iterator[AffairNews]:
-    """The ends and the starts in an entry that players would want to be told of.
+    """Yields the ends and the starts in an entry that players would want to be told of.
 
     A clock that nobody takes part in, such as that of a weekly wage, is left out.
     """
@@ -204,7 +207,7 @@ def affair_news(entry: Entry, game: Game) -> Iterator[AffairNews]:
 
 
 def _has_a_result(entry: Entry, state: State) -> bool:
-    """Whether anything came of it. An event that repeats has a result only if its rule words one."""
+    """Returns whether an entry has anything to tell. A repeating event has only if its rule words it."""
     effects, added = entry["effects"], _events_changed(entry)[0].values()
     is_repeating = "deadline" in entry and any(each["event"] == entry["deadline"]["event"] for each in added)
     said = [effect for effect in effects if not (is_repeating and path_of(effect))]
@@ -212,7 +215,7 @@ def _has_a_result(entry: Entry, state: State) -> bool:
 
 
 def spoilt_seals(entry: Entry) -> list[SpoiltSeal]:
-    """The sealed moves, votes included, that an entry found void as it opened their boxes."""
+    """Returns the sealed moves, votes included, that an entry found void as it opened their boxes."""
     paths, reasons, boxes = {}, {}, []
     for effect in entry["effects"] if "deadline" in entry else ():
         path = path_of(effect)

@@ -51,7 +51,7 @@ def clashes_of(game: Game, slug: str) -> list[Clash]:
 
 
 def find_clashes(game: Game) -> dict[str, list[Clash]]:
-    """The clashes of each undecided proposal that has any."""
+    """Returns the clashes of each undecided proposal that has any."""
     found: dict[str, list[Clash]] = {}
     for number, edits in _contested_rules(game):
         for pair in combinations(edits, 2):
@@ -68,7 +68,7 @@ def find_clashes(game: Game) -> dict[str, list[Clash]]:
 
 
 def _contested_rules(game: Game) -> Iterator[tuple[int, dict[str, _Edits]]]:
-    """Each rule that several proposals change, with what each of them does to it."""
+    """Yields each rule that several proposals change, with what each of them does to it."""
     room = MAX_SEARCHED
     for number, rivals in _changes_by_rule(game).items():
         if len(rivals) < 2:
@@ -112,6 +112,7 @@ def _whole_edits(changes: list[Change]) -> _Edits:
 
 
 def _located(rule: RuleVersion, old: str, new: str) -> list[_Replacement]:
+    """Returns where a `replace` falls in a rule's text, as a list that is empty if it cannot apply."""
     template = rule["_template"]
     try:
         head, _, tail = replaced(template, rule["settings"], old, STAND_IN).partition(STAND_IN)
@@ -131,7 +132,7 @@ def _located(rule: RuleVersion, old: str, new: str) -> list[_Replacement]:
 
 
 def _disputed(first: _Edits, second: _Edits) -> str | None:
-    """The part of the rule on which they disagree, in words that lead up to the rule's name."""
+    """Returns the part of a rule on which two proposals disagree, as in "the text of", or None."""
     if first.repeals or second.repeals:
         return "the fate of"
     for name in first.parts:
@@ -146,7 +147,7 @@ def _disputed(first: _Edits, second: _Edits) -> str | None:
 
 
 def _disturbs(edit: _Replacement, passage: _Replacement) -> bool:
-    """Whether, once the edit is made, the passage would be gone, or would be there twice."""
+    """Returns whether, once the edit is made, the passage would be gone, or would be there twice."""
     if edit.changed[0] < passage.quoted[1] and passage.quoted[0] < edit.changed[1]:
         return True
     return edit.new.count(passage.old) > edit.old.count(passage.old)

@@ -24,6 +24,7 @@ class PublicState(TypedDict):
 
 
 def public_state(state: State) -> PublicState:
+    """Returns the state without the keys that begin with `_`."""
     return {
         "players": _public(state["players"]),
         "proposals": _public(state["proposals"]),
@@ -46,19 +47,19 @@ def _public(records: Mapping[str, Mapping[str, object]]) -> PublicRecords:
 
 
 def section_of(state: State, rule: RuleVersion) -> str:
-    """The section that a version of a rule is in, or "". The field that says so may be retired by now."""
+    """Returns the section that a version of a rule is in, or "", even if that field is now retired."""
     name = next((name for name in rule if field_named(state, "rule", name).get("group")), None)
     section = fields_of(rule)[name] if name else None
     return "" if section in ("", None) else value_in_words(section)
 
 
 def in_order(rules: Mapping[str, RuleVersion]) -> list[str]:
-    """The rules' numbers: the imported ones as their document had them, and then the rest by number."""
+    """Returns the rules' numbers: imported ones in their document's order, then the rest by number."""
     return sorted(rules, key=lambda number: (rules[number].get("_place", inf), int(number)))
 
 
 def sections_of(state: State, rules: Mapping[str, RuleVersion]) -> dict[str, dict[str, RuleVersion]]:
-    """Rules by section, in the order of each section's first rule. Those in none come first, under ""."""
+    """Groups rules by section, in the order of each one's first rule. Those in none come first, under ""."""
     sections: dict[str, dict[str, RuleVersion]] = {"": {}}
     for number in in_order(rules):
         sections.setdefault(section_of(state, rules[number]), {})[number] = rules[number]
@@ -75,7 +76,7 @@ def officers(game: Game) -> list[Officer]:
 
 
 def officer_for(game: Game, duty: str) -> Officer | None:
-    """Under whose title a thing is tracked or announced: "players", "proposals", or a field's name."""
+    """Returns the officer who has a duty: "players", "proposals", or a field's name."""
     title = game.book.duties.get(duty)
     if title is None:
         return None

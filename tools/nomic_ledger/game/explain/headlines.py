@@ -17,7 +17,7 @@ from nomic_ledger.game.model.effects import Effect, headline_of, op_of, path_of,
 from nomic_ledger.game.model.entries import Entry, MoveRecord
 from nomic_ledger.game.model.forge import clerk_of
 from nomic_ledger.game.model.state import Act, Deadline, Expectation, State, Stored
-from nomic_ledger.game.play.deadlines import CLOSES, OPENS
+from nomic_ledger.game.play.deadlines import CLOSES, OPENS, is_close
 from nomic_ledger.game.state.boxes import SEALED_KEY
 from nomic_ledger.game.state.kinds import NUMBER
 
@@ -32,7 +32,7 @@ VERBS_ON_PROPOSALS = {"vote": "votes on", "carry-out": "carries out"}
 
 
 def headline(entry: Entry, state: State, preview: bool = False) -> str:
-    """What an entry is: as the rules word it, or else in the engine's plain words.
+    """Returns an entry's headline: as the rules word it, or else in the engine's plain words.
 
     A preview's draws are made up, so it leaves out a wording that came after one.
     """
@@ -52,7 +52,7 @@ def headline(entry: Entry, state: State, preview: bool = False) -> str:
 
 
 def entered_by(entry: Entry) -> str:
-    """What follows the words of a move that a clerk entered."""
+    """Returns " (entered by CLERK)" for a move that a clerk entered, and otherwise ""."""
     clerk = clerk_of(entry.get("receipt"))
     return f" (entered by {clerk})" if clerk else ""
 
@@ -62,6 +62,7 @@ def before_first_draw(effects: Iterable[Effect]) -> list[Effect]:
 
 
 def _move_words(entry: Entry, move: MoveRecord, own: str | None, state: State) -> str:
+    """Returns the headline of a move. `own` is the rules' wording, which most kinds of move take."""
     mover, kind = move.get("player", "someone"), move["kind"]
     if entry.get("void"):
         return f"Void: {move['path']}"
@@ -92,7 +93,7 @@ def _is_sealed(entry: Entry) -> bool:
 
 
 def _with(values: Mapping[str, Stored]) -> str:
-    """As in " with case 2 and verdict false", or " with amount 3 to bo"."""
+    """Returns a few values in words, as in " with case 2 and verdict false" or " with amount 3 to bo"."""
     given = [name for name, value in values.items() if value not in ("", None)]
     named = {
         name: f"{name_in_words(name)} {value_quoted(values[name], MAX_INPUT)}"
@@ -105,7 +106,7 @@ def _with(values: Mapping[str, Stored]) -> str:
 
 
 def deadline_words(deadline: Deadline, state: State) -> str:
-    """What a deadline is for, without its time."""
+    """Returns what a deadline is for, without its time."""
     event = deadline["event"]
     if event not in (OPENS, CLOSES):
         details = _with(deadline.get("args", {})).removeprefix(" with").strip()
@@ -118,7 +119,7 @@ def deadline_words(deadline: Deadline, state: State) -> str:
 
 
 def expectation_words(expectation: Expectation, state: State, with_title: bool = True) -> str:
-    """Whom the game is waiting for and why, without the time."""
+    """Returns whom the game is waiting for and why, without the time."""
     inputs = dict(expectation["inputs"])
     slug = inputs.get("proposal")
     subject = ""
@@ -133,7 +134,7 @@ def expectation_words(expectation: Expectation, state: State, with_title: bool =
 
 
 def act_in_words(act: Act) -> Iterator[str]:
-    """What an act asks for, as in "adds 3 to bo's wood"."""
+    """Yields what an act asks for, as in "adds 3 to bo's wood"."""
     for change in act["changes"]:
         whose = f"{change['player']}'s" if "player" in change else "the game's"
         for name, raw in {**change.get("game", {}), **change.get("set", {})}.items():
@@ -162,7 +163,7 @@ def winners_in(effects: list[Effect]) -> list[str]:
 
 
 def news(entry: Entry, state: State) -> str:
-    """An entry's headline, with what came of it: the result of a vote, and any win."""
+    """Returns an entry's headline, with what came of it: the result of a vote, and any win."""
     words = _result(entry, state) or headline(entry, state)
     if winners := list(dict.fromkeys(winners_in(entry["effects"]))):
         return f"{words}; {joined(winners[:12])} {'wins' if len(winners) == 1 else 'win'}"
@@ -170,8 +171,8 @@ def news(entry: Entry, state: State) -> str:
 
 
 def _result(entry: Entry, state: State) -> str | None:
-    """How a close ended. It is read from the entry, since a repair may have overturned it since."""
-    if "deadline" not in entry or entry["deadline"]["event"] != CLOSES:
+    """Returns how a close ended. It is read from the entry, as a repair may have overturned it since."""
+    if not is_close(entry):
         return None
     slug = entry["proposal"]
     written = {

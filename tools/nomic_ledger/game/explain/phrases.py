@@ -13,18 +13,23 @@ MAX_VALUE = 300  # characters
 
 
 def one_line(text: str) -> str:
-    """The text with no line break, so that no part of it can pass for a line of ours."""
+    """Returns the text with no line break, so that no part of it can pass for a line of ours."""
     return " ".join(text.split())
 
 
 def clipped(text: str, length: int) -> str:
-    """The text, or its start and a mark."""
+    """Cuts text to a length, and marks any cut with "…"."""
     return text if len(text) <= length else text[:length].rstrip() + "…"
 
 
 def joined(words: Sequence[str]) -> str:
-    """As in "ada, bo and cy"."""
+    """Joins words as in "ada, bo and cy"."""
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    """Returns a count with its noun, such as "1 entry" or "1,200 entries"."""
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def capitalized(text: str) -> str:
@@ -37,11 +42,12 @@ def name_in_words(name: str) -> str:
 
 @lru_cache(maxsize=512)
 def within_sentence(label: str) -> str:
-    """A label without the capital that it has only as a heading. "High Programmer" keeps both of its own."""
+    """Returns a label without the capital that it has only as a heading. "High Programmer" keeps both."""
     return letters.lower(label) if label[1:] == letters.lower(label[1:]) else label
 
 
 def value_in_words(value: Stored, length: int = MAX_VALUE) -> str:
+    """Returns a stored value as one short line, with any time made readable."""
     if type(value) is int:
         return str(value)
     text = readable(value) if isinstance(value, str) and TIME.fullmatch(value) else shown(value)
@@ -49,7 +55,7 @@ def value_in_words(value: Stored, length: int = MAX_VALUE) -> str:
 
 
 def value_quoted(value: Stored, length: int = MAX_VALUE) -> str:
-    """The same, in quotation marks if it is text of several words."""
+    """Returns a value in words, in quotation marks if it is text of several words."""
     words = value_in_words(value, length)
     return f"“{words}”" if isinstance(value, str) and " " in words and not TIME.fullmatch(value) else words
 
@@ -60,13 +66,13 @@ def proposal_name(state: State, slug: str) -> str:
 
 
 def status_of(proposal: ProposalState) -> str:
-    """Its status; or "called off" if it was rejected with no count, as by a withdrawal or a veto."""
+    """Returns a proposal's status, or "called off" if it was rejected with no count, as by a veto."""
     is_called_off = proposal["status"] == "rejected" and "tally" not in proposal
     return "called off" if is_called_off else proposal["status"]
 
 
 def sealing_words(state: State, slug: str) -> str:
-    """How a proposal's sealed vote stands. It is empty if the votes are open."""
+    """Returns how a proposal's sealed vote stands. It is empty if the votes are open."""
     boxes = [state["_boxes"][number] for number in boxes_of(state, slug)]
     if any("waiting" in box for box in boxes):
         return "Voting is over. The count waits for a tally that has the game's secret, to open the seals."
@@ -76,5 +82,5 @@ def sealing_words(state: State, slug: str) -> str:
 
 
 def count_in_words(tally: dict[str, Stored]) -> str:
-    """As in "4 FOR to 1 AGAINST"."""
+    """Returns a tally as in "4 FOR to 1 AGAINST"."""
     return " to ".join(f"{shown(total)} {side}" for side, total in tally.items())

@@ -65,6 +65,7 @@ def _trying(game: Game, work: Work | None) -> Iterator[None]:
 
 
 def preview_changes(game: Game, slug: str, work: Work | None = None) -> ChangesPreview:
+    """Applies a proposal's changes in a sandbox, and returns what they did, with any warnings."""
     changes = game.state["proposals"][slug]["changes"]
     preview = ChangesPreview()
     if not changes:
@@ -108,7 +109,7 @@ def _brings_new_code(change: RuleChange) -> bool:
 
 
 def first_changes(changes: list[RuleChange]) -> list[RuleChange]:
-    """As many as can be compared in good time, and always the first."""
+    """Returns as many of the changes as can be compared in good time, and always the first."""
     room = MAX_COMPARED
     for count, change in enumerate(changes):
         if (room := room - _size(change)) < 0 and count:
@@ -121,7 +122,7 @@ def _size(change: RuleChange) -> int:
 
 
 def size_of_version(rule: RuleVersion | None) -> int:
-    """About how many characters it holds."""
+    """Returns about how many characters a version of a rule holds."""
     if rule is None:
         return 0
     texts = rule["text"], rule["_template"], rule["code"], rule["readings"]
@@ -129,6 +130,7 @@ def size_of_version(rule: RuleVersion | None) -> int:
 
 
 def preview_close(game: Game, slug: str, work: Work | None = None) -> ClosePreview:
+    """Closes a vote in a sandbox, and returns how it ended."""
     if words := sealing_words(game.state, slug):
         return ClosePreview("sealed", {}, [Line(words)])
     deadline = close_of(game, slug)
@@ -152,7 +154,7 @@ def would_accept(game: Game, move: Move, work: Work | None = None) -> bool:
 
 
 def yet_to_vote(game: Game, slug: str, work: Work | None = None) -> list[str]:
-    """The players who have not voted on a proposal, and whose vote the rules would take.
+    """Returns the players who have not voted on a proposal, and whose vote the rules would take.
 
     If asking the rules about each of them costs too much, the rest are given the last one's answer.
     """

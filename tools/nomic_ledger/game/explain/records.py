@@ -34,13 +34,13 @@ BLANK: tuple[Stored, ...] = (None, "", {}, [])
 
 
 def field_named(state: State, owner: Owner, name: str) -> StoredField:
-    """A field's declaration, even if it has been retired. One that the engine keeps gets a plain one."""
+    """Returns a field's declaration, even if it is retired. A field of the engine's gets a plain one."""
     declared = state["_fields"][owner].get(name) or state["_retired"].get(f"{owner}.{name}")
     return declared or {"kind": {"type": "text"}, "rule": 0, "label": capitalized(name_in_words(name))}
 
 
 def key_in_words(key: str | int) -> str:
-    """A table's key, or a list's place counted from 1."""
+    """Returns a table's key, or a list's place counted from 1."""
     return str(key + 1) if isinstance(key, int) else one_line(clipped(key, 80))
 
 
@@ -49,14 +49,14 @@ def part_label(field: StoredField, name: str) -> str:
 
 
 def record_title(field: StoredField, key: str, item: Stored = None) -> str:
-    """As in "Case 2"."""
+    """Returns a record's title, such as "Case 2"."""
     if "each" in field:
         return _filled(field["each"], key, item)
     return f"No. {key}" if key.isascii() and key.isdecimal() else key_in_words(key)
 
 
 def record_summary(field: StoredField, key: str, item: Stored) -> str:
-    """One line: as the rule words it, or else the record's first few parts."""
+    """Returns a record in one line: as the rule words it, or else its first few parts."""
     if not is_table(item):
         return value_in_words(item)
     return _filled(field["summary"], key, item) if "summary" in field else _parts_in_words(field, item)
@@ -93,7 +93,7 @@ class _Write(NamedTuple):
 def field_change(
     effect: Effect, state: State, owner: Owner, holder: str = "", is_first: bool = False
 ) -> Iterator[str]:
-    """Sentences for an effect on a field, or within one.
+    """Yields the sentences for an effect on a field, or within one.
 
     `holder` names the player or proposal that has the field. If `is_first`, the old value goes unsaid.
     """
@@ -117,7 +117,7 @@ def field_change(
 
 
 def keys_changed(effect: Effect) -> Iterator[tuple[str, Effect]]:
-    """The key of each record that a change to a field of the game's touches, with the change to that one.
+    """Splits an effect on a field of the game's by record, and yields each one's key and effect.
 
     A list's keys are its places, counted from 1.
     """
@@ -131,7 +131,7 @@ def keys_changed(effect: Effect) -> Iterator[tuple[str, Effect]]:
 
 
 def _smallest(write: _Write, is_grid: bool = False) -> Iterator[_Write]:
-    """A table or a grid that is replaced whole, as the changes to its entries."""
+    """Splits the replacement of a whole table or grid into the changes to its entries."""
     old, new = write.old, write.new
     if is_grid and isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         old, new = dict(enumerate(old)), dict(enumerate(new))
@@ -174,7 +174,7 @@ class _Wording(NamedTuple):
         return f"In {self.name}, row {keys[0]} {change}" if keys else f"{self.name} {change}"
 
     def _has_title(self, item: Stored) -> bool:
-        """A later change does not hold the whole record, so a title that needs its parts cannot be made."""
+        """Returns whether a record's title can be made. Without the record, it may use only the key."""
         pattern = self.field.get("each")
         return pattern is not None and (item is not None or set(PART.findall(pattern)) <= {"key"})
 
@@ -187,13 +187,13 @@ class _Wording(NamedTuple):
         return self._part(key)
 
     def _part(self, key: str | int) -> str:
-        """In quotation marks, since a key or a label may be a handle, a noun or neither."""
+        """Names a part of a record, in quotation marks, as a key may be a handle, a noun or neither."""
         if isinstance(key, int) or (key.isascii() and key.isdecimal()):
             return f"item {key_in_words(key)}"
         return f"“{self.field.get('labels', {}).get(key) or name_in_words(key_in_words(key))}”"
 
     def _place(self, keys: Location) -> str:
-        """As in "“votes” of Case 2", or "“votes” of entry 2 of Judgements"."""
+        """Names a place in the field, as in "“votes” of Case 2" or "“votes” of entry 2 of Judgements"."""
         names = [*map(self._part, reversed(keys[1:])), *map(self._entry, keys[:1])]
         is_enough = bool(keys) and self._has_title(None) and self.name == self.field["label"]
         return " of ".join(names if is_enough else [*names, self.name])

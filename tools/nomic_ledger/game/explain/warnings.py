@@ -25,7 +25,10 @@ WRITE = re.compile(r"\s*(?P<target>[\w.]+?)(?:\[[^=]{0,100}\])?(?:\s*[-+]?=(?!=)
 
 
 def warnings_about(game: Game, changes: list[Change], made: list[RuleChange], hidden: list[str]) -> list[str]:
-    """`made` is what the changes would do to rules, and `hidden` names the fields that would be hidden."""
+    """Returns the warnings about a proposal's changes.
+
+    `made` is what the changes would do to rules, and `hidden` names the fields that would be hidden.
+    """
     found = chain(
         (warning for change in changes for warning in _about_code(game, change, hidden)),
         (warning for change in changes for warning in _about_amendment(game, change)),
@@ -53,7 +56,7 @@ def _about_code(game: Game, change: Change, hidden: list[str]) -> Iterator[str]:
 
 
 def _first_change_of_rules(code: str) -> int | None:
-    """The first line that uses `change` for anything but a player's or the game's values."""
+    """Returns the first line that uses `change` for anything but a player's or the game's values."""
     if "change" not in compiled(code, "The code").free_names:
         return None
     nodes = list(ast.walk(ast.parse(code)))
@@ -64,7 +67,7 @@ def _first_change_of_rules(code: str) -> int | None:
 
 
 def _draws_into(code: str, fields: Iterable[str]) -> Iterator[tuple[str, int]]:
-    """The lines that put a draw in one of the fields, directly or by way of a variable."""
+    """Yields the lines that put a draw in one of the fields, directly or by way of a variable."""
     drawn, names = {"draw", "roll"}, set(fields)
     for number, line in enumerate(code.split("\n"), start=1):
         write = WRITE.match(line)
@@ -96,7 +99,7 @@ def _about_amendment(game: Game, change: Change) -> Iterator[str]:
 
 
 def _about_placeholders(change: RuleChange) -> Iterator[str]:
-    """New words in braces that look like a setting's place, and that no setting fills."""
+    """Warns of new words in braces that look like a setting's place, and that no setting fills."""
     if change.after is None:
         return
     settings, old_text = change.after["settings"], change.before["_template"] if change.before else ""

@@ -67,7 +67,7 @@ def draws_in(effects: Iterable[Effect]) -> bool:
 
 
 def describe(effects: Iterable[Effect], state: State, preview: bool = False) -> list[Line]:
-    """The effects that a reader cares about. A preview stops at the first draw.
+    """Returns a line for each effect that a reader cares about. A preview stops at the first draw.
 
     A very long account is cut, with a mark, but still gives any count, result and win.
     """
@@ -136,7 +136,7 @@ class _Account:
         return _game_event(effect, self.state)
 
     def _remark(self, effect: Effect) -> Iterator[str]:
-        """Each remark once, with every voter of whom it was made."""
+        """Yields a remark the first time that it is met, with every voter of whom it was made."""
         if self.remarked is None:
             self.remarked = {}
             for remark in remarks_in(self.effects):
@@ -166,6 +166,7 @@ class _Account:
 
 
 def _game_event(effect: Effect, state: State) -> Iterator[str]:
+    """Yields the sentence for a win, a deadline, a wait, a box, a round, a pause or a retired field."""
     path, is_removal = path_of(effect), op_of(effect) == "del"
     is_new = len(path) == 2 and not had_value(effect)
     if path[0] == "winners":
@@ -198,7 +199,7 @@ def _game_event(effect: Effect, state: State) -> Iterator[str]:
 
 
 def _act_change(effect: Effect, state: State, is_new: bool) -> Iterator[str]:
-    """The rule that a new act cites. What it changes has lines of its own, or is spelt out while it waits."""
+    """Yields the rule that a new act cites, and the terms of an act that begins to wait."""
     _, number, *keys = path_of(effect)
     if not keys and (rule := value_of(effect)["rule"]) is not None:
         yield f"It cites Rule {rule}."
@@ -208,6 +209,7 @@ def _act_change(effect: Effect, state: State, is_new: bool) -> Iterator[str]:
 
 
 def rule_change_in_words(change: RuleChange) -> str:
+    """Returns one sentence for an enactment, an amendment or a repeal."""
     before, after = change.before, change.after
     recipe = after and after.get("_house_rule")
     is_new_recipe = recipe and not (before and before.get("_house_rule") == recipe)

@@ -72,7 +72,10 @@ def _read(game: Game, parts: dict[str, Any], repairing: bool) -> Change:
 
 
 def _change_as_a_rule(game: Game, parts: dict[str, Any]) -> bool:
-    """A refusal voids the move whose own function asked for the change. Anywhere else it gives False."""
+    """Makes a change that a rule's function asked for, and returns whether it was made.
+
+    If a move's own function asked for it, a refusal voids the move.
+    """
     caller = game.calls[-1]
     rule, point = rule_record(game, caller.rule), game.savepoint()
     try:

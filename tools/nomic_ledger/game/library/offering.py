@@ -15,7 +15,7 @@ class Shelf:
         self.functions: dict[str, Callable[..., Any]] = {}
 
     def offer(self, steps: int) -> Callable[[Offered], Offered]:
-        """Offer a function of the game, for use in play, at a flat cost on top of what it charges."""
+        """Offers a function of the game, for use in play, at a flat cost on top of what it charges."""
 
         def register(function: Offered) -> Offered:
             name = function.__name__.removeprefix("_")

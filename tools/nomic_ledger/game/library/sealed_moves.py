@@ -21,7 +21,7 @@ shelf = Shelf()
 
 
 def _open_inputs(game: Game, move: str, given: dict[str, Any]) -> dict[str, Stored]:
-    """The inputs that tell a box from the move's others, as a move would store them."""
+    """Returns the inputs that tell a box from the move's others, as a move would store them."""
     offer = offer_of(game, move)
     if offer is None or move in ("join", "propose", "revise"):
         raise Unfit(f"{quoted(move)} is not a move that can be sealed.")
@@ -33,7 +33,7 @@ def _open_inputs(game: Game, move: str, given: dict[str, Any]) -> dict[str, Stor
 
 
 def _require_maker(game: Game, box: Box) -> None:
-    """While its rule is in force, only that rule or a repair may open or replace a box."""
+    """Raises unless the box's own rule or a repair is acting, or that rule is no longer in force."""
     amending = game.step.amending
     maker = None if box["rule"] is None else present_number(game.state, box["rule"])
     is_allowed = amending.is_repair if amending else game.acting_rule == maker

@@ -74,7 +74,7 @@ def _schedule(game: Game, event: Any, at: Any, /, **given: Any) -> None:
 
 
 def _is_a_coming_midnight(game: Game, time: str) -> bool:
-    """Otherwise a daily rule would fault if it were adopted in the last hour of a day."""
+    """Returns whether a time is a midnight still to come. A daily rule may be adopted just before one."""
     return time > game.now and time == start_of("day", time)
 
 

@@ -37,12 +37,12 @@ def path_of(effect: Effect) -> Location:
 
 
 def value_of(effect: Effect) -> Stored:
-    """The new value, or a note's text. None for a removal."""
+    """Returns the new value, or a note's text. None for a removal."""
     return effect[2]
 
 
 def rule_of(effect: Effect) -> int | None:
-    """The rule that caused it. None for a repair, and for the engine's own bookkeeping."""
+    """Returns the rule that caused an effect. None for a repair, and for the engine's own bookkeeping."""
     rule: int | None = effect[3]
     return rule
 
@@ -52,12 +52,12 @@ def had_value(effect: Effect) -> bool:
 
 
 def old_value_of(effect: Effect) -> Stored:
-    """What it replaced or removed. None if there was nothing."""
+    """Returns what an effect replaced or removed, or None if there was nothing."""
     return effect[4] if len(effect) > 4 else None
 
 
 def without_wording(effects: Iterable[Effect]) -> list[Effect]:
-    """What two runs of the same step must agree on."""
+    """Returns the effects without notes and messages: what two runs of one step must agree on."""
     return [effect for effect in effects if effect[0] not in ("note", "tell")]
 
 
@@ -66,12 +66,12 @@ def is_note(effect: Effect, kind: str) -> bool:
 
 
 def headline_of(effects: Iterable[Effect]) -> str | None:
-    """How the rules say that a step reads. Of several, the first holds."""
+    """Returns the headline that the rules gave a step. Of several, the first holds."""
     return next((value_of(effect) for effect in effects if is_note(effect, HEADLINE)), None)
 
 
 def with_reasons(effects: Iterable[Effect]) -> Iterator[tuple[Effect, str | None]]:
-    """Each effect with the reason that its rule gave for it, and without the notes that held the reasons."""
+    """Yields each effect with the reason that its rule gave for it, and drops the notes that held those."""
     reason, left = None, 0
     for effect in effects:
         if effect[0] == "note" and effect[1][:1] == [REASON]:
@@ -102,7 +102,7 @@ class RuleChange(NamedTuple):
 
 
 def rule_changes_in(effects: Iterable[Effect]) -> list[RuleChange]:
-    """The enactments, amendments and repeals among some effects.
+    """Returns the enactments, amendments and repeals among some effects.
 
     A renumbering is recorded as its entry in `_renumbered`, the old number's removal, and the new one's
     arrival. Here those are one change.

@@ -89,3 +89,13 @@ class Entry(TypedDict):
     body_hash: NotRequired[str]
     hash: NotRequired[str]
     body: NotRequired[str]
+
+
+def move_kind(entry: Entry) -> str | None:
+    """Returns the name of an entry's move, accepted or void. None if it records no move."""
+    return entry["move"]["kind"] if "move" in entry else None
+
+
+def accepted_move(entry: Entry) -> str | None:
+    """Returns the name of an entry's move, unless it was void."""
+    return None if entry.get("void") else move_kind(entry)

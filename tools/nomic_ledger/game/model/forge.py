@@ -6,7 +6,7 @@ MergeSetting: TypeAlias = Literal["none", "votes", "moves"]
 
 
 class ForgeSettings(TypedDict, total=False):
-    """Empty until the game is attached."""
+    """What a game knows of its forge. It is empty until the game is attached."""
 
     kind: str
     web: str
@@ -30,7 +30,7 @@ class PushReceipt(TypedDict):
 
 
 class Entered(TypedDict, total=False):
-    """Only where the sender entered the move for a player who has no account."""
+    """The keys that a receipt has if its sender entered the move for a player with no account."""
 
     clerk: bool
     source: str  # a link to where the player made it
@@ -91,7 +91,7 @@ def is_post(receipt: Receipt | None) -> TypeGuard[PostReceipt]:
 
 
 def is_sent_pull(receipt: Receipt | None) -> bool:
-    """Whether a vote was read from its pull request, to count from when it was sent."""
+    """Returns whether a vote was read from its pull request, to count from when it was sent."""
     return is_post(receipt) and "head" in receipt
 
 
@@ -100,24 +100,24 @@ def came_by_pull(receipt: Receipt | None) -> bool:
 
 
 def is_commit(receipt: Receipt | None) -> TypeGuard[PushReceipt | MergeReceipt]:
-    """Whether the move came in a commit, merged or pushed."""
+    """Returns whether the move came in a commit, merged or pushed."""
     return receipt is not None and not is_post(receipt)
 
 
 def is_everyday(kind: str, names_proposal: bool) -> bool:
-    """Whether `merge: votes` lets a move through: a vote, an act, or a step in a proposal's procedure."""
+    """Returns whether `merge: votes` lets a move through: a vote, an act, or a step of a proposal."""
     if kind in ("vote", "ballot", "act", "agree", "undo"):
         return True
     return names_proposal and kind not in ("propose", "revise")
 
 
 def is_clerk(settings: ForgeSettings, account: int) -> bool:
-    """Every maintainer is one."""
+    """Returns whether an account may enter moves for others. Every maintainer may."""
     return str(account) in settings["maintainers"] or str(account) in settings.get("clerks", {})
 
 
 def clerk_of(receipt: Receipt | None) -> str | None:
-    """The login of whoever entered a move for its player."""
+    """Returns the login of whoever entered a move for its player."""
     return receipt["login"] if (is_merge(receipt) or is_post(receipt)) and receipt.get("clerk") else None
 
 
@@ -130,7 +130,7 @@ def takes_comments(settings: ForgeSettings) -> bool:
 
 
 def salt_of(receipt: Receipt) -> str:
-    """What an accepted move mixes into the draws. Its mover can neither choose nor guess it."""
+    """Returns what an accepted move mixes into the draws. Its mover can neither choose nor guess it."""
     if is_post(receipt):
         return receipt["salt"]
     assert is_commit(receipt)
@@ -138,7 +138,7 @@ def salt_of(receipt: Receipt) -> str:
 
 
 def commit_of(receipt: Receipt) -> str:
-    """The commit up to which the ledger accounts for the branch, once it holds this receipt."""
+    """Returns the commit up to which the ledger accounts for the branch, once it holds this receipt."""
     return receipt["after"] if is_post(receipt) else salt_of(receipt).partition("@")[0]
 
 
@@ -147,7 +147,7 @@ def account_of(receipt: Receipt) -> int | None:
 
 
 def thread_of(receipt: Receipt | None) -> int | None:
-    """The number of the pull request or issue in which a move was sent."""
+    """Returns the number of the pull request or issue in which a move was sent."""
     if is_merge(receipt):
         return receipt["pull"]
     return receipt["thread"] if is_post(receipt) else None

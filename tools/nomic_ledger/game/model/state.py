@@ -241,12 +241,14 @@ class DailyUse(TypedDict):
 
 
 class Moved(TypedDict):
+    """What a game that was played elsewhere first brings with it."""
+
     next_proposal: int
     logins: dict[str, str]  # by handle
 
 
 class About(TypedDict, total=False):
-    """Empty only while the game is being founded."""
+    """Facts about the game as a whole. It is empty only while the game is being founded."""
 
     name: str
     ruleset: str
@@ -339,7 +341,7 @@ def empty_state() -> State:
 
 
 def fields_of(record: PlayerState | ProposalState | RuleVersion | Change) -> dict[str, Stored]:
-    """The same record, for reading and writing the fields that the rules have named."""
+    """Returns the same record as a plain dict, for the fields that the rules have named."""
     return cast(dict[str, Stored], record)
 
 

@@ -29,11 +29,12 @@ SHARE_OF_AN_ENTRY = 0.9  # the rest is for what a close has still to record
 
 
 def apply_all(game: Game, changes: list[Change], slug: str | None) -> None:
-    """Apply a proposal's changes, or a repair's. A refusal takes them all back, and is raised."""
+    """Applies a proposal's changes, or with no slug a repair's. A refusal takes all back, and is raised."""
     apply_as(game, changes, Amending(len(game.calls), proposal=slug))
 
 
 def apply_as(game: Game, changes: list[Change], amending: Amending) -> None:
+    """Applies changes, all or none. But for a repair, it then starts the new rules and checks the result."""
     point = game.savepoint()
     # What permits a move does not permit the changes that it sets off.
     step = game.step._replace(permitted_by=())
@@ -64,6 +65,7 @@ def _changed_rules(game: Game, amending: Amending) -> list[Rule]:
 
 
 def apply_one(game: Game, change: Change) -> None:
+    """Applies one change of the list that is being applied."""
     amending = _amending(game)
     amending.count += 1
     if amending.count > 2 * MAX_CHANGES:
@@ -81,7 +83,7 @@ def apply_one(game: Game, change: Change) -> None:
 
 
 def _reason_for(game: Game, change: Change) -> str | None:
-    """A value that a proposal changes is recorded under the rule that applies it, so say who did."""
+    """Returns "by proposal 7" for a change of values, whose effects name only the rule that applies it."""
     slug = _amending(game).proposal
     if slug is None or game.is_imagining:
         return None
@@ -95,7 +97,7 @@ def _amending(game: Game) -> Amending:
 
 
 def _put_rule(game: Game, old: int, new: int, before: RuleVersion | None, after: RuleVersion | None) -> None:
-    """Replace the rule under one number by its next version under another, if the rules allow it."""
+    """Replaces the rule under one number by its next version under another, if the rules allow it."""
     if (amender := amender_of(game)) is not None:
         versions = {"before": before and Rule(game, old, before), "after": after and Rule(game, new, after)}
         _check_change(game, {"proposal": amender, **versions})

@@ -12,8 +12,8 @@ from nomic_ledger.game.state.limits import BLUNDER_STEPS, MAX_ENTRY_SIZE, MAX_NE
 from nomic_ledger.language import Fault, Misuse, Named
 
 CALL_STEPS = 20
-MAX_PRECEDENCE_DEPTH = 2
-RATION = 8  # a function gets one part in this many of the steps that are left
+MAX_PRECEDENCE_DEPTH = 2  # of asking which prevails among the rules that say which prevails
+RATION = 8  # when a move is made again, each function gets one part in this many of the steps left
 Given = Mapping[str, Any]  # the values that a function may name
 
 
@@ -34,7 +34,7 @@ def fault_in(handler: Handler, message: str) -> Fault:
 
 
 def invoke(game: Game, handler: Handler, given: Given) -> Any:
-    """Call a rule's function with those of the given values that it names."""
+    """Calls a rule's function with those of the given values that it names."""
     function = handler.function
     arguments: list[Any] = []
     for name in function.code.params:
@@ -61,9 +61,9 @@ def invoke(game: Game, handler: Handler, given: Given) -> Any:
 
 
 def attempt(game: Game, handler: Handler, given: Given) -> Any:
-    """Call a function that the step can do without. Gives its result, or an Objection.
+    """Calls a function that the step can do without, and returns its result or an Objection.
 
-    One that objects is taken back. One that is overruled on the way is taken back too, and gives None.
+    What it did is taken back if it objects, or is overruled on the way. In that case the result is None.
     """
     step, meter = game.step, game.step.meter
     if step.acting is not game.book and _has_lost_a_field(game, handler):
@@ -90,19 +90,20 @@ def attempt(game: Game, handler: Handler, given: Given) -> Any:
 
 
 def _steps_held_back(step: Step, handler: Handler) -> int:
-    """What a function may not use, where an endless loop could starve the rule that would overrule it."""
+    """Returns the steps that a function may not use, so that its endless loop cannot starve other rules."""
     left = step.meter.left
     allowed = left // RATION if step.rations_steps else left
     return left - (min(allowed, PRECEDENCE_STEPS) if handler.topic == "precedence" else allowed)
 
 
 def _has_lost_a_field(game: Game, handler: Handler) -> bool:
-    """Whether its rule was repealed earlier in this step, and a field that it declared was retired."""
+    """Returns whether this step has repealed a function's rule, and retired a field that it declared."""
     module = game.step.acting.modules.get(handler.rule)
     return bool(module and any(name not in game.book.fields[owner] for owner, name in module.fields))
 
 
 def require_room(game: Game, share: float = 1) -> None:
+    """Overrules what is running if the step's effects no longer fit a ledger entry, or a share of one."""
     if not game.store.fits(game.step.first_effect, MAX_ENTRY_SIZE * share):
         limit = f"{int(MAX_ENTRY_SIZE * share):,} characters"
         raise Overruled(f"This would record more than {limit} in one step.", "Do less at a time.")
@@ -116,7 +117,7 @@ def _carry_on_after(game: Game, rule: int, error: Refusal | Fault, outcome: str)
 
 
 def uphold(game: Game, objection: Objection, opponents: Sequence[int]) -> None:
-    """Raise an objection, unless one of the rules that hold otherwise prevails over it."""
+    """Raises an objection, unless one of the rules that hold otherwise prevails over it."""
     rule, error = objection
     victor = next((other for other in dict.fromkeys(opponents) if prevails(game, other, rule)), None)
     if victor is None:
@@ -126,7 +127,7 @@ def uphold(game: Game, objection: Objection, opponents: Sequence[int]) -> None:
 
 
 def react(game: Game, handler: Handler, given: Given) -> None:
-    """Call a function that responds to what has happened. It cannot stop what a prevailing rule permits."""
+    """Calls a function that responds to an event. It cannot stop what a prevailing rule permits."""
     result = attempt(game, handler, given)
     if type(result) is Objection:
         uphold(game, result, game.step.permitted_by)
@@ -138,7 +139,7 @@ def announce(game: Game, event: str, given: Given) -> None:
 
 
 def ask(game: Game, question: str, given: Given, depth: int = 0) -> RuleAnswer | None:
-    """The answer that holds, or None if every rule is silent."""
+    """Asks the rules a question. Returns the answer that holds, or None if every rule is silent."""
     answers, objections = [], []
     for handler in game.step.acting.answer.get(question, ()):
         result = attempt(game, handler, given)
@@ -165,7 +166,7 @@ def run_checks(
     objected: Sequence[Objection] = (),
     permitted: Sequence[int] = (),
 ) -> tuple[int, ...]:
-    """Raise the refusal of a rule that forbids an action, unless one that permits it prevails.
+    """Raises the refusal of a rule that forbids an action, unless one that permits it prevails.
 
     Some rules may have objected or permitted already. Returns all those that expressly permit it.
     """
@@ -191,7 +192,7 @@ def run_checks(
 
 
 def prevailing(game: Game, answers: Sequence[RuleAnswer], depth: int = 0) -> RuleAnswer:
-    """The answer that holds among several."""
+    """Returns the answer that holds among several."""
     best = answers[0]
     if all(_agree(best.value, other.value) for other in answers[1:]):
         return best
@@ -209,12 +210,12 @@ def prevailing(game: Game, answers: Sequence[RuleAnswer], depth: int = 0) -> Rul
 
 
 def prevails(game: Game, rule: int, over: int) -> bool:
-    """Whether one rule takes precedence over another."""
+    """Returns whether one rule takes precedence over another."""
     return rule != over and _precedence(game, rule, over, 0)[0] == rule
 
 
 def _precedence(game: Game, first: int, second: int, depth: int) -> tuple[int, int | None]:
-    """Which of two rules prevails, and the rule that says so. That too can be in dispute."""
+    """Returns which of two rules prevails, and the rule that says so. That too can be in dispute."""
     if first == second or depth > MAX_PRECEDENCE_DEPTH:
         # Each claims to say what prevails. The older holds, or any new rule could put itself above all.
         return min(first, second, key=game.step.acting.first_number), None

@@ -21,7 +21,10 @@ LATER = "later"  # an answer to "adopt": the proposal stays open until a rule cl
 
 
 def close(game: Game, slug: str) -> None:
-    """Every stage runs under the rules as they stood at the start, and the standing rules follow each."""
+    """Counts and decides a vote, under the rules that the step began with.
+
+    The standing rules run after each stage.
+    """
     record = game.state["proposals"][slug]
     given: dict[str, Any] = {"proposal": Proposal(game, slug)}
     with game.within(game.step._replace(closing=slug)):
@@ -61,7 +64,7 @@ def _totals(game: Game, slug: str) -> dict[str, int | Fraction]:
 
 
 def _record_tally(game: Game, slug: str, totals: dict[str, int | Fraction]) -> list[Any]:
-    """Gives the totals in favour and against, as rule code sees them."""
+    """Stores the totals, and returns those in favour and against as rule code sees them."""
     game.store.set(["proposals", slug, "tally"], to_stored(totals, game.meter))
     sides = game.step.acting.sides
     return [view_of(game, to_stored(totals[side], game.meter), None) for side in sides] or [0, 0]
@@ -97,7 +100,7 @@ def _wrong_answer(game: Game, question: str, answer: RuleAnswer, message: str) -
 
 
 def give_effect(game: Game, slug: str) -> bool:
-    """Apply the changes of the proposal that is being adopted, or record why they cannot apply."""
+    """Applies the changes of the proposal that is being adopted, or records why they cannot apply."""
     record = game.state["proposals"][slug]
     if "applied" in record:
         return record["applied"]
@@ -116,7 +119,7 @@ def give_effect(game: Game, slug: str) -> bool:
 
 
 def why_not(refusal: Refusal) -> str:
-    """Why a list of changes could not apply."""
+    """Returns why a list of changes could not apply."""
     where = "" if refusal.change is None else f"Change {refusal.change + 1} cannot apply. "
     return f"{where}{refusal} {refusal.remedy}".rstrip()
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from nomic_ledger.game.api.records import Proposal
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.effects import Location
+from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.model.state import Deadline, Status, Stored
 from nomic_ledger.game.play.calling import announce
 from nomic_ledger.game.play.expecting import end_waits
@@ -18,13 +19,18 @@ OPENS = "voting opens"
 CLOSES = "voting closes"
 
 
+def is_close(entry: Entry) -> bool:
+    """Returns whether an entry records the close of a vote."""
+    return "deadline" in entry and entry["deadline"]["event"] == CLOSES
+
+
 def clock_resumes(game: Game) -> str:
-    """The time from which periods run: now, or the end of a pause."""
+    """Returns the time from which periods run: now, or the end of a pause."""
     return max(game.now, game.state["_about"].get("paused_until", ""))
 
 
 def due_time(game: Game, time: str) -> str:
-    """When something that is set for a time really comes: not in the past, and not within a pause."""
+    """Returns when something that is set for a time really comes: not in the past, nor within a pause."""
     return game.now if time <= game.now else max(time, clock_resumes(game))
 
 
@@ -50,12 +56,12 @@ def _schedule_stage(game: Game, event: str, at: str, slug: str) -> None:
 
 
 def next_deadline(game: Game) -> tuple[str, Deadline] | None:
-    """The id and details of the earliest; of equals, the one that was set first."""
+    """Returns the id and details of the earliest deadline; of equals, the one that was set first."""
     return min(game.state["_deadlines"].items(), key=lambda item: item[1]["at"], default=None)
 
 
 def due_deadline(game: Game, until: str) -> tuple[str, Deadline] | None:
-    """The next deadline, if it comes by then. None comes while an earlier one waits for its key."""
+    """Returns the next deadline, if it comes by then. None comes while an earlier one waits for its key."""
     due = next_deadline(game)
     if due is None or due[1]["at"] > until or (awaits_a_key(game.state) and not game.is_imagining):
         return None
@@ -86,7 +92,7 @@ def cancel_deadlines(game: Game, slug: str) -> None:
 
 
 def open_voting(game: Game, slug: str, at: str, certain: bool = True) -> None:
-    """Open a pending proposal at a time. If it may yet open sooner, `opens` stays unknown."""
+    """Opens a pending proposal at a time. If it may yet open sooner, `opens` stays unknown."""
     proposal = game.state["proposals"][slug]
     if proposal["status"] != "pending":
         raise Unfit(f"Proposal {proposal['number']} is {proposal['status']}, so its voting cannot open.")
@@ -101,7 +107,7 @@ def open_voting(game: Game, slug: str, at: str, certain: bool = True) -> None:
 
 
 def close_voting(game: Game, slug: str, at: str) -> None:
-    """Set when a vote closes. Even a close that is due now is a step of its own, after this one."""
+    """Sets when a vote closes. Even a close that is due now is a step of its own, after this one."""
     proposal = game.state["proposals"][slug]
     if proposal["status"] != "open" or game.step.closing == slug:
         raise Unfit(f"Proposal {proposal['number']} is not open, so its voting cannot close.")
@@ -111,6 +117,7 @@ def close_voting(game: Game, slug: str, at: str) -> None:
 
 
 def decide(game: Game, slug: str, status: Status) -> None:
+    """Gives a proposal its final status, and drops its deadlines, boxes and waits."""
     cancel_deadlines(game, slug)
     game.store.set(["proposals", slug, "status"], status)
     if slug in game.state["_undecided"]:
@@ -121,6 +128,7 @@ def decide(game: Game, slug: str, status: Status) -> None:
 
 
 def retry_stuck(game: Game) -> None:
+    """Sets again every deadline that faulted, and reopens the votes that were stuck."""
     while game.state["_stuck"]:
         deadline = game.state["_stuck"][0]
         game.store.delete(["_stuck", 0])
@@ -131,7 +139,7 @@ def retry_stuck(game: Game) -> None:
 
 
 def pause(game: Game, until: str) -> None:
-    """Stop the clock until a time, or cut a pause short. Every deadline keeps the time that it had left."""
+    """Stops the clock until a time, or cuts a pause short. Every deadline keeps the time that it had left."""
     seconds = seconds_between(clock_resumes(game), until)
 
     def postpone(path: Location) -> None:

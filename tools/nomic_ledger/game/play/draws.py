@@ -11,6 +11,7 @@ DIE_STEPS = 100
 
 
 def draw_index(game: Game, options: int) -> int:
+    """Makes the next draw, and returns a number from 0 to `options` - 1."""
     game.draws_made += 1
     draws = game.state["_draws"]
     count = draws["count"] + 1
@@ -23,13 +24,13 @@ def draw_index(game: Game, options: int) -> int:
 
 
 def mix_salt(game: Game, salt: str) -> None:
-    """Mix what an accepted move's receipt gives into every later draw."""
+    """Mixes what an accepted move's receipt gives into every later draw."""
     mixed = sha256(f"{game.state['_draws']['salt']}:{salt}".encode()).hexdigest()[:32]
     game.store.set(["_draws", "salt"], mixed)
 
 
 def note_draw(game: Game, words: str, draws: int = 1) -> None:
-    """Say what the last few draws gave."""
+    """Says what the last few draws gave."""
     last = game.state["_draws"]["count"]
     which = f"Draw {last}" if draws == 1 else f"Draws {last - draws + 1} to {last}"
     game.store.words_said += NOTE_FRAME + len(words)
@@ -37,7 +38,7 @@ def note_draw(game: Game, words: str, draws: int = 1) -> None:
 
 
 def roll(game: Game, dice: Dice) -> int:
-    """Roll dice in the open, with one draw for each die."""
+    """Rolls dice in the open, with one draw for each die."""
     game.meter.charge(DIE_STEPS * dice.size)
     faces = [(sign, draw_index(game, sides) + 1) for sign, sides in dice.each]
     total = dice.bonus + sum(sign * face for sign, face in faces)

@@ -11,7 +11,7 @@ from nomic_ledger.moves import Raw
 
 
 def expect(game: Game, player: str, move: str, inputs: dict[str, Raw], by: str | None) -> None:
-    """Wait for a move. If the game is waiting for just that already, only its time changes."""
+    """Waits for a move. If the game is waiting for just that already, only its time changes."""
     expected = game.state["_expected"]
     game.meter.charge(len(expected))
     for key, each in expected.items():
@@ -25,6 +25,7 @@ def expect(game: Game, player: str, move: str, inputs: dict[str, Raw], by: str |
 
 
 def end_waits(game: Game, is_over: Callable[[Expectation], bool]) -> None:
+    """Stops waiting for each move for which `is_over` holds."""
     if expected := game.state["_expected"]:
         game.meter.charge(len(expected))
         for key in [key for key, each in expected.items() if is_over(each)]:

@@ -14,7 +14,7 @@ from nomic_ledger.game.state.values import stored_size
 
 
 def declare_field(game: Game, owner: Owner, name: str, field: Field) -> None:
-    """Record a field's declaration. A new field gets its first values."""
+    """Records a field's declaration. A new field gets its first values."""
     declared = game.state["_fields"]
     if before := declared[owner].get(name):
         if not _holds_the_same(was := Kind.from_json(before["kind"]), field.kind):
@@ -31,12 +31,15 @@ def declare_field(game: Game, owner: Owner, name: str, field: Field) -> None:
 
 
 def _holds_the_same(old: Kind | None, new: Kind | None) -> bool:
-    """Whether all that was stored as one kind has the other's type."""
+    """Returns whether all that was stored as one kind has the other's type."""
     return new is None or (old is not None and old.type == new.type and _holds_the_same(old.item, new.item))
 
 
 def _records_of(game: Game, owner: Owner, proposals: str) -> list[Location]:
-    """The records that hold an owner's fields. `proposals` names the table that lists the proposals meant."""
+    """Returns the paths of the records that hold an owner's fields.
+
+    `proposals` names the table that lists the proposals meant.
+    """
     if owner == "game":
         return [["game"]]
     table = TABLES[owner]
@@ -44,13 +47,13 @@ def _records_of(game: Game, owner: Owner, proposals: str) -> list[Location]:
 
 
 def declarer_of(game: Game, owner: Owner, name: str) -> int | None:
-    """A rule in force that declares a field."""
+    """Returns a rule in force that declares a field, or None."""
     game.meter.charge(len(game.book.modules))
     return next((rule for rule, module in game.book.modules.items() if (owner, name) in module.fields), None)
 
 
 def owner_and_name(game: Game, path: str) -> tuple[Owner, str]:
-    """The field that a name such as "player.coins" stands for."""
+    """Returns the field that a name such as "player.coins" stands for."""
     known = {
         f"{owner}.{name}": (owner, name) for owner, fields in game.book.fields.items() for name in fields
     }
@@ -60,7 +63,7 @@ def owner_and_name(game: Game, path: str) -> tuple[Owner, str]:
 
 
 def retire_field(game: Game, owner: Owner, name: str) -> None:
-    """Take a field and its values out of the game, which frees its name. The ledger keeps its history."""
+    """Takes a field and its values out of the game, which frees its name. The ledger keeps its history."""
     if (rule := declarer_of(game, owner, name)) is not None:
         raise Refusal(f"Rule {rule} still declares {name}.", "Amend or repeal that rule first.")
     field, homes, freed = game.book.fields[owner][name], _records_of(game, owner, "proposals"), 0

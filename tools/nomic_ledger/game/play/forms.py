@@ -90,7 +90,7 @@ ACT_FORMS = (
 
 
 def hand_forms(game: Game) -> dict[str, Form]:
-    """The moves on values that are kept by hand. A rule's own move of the same name comes first."""
+    """Returns the moves on values that are kept by hand, but for any that a rule offers itself."""
     book, found = game.book, {}
     if book.acts_rule is not None:
         free = (form for form in ACT_FORMS if form.name not in book.move)
@@ -107,7 +107,7 @@ def hand_forms(game: Game) -> dict[str, Form]:
 
 
 def offer_of(game: Game, name: str, book: Rulebook | None = None) -> Handler | None:
-    """The rule's function that carries out a move. Where several offer it, precedence picks one."""
+    """Returns the rule's function that makes a move. Where several offer it, precedence picks one."""
     offers = (book or game.book).move.get(name)
     if not offers:
         return None
@@ -118,6 +118,7 @@ def offer_of(game: Game, name: str, book: Rulebook | None = None) -> Handler | N
 
 
 def inputs_of(game: Game, offer: Handler, book: Rulebook | None = None) -> dict[str, Kind]:
+    """Returns all that a rule's move takes: the engine's inputs, its own, and those that rules add."""
     book, name = book or game.book, offer.topic
     if name == "revise":
         propose = offer_of(game, "propose")
@@ -140,12 +141,12 @@ def inputs_of(game: Game, offer: Handler, book: Rulebook | None = None) -> dict[
 
 
 def asked_for(inputs: dict[str, Kind]) -> dict[str, Kind]:
-    """The inputs without those that are both private and optional, which nothing would ever use."""
+    """Returns the inputs without those that are both private and optional, which nothing would ever use."""
     return {name: kind for name, kind in inputs.items() if kind.required or not kind.private}
 
 
 def forms(game: Game) -> dict[str, Form]:
-    """Every move that can be made now, by name: the rules' first."""
+    """Returns every move that can be made now, by name: the rules' first."""
     found = {}
     for name, offers in game.book.move.items():
         with game.sandbox():
@@ -161,7 +162,7 @@ def forms(game: Game) -> dict[str, Form]:
 def fill_in(
     game: Game, name: str, inputs: dict[str, Kind], fields: dict[str, Raw]
 ) -> tuple[Values, list[Refusal]]:
-    """A move's values in stored form, and everything that is wrong with them."""
+    """Returns a move's values in stored form, and everything that is wrong with them."""
     refusals = []
     for key in fields:
         if key not in inputs:

@@ -13,7 +13,7 @@ from nomic_ledger.game.state.lookups import present_number
 
 
 def guard_write(game: Game, path: Location, after: Stored) -> None:
-    """Refuse a proposal's write, or overrule a rule's. A repair may write anything."""
+    """Refuses a proposal's write, or overrules a rule's. A repair may write anything."""
     depth = 1 if path[0] == "game" else 2  # of the field's name in the path
     owner, amending = game.book.guarded.get((path[0], path[depth])), game.step.amending
     if owner is None or (amending and amending.is_repair):
@@ -33,6 +33,7 @@ def guard_write(game: Game, path: Location, after: Stored) -> None:
 def _objection(
     game: Game, owner: Owner, name: str, writer: int | None, path: Location, depth: int, after: Stored
 ) -> Objection | None:
+    """Returns the objection that stands against a write: that of the field's own rule, or of a check."""
     field = game.book.fields[owner].get(name)
     present = None if writer is None else present_number(game.state, writer)
     keeper = game.book.modules.get(field.rule) if field and field.own else None

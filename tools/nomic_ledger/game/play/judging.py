@@ -37,6 +37,8 @@ ENGINE_MOVES = {"repair": repair, "carry-out": carry_out, "redact": redact, "rec
 
 @dataclass
 class Verdict:
+    """What became of a move."""
+
     accepted: bool = False  # a ballot is accepted if any of its votes is
     void: list[list[Problem]] = field(default_factory=list)  # for the move, or for each void vote of a ballot
     fields: dict[str, Raw] | None = None  # what may be published: None unless every key is a known one
@@ -47,7 +49,7 @@ class Verdict:
 
 
 def judge(game: Game, move: Move, is_maintainer: bool = False, is_bot: bool = False) -> Verdict:
-    """Make a move if the rules allow it. If they do not, nothing changes, and the verdict says why."""
+    """Makes a move if the rules allow it. If they do not, nothing changes, and the verdict says why."""
     verdict = _judge_once(game, move, is_maintainer, is_bot)
     if verdict.fault and game.meter.left <= 0 and _may_be_redone(game, move):
         # A rule may permit the move and prevail over the one that ran away, if it gets the steps to say so.
@@ -65,6 +67,7 @@ def _may_be_redone(game: Game, move: Move) -> bool:
 
 
 def _judge_once(game: Game, move: Move, is_maintainer: bool, is_bot: bool) -> Verdict:
+    """Makes a move, or rolls it back and lists what is wrong with it."""
     verdict = Verdict()
     if move.problems:
         is_private = _may_hold_private_input(game, move)
@@ -101,7 +104,7 @@ def _judge_once(game: Game, move: Move, is_maintainer: bool, is_bot: bool) -> Ve
 
 
 def _may_hold_private_input(game: Game, move: Move) -> bool:
-    """Whether a file that could not be read may hold what the ledger must not quote."""
+    """Returns whether a file that could not be read may hold what the ledger must not quote."""
     book, kind = game.book, "vote" if move.kind == "ballot" else move.kind
     names = [kind] if kind in book.move else list(book.move)
     declared = [offer.inputs for name in names for offer in book.move[name]]
@@ -167,7 +170,7 @@ def _make(game: Game, move: Move, is_maintainer: bool, is_bot: bool, verdict: Ve
 
 
 def _objections_to_missing_inputs(game: Game, name: str, refusals: list[Refusal]) -> list[Objection]:
-    """A rule that adds a required input refuses every move without it, so precedence has a say in that."""
+    """Returns an objection for each missing input that a rule added, as precedence may overrule it."""
     if not refusals or name not in game.book.check:
         return []
     missing = [(game.book.takers.get((name, each.key)), each) for each in refusals if each.code == "missing"]
@@ -188,7 +191,7 @@ def _kind_of(game: Game, move: Move) -> str:
 
 
 def _with_proposal(game: Game, move: Move) -> dict[str, Raw]:
-    """A vote's fields, with the proposal that its folder names."""
+    """Returns a vote's fields, with the proposal that its folder names."""
     folder = str(move.proposal)
     if move.fields.get("proposal"):
         with refusing_unfit("proposal"):
@@ -211,6 +214,7 @@ def _not_offered(game: Game, name: str) -> Refusal:
 
 
 def _ballot(game: Game, move: Move, votes: Raw, is_bot: bool, verdict: Verdict) -> None:
+    """Judges each vote of a ballot as a move of its own, and gathers the results in the verdict."""
     if not isinstance(votes, dict) or len(votes) > MAX_BALLOT_VOTES:
         cause = f"votes must pair each proposal, {MAX_BALLOT_VOTES} at most, with a vote."
         raise Refusal(cause, 'Write it as in "votes: {my-proposal: FOR, 12: AGAINST}".', "votes")

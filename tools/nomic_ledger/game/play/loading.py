@@ -16,7 +16,10 @@ from nomic_ledger.language import COMPILING, Fault
 
 
 def load_module(game: Game, number: int, rule: RuleVersion) -> tuple[Declarations, int]:
-    """A rule's declarations, and the steps that they cost. If its code faults, they hold only the fault."""
+    """Runs a rule's top level, and returns its declarations and the steps that they cost.
+
+    If its code faults, the declarations hold only the fault.
+    """
     module = Declarations(number, _source_of(rule))
     for name, kept in rule["keeps"].items():
         kind, label = Kind.from_json(kept["kind"]), kept.get("label", label_of(name))
@@ -41,13 +44,13 @@ def load_modules(game: Game, rules: dict[str, RuleVersion]) -> dict[int, Declara
 
 
 def load_rules(game: Game) -> None:
-    """Open the rules of a stored game. One whose code will not load is left out, so a repair can work."""
+    """Opens the rules of a stored game. One whose code will not load is left out, so a repair can work."""
     game.book = Rulebook(game.state, load_modules(game, game.state["rules"]))
     game.begin(game.now, None)
 
 
 def reload_rule(game: Game, number: int, old_number: int) -> None:
-    """Bring the rulebook up to date after one rule was enacted, amended, renumbered or repealed."""
+    """Brings the rulebook up to date after one rule was enacted, amended, renumbered or repealed."""
     modules, rule, fresh = dict(game.book.modules), game.state["rules"].get(str(number)), []
     if rule is None or number != old_number:
         del modules[old_number]
@@ -65,7 +68,7 @@ def reload_rule(game: Game, number: int, old_number: int) -> None:
 
 
 def record_declarations(game: Game, modules: dict[int, Declarations], fresh: list[int]) -> None:
-    """Make a new rulebook, and record what outlives the fresh rules: their numbering and their fields."""
+    """Makes a new rulebook, and records what outlives the fresh rules: their numbering and their fields."""
     winners = _settle_claims(game, modules)
     prevailing = game.state["_prevailing"]
     for rule in dict.fromkeys(fresh + winners):
@@ -79,7 +82,7 @@ def record_declarations(game: Game, modules: dict[int, Declarations], fresh: lis
 
 
 def _settle_claims(game: Game, modules: dict[int, Declarations]) -> list[int]:
-    """Record whose declaration stands wherever two rules declare one thing. Gives those that newly do."""
+    """Records which rule prevails wherever two declare one thing. Returns those that newly prevail."""
     claimants: dict[str, dict[int, None]] = {}
     for rule in sorted(modules):
         for claim in modules[rule].claims():

@@ -44,7 +44,7 @@ def _apply_repair(game: Game, values: Values) -> Fault | None:
 
 
 def _tell_the_rules(game: Game, enacted: list[int], decided: list[str]) -> Fault | None:
-    """Start the new rules, and raise the repair's events. If the rules fault, that much is taken back."""
+    """Starts the new rules, and raises the repair's events. If the rules fault, that much is taken back."""
     point = game.savepoint()
     try:
         with game.within(game.step._replace(acting=game.book, meter=game.new_meter(STEPS))):

@@ -21,10 +21,10 @@ OFFER_STEPS = 20_000  # a site asks once for each player
 def offered(
     game: Game, move: str, input: str, handle: str, allowance: Meter | None = None
 ) -> dict[str, str] | None:
-    """Each value as a file would give it, with its label or "". None if no rule says.
+    """Returns the values possible for an input, as a file gives them, each with its label or "".
 
-    Where several rules say, only what all of them offer is possible. A rule whose code faults says nothing.
-    The steps that it takes are taken off the allowance.
+    Returns None if no rule says. Where several say, only what all of them offer is possible. A rule whose
+    code faults says nothing. The steps that it takes are taken off the allowance.
     """
     found: dict[str, str] | None = None
     for handler in game.book.offers.get(f"{move}.{input}", ()):
@@ -46,7 +46,7 @@ def offered(
 
 
 def spelt_as_offered(game: Game, move: str, input: str, handle: str, raw: Raw) -> Raw:
-    """What a player typed, with "wood" as "Wood" where that is the only such value on offer."""
+    """Returns what a player typed, with "wood" as "Wood" where that is the only such value on offer."""
     if f"{move}.{input}" not in game.book.offers:
         return raw
     spellings: dict[str, list[str]] = {}

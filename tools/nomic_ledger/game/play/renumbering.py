@@ -15,6 +15,7 @@ HIGHEST_NUMBER = 999_999_999
 
 
 def is_taken(state: State, number: int) -> bool:
+    """Returns whether any rule has, or has ever had, a number."""
     return any(
         str(number) in numbers for numbers in (state["rules"], state["_renumbered"], state["_repealed"])
     )
@@ -28,7 +29,7 @@ def next_rule_number(state: State) -> int:
 
 
 def chosen_number(game: Game, usual: int, before: RuleVersion | None, after: RuleVersion) -> int:
-    """The number that a proposal's change gives a rule: the usual one, unless the rules choose a free one."""
+    """Returns the number that a change gives a rule: the usual one, unless the rules choose a free one."""
     slug = game.step.amending and game.step.amending.proposal
     if not slug:
         return usual
@@ -42,7 +43,7 @@ def chosen_number(game: Game, usual: int, before: RuleVersion | None, after: Rul
 
 
 def follow_new_number(game: Game, old: int, new: int) -> None:
-    """Point scheduled events, waits and the fields that hold rules at a rule's new number."""
+    """Points scheduled events, waits and the fields that hold rules at a rule's new number."""
     state = game.state
     for table in ("_deadlines", "_expected"):
         for key, record in game.store.get([table]).items():

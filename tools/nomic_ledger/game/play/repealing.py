@@ -10,7 +10,7 @@ from nomic_ledger.game.state.lookups import present_number
 
 
 def end_what_repealed_rules_began(game: Game) -> None:
-    """Drop their events, waits, boxes and pause. A proposal's opening, close and sealed votes stand.
+    """Drops the events, waits, boxes and pause of repealed rules. Votes and their seals go on.
 
     It runs at a repeal, and again as the step ends, since a repealed rule's code runs until then.
     """

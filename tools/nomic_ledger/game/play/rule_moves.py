@@ -45,7 +45,7 @@ def make_rule_move(
     box: str | None,
     objected: Sequence[Objection],
 ) -> str | None:
-    """Make a move whose values are well formed. Returns the proposal that it concerns.
+    """Makes a move whose values are well formed. Returns the proposal that it concerns.
 
     If it comes sealed for a box, the functions that name a sealed input are left for `finish_sealed`.
     """
@@ -81,7 +81,7 @@ def finish_sealed(
     sealed: list[str],
     permitted: list[int],
 ) -> None:
-    """Run the functions that were waiting for the contents of a seal."""
+    """Runs the functions that were waiting for the contents of a seal."""
     given = _given(game, handle, inputs, values, is_bot=False)
     checks, own, reactions = _functions(game, offer, sealed, at_opening=True)
     with game.caused_by(offer.rule):

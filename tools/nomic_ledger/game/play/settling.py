@@ -9,7 +9,7 @@ from nomic_ledger.game.state.limits import MAX_SETTLE_ROUNDS
 
 
 def settle(game: Game, everything: bool = False) -> None:
-    """Run the standing rules that watch what changed, in order, until nothing changes."""
+    """Runs the standing rules that watch what changed, in order, until nothing changes."""
     if game.step.settling:
         return
     if not everything and game.book.watchers.keys().isdisjoint(game.store.touched):
@@ -42,7 +42,7 @@ def _wake(game: Game, due: set[Handler]) -> None:
 
 
 def bring_into_force(game: Game, enacted: Collection[int]) -> None:
-    """Start the rules that are new, and let every standing rule have its say."""
+    """Starts the rules that are new, and lets every standing rule have its say."""
     with game.within(game.step._replace(acting=game.book)):
         for handler in game.book.on.get("rule starts", ()):
             if handler.rule in enacted:

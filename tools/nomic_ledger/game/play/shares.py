@@ -1,4 +1,4 @@
-"""Keep each player to their own share of what the whole game has only so much of."""
+"""Limit what one player's moves of one kind may store or keep running, so that nobody crowds out others."""
 
 from collections.abc import Iterable
 from typing import NamedTuple, TypeVar
@@ -12,6 +12,8 @@ Running = TypeVar("Running", Deadline, Expectation, Box)
 
 
 class Usage(NamedTuple):
+    """The game's counters, which are compared before and after a step."""
+
     serial: int  # rises with each wait, deadline, box and rule
     stored: int
 
@@ -22,7 +24,7 @@ def usage_of(game: Game) -> Usage:
 
 
 def with_starter(game: Game, running: Running) -> Running:
-    """Mark a new deadline, wait or box with the move that it follows from."""
+    """Marks a new deadline, wait or box with the move that it follows from."""
     if game.step.started_by:
         running["started_by"] = game.step.started_by
     return running
@@ -33,20 +35,20 @@ def _share_of(starter: Starter | None) -> str:
 
 
 def count_in_share(game: Game, running: Iterable[Running]) -> int:
-    """How many of these belong to the same player and kind of move as the step in hand."""
+    """Returns how many of these belong to the same player and kind of move as the step in hand."""
     share = _share_of(game.step.started_by)
     return sum(_share_of(each.get("started_by")) == share for each in running)
 
 
 def note_storage(game: Game, starter: Starter | None, before: Usage) -> None:
-    """Put what a step has stored or freed down to the move that it follows from."""
+    """Counts what a step has stored or freed against the move that it follows from."""
     if starter and (growth := usage_of(game).stored - before.stored):
         total = game.state["_stored_by"].get(_share_of(starter), 0) + growth
         game.store.set(["_stored_by", _share_of(starter)], max(total, 0))
 
 
 def require_within_share(game: Game, starter: Starter, before: Usage) -> None:
-    """Refuse a move that takes more, if its player's earlier moves of its kind have had their share."""
+    """Refuses a move that takes more, if its player's earlier moves of its kind have had their share."""
     now, whose = usage_of(game), f"{starter['player']}'s earlier {starter['move']} moves"
     # Whose entries a rule deletes is not known, so nobody is held to more than all that is left.
     stored = min(game.state["_stored_by"].get(_share_of(starter), 0), before.stored)

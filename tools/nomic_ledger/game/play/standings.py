@@ -10,7 +10,7 @@ from nomic_ledger.game.state.values import as_number, stored_size
 
 
 def standings(game: Game) -> list[str]:
-    """Handles, best first by the fields that the rules call scores; those who left come last."""
+    """Returns the handles, best first by the fields that are scores. Those who left come last."""
     scores = [(name, field.kind.choices) for name, field in game.book.fields["player"].items() if field.score]
 
     def position(handle: str) -> list[int | Fraction]:
@@ -37,6 +37,7 @@ def win(game: Game, handle: str) -> None:
 
 
 def end_round(game: Game, title: str) -> None:
+    """Stores the standings, the winners and the rules in force as a finished round."""
     state = game.state
     columns = {name: field.label for name, field in game.book.fields["player"].items() if not field.hidden}
     table = {}

@@ -24,7 +24,7 @@ ENTRY_FRAME = 300  # characters that an entry takes besides its effects
 
 
 def meet_deadline(game: Game, key: str, deadline: Deadline) -> Fault | None:
-    """Run one deadline. If rule code faults, all is taken back and the deadline waits for a repair."""
+    """Runs one deadline. If rule code faults, all is taken back and the deadline waits for a repair."""
     starter = deadline.get("started_by")
     game.step = game.step._replace(now=deadline["at"], acting=game.book, permitted_by=(), started_by=starter)
     usage = usage_of(game)
@@ -42,7 +42,7 @@ def meet_deadline(game: Game, key: str, deadline: Deadline) -> Fault | None:
 
 
 def _waits_for_a_key(game: Game, deadline: Deadline) -> bool:
-    """Put a deadline by if it opens a box that nobody has unlocked. The box takes nothing meanwhile."""
+    """Returns whether a deadline opens a box that is still locked. If so, parks it in that box."""
     for number in () if game.is_imagining else boxes_due_at(game.state, deadline):
         if "private_key" not in game.state["_boxes"][number]:
             game.store.set(["_boxes", number, "waiting"], dict(deadline))
@@ -52,6 +52,7 @@ def _waits_for_a_key(game: Game, deadline: Deadline) -> bool:
 
 
 def _run(game: Game, deadline: Deadline) -> Fault | None:
+    """Does what a deadline is for. Returns the fault, if it had to be rolled back and is now stuck."""
     point = game.savepoint()
     try:
         if deadline["event"] == OPENS:
@@ -79,14 +80,14 @@ def _run(game: Game, deadline: Deadline) -> Fault | None:
 
 
 def _allowance_of(deadline: Deadline) -> str:
-    """A rule has one daily allowance for its own events, and one for those of each player's moves."""
+    """Returns the key of an event's daily allowance: its rule, and any player whose move started it."""
     if "started_by" in deadline:
         return f"{deadline['rule']} {deadline['started_by']['player']}"
     return str(deadline["rule"])
 
 
 def _count_towards_the_day(game: Game, met: Deadline, size: int) -> None:
-    """Once a rule has had its share of a day, its other events wait for midnight. Votes never do."""
+    """Adds an event's cost to its daily allowance. Once that is spent, its other events wait for midnight."""
     day, allowance = game.now[:10], _allowance_of(met)
     use = DailyUse(day=day, size=size, steps=game.steps_spent)
     if (earlier := game.state["_daily_use"].get(allowance)) and earlier["day"] == day:

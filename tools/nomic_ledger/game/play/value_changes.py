@@ -43,14 +43,14 @@ Roller = Callable[[Game, Dice], int]
 
 
 def change_values(game: Game, change: Change, roller: Roller = roll) -> None:
-    """Make a `player` or a `game` change. Its parts apply in the order written."""
+    """Makes a `player` or a `game` change. Its parts apply in the order written."""
     owner, home = holder_of_change(game, change)
     for part, values in value_parts(change).items():
         _write(game, owner, home, values, _Writing(game, part == "add", roller))
 
 
 def holder_of_change(game: Game, change: Change) -> tuple[Owner, Location]:
-    """Whose values a change is to, and where those are."""
+    """Returns whose values a change names, and the path of those values."""
     if "player" in change:
         return "player", ["players", active_player(game.state, change["player"])]
     return "game", ["game"]
@@ -89,7 +89,7 @@ class _Writing(NamedTuple):
         return to_stored(start + amount, self.game.meter) if raw.strip() else None
 
     def entries(self, kind: TableKind, held: Stored, raw: dict[str, Raw]) -> dict[str, Stored]:
-        """The new values of the entries that are named. One that is set to nothing is None."""
+        """Returns the new values of the entries that are named. One that is set to nothing is None."""
         held, changed = held or {}, {}
         for name, each in raw.items():
             key, item = kind.entry(_as_already_spelt(self.game, name, held))
@@ -111,7 +111,7 @@ def _merged(held: Stored, entries: dict[str, Stored]) -> Stored:
 
 
 def _as_already_spelt(game: Game, name: str, table: dict[str, Stored]) -> str:
-    """The key that differs from a name only in letter case, if the table has just one."""
+    """Returns the key that differs from a name only in letter case, if the table has just one."""
     if name in table:
         return name
     game.meter.charge(len(table) // 8)
@@ -120,6 +120,7 @@ def _as_already_spelt(game: Game, name: str, table: dict[str, Stored]) -> str:
 
 
 def _write(game: Game, owner: Owner, home: Location, values: dict[str, Raw], writing: _Writing) -> None:
+    """Sets or adds to some fields of one record. A hand-kept table is written entry by entry."""
     for name, raw in values.items():
         kind, held = field_of(game, owner, name).kind, game.store.get(home).get(name)
         is_by_hand = game.book.by_hand.get(name, (None,))[0] == owner
@@ -135,7 +136,7 @@ def _write(game: Game, owner: Owner, home: Location, values: dict[str, Raw], wri
 
 
 def _write_entry(game: Game, path: Location, entry: Stored) -> None:
-    """Write one entry of a hand-kept table, and not the whole. One that is empty or 0 is removed."""
+    """Writes one entry of a hand-kept table, and not the whole. One that is empty or 0 is removed."""
     old, new = game.store.find(path), None if as_number(entry) == 0 else entry
     game.require_allowed(path, new)
     before, after = (0 if each is None else len(path[-1]) + stored_size(each) for each in (old, new))
@@ -148,6 +149,7 @@ def _write_entry(game: Game, path: Location, entry: Stored) -> None:
 
 
 def change_proposal(game: Game, change: Change) -> None:
+    """Makes a repair's change to a proposal: its close, title, fields, status or `applied`."""
     slug = slug_of(game.state, change["proposal"])
     values = change["set"]
     given = {

@@ -38,7 +38,7 @@ def verb_of(change: Change) -> str:
 
 
 def rule_fields(change: Change) -> dict[str, Raw]:
-    """The parts of an amend or enact that name fields which rules define."""
+    """Returns the parts of an amend or enact that name fields which rules define."""
     verb = verb_of(change)
     own = (verb, *PARTS[verb])
     return {name: raw for name, raw in fields_of(change).items() if name not in own}
@@ -52,7 +52,7 @@ def value_parts(change: Change) -> dict[str, dict[str, Raw]]:
 def read_changes(
     raw: Raw, repairing: bool = False, state: State | None = None
 ) -> tuple[list[Change], list[Refusal]]:
-    """The changes that a file lists, and everything that is wrong with them.
+    """Returns the changes that a file lists, and everything that is wrong with them.
 
     With a state, a rule may be named by its label.
     """
@@ -79,7 +79,7 @@ def read_changes(
 
 
 def _with_numbers(item: Raw, state: State) -> Raw:
-    """A change with the number of its rule in the place of a label."""
+    """Returns a change with the number of its rule in the place of a label."""
     if not isinstance(item, dict):
         return item
     named = [key for key in item if name_of(key) in ("amend", "repeal")]
@@ -93,7 +93,7 @@ def _code_size(item: Raw) -> int:
 
 
 def read_change(item: Raw, repairing: bool = False) -> tuple[Change, list[Refusal]]:
-    """The sound parts of one change, and a refusal for each of the others."""
+    """Returns the sound parts of one change, and a refusal for each of the others."""
     parts = {name_of(key): part for key, part in item.items()} if isinstance(item, dict) else {}
     try:
         verb = _verb_among(parts, [verb for verb in PARTS if repairing or verb != "proposal"])
@@ -131,7 +131,7 @@ def _verb_among(parts: dict[str, Raw], verbs: list[str]) -> str:
 
 
 def _read_field(verb: str, name: str, raw: Raw, known: tuple[str, ...]) -> Raw:
-    """Any other name may be a field that rules define by the time that the vote closes."""
+    """Returns a part that the verb does not know, if it may be a field of rules by the time of the close."""
     if verb not in ("amend", "enact") or name in PARTS["amend"] or nearest(name, known, 0.8):
         raise Refusal(f"{verb} takes no {quoted(name)}.", suggestion(name, known), code="unknown part")
     return raw
@@ -181,7 +181,7 @@ def _read_one_value(name: str, raw: Raw) -> str | int:
 
 
 def _trimmed(prose: str) -> str:
-    """Prose without blank lines round it. Where it has several lines, the first keeps its indent."""
+    """Strips the blank lines round prose. Where it has several lines, the first keeps its indent."""
     start = len(prose) - len(prose.lstrip())
     if "\n" not in prose.strip():
         return prose.strip()
@@ -219,7 +219,7 @@ def _read_table(name: str, raw: Raw) -> dict[str, Raw]:
 
 
 def _require_amounts(name: str, added: Raw) -> None:
-    """What is added is a number or dice, or a table of those."""
+    """Refuses what is added, unless it is a number, dice, or a table of those."""
     if isinstance(added, dict):
         for amount in added.values():
             _require_amounts(name, amount)
@@ -243,11 +243,12 @@ def _read_code(source: str) -> str:
 
 
 def passages(part: str | list[str]) -> list[str]:
-    """The passages of a `replace` or a `with`, which may be one or a list."""
+    """Returns the passages of a `replace` or a `with`, which may be one or a list."""
     return [part] if isinstance(part, str) else part
 
 
 def _missing_part(verb: str, change: Change) -> tuple[str, str] | None:
+    """Returns the cause and the remedy, if a change's parts are sound but do not make a whole."""
     if verb == "amend" and len(change) == 1:
         return "The amendment does not say what changes.", f"Add {listed(PARTS[verb])}."
     if ("replace" in change) != ("with" in change):

@@ -26,7 +26,7 @@ class FoundingRule:
     origin: Origin = field(default_factory=Origin)
 
     def refuse(self, refusal: Refusal) -> None:
-        """Add a problem at the line of the refusal's key, worded for a file and not for a change."""
+        """Adds a problem at the line of the refusal's key, worded for a file and not for a change."""
         key = "title" if refusal.key == "enact" else refusal.key
         cause = refusal.cause
         if refusal.code == "empty" and key in ("title", "text"):
@@ -43,6 +43,7 @@ class FoundingRule:
 
 
 def read_rule_file(path: str, data: bytes) -> FoundingRule:
+    """Reads one rule's file. What is wrong with it is listed in the result, and not raised."""
     document = read_front_matter(path, data)
     source = Move(path, "rule", lines=document.lines)
     rule = FoundingRule(source, {}, problems=list(document.problems), text=data.decode(errors="replace"))
@@ -68,6 +69,7 @@ def read_rule_file(path: str, data: bytes) -> FoundingRule:
 
 
 def _sections(rule: FoundingRule, body: str, first_line: int) -> dict[str, str]:
+    """Splits a rule's body into its text, readings and code, and notes the line of each."""
     rule.source.lines["text"] = first_line
     headings = list(SECTION.finditer(body))
     starts = [heading.start() for heading in headings] + [len(body)]

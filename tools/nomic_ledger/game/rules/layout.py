@@ -1,8 +1,8 @@
 """Players' text, laid out as it was written.
 
 CommonMark renumbers clauses, joins lines, and reads `2*3*4` as italics. In a rule, each of those changes
-the law. So every label, sign and backslash stays here, and only plain emphasis, code, links, tables and
-fences are read as markup. The site and the generated Markdown are both written from these blocks.
+the law. So every label, sign and backslash stays here, and only tables and fences are read as markup.
+The site and the generated Markdown are both written from these blocks.
 """
 
 import re
@@ -74,6 +74,7 @@ class Span(NamedTuple):
 
 
 def spans(line: str) -> Iterator[Span]:
+    """Splits a line into runs of plain text, code, links and emphasis."""
     start, masked = 0, letters.masked(line) if MAY_HAVE_MARKUP.search(line) else ""
     while match := MARKUP.search(masked, start):
         yield Span("text", line[start : match.start()])
@@ -91,13 +92,14 @@ def spans(line: str) -> Iterator[Span]:
 
 
 def _without_closing_brackets(address: str) -> str:
-    """In "(see https://example.org/a_(b))", the last bracket is the sentence's."""
+    """Drops the brackets that are the sentence's, like the last in "(see https://example.org/a_(b))"."""
     bare = address.rstrip(")]")
     unclosed = bare.count("(") + bare.count("[") - bare.count(")") - bare.count("]")
     return address[: len(bare) + max(unclosed, 0)]
 
 
 def blocks(text: str) -> Iterator[Block]:
+    """Splits text into paragraphs, tables and preformatted blocks."""
     lines, indents = _lines(text), [0]
     for start, end, block in _stretches(lines):
         yield from _paragraphs(lines[start:end], indents) if block is None else [block]
@@ -117,7 +119,7 @@ def _paragraphs(run: list[str], indents: list[int]) -> list[Paragraph]:
 
 
 def unwrapped(text: str) -> str:
-    """The text with its hard-wrapped lines joined, as the pages join them. Only white space changes."""
+    """Joins hard-wrapped lines, as the pages join them. Only white space changes."""
     lines = _lines(text)
     runs = ((start, lines[start:end]) for start, end, block in _stretches(lines) if block is None)
     wraps = {start + at for start, run in runs for at in _wraps_in(run)}
@@ -138,7 +140,7 @@ def _is_labelled(line: str) -> bool:
 
 
 def _is_heading(line: str) -> bool:
-    """ "# of players" and "# 3" are not."""
+    """Returns whether a line is a heading. "# of players" and "# 3" are not."""
     marks = HEADING.match(line)
     if marks is None or line.startswith("##"):
         return marks is not None
@@ -152,14 +154,14 @@ def _paragraph(line: str, depth: int) -> Paragraph:
 
 
 def _continues(paragraph: Paragraph, line: str, indent: int) -> bool:
-    """Whether a line is a further one of a paragraph that began at an indent."""
+    """Returns whether a line is a further one of a paragraph that began at an indent."""
     if paragraph.is_heading or _is_heading(line.strip()) or _is_labelled(line):
         return False
     return _indent(line) > indent if paragraph.is_clause else _indent(line) == indent
 
 
 def _depth(indents: list[int], indent: int) -> int:
-    """How deep an indent is. `indents` holds those of the levels that are open, and is brought up to date."""
+    """Returns how deep an indent is, and brings up to date `indents`, those of the open levels."""
     while indents[-1] > indent:
         indents.pop()
     if indent > indents[-1]:
@@ -168,7 +170,7 @@ def _depth(indents: list[int], indent: int) -> int:
 
 
 def _stretches(lines: list[str]) -> Iterator[tuple[int, int, Block | None]]:
-    """Where each fence, table and run of lines starts and ends. Running text has None for its block."""
+    """Yields where each fence, table and run of lines starts and ends, with None as running text's block."""
     start, after_clause = 0, False
     while start < len(lines):
         block: Block | None = None
@@ -225,6 +227,7 @@ def _table(run: list[str]) -> Block:
 
 
 def table_cells(line: str) -> list[str]:
+    """Splits a row of a Markdown table into its cells."""
     cells = CELL_BORDER.split(line.strip().removeprefix("|"))
     return [
         cell.strip().replace("\\|", "|") for cell in (cells[:-1] if cells[1:] and not cells[-1] else cells)
@@ -232,7 +235,7 @@ def table_cells(line: str) -> list[str]:
 
 
 def _is_preformatted(run: list[str], after_clause: bool) -> bool:
-    """Whether spaces line it up: it has columns, or is a short-lined block that is set in from the text."""
+    """Returns whether spaces line a run up: it has columns, or short lines that are set in from the text."""
     spaced = (line for line in run if "  " in line or "\t" in line or "|" in line)
     if sum(bool(COLUMN_GAP.search(line)) or line.count("|") > 1 for line in spaced) >= max(2, len(run) // 2):
         return True
@@ -242,7 +245,7 @@ def _is_preformatted(run: list[str], after_clause: bool) -> bool:
 
 
 def _wraps_in(run: list[str]) -> set[int]:
-    """The lines that end only because they reached an editor's margin. In doubt, a break is kept.
+    """Returns the lines that end only because they reached an editor's margin. In doubt, a break is kept.
 
     A long line that stops in mid-sentence is one. Its neighbour is too, if it is just as full.
     """

@@ -13,7 +13,7 @@ RESERVED_MOVES = ("ballot", "carry-out", "repair", "redact", "record")
 
 
 def _fits(pattern: re.Pattern[str], name: str) -> bool:
-    """A lower-case letter of any script may stand where the pattern has one."""
+    """Returns whether a name matches a pattern, taking a lower-case letter of any script for a-z."""
     if name.isascii():
         return bool(pattern.fullmatch(name))
     if len(name) > 50 or name != letters.nfc(letters.lower(name)):
@@ -30,7 +30,7 @@ def is_field_name(name: str) -> bool:
 
 
 def check_field_name(owner: object, name: str) -> Owner:
-    """The owner, if it can have a field of this name."""
+    """Returns the owner, if it can have a field of this name."""
     known = next((each for each in TABLES if isinstance(owner, str) and each == owner), None)
     if known is None:
         raise Unfit(f"A field belongs to {listed(map(quoted, TABLES))}.")

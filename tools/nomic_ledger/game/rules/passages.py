@@ -33,7 +33,7 @@ class Stretch(NamedTuple):
 
 
 def find_passage(text: str, passage: str) -> Stretch:
-    """The one place that reads so, however it is wrapped. It may be quoted as a page shows it."""
+    """Finds the one place where a text has a passage, however it is wrapped, or as a page shows it."""
     places = [place for word in re.finditer(r"\S+", text) for place in range(word.start(), word.end() + 1)]
     wanted = " ".join(passage.split())
     if (found := _only_place(" ".join(text.split()), wanted, passage)) is not None:
@@ -52,7 +52,7 @@ def _only_place(text: str, wanted: str, passage: str) -> int | None:
 
 
 def _is_hidden(piece: re.Match[str]) -> bool:
-    """Whether a piece is markup. A star or a bar between letters, digits or spaces is a sign, as in 2*3."""
+    """Returns whether a piece is markup. A * or _ between letters, digits or spaces is a sign, as in 2*3."""
     if not piece["mark"] or piece[0][0] not in "*_":
         return bool(piece["mark"])
     before, after = _neighbours(piece)
@@ -65,7 +65,7 @@ def _neighbours(piece: re.Match[str]) -> tuple[str, str]:
 
 
 def _as_shown(text: str) -> tuple[str, list[tuple[int, int]]]:
-    """The text with plain signs and no markup, and the span in the original of each of its characters."""
+    """Returns the text with plain signs and no markup, and where each character was in the original."""
     plain: list[str] = []
     spans: list[tuple[int, int]] = []
     for piece in PIECE.finditer(text):
@@ -80,6 +80,7 @@ def _as_shown(text: str) -> tuple[str, list[tuple[int, int]]]:
 
 
 def _with_loose_marks(text: str, start: int, end: int) -> Stretch:
+    """Returns a stretch, with the marks in it that open or close markup which reaches outside it."""
     opening: list[str] = []
     closing: list[str] = []
     for piece in PIECE.finditer(text):
@@ -95,7 +96,7 @@ def _with_loose_marks(text: str, start: int, end: int) -> Stretch:
 
 
 def _remedy(text: str, passage: str) -> str:
-    """Offer the run of words that is most like the passage."""
+    """Offers the run of words that is most like the passage."""
     words, wanted = text.split(), passage.split()[:LONGEST_COMPARED]
     known = set(map(letters.lower, wanted))
     shared = [0]  # how many of the first 0, 1, 2... words are in the passage

@@ -13,7 +13,7 @@ PLACEHOLDER = re.compile(r"\{([a-z][a-z0-9_]*)\}")
 
 
 def _pieces(template: str, settings: dict[str, Stored]) -> list[tuple[str, str | None]]:
-    """The prose as players read it, in runs: each with the setting that it shows, if any."""
+    """Splits the prose as players read it into runs, each with the setting that it shows, if any."""
     pieces: list[tuple[str, str | None]] = []
     start = length = 0
     for match in PLACEHOLDER.finditer(template):
@@ -31,7 +31,7 @@ def filled(template: str, settings: dict[str, Stored]) -> str:
 
 
 def replaced(template: str, settings: dict[str, Stored], old: str, new: str) -> str:
-    """The template with the one passage that reads `old`, however it is wrapped, replaced by `new`.
+    """Replaces the one passage of a template that reads `old`, however it is wrapped, by `new`.
 
     A wrapped line that grows or shrinks can come to look like a break that its author meant. Where that
     would happen, the lines of its paragraph are joined.

@@ -78,7 +78,7 @@ class Declarations:
     allows_acts: bool = False
 
     def claims(self) -> Iterator[str]:
-        """A name for each thing declared here that another rule could declare otherwise."""
+        """Yields a name for each thing declared here that another rule could declare otherwise."""
         yield from (field_claim(owner, name) for owner, name in self.fields)
         offered = [(each.topic, each.inputs) for each in self.handlers if each.decorator == "move"]
         yield from (input_claim(move, name) for move, inputs in offered + self.inputs for name in inputs)
@@ -111,10 +111,13 @@ def duty_claim(topic: str) -> str:
 
 
 class Rulebook:
-    """One ruleset, whole. An amendment makes a new book, so that a close can finish under the old one."""
+    """The rules in force, with an index of what they declare.
+
+    An amendment makes a new book, so that a close can finish under the old one.
+    """
 
     def __init__(self, state: State, modules: dict[int, Declarations]) -> None:
-        self.modules = modules
+        self.modules = modules  # what each rule declares, by its number
         self.rules: dict[str, RuleVersion] = dict(state["rules"])
         self.fields = {
             owner: {name: Field.from_json(stored) for name, stored in fields.items()}
@@ -153,18 +156,18 @@ class Rulebook:
         self.forms: dict[Handler, dict[str, Kind]] = {}  # a cache for `inputs_of`
 
     def first_number(self, number: int) -> int:
-        """The number that a rule was enacted under, which fixes its turn among the others for good."""
+        """Returns the number that a rule was enacted under, which fixes its turn among the others."""
         version = self.rules.get(str(number))
         return version.get("_first_number", number) if version else number
 
     def with_versions(self, rules: dict[str, RuleVersion]) -> "Rulebook":
-        """The same code, with other versions of the rules for it to look at."""
+        """Returns a book with the same code, and other versions of the rules for that code to read."""
         book = copy(self)
         book.rules = self.rules | rules
         return book
 
     def with_move_of(self, other: "Rulebook", move: str) -> "Rulebook":
-        """This book, but with one move offered, checked and followed as another book has it."""
+        """Returns this book, but with one move offered, checked and followed as another book has it."""
         book = self.with_versions(other.rules)
         book.modules = self.modules | other.modules
         for part in ("move", "check", "on"):
@@ -178,7 +181,7 @@ class Rulebook:
         return name in self.move or (name in ACT_MOVES and self.acts_rule is not None)
 
     def holds(self, rule: int, claim: str) -> bool:
-        """Whether a rule's declaration stands, or precedence has given the claim to another."""
+        """Returns whether a rule's declaration stands, which it does unless another has precedence."""
         return self._prevailing.get(claim, rule) == rule
 
     def _add(self, module: Declarations) -> None:
@@ -211,7 +214,7 @@ class Rulebook:
                 self.duties[topic] = title
 
     def _guarded(self) -> dict[Topic, Owner]:
-        """The fields that a rule keeps to itself, or checks each write to."""
+        """Returns the fields that a rule keeps to itself, or checks each write to."""
         guarded: dict[Topic, Owner] = {}
         for owner, table in TABLES.items():
             checked = [

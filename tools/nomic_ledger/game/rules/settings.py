@@ -34,7 +34,7 @@ def _parts_of(raw: Raw) -> dict[str, Raw]:
 
 
 def declared_value(raw: Raw, state: State, types: tuple[str, ...] = TYPES) -> tuple[Kind, Stored]:
-    """A setting's kind and value, from `7` or from `{value: 7, min: 1, max: 30}`."""
+    """Reads a setting's kind and value, from `7` or from `{value: 7, min: 1, max: 30}`."""
     parts = _parts_of(raw)
     for key in parts:
         if key not in PARTS:
@@ -67,7 +67,7 @@ def _apparent_type(text: str) -> str:
 
 
 def hand_kept(name: str, raw: Raw, state: State) -> HandKept:
-    """A value that players record, from `0` or from `{value: 0, score: true, recorded_by: owner}`."""
+    """Reads a value that players record, from `0` or from `{value: 0, score: true, recorded_by: owner}`."""
     parts = _parts_of(raw)
     owner = ChoiceKind(choices=("player", "game")).parse(parts.pop("owner", "player"), state)
     check_field_name(owner, name)
@@ -91,7 +91,7 @@ def hand_kept(name: str, raw: Raw, state: State) -> HandKept:
 
 
 def _declared_table(parts: dict[str, Raw], state: State) -> tuple[Kind, Stored]:
-    """A table of names and amounts, or with `columns`, of names and rows."""
+    """Reads a table of names and amounts, or with `columns`, of names and rows."""
     help = TextKind().parse(parts.pop("help", ""), state)
     first_entries = parts.pop("value", {})
     item: Kind
@@ -106,7 +106,7 @@ def _declared_table(parts: dict[str, Raw], state: State) -> tuple[Kind, Stored]:
 
 
 def _columns(raw: Raw, state: State) -> dict[str, Kind]:
-    """From `[buyer, terms]`, which hold text, or from `{buyer: player, price: 0}`."""
+    """Reads a table's columns from `[buyer, terms]`, which hold text, or from `{buyer: player, price: 0}`."""
     if isinstance(raw, str):
         raw = [*raw.split(",")]
     declared = raw if isinstance(raw, dict) else {str(name): "text" for name in raw}

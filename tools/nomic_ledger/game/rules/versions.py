@@ -16,6 +16,7 @@ from nomic_ledger.moves import Raw
 
 
 def blank_rule(title: str) -> RuleVersion:
+    """Returns the version that comes before a new rule's first."""
     return {
         "title": title,
         "amendment": -1,
@@ -30,7 +31,7 @@ def blank_rule(title: str) -> RuleVersion:
 
 
 def next_version(state: State, before: RuleVersion, change: Change) -> RuleVersion:
-    """The rule after a change, but for the fields that other rules give it."""
+    """Returns the rule after a change, but for the fields that other rules give it."""
     rule: RuleVersion = clone(before)
     rule["amendment"] += 1
     rule["title"] = change.get("title", rule["title"])

@@ -11,7 +11,7 @@ SEALED_VOTE = "(sealed)"  # among a proposal's votes, until its box is opened
 
 
 def box_named(state: State, move: str, inputs: Mapping[str, Raw]) -> str | None:
-    """The number of the box for a move with these open inputs, among others."""
+    """Returns the number of the box for a move with these open inputs, among others."""
     for number, box in state["_boxes"].items():
         if box["move"] == move and includes(inputs, box["inputs"]):
             return number
@@ -19,7 +19,7 @@ def box_named(state: State, move: str, inputs: Mapping[str, Raw]) -> str | None:
 
 
 def boxes_of(state: State, slug: str) -> list[str]:
-    """The numbers of the boxes that are opened as a proposal closes."""
+    """Returns the numbers of the boxes that are opened as a proposal closes."""
     return [number for number, box in state["_boxes"].items() if proposal_of(box) == slug]
 
 
@@ -28,7 +28,7 @@ def proposal_of(box: Box) -> str | None:
 
 
 def boxes_due_at(state: State, deadline: Deadline) -> list[str]:
-    """The numbers of the boxes that a deadline opens."""
+    """Returns the numbers of the boxes that a deadline opens."""
     if "box" in deadline:
         return [deadline["box"]] if deadline["box"] in state["_boxes"] else []
     is_close = "proposal" in deadline and state["proposals"][deadline["proposal"]]["status"] == "open"
@@ -36,10 +36,10 @@ def boxes_due_at(state: State, deadline: Deadline) -> list[str]:
 
 
 def takes_no_more(box: Box) -> bool:
-    """Whether the box's time has come, even if nobody has been able to open it yet."""
+    """Returns whether the box's time has come, even if nobody has been able to open it yet."""
     return "waiting" in box or "private_key" in box
 
 
 def awaits_a_key(state: State) -> bool:
-    """Whether a deadline has come that cannot be met until its box is unlocked. The game stands still."""
+    """Returns whether the game stands still, as a deadline has come and its box is still locked."""
     return any("waiting" in box for box in state["_boxes"].values())

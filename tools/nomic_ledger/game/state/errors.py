@@ -9,7 +9,7 @@ from typing import Literal
 from nomic_ledger import letters, unforeseen
 from nomic_ledger.language import Fault, Interruption, Misuse
 
-# What was wrong, for a caller that has more to say about it or words of its own.
+# The kind of a refusal, for a caller that rewords it or adds to it.
 Code = Literal["", "empty", "missing", "not one value", "unknown part", "not sealed"]
 
 
@@ -45,7 +45,7 @@ class Unfit(Misuse):
         self.remedy = remedy
 
     def about(self, name: str) -> "Unfit":
-        """The same, saying which value it concerns."""
+        """Returns the same error, with the name of the value that it concerns."""
         return Unfit(f"{name}: {self.cause}", self.remedy)
 
     def as_refusal(self, key: str = "") -> Refusal:
@@ -71,7 +71,7 @@ def rules_label(numbers: Sequence[int | str]) -> str:
 
 
 def as_fault(error: Exception, rule: int | None) -> Fault:
-    """The fault to record for whatever stopped a step. `rule` takes the blame if the error names none."""
+    """Returns the fault to record for whatever stopped a step. `rule` is blamed if the error names none."""
     if isinstance(error, Fault):
         return error
     if isinstance(error, MemoryError):  # another machine might have had enough, so it is no result
@@ -97,6 +97,7 @@ def quoted(text: object) -> str:
 
 
 def listed(words: Iterable[object], last: str = "or") -> str:
+    """Joins up to 12 words, as in "a, b or c"."""
     shown = [str(word) for word in words]
     if len(shown) > 12:
         return ", ".join(shown[:12]) + ", …"
@@ -104,13 +105,14 @@ def listed(words: Iterable[object], last: str = "or") -> str:
 
 
 def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
+    """Returns the known name that is most like a word, in any case, or None if none is close."""
     by_lower_case = {letters.lower(name[:100]): name for name in islice(known, 2000)}
     matches = get_close_matches(letters.lower(word[:60]), by_lower_case, n=1, cutoff=cutoff)
     return by_lower_case[matches[0]] if matches else None
 
 
 def suggestion(word: str, known: Iterable[str], always_list: bool = False) -> str:
-    """A remedy for an unknown word."""
+    """Returns a remedy for an unknown word."""
     names = list(known)
     if match := nearest(word, names):
         return f'Did you mean "{match}"?' + (f" Use {listed(names)}." if always_list else "")

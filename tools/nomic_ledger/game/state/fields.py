@@ -55,5 +55,5 @@ class Field(NamedTuple):
 
 
 def label_of(name: str) -> str:
-    """The heading of a field that was given none."""
+    """Returns the heading of a field that was given none."""
     return letters.capitalize(name.replace("_", " "))

@@ -84,21 +84,21 @@ class Kind(HostObject):
         return KINDS[stored["type"]](**parts)
 
     def parse(self, raw: Raw, state: State) -> Stored:
-        """The stored form of what a file says."""
+        """Returns the stored form of what a file says."""
         if not isinstance(raw, str):
             raise Unfit("This takes one value, not a list or a table.", f"Give {self}; quote any brackets.")
         text = raw.strip()
         return None if not text and self.optional else self._read(text, state)
 
     def check(self, stored: Stored, state: State) -> Stored:
-        """The stored value itself, if it is of this kind."""
+        """Returns a stored value, or raises Unfit if it is not of this kind."""
         fits = (self.optional or self._first_value() is None) if stored is None else self._fits(stored, state)
         if not fits:
             raise Unfit(f"{quoted(shown(stored))} is not allowed here.", f"Give {self}.")
         return stored
 
     def choice(self, text: str) -> str | None:
-        """The choice that some text stands for, whatever its case."""
+        """Returns the choice that some text stands for, whatever its case."""
         if text in self.choices:
             return text
         wanted = name_of(text)
@@ -272,7 +272,7 @@ class TableKind(Kind):
         return {key: in_table(key, _item(kind, quoted(key), each, state)) for key, kind, each in entries}
 
     def entry(self, name: str) -> tuple[str, Kind]:
-        """The key and the kind of the entry that a file names. Where nothing says, it holds a number."""
+        """Returns the key and the kind of the entry that a file names. By default it holds a number."""
         if not self.columns:
             return checked_text(name), self.item or NumberKind()
         if name_of(name) not in self.columns:
@@ -313,7 +313,7 @@ def plain_number(text: str) -> str:
 
 
 def named_values(raw: Raw) -> dict[str, Raw]:
-    """A table as a file gives it, which may be on one line, as in "wood: 2, rope: 1"."""
+    """Reads a table as a file gives it, which may be on one line, as in "wood: 2, rope: 1"."""
     if isinstance(raw, str):
         pairs = [re.split("[:=]", part, maxsplit=1) for part in _parts_of_a_line(raw)]
         named = {pair[0].strip(): pair[1].strip() for pair in pairs if len(pair) == 2}
@@ -324,7 +324,7 @@ def named_values(raw: Raw) -> dict[str, Raw]:
 
 
 def refuse_increment(kind: Kind, raw: Raw, remedy: str) -> None:
-    """Whoever sets a number to +3 most likely means to add 3."""
+    """Raises Unfit if a number is set to the likes of +3, which most likely means to add 3."""
     if isinstance(kind, NumberKind) and isinstance(raw, str) and raw.strip().startswith("+"):
         raise Unfit(f"{quoted(raw)} would replace the value, and not add to it.", remedy)
 

@@ -8,7 +8,7 @@ LONG_NOTES_GO_FIRST = 10  # a note may take a tenth of the room that is left, so
 
 
 def with_notes_trimmed(effects: list[Effect]) -> list[Effect]:
-    """The effects with one headline, one note for each run of changes with one reason, and a marked cut."""
+    """Keeps one headline, one note for each run of changes with one reason, and the other notes that fit."""
     kept: list[Effect] = []
     room, has_headline, is_cut = MAX_ENTRY_NOTES, False, False
     reason: Effect = []  # the last one kept

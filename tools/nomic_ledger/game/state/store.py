@@ -12,6 +12,7 @@ Counter = Literal["proposal", "rule", "deadline"]
 
 
 def clone(value: Any) -> Any:
+    """Returns a deep copy of some JSON."""
     kind = type(value)
     if kind is dict:
         return {key: clone(item) for key, item in value.items()}
@@ -21,7 +22,7 @@ def clone(value: Any) -> Any:
 
 
 def fold(state: State, effects: Iterable[Effect]) -> None:
-    """Apply recorded effects. No rule code runs."""
+    """Applies recorded effects. No rule code runs."""
     for effect in effects:
         op, path = effect[0], effect[1]
         if op == "note":
@@ -39,6 +40,8 @@ def fold(state: State, effects: Iterable[Effect]) -> None:
 
 
 class Store:
+    """The state, with the effects that have changed it since the last commit."""
+
     def __init__(self, state: State) -> None:
         self.state = state
         self.tables = cast(dict[str, Any], state)  # the same, for a key that is only known at run time
@@ -58,13 +61,14 @@ class Store:
         return value
 
     def find(self, path: Location) -> Any:
-        """The value at a path, or None if there is none."""
+        """Returns the value at a path, or None if there is none."""
         try:
             return self.get(path)
         except LookupError:
             return None
 
     def set(self, path: Location, value: Any, op: Literal["set", "tell"] = "set") -> None:
+        """Puts a value at a path, and records the effect unless nothing changes."""
         holder, key = self.get(path[:-1]), path[-1]
         if type(holder) is list or key in holder:
             was = holder[key]
@@ -77,7 +81,7 @@ class Store:
         holder[key] = value
 
     def tell(self, path: Location, message: str | None) -> None:
-        """Set a message, whose wording no replay compares."""
+        """Sets a message, whose wording no replay compares."""
         self.set(path, message, "tell")
 
     def insert(self, path: Location, value: Any) -> None:
@@ -110,12 +114,13 @@ class Store:
         self.tell(["void", index, "reason"], reason)
 
     def count(self, counter: Counter) -> int:
+        """Raises a counter by one, and returns it."""
         number = self.state["_counters"][counter] + 1
         self.set(["_counters", counter], number)
         return number
 
     def skip_to(self, counter: Counter, next_number: int) -> None:
-        """A counter never goes back, so that no number is used twice."""
+        """Makes a counter give this number next, unless it is past it, so that no number is used twice."""
         self.set(["_counters", counter], max(self.state["_counters"][counter], next_number - 1))
 
     def _record(self, effect: Effect) -> None:
@@ -130,7 +135,7 @@ class Store:
             self.touched.add((path[0], path[2] if len(path) > 2 else WHOLE_RECORD))
 
     def fits(self, first: int, limit: float) -> bool:
-        """Whether the effects from one on stay within a size. Measuring stops once they do not."""
+        """Returns whether the effects from `first` on stay within a size. It stops once they do not."""
         sizes = self._sizes
         total = sizes[-1]
         for effect in self.effects[len(sizes) - 1 :]:
@@ -142,12 +147,12 @@ class Store:
         return total - sizes[first] <= limit
 
     def size_from(self, first: int) -> int:
-        """The size in characters of the effects from one on."""
+        """Returns the size in characters of the effects from `first` on."""
         self.fits(first, 2**63)
         return self._sizes[-1] - self._sizes[first]
 
     def undo(self, keep: int) -> None:
-        """Take back every effect but the first `keep`."""
+        """Takes back every effect but the first `keep`."""
         del self._sizes[keep + 1 :]
         while len(self.effects) > keep:
             op, path, _, _, *was = self.effects.pop()
@@ -166,6 +171,7 @@ class Store:
                     holder[name] = holder.pop(name)
 
     def commit(self) -> list[Effect]:
+        """Returns the effects so far, which can then no longer be undone."""
         if self.is_rehearsing:
             return list(self.effects)
         effects, self.effects = self.effects, []

@@ -15,6 +15,7 @@ def stamp(moment: datetime) -> str:
 
 
 def moment_of(time: object) -> datetime:
+    """Reads a time as the game holds it, or raises Unfit."""
     if isinstance(time, str) and TIME.fullmatch(time):
         try:
             return datetime.fromisoformat(time)
@@ -40,7 +41,7 @@ def readable(time: str) -> str:
 
 
 def start_of(period: str, time: str, ahead: int = 0) -> str:
-    """The midnight that begins a time's day, week (on Monday) or month, or one so many later."""
+    """Returns the midnight that begins a time's day, week (on Monday) or month, or one so many later."""
     midnight = moment_of(time).replace(hour=0, minute=0, second=0)
     if period == "day":
         return later(stamp(midnight), ahead * DAY)

@@ -16,14 +16,14 @@ WRAPPED = "\0"
 
 
 def in_table(key: str, stored: Stored) -> Stored:
-    """A stored value as a table holds it under a key."""
+    """Returns a stored value as a table holds it under a key."""
     if key == "denominator" and type(stored) is int:
         return {WRAPPED: stored}
     return stored
 
 
 def unwrapped(stored: Stored) -> Stored:
-    """A stored value as programs are given it."""
+    """Returns a stored value as programs are given it, with no wrapped whole number."""
     if type(stored) is list:
         return [unwrapped(item) for item in stored]
     if type(stored) is not dict:
@@ -33,7 +33,7 @@ def unwrapped(stored: Stored) -> Stored:
 
 
 def stored_key(key: object) -> str:
-    """JSON's keys are text, so `cases[1]` and `cases["1"]` are one entry."""
+    """Returns a table's key as text, as JSON needs. So `cases[1]` and `cases["1"]` are one entry."""
     if type(key) is str:
         return checked_text(key)
     if isinstance(key, Named):
@@ -56,7 +56,7 @@ def checked_text(text: str) -> str:
 
 
 def to_stored(value: Any, meter: Meter, depth: int = 0) -> Stored:
-    """A copy of the value as JSON, charged by its size."""
+    """Returns a copy of a value of rule code as JSON, and charges by its size."""
     meter.charge(10)
     if value is None or type(value) is bool:
         return value
@@ -85,6 +85,7 @@ def to_stored(value: Any, meter: Meter, depth: int = 0) -> Stored:
 
 
 def as_number(stored: Stored) -> int | Fraction | None:
+    """Returns the number that a stored value stands for, or None if it is no number."""
     if type(stored) is int:
         return stored
     if type(stored) is dict and len(stored) == 2:
@@ -97,11 +98,12 @@ def as_number(stored: Stored) -> int | Fraction | None:
 
 
 def is_table(stored: Stored) -> bool:
-    """Whether a value is a table, and not a number that is stored as one."""
+    """Returns whether a value is a table, and not a number that is stored as one."""
     return isinstance(stored, dict) and as_number(stored) is None
 
 
 def stored_size(stored: Stored) -> int:
+    """Returns about how many characters a value takes, as the limits count them."""
     if type(stored) is dict:
         return 2 + sum(len(key) + stored_size(item) for key, item in stored.items())
     if type(stored) is list:
@@ -110,7 +112,7 @@ def stored_size(stored: Stored) -> int:
 
 
 def to_raw(stored: Stored) -> Raw:
-    """The value as a move file would give it."""
+    """Returns the value as a move file would give it."""
     if (number := as_number(stored)) is not None:
         return str(number)
     if isinstance(stored, dict):
@@ -131,7 +133,7 @@ def includes(whole: Mapping[str, Stored], part: Mapping[str, Stored]) -> bool:
 
 
 def shown(stored: Stored) -> str:
-    """A stored value in a few plain words."""
+    """Returns a stored value in a few plain words."""
     if type(stored) is str:
         return stored
     if stored is None:

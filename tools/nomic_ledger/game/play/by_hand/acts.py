@@ -61,6 +61,7 @@ def _act(game: Game, mover: str, values: Values) -> None:
 
 
 def _changes_of(game: Game, mover: str, values: Values) -> list[Change]:
+    """Returns an act's changes: one for each value in `set` and `add`, and then those in `changes`."""
     changes = []
     for part in ("set", "add"):
         for name, raw in (values[part] or {}).items():
@@ -100,7 +101,7 @@ def _stop_waiting(game: Game, number: str) -> None:
 
 
 def _lapse_of(game: Game, number: str) -> str | None:
-    """The id of the deadline that an act has while it waits. A repeal of the rule takes it away."""
+    """Returns the id of the deadline at which a waiting act lapses, or None if it is not waiting."""
     wanted = LAPSES, {"act": int(number)}
     deadlines = game.state["_deadlines"].items()
     return next((key for key, each in deadlines if (each["event"], each.get("args")) == wanted), None)
@@ -112,7 +113,7 @@ def _make_changes(game: Game, number: str, changes: list[Change], roller: Roller
 
 
 def _try_every_roll(game: Game, number: str) -> list[Dice]:
-    """The dice in an act's changes. It is refused if they are impossible with all low or all high.
+    """Returns the dice in an act's changes. Raises if the changes fail with all low or with all high.
 
     So whether an act is void never depends on its roll, and a void act hides no bad one.
     """
@@ -135,6 +136,7 @@ def _try_every_roll(game: Game, number: str) -> list[Dice]:
 
 
 def _perform(game: Game, number: str) -> None:
+    """Rolls an act's dice and makes its changes. If a rule objects to the roll, only the dice stand."""
     made = game.state["_acts"][number]
     in_changes = _try_every_roll(game, number)
     if made["roll"]:
@@ -157,7 +159,7 @@ def _perform(game: Game, number: str) -> None:
 
 
 def _act_named(game: Game, values: Values) -> tuple[str, Act, bool]:
-    """The act that a move names, and whether it is waiting for anyone."""
+    """Returns the act that a move names, and whether it is waiting for anyone."""
     number, acts = str(values["act"]), game.state["_acts"]
     if number not in acts:
         remedy = f"The last is act {len(acts)}." if acts else "Nobody has acted yet."
@@ -166,7 +168,7 @@ def _act_named(game: Game, values: Values) -> tuple[str, Act, bool]:
 
 
 def _agree(game: Game, mover: str, values: Values) -> None:
-    """The `agree` move."""
+    """Records one player's agreement. After the last, it performs the act or its undoing."""
     number, made, is_waiting = _act_named(game, values)
     if not is_waiting:
         cause = f"Act {number} is {_final_status(made)}, and waits for nobody."
@@ -189,7 +191,7 @@ def _agree(game: Game, mover: str, values: Values) -> None:
 
 
 def _undo(game: Game, mover: str, values: Values) -> None:
-    """The `undo` move. An act that still waits is called off, by its player or by one whom it waits for."""
+    """Takes back an act. One that still waits is called off, by its player or by one whom it waits for."""
     number, made, is_waiting = _act_named(game, values)
     if is_waiting and made["status"] == "undoing":
         cause = f"The undoing of act {number} waits for {listed(made['waits_for'], 'and')}."
@@ -224,7 +226,7 @@ def _take_back(game: Game, number: str) -> None:
 
 
 def lapse(game: Game, number: str) -> None:
-    """End the wait of an act, or of its undoing, to which not all have agreed in time."""
+    """Ends the wait of an act, or of its undoing, to which not all have agreed in time."""
     made = game.state["_acts"][number]
     what = f"The undoing of act {number}" if made["status"] == "undoing" else f"Act {number}"
     game.store.note(f"{what} lapses, as {listed(made['waits_for'], 'and')} did not agree", [HEADLINE])
@@ -233,5 +235,5 @@ def lapse(game: Game, number: str) -> None:
 
 
 def _final_status(made: Act) -> str:
-    """How an act stands once it waits no longer."""
+    """Returns the status that an act has if nobody else agrees."""
     return {"waiting": "lapsed", "undoing": "done"}.get(made["status"], made["status"])

@@ -16,6 +16,7 @@ def held_now(game: Game, values: list[KeptValue]) -> dict[KeptValue, Stored]:
 
 
 def alterations_since(game: Game, before: dict[KeptValue, Stored]) -> list[Alteration]:
+    """Returns how some values differ from what `held_now` gave, entry by entry."""
     return [
         alteration
         for value, held in before.items()
@@ -32,7 +33,10 @@ def _differences(path: list[str], before: Stored, after: Stored) -> Iterator[Alt
 
 
 def reversal_of(game: Game, alteration: Alteration) -> Change:
-    """A number gives back what it gained, whatever has happened to it since. Anything else is restored."""
+    """Returns the change that takes an alteration back.
+
+    A number gives back what it gained, whatever has happened to it since. Anything else is restored.
+    """
     path, before, after = alteration["path"], alteration["before"], alteration["after"]
     whose, keys = (path[1], path[2:]) if path[0] == "players" else (None, path[1:])
     old, new = (0 if each is None else as_number(each) for each in (before, after))

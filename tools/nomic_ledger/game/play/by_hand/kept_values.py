@@ -51,14 +51,14 @@ def _kept_value(game: Game, name: str, whose: str | None) -> KeptValue:
 
 
 def values_in(game: Game, change: Change) -> list[KeptValue]:
-    """The values that a change is to, which must all be kept by hand."""
+    """Returns the values that a change names. Refuses it if one is not kept by hand."""
     owner, home = holder_of_change(game, change)
     names = (name for values in value_parts(change).values() for name in values)
     return [_kept_value(game, name, home[1] if owner == "player" else None) for name in dict.fromkeys(names)]
 
 
 def recorder_of(game: Game, value: KeptValue) -> str | None:
-    """The one player who may record a value, or None if anyone may."""
+    """Returns the one player who may record a value, or None if anyone may."""
     rule = game.book.by_hand[value.name][1]
     named = game.book.rules[str(rule)]["keeps"][value.name].get("recorded_by")
     if named is None:
@@ -77,7 +77,7 @@ def recorder_of(game: Game, value: KeptValue) -> str | None:
 
 
 def _officer_named(game: Game, named: str) -> str | None:
-    """Whoever an office's title, a field of the game's or a handle stands for."""
+    """Returns the player that an office's title, a field of the game's or a handle stands for."""
     offices = {name: Office(name, name, None) for name in game.state["game"]}
     offices |= {name_of(office.title): office for office in game.book.offices}
     if office := offices.get(name_of(named)):
@@ -87,7 +87,7 @@ def _officer_named(game: Game, named: str) -> str | None:
 
 
 def change_by_hand(game: Game, mover: str, change: Change, reason: str, roller: Roller = roll) -> None:
-    """Make a change to which its recorders have agreed. The rules hear of each value as a `record`."""
+    """Makes a change to which its recorders have agreed. The rules hear of each value as a `record`."""
     values = values_in(game, change)
     written = {name: raw for named in value_parts(change).values() for name, raw in named.items()}
     givens = [
@@ -109,7 +109,7 @@ def change_by_hand(game: Game, mover: str, change: Change, reason: str, roller: 
 
 
 def _require_ordinary_size(name: str, stored: Stored) -> None:
-    """Leave room for what the rules add, so that no player's number makes a later close overflow."""
+    """Refuses a number so big or so fine that a later close could overflow in adding to it."""
     if (number := as_number(stored)) is not None:
         if not -MAX_BY_HAND <= number <= MAX_BY_HAND or MAX_DENOMINATOR_BY_HAND % number.denominator:
             cause = f"By hand, {name} stays within {MAX_BY_HAND:,}, to at most six decimal places."
@@ -120,7 +120,7 @@ def _require_ordinary_size(name: str, stored: Stored) -> None:
 
 
 def record(game: Game, mover: str, values: Values) -> None:
-    """The `record` move."""
+    """Makes the move `record`, which changes one value that is kept by hand."""
     require_player(game, mover)
     name = values["field"]
     owner, rule = game.book.by_hand[name]
@@ -135,7 +135,10 @@ def record(game: Game, mover: str, values: Values) -> None:
 
 
 def _recorded_change(game: Game, value: KeptValue, text: str) -> Change:
-    """A number with a plus is added. One with a minus could mean either thing, unless it follows a =."""
+    """Returns the change that a `record` asks for.
+
+    A number with a plus is added. One with a minus could mean either thing, unless it follows a =.
+    """
     kind = game.book.fields["player" if value.whose else "game"][value.name].kind
     held, is_adding = as_number(game.store.get(value.path)), False
     if isinstance(kind, NumberKind):
@@ -152,7 +155,7 @@ def _recorded_change(game: Game, value: KeptValue, text: str) -> Change:
 
 
 def change_of(whose: str | None, part: Literal["add", "set"], values: dict[str, Raw]) -> Change:
-    """A change that sets or adds to some values of one player's, or of the game's."""
+    """Returns a change that sets or adds to some values of one player's, or of the game's."""
     if whose:
         return {"player": whose, "add": values} if part == "add" else {"player": whose, "set": values}
     return {"game": {}, "add": values} if part == "add" else {"game": values}

@@ -33,7 +33,7 @@ def as_it_arrives(
 
 
 def _box_for(game: Game, move: str, inputs: dict[str, Kind], fields: dict[str, Raw]) -> str | None:
-    """The number of the box that a move with these fields belongs in."""
+    """Returns the number of the box that a move with these fields belongs in."""
     if not game.state["_boxes"]:
         return None
     named: dict[str, Raw] = {}
@@ -70,7 +70,7 @@ def _require_taking_seals(box: Box) -> None:
 
 
 def sealed_fields(game: Game, move: str, handle: str, fields: dict[str, Raw]) -> dict[str, Raw]:
-    """A move's fields as its file must give them: with an envelope, if it belongs in a box."""
+    """Returns a move's fields as its file must give them: with an envelope, if it belongs in a box."""
     form = forms(game).get(move)
     if form is None or (number := _box_for(game, move, form.inputs, fields)) is None or SEALED_KEY in fields:
         return fields

@@ -23,7 +23,7 @@ SPOILT = {
 
 
 def open_box(game: Game, number: str) -> None:
-    """Each player's last sound seal counts. A preview or a trial, which has no key, finds the box empty."""
+    """Makes each player's last sound sealed move, and drops the box. A preview or a trial finds it empty."""
     box = game.state["_boxes"][number]
     terms = TermsOfBox(game, box["move"])
     for handle, seals in () if game.is_imagining else box["seals"].items():
@@ -34,7 +34,7 @@ def open_box(game: Game, number: str) -> None:
 
 
 def discard_box(game: Game, number: str) -> None:
-    """Drop a box, with every seal that is still in it."""
+    """Drops a box, with every seal that is still in it."""
     if slug := proposal_of(game.state["_boxes"][number]):
         votes = game.state["proposals"][slug]["votes"]
         for handle in [handle for handle, vote in votes.items() if vote == SEALED_VOTE]:
@@ -43,7 +43,10 @@ def discard_box(game: Game, number: str) -> None:
 
 
 def _make_sealed_move(game: Game, box: Box, handle: str, seal: Seal, book: Rulebook) -> bool:
-    """Make one sealed move by the rules that it was cast under, or record why it is spoilt."""
+    """Makes one sealed move by the rules that it was cast under, or records why it is spoilt.
+
+    Returns False if it is spoilt, so that the player's earlier seal is tried.
+    """
     slug, point = proposal_of(box), game.savepoint()
     if slug and game.state["proposals"][slug]["votes"].get(handle) != SEALED_VOTE:
         return True  # a rule has struck out or replaced the vote since
@@ -79,7 +82,7 @@ def _contents(box: Box, handle: str, seal: Seal) -> dict[str, Raw]:
 
 
 def _is_raw(value: object, depth: int) -> bool:
-    """Whether a move file could have given this value."""
+    """Returns whether a move file could have given this value."""
     if isinstance(value, str):
         return not hidden_character(value) and not any("\ud800" <= each <= "\udfff" for each in value)
     if not isinstance(value, dict | list) or depth >= MAX_STORED_DEPTH:

@@ -12,7 +12,7 @@ from nomic_ledger.game.state.store import clone
 
 @contextmanager
 def keeping_terms(game: Game) -> Iterator[None]:
-    """Change a rule. If that changes how some seals would be judged, store the rules as they were."""
+    """Wraps a change of one rule. If it alters how some seals would be judged, stores the former rules."""
     state, before = game.state, game.book
     moves = {
         box["move"]: None
@@ -29,7 +29,7 @@ def keeping_terms(game: Game) -> Iterator[None]:
 
 
 def _governing(book: Rulebook, move: str) -> dict[int, str]:
-    """The source of each rule that offers, checks or follows a move, or says what it takes."""
+    """Returns the source of each rule that offers, checks or follows a move, or says what it takes."""
     return {
         rule: module.source
         for rule, module in book.modules.items()
@@ -52,6 +52,7 @@ class TermsOfBox:
         self._books: dict[int, Rulebook] = {}
 
     def book_for(self, seal: Seal) -> Rulebook:
+        """Returns the rules in force, but with the seal's move as it stood when the seal was cast."""
         game = self.game
         if (terms := _former_terms(game.state, self.move, seal)) is None:
             return game.step.acting

@@ -109,6 +109,32 @@ def test_a_value_that_is_retired_stops_nothing(game):
     assert "Nobody gains 5 coins" in said and "fault" not in said
 
 
+def test_a_board_of_the_games_own_is_walked_and_redrawn(game):
+    game.learn("board", board="Old town", rows="…/#.x/…", signs="# wall and x: Treasure", barred="Wall")
+    assert "no way west" in game.make("bo", "step", direction="west")
+    assert game.make("bo", "step", direction="east") is None
+    assert game.state()["game"]["old_town"][1] == ["#", "ada cy di", "x bo"]
+    assert game.adopt("shrink", "ada", [{"amend": 3, "settings": {"rows": ". #"}}])["applied"]
+    assert game.state()["game"]["old_town"] == [["ada bo cy di", "#"]]
+    game.propose("ragged", "ada", [{"amend": 3, "settings": {"rows": ". . / ."}}])
+    game.vote("ragged", ada="FOR")
+    assert "not all of one length" in game.tally(game.day + 8)
+    assert game.state()["rules"]["3"]["settings"]["rows"] == ". #"
+
+
+def test_things_of_the_games_own_are_found_and_crafted(game):
+    products = "iron bar from 2 iron ore; Sword from iron bar and Iron ore"
+    game.learn("crafting", per="week", materials="iron ore", products=products)
+    for monday in (19.5, 26.5, 33.5):
+        game.day = monday
+        assert game.make("bo", "forage") is None
+        game.day += 5
+        assert "has foraged already, this week" in game.make("bo", "forage")
+    assert "has 0 Iron bar" in game.make("bo", "craft", item="sword")
+    assert [game.make("bo", "craft", item=item) for item in ("Iron bar", "sword")] == [None, None]
+    assert game.player("bo")["inventory"] == {"Sword": 1}
+
+
 def test_a_verdict_of_the_games_own_is_appealed_once(game):
     game.learn("judgements", verdicts="Fair, Foul, Moot")
 
@@ -151,6 +177,15 @@ def test_a_verdict_stands_if_no_appeal_is_made_or_heard(game, is_appealed):
         ("action", {"gains": "wood"}, "how much wood"),
         ("action", {"costs": "2d wood"}, "how much wood"),
         ("action", {"costs": "wood -2"}, "how much wood"),
+        ("board", {"rows": ". . / ."}, "not all of one length"),
+        ("board", {"rows": "/"}, "1 to 20 squares"),
+        ("board", {"rows": ". # ."}, "The sign # has no meaning"),
+        ("board", {"rows": ". ~ ."}, "The centre is barred"),
+        ("board", {"barred": "lava"}, 'No sign means "lava"'),
+        ("crafting", {"products": "Axe"}, 'not clear what "Axe" is made from'),
+        ("crafting", {"products": "Axe from 2"}, "Nobody can get"),
+        ("crafting", {"products": "Axe from Wood, Raft from Rope"}, "semicolons between products"),
+        ("crafting", {"materials": ","}, "something to find"),
         ("dice", {}, 'There is no recipe "dice"'),
     ],
 )

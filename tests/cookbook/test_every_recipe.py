@@ -6,7 +6,7 @@ No exception is caught on the way, since tests run with the engine's safety nets
 import pytest
 
 from cookbook.kitchen import Kitchen
-from nomic_ledger.cookbook import FOLDER, all_recipes
+from nomic_ledger.cookbook.catalogue import FOLDER, all_recipes
 from support import REPOSITORY
 
 SCORE = {"enact": "Score", "text": "Players have a score.", "keeps": {"score": 0}}
@@ -14,15 +14,13 @@ SCORE = {"enact": "Score", "text": "Players have a score.", "keeps": {"score": 0
 
 def test_the_index_and_the_manual_list_every_recipe():
     page = (REPOSITORY / "docs/cookbook.md").read_text(encoding="utf-8")
-    assert sorted(recipe.file for recipe in all_recipes()) == sorted(
-        path.name for path in FOLDER.glob("*.md")
-    )
+    assert {recipe.name for recipe in all_recipes()} == {path.stem for path in FOLDER.glob("*.md")}
     assert [recipe.name for recipe in all_recipes() if f"| `{recipe.name}` |" not in page] == []
 
 
 def test_every_blank_is_in_its_rules_text():
     assert [
-        (recipe.file, name)
+        (recipe.source, name)
         for recipe in all_recipes()
         for name in recipe.rule.get("settings", {})
         if f"{{{name}}}" not in recipe.rule["text"]

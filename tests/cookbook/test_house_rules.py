@@ -21,7 +21,7 @@ def test_house_rules_are_on_the_record(tmp_path):
     rules = rules_of(tmp_path)
     assert [(rules[n]["title"], rules[n]["clearance"]) for n in ("301", "302")] == [
         ("Quorum", "Indigo"),
-        ("The island", "Red"),
+        ("The board", "Red"),
     ]
     assert len(rules) == 32 and rules["212"]["amendment"] == 1
     pages = {n: (tmp_path / f"game/rules/{n}.md").read_text(encoding="utf-8") for n in (203, 212, 301)}

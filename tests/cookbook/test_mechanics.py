@@ -30,7 +30,7 @@ def game(tmp_path):
 
 def test_crafting(game):
     game.learn("crafting")
-    assert game.make("di", "forage") is None and "has foraged today" in game.make("di", "forage")
+    assert game.make("di", "forage") is None and "has foraged already" in game.make("di", "forage")
     assert list(game.player("di")["inventory"].values()) == [1]
     game.give("di", inventory={"Wood": 3, "Rope": 1})
     assert "has 0 Stone" in game.make("di", "craft", item="Axe")
@@ -45,7 +45,7 @@ def test_board(game):
     game.learn("board")
     for direction in ("north", "north"):
         assert game.make("di", "step", direction=direction) is None
-    assert all("no land" in game.make("di", "step", direction=way) for way in ("north", "west"))
+    assert all("no way" in game.make("di", "step", direction=way) for way in ("north", "west"))
     island = game.state()["game"]["island"]
     assert (island[0], island[2][2]) == (["~", "~", "di", "", "~"], "ada bo cy ed")
 
@@ -215,7 +215,7 @@ def test_what_a_repeal_cut_short_does_not_hang_once_the_recipe_is_back(
 ):
     monkeypatch.setenv("NOMIC_SECRET", "a fictional secret, long enough to be safe")
     game = Kitchen(tmp_path, "blank", EVERYONE[:2], recipes=[recipe])
-    changes = next(each.changes for each in all_recipes() if each.file == f"{recipe}.md")
+    changes = next(each.changes for each in all_recipes() if each.source == f"{recipe}.md")
     assert game.make("ada", move, **fields) is None
     assert (
         game.make("ada", "repair", reason="Out", changes=[{"repeal": 2}]) is None and recipe in game.offered()

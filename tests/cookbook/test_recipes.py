@@ -3,6 +3,7 @@
 import pytest
 
 from cookbook.kitchen import EVERYONE, Kitchen
+from nomic_ledger.ledger.ledger import Ledger
 from support import stamp
 
 
@@ -161,6 +162,17 @@ def test_revision_until_the_first_vote(game):
     assert game.state()["proposals"]["draft"]["title"] == "Second thoughts"
 
 
+def test_a_revision_in_paranoia_sets_its_terms_afresh(tmp_path):
+    game = Kitchen(tmp_path, "paranoia", EVERYONE, recipes=["withdrawal"])
+    game.propose("draft", "ada", opens="later")
+    game.tally()
+    game.propose("draft", "ada", clearance="Green")
+    assert game.last_refusal() is None
+    draft = game.state()["proposals"]["draft"]
+    assert (draft["status"], draft["clearance"]) == ("open", "Green")
+    assert "open" not in [wait["move"] for wait in Ledger.open(game.root).state["_expected"].values()]
+
+
 def test_judgements(game):
     game.learn("judgements")
     for statement in ("It is so.", "It is not."):
@@ -186,7 +198,34 @@ def test_a_lone_leading_citizen_no_longer_judges_their_own_paradox(game):
     first, second = game.state()["game"]["cases"].values()
     assert first["judge"] != "ada" and second["judge"] == "bo"
     assert game.make("bo", "judge", case=2, verdict=True) is None
+    assert game.state()["winners"] == ["ada"] and game.make("cy", "appeal", case=2)
+
+
+def judge_of(game, case):
+    return game.state()["game"]["cases"][str(case)]["judge"]
+
+
+def test_a_paradox_is_won_on_appeal_to_the_next_in_clearance(tmp_path):
+    game = Kitchen(tmp_path, "paranoia", EVERYONE, recipes=["judgements verdicts=True,False,Moot"])
+    for handle, clearance in {"bo": "Blue", "cy": "Green"}.items():
+        game.give(handle, clearance=clearance)
+    game.make("ada", "call", statement="Nobody can tell.", paradox=True)
+    assert "Only a verdict of true" in game.make("bo", "judge", case=1, verdict="Moot")
+    assert game.make("bo", "judge", case=1, verdict="Moot", paradox=False) is None
+    assert game.state()["winners"] == [] and game.make("ada", "appeal", case=1) is None
+    assert judge_of(game, 1) == "cy"
+    game.give("di", clearance="Indigo")
+    assert game.make("di", "judge", case=1, verdict="true", paradox=True) is None
     assert game.state()["winners"] == ["ada"]
+    game.run("verify")
+
+
+def test_judgements_are_enacted_where_the_rule_that_they_replace_is_gone(tmp_path):
+    game = Kitchen(tmp_path, "paranoia", EVERYONE)
+    game.make("ada", "repair", reason="Setting the scene", changes=[{"repeal": 212}])
+    game.learn("judgements")
+    game.make("ada", "call", statement="It is so.")
+    assert game.make(judge_of(game, 1), "judge", case=1, verdict=True) is None
 
 
 def test_winning(game):

@@ -20,7 +20,7 @@ class HouseRule(NamedTuple):
 
 
 def add_house_rules(game: Game, written: Sequence[str]) -> list[Effect]:
-    """Enact the recipes in the cookbook's order, so that the same recipes always make the same rules."""
+    """Enacts the recipes in the cookbook's order, so that the same recipes always make the same rules."""
     if not written:
         return []
     order = {recipe.name: place for place, recipe in enumerate(all_recipes())}
@@ -38,7 +38,7 @@ def add_house_rules(game: Game, written: Sequence[str]) -> list[Effect]:
 
 
 def with_blanks(written: Sequence[str], loose: Mapping[str, str]) -> tuple[list[str], dict[str, str]]:
-    """Give each loose value to the recipes that have such a blank. Returns them, and the values left over."""
+    """Gives each loose value to every recipe with such a blank. Returns the recipes, and the values left."""
     blanks = {recipe.name: recipe.blanks for recipe in all_recipes()} if written else {}
     filled, left_over = [], dict(loose)
     for name, values in _read(written):
@@ -49,7 +49,7 @@ def with_blanks(written: Sequence[str], loose: Mapping[str, str]) -> tuple[list[
 
 
 def _read(written: Sequence[str]) -> list[HouseRule]:
-    """The recipes that are named, with their values. One that is named twice alike counts once."""
+    """Returns the recipes that are named, with their values. One that is named twice alike counts once."""
     found: list[HouseRule] = []
     for text in written:
         try:

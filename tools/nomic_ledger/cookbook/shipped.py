@@ -22,16 +22,21 @@ RELEASES = Path(__file__).parent / "releases.yml"
 class ShippedRule:
     """A rule as this release has it."""
 
-    source: str  # "RULESET/NUMBER", or a recipe's file
+    source: str  # "RULESET/NUMBER", or a recipe's source
     parts: dict[str, Any]  # of the change that writes it
 
     @property
     def title(self) -> str:
-        return str(self.parts.get("enact", self.parts.get("title")))
+        return str(self.parts["enact"])
+
+    @property
+    def wording(self) -> tuple[str, str, str]:
+        """Its text, readings and code."""
+        return self.parts.get("text", ""), self.parts.get("readings", ""), self.parts.get("code", "")
 
     @property
     def digest(self) -> str:
-        return digest_of(*(self.parts.get(part, "") for part in ("text", "readings", "code")))
+        return digest_of(*self.wording)
 
     @property
     def defaults(self) -> dict[str, str]:
@@ -40,15 +45,15 @@ class ShippedRule:
 
 
 def digest_of(text: str, readings: str, code: str) -> str:
-    """A digest of a rule's wording. It ignores wrapping, since the proposal form unwraps prose."""
+    """Returns a digest of a rule's wording. It ignores wrapping, since the proposal form unwraps prose."""
     parts = [" ".join(text.split()), " ".join(readings.split()), code.strip()]
     return sha256("\0".join(parts).encode()).hexdigest()[:12]
 
 
 @cache
 def shipped_rules() -> dict[str, ShippedRule]:
-    """Every rule of every shipped ruleset, and that of every recipe, by source."""
-    parts = {recipe.file: recipe.rule for recipe in all_recipes()}
+    """Returns every rule of every shipped ruleset, and that of every recipe, by source."""
+    parts = {recipe.source: recipe.rule for recipe in all_recipes()}
     for path in sorted(RULESETS.glob("*/[0-9]*.md")):
         parts[f"{path.parent.name}/{path.stem}"] = dict(read_rule_file(path.name, path.read_bytes()).change)
     return {source: ShippedRule(source, each) for source, each in parts.items()}
@@ -56,7 +61,7 @@ def shipped_rules() -> dict[str, ShippedRule]:
 
 @cache
 def known_wordings() -> dict[str, tuple[ShippedRule, dict[str, str]]]:
-    """For the digest of each wording: the rule as it is now, and the settings that the wording came with."""
+    """Maps the digest of each wording to the rule as it is now, and the settings that it came with."""
     released: dict[str, dict[str, dict[str, str]]] = yaml.load(RELEASES.read_bytes(), yaml.BaseLoader)
     shipped = shipped_rules()
     earlier = {

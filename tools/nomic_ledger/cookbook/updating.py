@@ -34,7 +34,7 @@ class Update:
 
 
 def update_for(game: Game, handle: str) -> Update:
-    """The update, cut down to what the rules let this player propose now."""
+    """Returns the update, cut down to what the rules let this player propose now."""
     state, update, amendments = game.state, Update(), []
     for number, rule in state["rules"].items():
         code, marks = _without_marks(state, rule["code"])
@@ -43,13 +43,14 @@ def update_for(game: Game, handle: str) -> Update:
                 amendments.append({"amend": number, **parts})
         elif _came_with_the_engine(state, int(number), rule):
             update.notes.append(f"Rule {number}, {rule['title']}, has been amended, and is left alone.")
-    update.notes += _repealed(state)
+    update.notes += _notes_on_repealed(state)
     if amendments:
-        update.fields = _proposal(game, _allowed(game, handle, amendments, update.notes))
+        update.fields = _front_matter(game, _proposable(game, handle, amendments, update.notes))
     return update
 
 
 def _without_marks(state: State, code: str) -> tuple[str, str]:
+    """Splits a rule's code into the shipped part, and the lines that an import added."""
     found = IMPORTED_MARKS.search(code) if "moved" in state["_about"] else None
     return (code[: found.start()], found[0]) if found else (code, "")
 
@@ -57,9 +58,9 @@ def _without_marks(state: State, code: str) -> tuple[str, str]:
 def _newer_parts(
     state: State, number: int, shipped: ShippedRule, first_values: dict[str, str], marks: str
 ) -> Amendment:
-    """What differs from the shipped rule. A setting moves only if it is new, or nobody ever chose it."""
+    """Returns the shipped parts that differ. A setting is among them only if it is new, or never chosen."""
     rule = state["rules"][str(number)]
-    text, readings, code = (shipped.parts.get(part, "") for part in ("text", "readings", "code"))
+    text, readings, code = shipped.wording
     parts: Amendment = {}
     if text.split() != rule["_template"].split():
         parts["text"] = text
@@ -84,7 +85,7 @@ def _settings_chosen_by_vote(state: State, number: int) -> Iterator[str]:
 
 
 def _founding_rules(state: State) -> dict[int, ShippedRule]:
-    """The rules that the game was founded with, by their first numbers, if its ruleset ships."""
+    """Returns the rules that the game was founded with, by their first numbers, if its ruleset ships."""
     shipped = {source: rule for source, rule in shipped_rules().items() if "/" in source}
     if "moved" in state["_about"]:
         return {0: shipped["blank/1"]} if "0" in state["rules"] and state["rules"]["0"]["code"] else {}
@@ -100,7 +101,7 @@ def _came_with_the_engine(state: State, number: int, rule: RuleVersion) -> bool:
     return is_founding or (bool(rule["code"]) and rule["title"] in titles)
 
 
-def _repealed(state: State) -> list[str]:
+def _notes_on_repealed(state: State) -> list[str]:
     gone = [
         number
         for number in _founding_rules(state)
@@ -109,37 +110,37 @@ def _repealed(state: State) -> list[str]:
     return [f"Rule {number} has been repealed, and stays so." for number in gone]
 
 
-def _allowed(game: Game, handle: str, amendments: list[Amendment], notes: list[str]) -> list[Amendment]:
-    """The amendments that can go in one proposal. Adds a note about the others."""
-    if not _problems(game, handle, amendments):
+def _proposable(game: Game, handle: str, amendments: list[Amendment], notes: list[str]) -> list[Amendment]:
+    """Returns the amendments that can go in one proposal. Adds a note about the others."""
+    if not _problems_in_proposing(game, handle, amendments):
         return amendments
     allowed, refused = [], {}
     for amendment in amendments:
-        if problems := _problems(game, handle, [amendment]):
+        if problems := _problems_in_proposing(game, handle, [amendment]):
             refused[amendment["amend"]] = problems[0]
         else:
             allowed.append(amendment)
     if not allowed:
-        return amendments[:1]  # whoever writes it is told why it would be void
+        return amendments[:1]  # so that the command, in refusing it, says why
     notes += [
         f"Rule {number} cannot be updated yet. {each.cause} {each.remedy}" for number, each in refused.items()
     ]
-    if not _problems(game, handle, allowed):
+    if not _problems_in_proposing(game, handle, allowed):
         return allowed
     later = listed((f"Rule {amendment['amend']}" for amendment in allowed[1:]), "and")
     notes.append(f"The rules allow one change at a time, so another update must follow for {later}.")
     return allowed[:1]
 
 
-def _problems(game: Game, handle: str, amendments: list[Amendment]) -> list[Problem]:
+def _problems_in_proposing(game: Game, handle: str, amendments: list[Amendment]) -> list[Problem]:
     path = f"proposals/update-{len(game.state['proposals'])}-trial/proposal.md"
-    move = read_move(path, write_move({"player": handle, **_proposal(game, amendments)}, "").encode())
+    move = read_move(path, write_move({"player": handle, **_front_matter(game, amendments)}, "").encode())
     with game.sandbox():
         return try_move(game, Submission(move, game.now, is_maintainer=False))
 
 
-def _proposal(game: Game, amendments: list[Amendment]) -> dict[str, Raw]:
-    """A proposal's front matter. If proposals have ranks as rules do, it takes its highest rule's."""
+def _front_matter(game: Game, amendments: list[Amendment]) -> dict[str, Raw]:
+    """Returns the proposal's keys. Where proposals and rules have a rank, it takes its highest rule's."""
     fields: dict[str, Raw] = {"title": TITLE}
     rules = [fields_of(game.state["rules"][amendment["amend"]]) for amendment in amendments]
     form = forms(game).get("propose")

@@ -1,5 +1,4 @@
-# Each recipe's file. Its name is the file's, up to the first dot. Of several files with one name, a game gets
-# the first that fits.
+# Each recipe's file, which gives it its name. additions.yml has what a few of them gain in one ruleset.
 #
 # needs:    what the game must have: "field OWNER.NAME", "vote NAME", "move NAME", "answer QUESTION", "rule NUMBER",
 #           or "number" for any number that players have. "no" turns one round, and "or" joins two.
@@ -18,9 +17,7 @@ early-close.md:
 transfers.md: {needs: [number], repeats: true}
 leaving.md: {needs: [no move leave]}
 idle-players.md: {}
-withdrawal.paranoia.md: {needs: [field proposal.clearance, field rule.clearance, move open]}
 withdrawal.md: {needs: [no move withdraw]}
-judgements.paranoia.md: {needs: [rule 212, field game.cases, field player.clearance]}
 judgements.md: {needs: [no move call, no field game.cases or field game.open_cases]}
 winning.md: {needs: [number], repeats: true}
 regular-payment.md: {needs: [number], repeats: true}
@@ -28,13 +25,12 @@ reward.md: {needs: [number], repeats: true}
 action.md: {needs: [number], repeats: true}
 acts.md: {needs: [no move act]}
 crafting.md: {}
-board.md: {}
+board.md: {needs: [no move step]}
 election.md: {}
 without-objection.md: {}
 veto.md: {needs: [no field proposal.clearance]}
 sunset.md: {}
 rounds.md: {}
 holiday.md: {}
-sealed-votes.macronomic.md: {needs: [field player.party, vote LOYAL, vote NONE]}
 sealed-votes.md: {needs: [move vote]}
 sealed-auction.md: {}

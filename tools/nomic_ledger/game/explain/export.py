@@ -9,7 +9,7 @@ from nomic_ledger.game.explain.phrases import value_in_words
 from nomic_ledger.game.explain.records import field_named
 from nomic_ledger.game.model.state import RuleVersion, State, Stored, VoidMove, fields_of
 from nomic_ledger.game.play.standings import holder_of
-from nomic_ledger.game.state.values import unwrapped
+from nomic_ledger.game.state.values import exported
 
 PublicRecords = dict[str, dict[str, Stored]]  # each holds the fields that the rules have named
 
@@ -29,7 +29,7 @@ def public_state(state: State) -> PublicState:
         "players": _public(state["players"]),
         "proposals": _public(state["proposals"]),
         "rules": _public(state["rules"]),
-        "game": {name: unwrapped(value) for name, value in state["game"].items()},
+        "game": {name: exported(value) for name, value in state["game"].items()},
         "winners": state["winners"],
         "void": state["void"],
     }
@@ -38,7 +38,7 @@ def public_state(state: State) -> PublicState:
 def _public(records: Mapping[str, Mapping[str, object]]) -> PublicRecords:
     return {
         name: {
-            key: unwrapped(value)
+            key: exported(value)
             for key, value in record.items()
             if key[0] != "_" and (key, value) != ("reason", None)
         }

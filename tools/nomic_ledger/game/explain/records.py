@@ -108,7 +108,7 @@ def field_change(
         change = "is" if old in BLANK else f"{value_in_words(old)} →"
         yield f"{holder}: {label} {change} {value_in_words(new)}"
         return
-    wording = _Wording(field, f"{holder}'s {label}" if holder else label)
+    wording = _FieldWording(field, f"{holder}'s {label}" if holder else label)
     for write in _smallest(_Write(keys, op_of(effect), old, new), field.get("grid", False)):
         if write.op == "set" and write.old in BLANK and write.new in BLANK:
             continue
@@ -144,7 +144,7 @@ def _smallest(write: _Write, is_grid: bool = False) -> Iterator[_Write]:
             yield from _smallest(_Write([*write.keys, key], op, old.get(key), new.get(key)), is_grid)
 
 
-class _Wording(NamedTuple):
+class _FieldWording(NamedTuple):
     """How changes within one field read."""
 
     field: StoredField

@@ -75,7 +75,7 @@ def describe(effects: Iterable[Effect], state: State, preview: bool = False) -> 
     if preview and draws_in(shown_effects):
         known = before_first_draw(shown_effects)
         shown_effects, ending = known, [Line(UNDRAWN, rule_of(shown_effects[len(known)]))]
-    account = _Account(shown_effects, state)
+    account = _StepWording(shown_effects, state)
     lines: list[Line] = []
     room, is_cut = MAX_ACCOUNT, False
     for effect, reason in with_reasons(shown_effects):
@@ -105,7 +105,7 @@ def _line(sentence: str, reason: str | None, rule: int | None) -> Line:
     return Line(one_line(clipped(sentence, MAX_LINE)), rule)
 
 
-class _Account:
+class _StepWording:
     """The sentences for the effects of one step, which it must be given in order."""
 
     def __init__(self, effects: list[Effect], state: State) -> None:

@@ -17,7 +17,7 @@ def declare_field(game: Game, owner: Owner, name: str, field: Field) -> None:
     """Records a field's declaration. A new field gets its first values."""
     declared = game.state["_fields"]
     if before := declared[owner].get(name):
-        if not _holds_the_same(was := Kind.from_json(before["kind"]), field.kind):
+        if not _keeps_its_type(was := Kind.from_json(before["kind"]), field.kind):
             held = was if was.type == field.kind.type else was.description
             cause = f"The field {name} holds {held}, and keeps that type until it is retired."
             raise Refusal(cause, "Give the new field another name.")
@@ -30,9 +30,9 @@ def declare_field(game: Game, owner: Owner, name: str, field: Field) -> None:
         game.store.set([*home, name], clone(field.kind.initial))
 
 
-def _holds_the_same(old: Kind | None, new: Kind | None) -> bool:
-    """Returns whether all that was stored as one kind has the other's type."""
-    return new is None or (old is not None and old.type == new.type and _holds_the_same(old.item, new.item))
+def _keeps_its_type(old: Kind | None, new: Kind | None) -> bool:
+    """Returns whether a field's new kind has the old one's type, and so have any items that it types."""
+    return new is None or (old is not None and old.type == new.type and _keeps_its_type(old.item, new.item))
 
 
 def _records_of(game: Game, owner: Owner, proposals: str) -> list[Location]:

@@ -162,7 +162,7 @@ def forms(game: Game) -> dict[str, Form]:
 def fill_in(
     game: Game, name: str, inputs: dict[str, Kind], fields: dict[str, Raw]
 ) -> tuple[Values, list[Refusal]]:
-    """Returns a move's values in stored form, and everything that is wrong with them."""
+    """Reads a move's fields. Returns its values in stored form, and everything that is wrong with them."""
     refusals = []
     for key in fields:
         if key not in inputs:

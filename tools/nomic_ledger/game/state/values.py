@@ -16,20 +16,20 @@ WRAPPED = "\0"
 
 
 def in_table(key: str, stored: Stored) -> Stored:
-    """Returns a stored value as a table holds it under a key."""
+    """Returns a value as a table stores it under a key: wrapped, if the table could pass for a fraction."""
     if key == "denominator" and type(stored) is int:
         return {WRAPPED: stored}
     return stored
 
 
-def unwrapped(stored: Stored) -> Stored:
+def exported(stored: Stored) -> Stored:
     """Returns a stored value as programs are given it, with no wrapped whole number."""
     if type(stored) is list:
-        return [unwrapped(item) for item in stored]
+        return [exported(item) for item in stored]
     if type(stored) is not dict:
         return stored
     number = as_number(stored)
-    return number if type(number) is int else {key: unwrapped(item) for key, item in stored.items()}
+    return number if type(number) is int else {key: exported(item) for key, item in stored.items()}
 
 
 def stored_key(key: object) -> str:

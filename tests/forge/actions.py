@@ -274,7 +274,9 @@ class Actions:
 
     def save_cache(self, work, options):
         archive = self.folder / f"cache-{options['key']}"
-        subprocess.run(["tar", *COMPRESSION, "-cf", archive, *options["path"].split()], cwd=work, check=True)
+        # The jobs here share this machine's /tmp, which must not be unpacked over.
+        paths = [path for path in options["path"].split() if not path.startswith("/")]
+        subprocess.run(["tar", *COMPRESSION, "-cf", archive, *paths], cwd=work, check=True)
         self.caches[options["key"]] = archive
 
     def run_command(self, step, work, context):

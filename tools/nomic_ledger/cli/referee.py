@@ -13,7 +13,6 @@ from nomic_ledger.forge.hosts.port import Pull
 from nomic_ledger.forge.referee import announcing, publishing
 from nomic_ledger.forge.referee.alarms import watching
 from nomic_ledger.forge.referee.answering import Answerer
-from nomic_ledger.forge.referee.auditing import audit_last_tally
 from nomic_ledger.forge.referee.bulletins import send_news
 from nomic_ledger.forge.referee.checking import check_pull
 from nomic_ledger.forge.referee.checking_posts import HEADINGS, check_posts
@@ -176,12 +175,6 @@ def sweep() -> None:
         _sweep(current)
 
 
-def _audit(current: Referee) -> None:
-    current.fetch()
-    for number, why in audit_last_tally(current):
-        say(f"Entry {number} cannot be checked: {why}.")
-
-
 def _merge(current: Referee, pulls: list[Pull]) -> list[Merged]:
     """Returns what became of each that was ready."""
     results = []
@@ -226,7 +219,6 @@ def record() -> None:
     """Record what was merged or sent, run due deadlines, commit and push, and answer the senders."""
     failures: list[str] = []
     with _opened() as current:
-        _audit(current)
         _record(current, Recorder(current, say), failures)
     _raise_all(failures)
 
@@ -266,7 +258,6 @@ def tally(wait: bool, scheduled: bool) -> None:
     """Record, merge, publish and announce, as the tally's workflow does."""
     failures: list[str] = []
     with _opened() as current, watching(current, "tally", failures):
-        _audit(current)
         recorder = Recorder(current, say, is_quick=wait and not scheduled)
         done = _record(current, recorder, failures, wait_first=wait and not scheduled)
         pulls = [pull for pull in done.inbox.pulls.values() if pull.is_open] if done.inbox else []
@@ -295,11 +286,11 @@ def run() -> None:
     """Record, sweep, merge and announce, where there are no workflows."""
     failures: list[str] = []
     with _opened() as current, watching(current, "tally", failures):
-        _audit(current)
-        with _whatever_happens(failures):
-            current.refresh()
-            _check_posts(current)
         recorder, has_more = Recorder(current, say), False
+        current.refresh()
+        recorder.audit()
+        with _whatever_happens(failures):
+            _check_posts(current)
         done = _record(current, recorder, failures)
         with _whatever_happens(failures):
             has_more = _sweep(current)

@@ -1,20 +1,26 @@
 """The referee's own copy of a game's ledger, so that it never touches the checkout that it is run from."""
 
+import os
 import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cache
 from pathlib import Path
 from typing import Self
 
-from filelock import FileLock
-
 from nomic_ledger.forge.hosts.git import Git, GitError, complaint
-from nomic_ledger.ledger.disk import blob_id, cache_folder, hash_name_of, signature
+from nomic_ledger.ledger.disk import blob_id, cache_folder, hash_name_of, lock_on, signature
 from nomic_ledger.ledger.journal import FOLDER
 from nomic_ledger.ledger.scan import FOLDERS
 
 TALLY = "refs/nomic/tally"
+
+
+def workflows_repository() -> str | None:
+    """Returns the address of the repository whose workflow is running this, or None outside a workflow."""
+    if not os.environ.get("GITHUB_REPOSITORY_ID"):
+        return None
+    return f"{os.environ.get('GITHUB_SERVER_URL')}/{os.environ.get('GITHUB_REPOSITORY')}"
 
 
 class Worktree:
@@ -25,7 +31,8 @@ class Worktree:
 
     @contextmanager
     def locked(self) -> Iterator[Self]:
-        with FileLock(f"{self.root.parent}.lock"):
+        """Wait for any other run in this clone. A workflow has its clone to itself, so takes no lock."""
+        with nullcontext() if workflows_repository() else lock_on(self.root.parent.with_suffix(".lock")):
             yield self
 
     def lay_out(self, commit: str) -> None:

@@ -10,7 +10,15 @@ from nomic_ledger.forge.referee.publishing import site_address
 from nomic_ledger.forge.referee.referee import Referee
 from nomic_ledger.forge.referee.text import Text
 from nomic_ledger.forge.sources.recorded import last_entry_at, latest_thread
-from nomic_ledger.game.explain.affairs import AffairNews, SpoiltSeal, affair_news, moves_for, spoilt_seals
+from nomic_ledger.game.explain.affairs import (
+    AffairNews,
+    SpoiltSeal,
+    affair_news,
+    ended_by,
+    moves_for,
+    spoilt_seals,
+    started_by,
+)
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.model.forge import thread_of
 from nomic_ledger.game.state.lookups import active_handles
@@ -26,6 +34,8 @@ class Affairs:
         for number, seal in enumerate(spoilt_seals(entry)):
             if thread := self._thread_of(seal.path, entry):
                 yield News(thread, f"spoilt {entry['n']} {number}", partial(self._spoilt, seal))
+        if not (ended_by(entry, self.ledger.state) or started_by(entry, self.ledger.state)):
+            return  # an idle run need not compile the rules
         for news in affair_news(entry, self.ledger.game):
             is_stale = news.is_start and (news.affair.ends or "~") <= self.referee.now
             if not is_stale and (thread := self._thread_of(news.affair.move, entry)):

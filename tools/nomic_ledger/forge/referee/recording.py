@@ -48,23 +48,31 @@ class Tally:
 
 
 class Recorder:
-    def __init__(self, referee: Referee, on_commit: Callable[[str], None], is_quick: bool = False) -> None:
-        self.referee, self.on_commit, self.is_quick = referee, on_commit, is_quick
+    def __init__(self, referee: Referee, say: Callable[[str], None], is_quick: bool = False) -> None:
+        self.referee, self.say, self.is_quick = referee, say, is_quick
         self.tally = Tally()
         self._may_wait = True
         self._listed: tuple[Inbox, Ledger] | None = None  # an inbox that is yet to be used, with its ledger
         self._failed_pushes = 0
         self._unreadable: dict[str, Outcome] = {}
 
+    def audit(self) -> None:
+        """Audit the last tally, and say which of its entries the forge no longer shows. Raises Tampered."""
+        for number, why in audit_last_tally(self.referee):
+            self.say(f"Entry {number} cannot be checked: {why}.")
+
     def record(self, wait_first: bool = False) -> Tally:
         """`wait_first` says that something has only just been sent, which spares looking for it twice."""
         referee, lag_waits = self.referee, iter(LAG_WAITS)
         self._may_wait, self.tally.outcomes = True, []
-        if wait_first and referee.takes_comments:
-            self._list_after_grace()
+        if wait_first:
+            referee.fetch()
+            self.audit()
+            if referee.takes_comments:
+                self._list_after_grace()
         while True:
             referee.refresh()
-            audit_last_tally(referee)
+            self.audit()
             try:
                 if self._record_some():
                     self.tally.outcomes += self._unreadable.values()
@@ -167,7 +175,7 @@ class Recorder:
         referee.memory.saved = "" if saved.notices else referee.tip
         if referee.tip != tip:
             self.tally.has_committed = True
-            self.on_commit(message)
+            self.say(message)
         return True
 
 

@@ -4,13 +4,13 @@ import os
 from collections import deque
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from nomic_ledger.forge.hosts import transport
 from nomic_ledger.forge.hosts.git import Commit, Git
 from nomic_ledger.forge.hosts.port import Forge, ForgeError, Pull, Recent
-from nomic_ledger.forge.hosts.worktree import Worktree
+from nomic_ledger.forge.hosts.worktree import Worktree, workflows_repository
 from nomic_ledger.forge.referee.memory import Memory
 from nomic_ledger.forge.settings.attachment import attachment, connected, cursor_of, token
 from nomic_ledger.forge.sources.allowance import start_of_slot
@@ -44,6 +44,7 @@ class Referee:
         self.now = self.tip = ""
         self._laid_out: str | None = None  # git's id for the ledger's folder, while the worktree matches it
         self._ledger: Ledger | None = None
+        self._blobs = cache(git.blobs)
         self._unrecorded: list[Landing] | None = None
 
     def refresh(self) -> None:
@@ -68,7 +69,7 @@ class Referee:
 
     def journal_ids(self) -> dict[str, str]:
         """Git's id for each file of the branch's journal."""
-        return {path: id for path, id in self.git.blobs(self.tip, FOLDER).items() if path.endswith(".jsonl")}
+        return {path: id for path, id in self._blobs(self.tip, FOLDER).items() if path.endswith(".jsonl")}
 
     @property
     def takes_comments(self) -> bool:
@@ -171,21 +172,14 @@ def _address(settings: ForgeSettings) -> str:
     if running_in and running_in != str(settings["id"]):
         raise NotAttached(f"This is a copy of the game at {settings['web']}, so the referee rests.")
     # Its token goes to its own forge alone, whatever the ledger says.
-    return _workflows_repository() or settings["web"]
-
-
-def _workflows_repository() -> str | None:
-    """The address of the repository whose workflow this is, if it is one."""
-    if not os.environ.get("GITHUB_REPOSITORY_ID"):
-        return None
-    return f"{os.environ.get('GITHUB_SERVER_URL')}/{os.environ.get('GITHUB_REPOSITORY')}"
+    return workflows_repository() or settings["web"]
 
 
 def _checked_out_game(root: Path) -> Path:
     """The folder with the checkout's ledger. The workflows leave that out, as their cache holds it."""
     if (root / FOLDER).exists() or not (root / ".git").exists():
         return root
-    web = _workflows_repository()
+    web = workflows_repository()
     with closing(Git(root, f"{web}.git", token()) if web else Git(root)) as git:
         if git.id_of("HEAD", FOLDER) is None:
             return root

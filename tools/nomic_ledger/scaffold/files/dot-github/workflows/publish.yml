@@ -36,7 +36,8 @@ jobs:
             !/proposals/
             !/rules/
       - uses: ./.github/actions/engine
-      # The last site, so that only what has changed is built again. No tally reads this cache.
+      # The last site and the compiled templates, so that only what has changed is built again. No tally
+      # reads this cache.
       - uses: ./.github/actions/cache
         continue-on-error: true
         timeout-minutes: 5
@@ -46,6 +47,7 @@ jobs:
           path: |
             .nomic
             site
+            /tmp/_jinja2-cache-*
       - id: build
         run: nomic build
         env:
@@ -66,6 +68,7 @@ jobs:
           path: |
             .nomic
             site
+            /tmp/_jinja2-cache-*
 
   deploy:
     name: Deploy to Pages

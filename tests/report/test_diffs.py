@@ -8,8 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nomic_ledger.game.rules.versions import blank_rule
-from nomic_ledger.report.matching import MAX_COMPARISONS, common_runs
-from nomic_ledger.report.wording import rule_diff
+from nomic_ledger.report.diffs import MAX_COMPARISONS, common_runs, rule_diff
 from nomic_ledger.site.html.diffs import Differ, prose_diff
 from report.reading import TEXT
 
@@ -52,7 +51,7 @@ PIECES = st.lists(st.sampled_from(["a", "a", " ", " ", "\n", "\t", "1.", "規", 
 @given(PIECES, PIECES, PIECES, PIECES, st.sampled_from(["text", "readings", "code"]))
 def test_a_diff_never_shows_no_change_where_there_is_one(start, old, new, end, part):
     before, after = rule(**{part: start + old + end}), rule(**{part: start + new + end})
-    differences = Differ(TEXT).of(before, after)
+    differences = Differ(TEXT).of(before, after).differences
     assert any(marks(each.html) for each in differences) == (old != new)
     assert bool(re.search(r"^[-+]|Only the line break", rule_diff(before, after), re.MULTILINE)) == (
         old != new
@@ -85,15 +84,15 @@ CHOICES = list("abcdefghijklmn")
 )
 def test_a_change_that_leaves_the_text_alone_is_shown(old, new):
     before, after = rule(**DAYS | old), rule(**DAYS | new)
-    (difference,) = Differ(TEXT).of(before, after)
+    (difference,) = Differ(TEXT).of(before, after).differences
     assert {mark for mark, _ in marks(difference.html)} == {"del", "ins"}
     assert [line[0] for line in rule_diff(before, after).splitlines()] == ["-", "+"]
 
 
 def test_a_new_rule_is_laid_out_as_law_and_a_changed_table_keeps_its_columns():
     table = "| Item | Price |\n| --- | --- |\n| Rope | 3 |"
-    assert "<td>Rope</td>" in Differ(TEXT).of(None, rule(text=table))[-1].html
-    (difference,) = Differ(TEXT).of(rule(text=table), rule(text=table.replace("3", "4")))
+    assert "<td>Rope</td>" in Differ(TEXT).of(None, rule(text=table)).differences[-1].html
+    (difference,) = Differ(TEXT).of(rule(text=table), rule(text=table.replace("3", "4"))).differences
     assert difference.style == "code" and marks(difference.html) == [("del", "3"), ("ins", "4")]
 
 
@@ -114,6 +113,6 @@ def test_matching_stops_at_its_budget_and_what_it_found_is_true(monkeypatch):
 
 def test_a_page_of_diffs_ends_with_a_marked_cut():
     differ, before, after = Differ(TEXT), rule(text="a " * 20_000), rule(text="b " * 20_000)
-    html = ["".join(each.html for each in differ.of(before, after)) for _ in range(100)]
+    html = ["".join(each.html for each in differ.of(before, after).differences) for _ in range(100)]
     assert marks(html[0]) and "Too long to show" in html[-1]
     assert len("".join(html)) < 600_000

@@ -4,8 +4,9 @@ import pytest
 
 from nomic_ledger.game.explain.headlines import news
 from nomic_ledger.ledger.ledger import Ledger
-from nomic_ledger.report.histories import record_steps, rule_versions, statement
+from nomic_ledger.report.histories import rule_versions, statement
 from support import Table, run, stamp
+from support.sites import build, read
 
 COURT = """\
 field("game", "cases", Table(){story})
@@ -77,13 +78,9 @@ def test_a_rule_tells_its_own_story_in_the_terminal_the_pages_and_the_news(table
     )
     ledger = Ledger.open(table.root)
     assert news(ledger.read(ledger.journal.count), ledger.state) == "bo judges case 1 false; bo wins"
-    steps = [each for entry in ledger.entries() for each in record_steps(entry, ledger.state)]
-    assert [
-        (step.body.strip(), step.winners) for name, key, step in steps if (name, key) == ("cases", "1")
-    ] == [
-        ("It has leaves.", []),
-        ("One drinks it.", ["bo"]),
-    ]
+    card = read(build(table.root), "records/cases").text.partition("History")[0]
+    assert card.index("It has leaves.") < card.index("One drinks it.") < card.index("bo wins.")
+    assert card.count("wins.") == 1
 
 
 def test_a_preview_shows_no_headline_that_a_made_up_draw_wrote(table):

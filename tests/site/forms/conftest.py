@@ -7,7 +7,7 @@ import pytest
 
 from nomic_ledger.cookbook import recipes_for
 from nomic_ledger.ledger.ledger import Ledger
-from nomic_ledger.site.forms.scripts import MODULES
+from nomic_ledger.site import static
 from support import Table
 from support.sites import build
 
@@ -148,7 +148,7 @@ def playable(small, tmp_path):
 @pytest.fixture
 def call(visit, tmp_path):
     """Call a function of one of the forms' modules in the browser, once for each list of arguments."""
-    shutil.copytree(MODULES, tmp_path / "site")
+    shutil.copytree(static.FOLDER / "forms", tmp_path / "site")
     (tmp_path / "site/index.html").write_text('<link rel="icon" href="data:,">')
     page = visit(tmp_path)
 

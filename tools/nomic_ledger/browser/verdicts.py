@@ -5,7 +5,7 @@ from typing import TypedDict
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.explain.clashes import clashes_of
 from nomic_ledger.game.explain.preview import ChangesPreview, preview_changes, preview_close
-from nomic_ledger.game.model.entries import Entry
+from nomic_ledger.game.model.entries import Entry, accepted_move
 from nomic_ledger.game.play.deadlines import next_deadline
 from nomic_ledger.game.steps import Submission, play
 from nomic_ledger.instructions import as_read
@@ -21,7 +21,7 @@ class File(TypedDict):
     handle: str  # on a forge the account says who moves, so the file need not
 
 
-class Answer(TypedDict):
+class LiveVerdict(TypedDict):
     accepted: bool
     applies: bool  # false for a proposal whose changes could not be made today
     is_by_hand: bool  # it enacts a rule that has no code
@@ -40,17 +40,11 @@ def play_file(game: Game, file: File) -> Entry:
 
 def proposed_in(game: Game, entry: Entry) -> str | None:
     """The slug of the undecided proposal that a move made or revised."""
-    is_proposal = entry["move"]["kind"] == "propose" and not entry.get("void")
+    is_proposal = accepted_move(entry) == "propose"
     return entry["proposal"] if is_proposal and entry["proposal"] in game.state["_undecided"] else None
 
 
-def _open_vote_in(game: Game, entry: Entry) -> str | None:
-    is_vote = entry["move"]["kind"] == "vote" and not entry.get("void")
-    is_open = is_vote and game.state["proposals"][entry["proposal"]]["status"] == "open"
-    return entry["proposal"] if is_open else None
-
-
-def verdict(game: Game, file: File) -> Answer:
+def verdict(game: Game, file: File) -> LiveVerdict:
     due = next_deadline(game)
     with game.sandbox():
         entry = play_file(game, file)
@@ -59,8 +53,10 @@ def verdict(game: Game, file: File) -> Answer:
         if slug := proposed_in(game, entry):
             today = preview_changes(game, slug)
             shown += views.of_proposal(game.state, entry, today)
-        elif voted := _open_vote_in(game, entry):
-            shown += views.of_outlook(game.state, voted, preview_close(game, voted))
+        elif accepted_move(entry) == "vote":
+            voted = entry["proposal"]
+            if game.state["proposals"][voted]["status"] == "open":
+                shown += views.of_outlook(game.state, voted, preview_close(game, voted))
         return {
             "accepted": not entry.get("void"),
             "applies": today.applies,

@@ -7,7 +7,7 @@ from nomic_ledger.cli.common import counted, say_line
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.explain.clashes import Clash, clashes_of
 from nomic_ledger.game.explain.preview import ChangesPreview, preview_changes
-from nomic_ledger.game.model.entries import Entry
+from nomic_ledger.game.model.entries import Entry, accepted_move
 from nomic_ledger.game.state.times import readable
 from nomic_ledger.moves import digest
 from nomic_ledger.operations.tally import Report
@@ -23,7 +23,8 @@ def print_report(report: Report) -> None:
     game, is_preview = report.ledger.game, report.is_preview
     if left_out := report.count - len(report.entries):
         say_line(f"({counted(left_out, 'earlier entry', 'earlier entries')} not shown.)", dim=True)
-    last_versions = {entry["proposal"]: entry["n"] for entry in report.entries if _proposes(entry)}
+    proposing = (entry for entry in report.entries if accepted_move(entry) == "propose")
+    last_versions = {entry["proposal"]: entry["n"] for entry in proposing}
     previews = _previews(report, list(last_versions))
     for entry in report.entries:
         print_entry(game, entry, is_preview, _unrecorded_file(report, entry))
@@ -42,10 +43,6 @@ def _unrecorded_file(report: Report, entry: Entry) -> str:
         return ""
     data = report.ledger.read_file(entry["move"]["path"])
     return data.decode(errors="replace") if data and digest(data) == entry["move"]["digest"] else ""
-
-
-def _proposes(entry: Entry) -> bool:
-    return entry["kind"] == "move" and entry["move"]["kind"] == "propose" and not entry.get("void")
 
 
 def _previews(report: Report, slugs: list[str]) -> dict[str, ChangesPreview]:
@@ -79,7 +76,7 @@ def print_entry(game: Game, entry: Entry, is_preview: bool, file: str = "") -> N
 def print_draft(game: Game, entry: Entry) -> None:
     """A move that is about to be written, with all that it would do."""
     print_entry(game, entry, is_preview=True)
-    if _proposes(entry) and (slug := entry["proposal"]) in game.state["_undecided"]:
+    if accepted_move(entry) == "propose" and (slug := entry["proposal"]) in game.state["_undecided"]:
         today = _reviewed(game, slug, clashes_of(game, slug))
         _print([*views.of_proposal(game.state, entry, today), *blocks.warnings(today.warnings)])
 

@@ -36,18 +36,13 @@ class PageChanges:
     notices: list[Problem] = field(default_factory=list)  # of the pages that could not be made or written
 
 
-def _stamp(ledger: Ledger, page: MarkdownPage) -> str:
-    """A value that changes whenever the page's contents could."""
-    return page.made_from or ledger.journal.head
-
-
 def _pages(ledger: Ledger, cached: bool = True) -> list[MarkdownPage]:
     """Every page. If they cannot even be listed, the ledger's own page says that it could not be made."""
     try:
         return list(pages_of(ledger, cached))
     except Exception as error:
         unforeseen.report_caught(error, "Listing the pages")
-        return [MarkdownPage(LEDGER_PAGE, None, STAND_IN.decode)]
+        return [MarkdownPage(LEDGER_PAGE, ledger.journal.head, STAND_IN.decode)]
 
 
 def _text_of(page: MarkdownPage) -> bytes:
@@ -87,15 +82,13 @@ def write_pages(ledger: Ledger, listing: Listing, progress: Progress = no_progre
     for path in changes.deleted:
         (ledger.root / path).unlink(missing_ok=True)
     stale = [
-        page
-        for page in _pages(ledger)
-        if known.get(page.path) != [_stamp(ledger, page), listing.page_at(page.path)]
+        page for page in _pages(ledger) if known.get(page.path) != [page.stamp, listing.page_at(page.path)]
     ]
     for page, rendered in _render_all(stale, listing, progress, "Writing pages"):
         if rendered.has_failed:  # so it is tried, and reported, by every tally
             changes.notices.append(_cannot_be_made(page.path))
         else:
-            known[page.path] = [_stamp(ledger, page), rendered.digest]
+            known[page.path] = [page.stamp, rendered.digest]
         if rendered.data is None:
             continue
         try:
@@ -111,12 +104,12 @@ def write_pages(ledger: Ledger, listing: Listing, progress: Progress = no_progre
 
 def page_stamps(ledger: Ledger) -> dict[str, str]:
     """Each page's stamp. `try_pages` compares these with the stamps after some previewed moves."""
-    return {page.path: _stamp(ledger, page) for page in _pages(ledger)}
+    return {page.path: page.stamp for page in _pages(ledger)}
 
 
 def try_pages(ledger: Ledger, stamps_before: Mapping[str, str]) -> list[Problem]:
     """Make, in memory, the pages that a tally would write after these moves. Returns those that fail."""
-    changed = (page for page in _pages(ledger) if _stamp(ledger, page) != stamps_before.get(page.path))
+    changed = (page for page in _pages(ledger) if page.stamp != stamps_before.get(page.path))
     return [_cannot_be_made(page.path) for page in changed if _text_of(page) == STAND_IN]
 
 

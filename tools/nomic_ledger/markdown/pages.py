@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache, partial
-from hashlib import sha256
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
@@ -26,13 +25,14 @@ from nomic_ledger.game.model.state import Owner, StoredField
 from nomic_ledger.game.play.standings import standings
 from nomic_ledger.game.state.kinds import Kind
 from nomic_ledger.game.state.times import readable
+from nomic_ledger.ledger.cache import stamp_of
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.markdown import escaping
 from nomic_ledger.report import blocks, templating, views
 from nomic_ledger.report.as_markdown import Style, as_markdown
 from nomic_ledger.report.blocks import Block
+from nomic_ledger.report.diffs import rule_diff
 from nomic_ledger.report.histories import (
-    Voter,
     amendments_in,
     cause_of,
     numbers_of,
@@ -40,11 +40,10 @@ from nomic_ledger.report.histories import (
     rule_labels,
     rule_versions,
     statement,
-    story_of,
-    voters_of,
 )
 from nomic_ledger.report.previews import Prospect, previews_of
-from nomic_ledger.report.wording import ANNOTATIONS, BY_HAND, change_in_words, outlook_in_words, rule_diff
+from nomic_ledger.report.stories import Voter, story_of
+from nomic_ledger.report.wording import ANNOTATIONS, BY_HAND, change_in_words, outlook_in_words
 
 RECENT = 20
 LEDGER_PAGE = "ledger/README.md"
@@ -57,7 +56,7 @@ Item = TypeVar("Item")
 
 class MarkdownPage(NamedTuple):
     path: str
-    made_from: str | None  # changes whenever the page might; None if it depends on the whole game
+    stamp: str  # changes whenever the page might
     render: Callable[[], str]
 
 
@@ -143,6 +142,8 @@ def _templates() -> Environment:
         ANNOTATIONS=ANNOTATIONS,
         BY_HAND=BY_HAND,
         within=_within,
+        amendments_in=amendments_in,
+        cause_of=cause_of,
         change_in_words=change_in_words,
         count_in_words=count_in_words,
         expectation_words=expectation_words,
@@ -154,9 +155,7 @@ def _templates() -> Environment:
     return environment
 
 
-@lru_cache(maxsize=1)
-def _labels_of(ledger: Ledger) -> dict[str, str]:
-    return rule_labels(ledger)
+_labels_of = lru_cache(maxsize=1)(rule_labels)
 
 
 def _render(template: str, ledger: Ledger, /, **values: object) -> str:
@@ -204,8 +203,6 @@ def _player_page(ledger: Ledger, handle: str) -> str:
 
 def _proposal_page(ledger: Ledger, slug: str, prospect: Prospect | None) -> str:
     state, proposal, story = ledger.state, ledger.state["proposals"][slug], story_of(ledger, slug)
-    entries = sorted(story.closes + story.afterwards, key=lambda entry: entry["n"])
-    voters = voters_of(proposal, story)
     return _render(
         "proposal",
         ledger,
@@ -213,17 +210,6 @@ def _proposal_page(ledger: Ledger, slug: str, prospect: Prospect | None) -> str:
         proposal=proposal,
         story=story,
         fields={name: field for name, field in _visible(ledger, "proposal").items() if name in proposal},
-        steps=(
-            (
-                cause_of(entry, state),
-                views.steps_of(entry, state),
-                amendments_in(entry),
-                entry in story.closes,
-            )
-            for entry in entries
-        ),
-        voters=voters,
-        commenters=[voter for voter in voters if voter.comment],
         cast=Counter(proposal["votes"].values()),
         prospect=prospect,
         sealing=sealing_words(state, slug) if prospect else "",
@@ -269,8 +255,7 @@ class _Stamps:
 
     def __init__(self, ledger: Ledger) -> None:
         state, index = ledger.state, ledger.index
-        fields = _digest([state["_fields"], state["_retired"]])
-        self.shared = f"{len(index.takedowns)}:{len(index.repairs)}:{fields}"
+        self.shared = stamp_of(len(index.takedowns), len(index.repairs), state["_fields"], state["_retired"])
         # An entry's headline names its proposal, which may be retitled until it is decided.
         self.titles: dict[int, list[str]] = {}
         for slug in state["_undecided"]:
@@ -282,34 +267,31 @@ class _Stamps:
         if entries[-1] < self.first_titled:
             return f"{entries[-1]}:{self.shared}:"
         titles = [self.titles[number] for number in entries if number in self.titles]
-        return f"{entries[-1]}:{self.shared}:{_digest(titles) if titles else ''}"
+        return f"{entries[-1]}:{self.shared}:{stamp_of(titles) if titles else ''}"
 
 
 def pages_of(ledger: Ledger, cached: bool = True) -> Iterator[MarkdownPage]:
     """Every page. Unless `cached`, no preview that an earlier run worked out is believed."""
     state, index, stamps = ledger.state, ledger.index, _Stamps(ledger)
-    how_to_vote = _digest([ledger.game.book.vote_options, takes_comments(state["_forge"])])
+    head = ledger.journal.head  # the stamp of a page that depends on the whole game
+    how_to_vote = ledger.game.book.vote_options, takes_comments(state["_forge"])
     prospects = previews_of(ledger, cached).prospects
     for number, entries in index.rules.items():
         now = present_number(state, number)
-        made_from = f"{stamps.of(entries)}:{now}:{now in state['rules']}"
-        yield MarkdownPage(f"rules/{number}.md", made_from, partial(_rule_page, ledger, number))
+        stamp = f"{stamps.of(entries)}:{now}:{now in state['rules']}"
+        yield MarkdownPage(f"rules/{number}.md", stamp, partial(_rule_page, ledger, number))
     for handle in state["players"]:
-        yield MarkdownPage(f"players/{handle}/README.md", None, partial(_player_page, ledger, handle))
+        yield MarkdownPage(f"players/{handle}/README.md", head, partial(_player_page, ledger, handle))
     for slug in state["proposals"]:
-        made_from, prospect = stamps.of(index.proposals[slug]), prospects.get(slug)
+        stamp, prospect = stamps.of(index.proposals[slug]), prospects.get(slug)
         if prospect:
-            made_from += f":{prospect.digest}:{how_to_vote}:{_digest(sealing_words(state, slug))}"
+            stamp += stamp_of(prospect, how_to_vote, sealing_words(state, slug))
         yield MarkdownPage(
-            f"proposals/{slug}/README.md", made_from, partial(_proposal_page, ledger, slug, prospect)
+            f"proposals/{slug}/README.md", stamp, partial(_proposal_page, ledger, slug, prospect)
         )
-    yield MarkdownPage("rules/README.md", None, partial(_rules_index, ledger))
-    yield MarkdownPage("players/README.md", None, partial(_players_index, ledger))
-    yield MarkdownPage("proposals/README.md", None, partial(_proposals_index, ledger))
+    yield MarkdownPage("rules/README.md", head, partial(_rules_index, ledger))
+    yield MarkdownPage("players/README.md", head, partial(_players_index, ledger))
+    yield MarkdownPage("proposals/README.md", head, partial(_proposals_index, ledger))
     yield MarkdownPage(
-        LEDGER_PAGE, None, partial(_render, "ledger", ledger, journal=ledger.journal, at=index.at)
+        LEDGER_PAGE, head, partial(_render, "ledger", ledger, journal=ledger.journal, at=index.at)
     )
-
-
-def _digest(value: object) -> str:
-    return sha256(repr(value).encode()).hexdigest()[:8]

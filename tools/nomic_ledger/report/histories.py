@@ -1,37 +1,29 @@
-"""The history of a rule, a player, a proposal or a record, read from the entries that concern it."""
+"""The history of a rule and the statement of a player, read from the entries that concern it."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple, cast
 
-from nomic_ledger.game.explain.affairs import spoilt_seals
-from nomic_ledger.game.explain.headlines import headline, winners_in
+from nomic_ledger.game.explain.headlines import headline
 from nomic_ledger.game.explain.phrases import MAX_VALUE, clipped, one_line
-from nomic_ledger.game.explain.records import BLANK, field_named, key_in_words, keys_changed
-from nomic_ledger.game.explain.words import Line, describe, rule_change_in_words
+from nomic_ledger.game.explain.records import BLANK, field_named, key_in_words
+from nomic_ledger.game.explain.words import rule_change_in_words
 from nomic_ledger.game.model.effects import (
-    WEIGHT,
     Effect,
     RuleChange,
-    is_note,
     old_value_of,
     op_of,
     path_of,
-    remarks_in,
     rule_changes_in,
     rule_of,
     value_of,
     with_reasons,
 )
-from nomic_ledger.game.model.entries import Entry
-from nomic_ledger.game.model.forge import Receipt, clerk_of
-from nomic_ledger.game.model.state import ProposalState, RuleVersion, State, Stored, fields_of
-from nomic_ledger.game.play.deadlines import CLOSES
+from nomic_ledger.game.model.entries import Entry, move_kind
+from nomic_ledger.game.model.state import RuleVersion, State, Stored, fields_of
 from nomic_ledger.game.state import lookups
-from nomic_ledger.game.state.boxes import SEALED_VOTE
 from nomic_ledger.game.state.lookups import name_of_version
 from nomic_ledger.game.state.store import clone, fold
-from nomic_ledger.instructions import ReadingAccount, account_of
 from nomic_ledger.ledger.ledger import Ledger
 
 
@@ -48,13 +40,9 @@ class Cause(NamedTuple):
     rule: int | None = None  # in a rule's history: the rule whose code changed it, with no vote
 
 
-def _kind_of_move(entry: Entry) -> str | None:
-    return entry["move"]["kind"] if "move" in entry else None
-
-
 def cause_of(entry: Entry, state: State) -> Cause:
     path = entry["deadline"]["move"] if "deadline" in entry else None
-    is_repair, reason = _kind_of_move(entry) == "repair", ""
+    is_repair, reason = move_kind(entry) == "repair", ""
     if "move" in entry:
         path = entry["move"]["path"]
     if is_repair:
@@ -173,7 +161,7 @@ def shown_fields(state: State, rule: RuleVersion) -> dict[str, Stored]:
 
 def _is_by_rule_code(change: RuleChange, entry: Entry) -> bool:
     """Whether a rule made the change of its own accord, and not to give effect to a proposal."""
-    if change.cause is None or entry["kind"] == "found" or _kind_of_move(entry) == "carry-out":
+    if change.cause is None or entry["kind"] == "found" or move_kind(entry) == "carry-out":
         return False
     applied = ["proposals", entry.get("proposal"), "applied"]
     writes = (effect for effect in entry["effects"] if path_of(effect) == applied)
@@ -241,158 +229,3 @@ def statement(ledger: Ledger, handle: str, last: int | None = None) -> list[Stat
     """A player's statement, or the part of it from their last few entries."""
     numbers = ledger.index.players[handle][-last if last else 0 :]
     return [line for _, line in statement_lines(map(ledger.read, numbers), ledger.state, handle)]
-
-
-@dataclass
-class CastVote:
-    at: str
-    path: str | None
-    comment: str = ""
-    clerk: str | None = None  # who entered it for the voter
-    vote: str | None = None  # as it was sent, where a rule has changed it since
-    changed_by: Line | None = None  # what that rule did, and why
-
-
-@dataclass
-class Story:
-    """What the ledger holds on a proposal, beyond its state."""
-
-    body: str = ""
-    is_redacted: bool = False
-    receipt: Receipt | None = None  # of the move that made it
-    reading: ReadingAccount = field(default_factory=ReadingAccount)  # of the instructions in its body
-    revisions: list[str] = field(default_factory=list)  # their times
-    votes: dict[str, CastVote] = field(default_factory=dict)  # each player's last
-    remarks: dict[str, list[Line]] = field(default_factory=dict)  # what the rules said of each voter
-    weights: dict[str, Stored] = field(default_factory=dict)  # of the ballots that did not count as 1
-    closes: list[Entry] = field(default_factory=list)  # more than one if it was stuck
-    afterwards: list[Entry] = field(default_factory=list)  # a carry-out, a repair, or what called it off
-
-
-def story_of(ledger: Ledger, slug: str) -> Story:
-    story, is_made = Story(), False
-    for entry in map(ledger.read, ledger.index.proposals[slug]):
-        kind, is_about_it = _kind_of_move(entry), entry.get("proposal") == slug
-        if kind == "propose" and is_about_it:
-            story.body, story.reading = entry.get("body", ""), account_of(entry)
-            story.is_redacted = "body_hash" in entry and "body" not in entry
-            story.revisions += [entry["at"]] if is_made else []
-            story.receipt, is_made = story.receipt or entry.get("receipt"), True
-        elif (kind == "vote" and is_about_it) or (kind == "ballot" and _votes_on(entry, slug)):
-            move = entry["move"]
-            clerk = clerk_of(entry.get("receipt"))
-            story.votes[move["player"]] = CastVote(entry["at"], move["path"], entry.get("body", ""), clerk)
-        elif is_about_it and "deadline" in entry and entry["deadline"]["event"] == CLOSES:
-            if not _sets_status(entry, slug):
-                continue  # it waited for its seals to be opened, and has another entry
-            story.closes.append(entry)
-            notes = (path_of(effect) for effect in entry["effects"] if is_note(effect, WEIGHT))
-            story.weights = {handle: weight for _, counted, handle, weight in notes if counted == slug}
-        elif kind in ("repair", "carry-out") or _decides(entry, slug):
-            story.afterwards.append(entry)
-        if kind != "vote" or len(entry["effects"]) > 1:  # most entries are a vote and no more
-            _note_changed_votes(story, slug, entry)
-            _note_remarks(story, slug, entry)
-    return story
-
-
-def _note_remarks(story: Story, slug: str, entry: Entry) -> None:
-    for remark in remarks_in(entry["effects"]):
-        line = Line(remark.text, remark.rule)
-        if remark.proposal == slug and line not in story.remarks.setdefault(remark.voter, []):
-            story.remarks[remark.voter].append(line)
-
-
-def _note_changed_votes(story: Story, slug: str, entry: Entry) -> None:
-    """Keep what a player sent, where a rule puts another vote in its place."""
-    caster = entry["move"].get("player") if _kind_of_move(entry) in ("vote", "ballot") else None
-    for effect, reason in with_reasons(entry["effects"]):
-        path = path_of(effect)
-        if len(path) != 4 or path[:3] != ["proposals", slug, "votes"] or path[3] not in story.votes:
-            continue
-        if path[3] == caster:
-            caster = None  # their own vote comes first
-        elif op_of(effect) == "set" and old_value_of(effect) != SEALED_VOTE:
-            cast = story.votes[path[3]]
-            cast.vote = cast.vote or old_value_of(effect)
-            words = f"changed to {value_of(effect)}" + (f": {reason}" if reason else " by a rule")
-            cast.changed_by = Line(words, rule_of(effect))
-
-
-def _votes_on(entry: Entry, slug: str) -> bool:
-    vote = ["proposals", slug, "votes", entry["move"]["player"]]
-    return any(path_of(effect) == vote for effect in entry["effects"])
-
-
-def _sets_status(entry: Entry, slug: str) -> bool:
-    return any(path_of(effect) == ["proposals", slug, "status"] for effect in entry["effects"])
-
-
-def _decides(entry: Entry, slug: str) -> bool:
-    return any(path_of(each) == ["_undecided", slug] and op_of(each) == "del" for each in entry["effects"])
-
-
-class Voter(NamedTuple):
-    handle: str
-    cast: str | None  # None if they did not vote
-    counted: str | None  # what the close took it for, or None if nothing; until then, what it stands as
-    at: str | None
-    comment: str
-    remarks: list[Line]
-    weight: Stored = 1
-
-    @property
-    def is_changed(self) -> bool:
-        return self.counted not in (self.cast, None)
-
-
-def voters_of(proposal: ProposalState, story: Story) -> list[Voter]:
-    """Everyone who voted, was counted, or mattered to the count."""
-    votes = proposal["votes"]
-    ballots = proposal.get("ballots", votes)
-    voters = []
-    for handle in dict.fromkeys([*votes, *ballots, *story.remarks]):
-        move, cast, remarks = story.votes.get(handle), votes.get(handle), story.remarks.get(handle, [])
-        at, comment = (move.at, move.comment) if move else (None, "")
-        if cast and move and move.changed_by:
-            is_explained = any(remark.rule == move.changed_by.rule for remark in remarks)
-            cast, remarks = move.vote, remarks if is_explained else [move.changed_by, *remarks]
-        if move and move.clerk:
-            remarks = [Line(f"entered by {move.clerk}", None), *remarks]
-        weight = story.weights.get(handle, 1)
-        voters.append(Voter(handle, cast, ballots.get(handle), at, comment, remarks, weight))
-    return voters
-
-
-class RecordStep(NamedTuple):
-    """A step that made or changed a record, such as a case."""
-
-    cause: Cause
-    body: str  # what the mover wrote
-    lines: list[Line]  # the changes to this record
-    winners: list[str]  # whom the same step made win
-    spoilt: list[Line]  # the sealed moves that it found void
-
-
-def spoilt_moves(entry: Entry) -> list[Line]:
-    """The sealed moves, other than votes, that an entry found void."""
-    return [Line(seal.words, None) for seal in spoilt_seals(entry) if not seal.proposal]
-
-
-def record_steps(entry: Entry, state: State) -> list[tuple[str, str, RecordStep]]:
-    """For each record of the game's that an entry changed: its field's name, its key, and the step."""
-    by_record: dict[tuple[str, str], list[Effect]] = {}
-    for effect in entry["effects"]:
-        path = path_of(effect)
-        if path[:1] == ["game"] and not field_named(state, "game", path[1]).get("hidden"):
-            for key, part in keys_changed(effect):
-                by_record.setdefault((path[1], key), []).append(part)
-    if not by_record:
-        return []
-    cause, winners = cause_of(entry, state), winners_in(entry["effects"])
-    # These bodies are about something else, and a newcomer's may hold their address.
-    body = "" if _kind_of_move(entry) in ("join", "propose", "vote", "ballot") else entry.get("body", "")
-    return [
-        (name, key, RecordStep(cause, body, describe(effects, state), winners, spoilt_moves(entry)))
-        for (name, key), effects in by_record.items()
-    ]

@@ -7,11 +7,8 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from hashlib import sha256
 from typing import Any
 from weakref import WeakKeyDictionary
-
-import orjson
 
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.explain.clashes import Clash, find_clashes
@@ -59,10 +56,6 @@ class Prospect:
     def warnings(self) -> list[str]:
         return [*self.today.warnings, *(clash.words for clash in self.clashes)]
 
-    @property
-    def digest(self) -> str:
-        return sha256(_json(self)).hexdigest()[:16]
-
 
 class Previews:
     def __init__(self, ledger: Ledger, cached: bool) -> None:
@@ -83,7 +76,7 @@ class Previews:
         found = _work_out(self.game, _in_turn(self.game.state))
         # One that failed is tried again, and so reported, by every run.
         if self.may_write and not any(FAILED in each.today.warnings for each in found.values()):
-            cache.store(self.root, PREVIEWS, orjson.Fragment(_json(found)), self.head)
+            cache.store(self.root, PREVIEWS, found, self.head)
         return {slug: found[slug] for slug in slugs}
 
     def warnings(self, slug: str, review: Callable[[Game, str], list[str]]) -> list[str]:
@@ -192,10 +185,6 @@ def _without_preview(game: Game, slug: str, clashes: list[Clash], why: str) -> P
     voters = active_handles(game.state) if proposal["status"] == "open" else []
     absent = [handle for handle in voters if handle not in proposal["votes"]]
     return Prospect(ChangesPreview(applies=False, warnings=[why]), None, absent, clashes, is_previewed=False)
-
-
-def _json(value: object) -> bytes:
-    return orjson.dumps(value, default=list)  # named tuples are stored as lists
 
 
 def _from_json(saved: Any) -> Prospect:

@@ -7,10 +7,10 @@ from nomic_ledger.game.explain.phrases import clipped
 from nomic_ledger.game.explain.preview import ChangesPreview, ClosePreview, first_changes
 from nomic_ledger.game.explain.words import Line, describe, draws_in
 from nomic_ledger.game.model.effects import Effect, RuleChange, rule_changes_in
-from nomic_ledger.game.model.entries import Entry
+from nomic_ledger.game.model.entries import Entry, move_kind
 from nomic_ledger.game.model.forge import is_merge, is_post
 from nomic_ledger.game.model.state import Change, ProposalState, State
-from nomic_ledger.game.play.deadlines import CLOSES
+from nomic_ledger.game.play.deadlines import is_close
 from nomic_ledger.game.rules.changes import read_changes
 from nomic_ledger.game.state.lookups import name_of_version
 from nomic_ledger.game.steps import problems_of
@@ -18,7 +18,8 @@ from nomic_ledger.instructions import ReadingAccount, account_of
 from nomic_ledger.moves import read_front_matter
 from nomic_ledger.report import blocks
 from nomic_ledger.report.blocks import Block
-from nomic_ledger.report.wording import change_in_words, outlook_in_words, rule_diff
+from nomic_ledger.report.diffs import rule_diff
+from nomic_ledger.report.wording import change_in_words, outlook_in_words
 
 MAX_SUMMARY = 3_000  # characters
 
@@ -50,7 +51,7 @@ def of_entry(
 
 def _to_come(state: State, entry: Entry) -> Iterator[Block]:
     """What whoever approves a move must know, and its effects do not say."""
-    kind, receipt = entry["move"]["kind"] if "move" in entry else None, entry.get("receipt")
+    kind, receipt = move_kind(entry), entry.get("receipt")
     if kind == "join" and (is_merge(receipt) or is_post(receipt)):
         yield blocks.text(f"The account {receipt['login']} will play as {entry['move']['player']}.")
     if kind in ("repair", "carry-out"):
@@ -61,8 +62,8 @@ def _to_come(state: State, entry: Entry) -> Iterator[Block]:
 def _stuck(entry: Entry) -> list[str]:
     if entry["kind"] != "deadline" or not (fault := entry.get("fault")):
         return []
-    is_close = entry["deadline"]["event"] == CLOSES  # which gives its fault as the proposal's reason
-    whole = [] if is_close else [f"{fault['where']}, line {fault['line']}: {fault['message']}"]
+    # A close gives its fault as the proposal's reason.
+    whole = [] if is_close(entry) else [f"{fault['where']}, line {fault['line']}: {fault['message']}"]
     return [*whole, "A maintainer's repair tries it again."]
 
 

@@ -19,7 +19,7 @@ def _bytes_of(folder: Path, path: str) -> bytes | None:
         return None
 
 
-def files_in(folder: Path) -> Iterator[str]:
+def paths_in(folder: Path) -> Iterator[str]:
     """The paths of its files. Like MkDocs, it leaves hidden ones at the top alone, such as `.git`."""
     for place, folders, files in os.walk(folder):
         if place == str(folder):
@@ -54,9 +54,9 @@ class Folder:
 
     def publish(self) -> list[str]:
         """Delete what the site no longer has, and move in what differs. Returns the paths moved in."""
-        drafted = list(files_in(self.draft))
+        drafted = list(paths_in(self.draft))
         self.paths.update(drafted)
-        for path in set(files_in(self.published)) - self.paths:
+        for path in set(paths_in(self.published)) - self.paths:
             self._delete(self.published / path)
         changed = [path for path in drafted if self._differs(path)]
         self.published.mkdir(parents=True, exist_ok=True)

@@ -4,9 +4,12 @@ from collections.abc import Callable, Iterable
 from typing import TypedDict
 
 from nomic_ledger.site.folder import Folder, digest_of
-from nomic_ledger.site.html.failures import Failures
+from nomic_ledger.site.html.failures import Failures, apology
 from nomic_ledger.site.html.page import Attachment, Findable, Item, SitePart, WebPage, finished
+from nomic_ledger.site.html.text import plain
 from nomic_ledger.site.pages.search import shortened
+
+Frame = Callable[[WebPage], str]  # puts a page in the theme, and gives the whole of its file
 
 
 class WrittenPart(TypedDict):
@@ -23,18 +26,18 @@ def nothing_written(stamp: str | None = None) -> WrittenPart:
 
 class Output:
     def __init__(
-        self,
-        folder: Folder,
-        frame: Callable[[WebPage], str],
-        failures: Failures,
-        before: dict[str, WrittenPart],
+        self, folder: Folder, frame: Frame, failures: Failures, last: dict[str, WrittenPart]
     ) -> None:
         self.folder, self.frame, self.failures = folder, frame, failures
-        self.before = before  # the parts of the last build, by address
+        self.last = last  # the parts of the last build, by address
         self.parts: dict[str, WrittenPart] = {}
 
-    def write(self, part: SitePart) -> None:
-        old = self.before.get(part.url)
+    def write(self, *parts: SitePart) -> None:
+        for part in parts:
+            self._keep_or_make(part)
+
+    def _keep_or_make(self, part: SitePart) -> None:
+        old = self.last.get(part.url)
         if part.stamp and old and old["stamp"] == part.stamp and self.folder.keep(old["files"]):
             self.parts[part.url] = old
             return
@@ -44,7 +47,10 @@ class Output:
         except OSError:
             raise  # a full disk is no fault of one page
         except Exception as error:
-            self.add(self.failures.page(error, part), written)
+            self.failures.report(error, f"Making /{part.url} on the site")
+            if not part.url or part.url.endswith("/"):  # a file for programs is left out instead
+                html = f"<h1>{plain(part.title)}</h1>{apology('This page')}"
+                self.add([WebPage(part.url, part.title, html)], written)
 
     def add(self, items: Iterable[Item], written: WrittenPart) -> None:
         for item in items:

@@ -1,6 +1,6 @@
 """The forms that write move files.
 
-The Python here describes each form as a `Spec` (spec.py), and the modules in `modules/` draw it:
+The Python here describes each form as a `Spec` (spec.py), and the modules in `static/forms/` draw it:
 
     model.js    holds the form's one state, and keeps it as a draft
     sheet.js    turns the spec and the state into the controls and the file, in one pass

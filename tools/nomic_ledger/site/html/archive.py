@@ -1,6 +1,6 @@
 """A list that grows for as long as the game lasts, cut into pages whose addresses never change."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy, deepcopy
 from itertools import accumulate
 from typing import NamedTuple, TypedDict
@@ -43,10 +43,6 @@ class ArchiveProgress(TypedDict):
     room: int  # left on that page, in bytes
 
 
-def no_progress() -> ArchiveProgress:
-    return {"count": 0, "spans": [], "older": [], "rows": [], "room": 0}
-
-
 def _without_end_tags(rows: str) -> str:
     """HTML does not need them between cells or items, where they are a tenth of a long game's lists."""
     cells = str(rows).replace("</td><td>", "<td>").replace("</td></tr>\n<tr>", "\n<tr>")
@@ -73,7 +69,8 @@ class Archive:
         self.site, self.home, self.title, self.layout, self.shown = site, home, title, layout, shown
         self.url = f"{home}{name}/" if name else home
         self._quoted_url = quote(self.url)
-        self._progress = no_progress() if progress is None else progress.setdefault(self.url, no_progress())
+        fresh = ArchiveProgress(count=0, spans=[], older=[], rows=[], room=0)
+        self._progress = fresh if progress is None else progress.setdefault(self.url, fresh)
 
     def copy(self) -> "Archive":
         """A copy, for rows that may change and so must not be kept for the next build."""
@@ -98,16 +95,19 @@ class Archive:
         if not progress["rows"] or size > progress["room"] or len(progress["rows"]) == ROWS_TO_A_PAGE:
             full = [self._page(has_newer=True)] if progress["rows"] else []
             self.spans.append({"first": at, "last": at})
-            progress["older"], progress["rows"], progress["room"] = (
-                self._latest_that_fit(),
-                [],
-                MAX_BLOCK_BYTES,
-            )
+            progress["older"] = self._latest_that_fit()
+            progress["rows"], progress["room"] = [], MAX_BLOCK_BYTES
         progress["rows"].append(str(row))
         progress["room"] -= size
         progress["count"] += 1
         progress["spans"][-1]["last"] = at
         return full
+
+    def fill(self, rows: Iterable[tuple[str, str]]) -> Iterator[WebPage]:
+        """Adds the rest of its rows, each with its time. Yields the pages that they fill, and the last."""
+        for row, at in rows:
+            yield from self.add(row, at)
+        yield from self.last_page()
 
     def last_page(self, always: bool = False) -> list[WebPage]:
         """The newest numbered page. There is none while the owner's page can show every row."""

@@ -9,8 +9,7 @@ from markupsafe import Markup
 from nomic_ledger.game.explain.preview import MAX_COMPARED, size_of_version
 from nomic_ledger.game.model.state import RuleVersion
 from nomic_ledger.game.rules.layout import Paragraph, blocks, unwrapped
-from nomic_ledger.report.matching import common_runs
-from nomic_ledger.report.wording import RulePart, changed_parts
+from nomic_ledger.report.diffs import RulePart, changed_parts, common_runs
 from nomic_ledger.site.html.page import size_of, within
 from nomic_ledger.site.html.text import CUT, HtmlText, plain
 
@@ -35,6 +34,11 @@ class Difference(NamedTuple):
     style: str  # value, prose or code
 
 
+class Diff(NamedTuple):
+    differences: list[Difference]
+    style: str  # enacted, amended or repealed
+
+
 class Differ:
     """Compares versions of rules for one page, until that page has had its share of work and of bytes."""
 
@@ -46,13 +50,14 @@ class Differ:
     def is_spent(self) -> bool:
         return self.characters < 0 or self.bytes < 0
 
-    def of(self, before: RuleVersion | None, after: RuleVersion | None) -> list[Difference]:
+    def of(self, before: RuleVersion | None, after: RuleVersion | None) -> Diff:
+        style = "enacted" if not before else "amended" if after else "repealed"
         if self.is_spent:
-            return [Difference("The change", Markup(CUT), "value")]
+            return Diff([Difference("The change", Markup(CUT), "value")], style)
         self.characters -= size_of_version(before) + size_of_version(after)
         # What the rule says comes before its settings and their ranges.
         parts = sorted(changed_parts(before, after), key=lambda part: part.name not in ("title", "text"))
-        return [self._difference(part) for part in parts]
+        return Diff([self._difference(part) for part in parts], style)
 
     def _difference(self, part: RulePart) -> Difference:
         html = self._html(part) if self.bytes >= 0 else Markup()

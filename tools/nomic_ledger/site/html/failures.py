@@ -1,15 +1,15 @@
 """Notices that replace a page or a row that a bug kept from being made, so that the build can go on."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import TypeVar, TypeVarTuple
 
 from markupsafe import Markup
 
 from nomic_ledger import unforeseen
-from nomic_ledger.site.html.page import SitePart, WebPage
 from nomic_ledger.site.html.text import plain
 
 Made = TypeVar("Made")
+Arguments = TypeVarTuple("Arguments")
 
 
 def apology(what: str) -> Markup:
@@ -27,17 +27,10 @@ class Failures:
         unforeseen.report_caught(error, what)
         self.count += 1
 
-    def attempt(self, what: str, make: Callable[[], Made]) -> Made | None:
-        """What `make` gives, or None once its failure has been reported."""
+    def attempt(self, what: str, make: Callable[[*Arguments], Made], *arguments: *Arguments) -> Made | None:
+        """Returns what `make` gives for the arguments, or None once its failure has been reported."""
         try:
-            return make()
+            return make(*arguments)
         except Exception as error:
             self.report(error, what)
             return None
-
-    def page(self, error: Exception, part: SitePart) -> list[WebPage]:
-        """The page that stands in for a part. A file for programs is left out instead."""
-        self.report(error, f"Making /{part.url} on the site")
-        if part.url and not part.url.endswith("/"):
-            return []
-        return [WebPage(part.url, part.title, f"<h1>{plain(part.title)}</h1>{apology('This page')}")]

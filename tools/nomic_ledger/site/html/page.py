@@ -72,14 +72,14 @@ def within(blocks: Iterable[str], rest: str, limit: int = MAX_BLOCK_BYTES) -> Ma
     return Markup("".join(kept))
 
 
-def in_blocks(pieces: Iterable[str]) -> list[list[str]]:
+def in_blocks(pieces: Iterable[str], limit: int = MAX_BLOCK_BYTES) -> list[list[str]]:
     """The pieces in order, as many to a block as fit."""
     blocks: list[list[str]] = []
     room = 0
     for piece in pieces:
         if not blocks or (room := room - size_of(piece)) < 0:
             blocks.append([])
-            room = MAX_BLOCK_BYTES - size_of(piece)
+            room = limit - size_of(piece)
         blocks[-1].append(piece)
     return blocks
 
@@ -95,13 +95,7 @@ def finished(page: WebPage) -> Iterator[WebPage]:
 
 
 def _split(url: str, title: str, html: str) -> dict[str, str]:
-    groups: list[list[str]] = []
-    room = 0
-    for block in html.split(BREAK):
-        if (room := room - size_of(block)) < 0:
-            groups.append([])
-            room = MAX_PAGE_BYTES - size_of(block)
-        groups[-1].append(block)
+    groups = in_blocks(html.split(BREAK), MAX_PAGE_BYTES)
     # No handle or slug has a tilde.
     urls = [url, *(f"{url}~{number}/" for number in range(2, len(groups) + 1))]
     pieces = dict(zip(urls, map("".join, groups), strict=True))

@@ -4,7 +4,7 @@ Each is a string of HTML, in which every piece of text has been through `plain` 
 These rows are most of a long game's site, so their markup is kept short.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import groupby
 
@@ -12,13 +12,14 @@ from nomic_ledger.game.explain.affairs import SpoiltSeal
 from nomic_ledger.game.explain.headlines import entered_by
 from nomic_ledger.game.explain.phrases import proposal_name, status_of
 from nomic_ledger.game.explain.words import Line
-from nomic_ledger.game.model.entries import Entry
+from nomic_ledger.game.model.entries import Entry, accepted_move
 from nomic_ledger.game.model.forge import came_by_pull, source_of
 from nomic_ledger.game.model.state import ProposalState, Stored
 from nomic_ledger.game.state.boxes import SEALED_VOTE
 from nomic_ledger.game.state.values import as_number
 from nomic_ledger.report.addresses import Repository
-from nomic_ledger.report.histories import Cause, StatementLine, Voter
+from nomic_ledger.report.histories import Cause, StatementLine
+from nomic_ledger.report.stories import Voter
 from nomic_ledger.site.html.page import MAX_BLOCK_BYTES, size_of, within
 from nomic_ledger.site.html.text import CUT, HtmlText, plain, proposal_url, when
 
@@ -52,11 +53,11 @@ class HtmlRows:
         self.text, self.repository, self.now = text, repository, now
         self.proposals = text.state["proposals"]
         self._tones = dict(zip(sides, ("good", "bad"), strict=False))
-        self.vote = cache(self._vote)
+        self._vote = cache(self._new_vote)
         self._line = lru_cache(maxsize=8192)(self._new_line)
         self._change = lru_cache(maxsize=8192, typed=True)(self._new_change)
         self._cited = cache(lambda rule: text.linked(f"Rule {rule}") if text.rule(rule) else "")
-        self.proposal = cache(self._proposal)  # it is in its author's list as well as the game's
+        self._proposal = cache(self._new_proposal)  # it is in its author's list as well as the game's
         self._named = lru_cache(maxsize=256)(self._new_named)
 
     def tone(self, vote: str) -> str:
@@ -141,9 +142,8 @@ class HtmlRows:
             for problem in entry.get("problems", ())
         )
         items += str(within(problems, CUT_ITEM, MAX_PROBLEMS_BYTES))
-        is_void = bool(entry.get("void"))
-        is_repair = not is_void and "move" in entry and entry["move"]["kind"] == "repair"
-        style = "void" if is_void else "repair" if is_repair else "news"
+        is_repair = accepted_move(entry) == "repair"
+        style = "void" if entry.get("void") else "repair" if is_repair else "news"
         return "".join(
             [
                 f'<li id="e{entry["n"]}" class="is-{style}">{REPAIR if is_repair else ""}',
@@ -184,7 +184,11 @@ class HtmlRows:
             change = "" if before in ("", None) else f' <span class="quiet">(was {brief(before)})</span>'
         return f"<td>{plain(label)}{change}{why}</td><td>{brief(after)}</td>"
 
-    def _proposal(self, slug: str) -> str:
+    def of_proposals(self, slugs: Iterable[str]) -> Iterator[tuple[str, str]]:
+        """Yields each proposal's row in a list of them, with the time that it was made."""
+        return ((self._proposal(slug), self.proposals[slug]["made"]) for slug in slugs)
+
+    def _new_proposal(self, slug: str) -> str:
         record = self.proposals[slug]
         status = plain(status_of(record)).replace(" ", "-")
         return (
@@ -205,7 +209,7 @@ class HtmlRows:
         period = f"Voting {word} {when(time)}. " if time else ""
         return f" <small>{period}{f'Voted: {names}{more}.' if voters else 'No votes yet.'}</small>"
 
-    def _vote(self, vote: str) -> str:
+    def _new_vote(self, vote: str) -> str:
         return f'<b class="{self.tone(vote)}">{plain(vote_in_words(vote))}</b>'
 
     def past_vote(self, slug: str, handle: str) -> str:
@@ -213,7 +217,7 @@ class HtmlRows:
         record = self.proposals[slug]
         return (
             f"<tr><td>{record['number']}</td><td>{self.text.proposal(slug)}</td>"
-            f"<td>{self.vote(record['votes'][handle])}</td><td>{plain(status_of(record))}</td></tr>\n"
+            f"<td>{self._vote(record['votes'][handle])}</td><td>{plain(status_of(record))}</td></tr>\n"
         )
 
     def voters(self, alike: Sequence[Voter], is_counted: bool) -> str:
@@ -221,7 +225,7 @@ class HtmlRows:
         text, voter = self.text, alike[0]
         names = ", ".join(text.player(each.handle) for each in alike)
         names = f"<span>{names}</span>" if len(alike) > 1 else names
-        cast = self.vote(voter.cast) if voter.cast else "<i>no vote</i>"
+        cast = self._vote(voter.cast) if voter.cast else "<i>no vote</i>"
         fate = f"counted as {plain(voter.counted)}" if voter.counted else "not counted"
         notes = [f"<b>{fate}</b>"] if voter.counted != voter.cast and (is_counted or voter.counted) else []
         notes += [f"<b>weighs {text.brief(voter.weight)}</b>"] if voter.weight != 1 else []

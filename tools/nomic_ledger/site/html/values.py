@@ -9,7 +9,7 @@ from nomic_ledger.game.explain.phrases import clipped, joined
 from nomic_ledger.game.explain.records import BLANK, part_label, record_title
 from nomic_ledger.game.model.state import Stored, StoredField
 from nomic_ledger.game.state.times import TIME
-from nomic_ledger.game.state.values import as_number, shown
+from nomic_ledger.game.state.values import is_table, shown
 from nomic_ledger.site.html.page import within
 from nomic_ledger.site.html.text import CUT, HtmlText, plain, when
 
@@ -19,10 +19,6 @@ MAX_SQUARE = 24  # characters besides the players; the words below a board have 
 SQUARE_GAP = re.compile(r",?\s+")  # between the things on one square
 RULE_KEYS = ("rule", "rules")
 LINKED = (*RULE_KEYS, "proposal")  # a value of such a type, or under such a key, is a link
-
-
-def is_table(stored: Stored) -> bool:
-    return isinstance(stored, dict) and as_number(stored) is None
 
 
 def is_group(stored: Stored) -> bool:

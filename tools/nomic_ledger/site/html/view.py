@@ -1,6 +1,5 @@
 """One build of the site: the game, and the templates that show it."""
 
-from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
@@ -13,7 +12,7 @@ from markupsafe import Markup
 
 from nomic_ledger.game.explain.export import Officer, officer_for, officers
 from nomic_ledger.game.explain.headlines import act_in_words, expectation_words
-from nomic_ledger.game.explain.phrases import joined
+from nomic_ledger.game.explain.phrases import counted, joined
 from nomic_ledger.game.explain.records import field_named
 from nomic_ledger.game.model.state import Expectation, RuleVersion, State, Stored
 from nomic_ledger.game.play.forms import Form, forms
@@ -21,23 +20,23 @@ from nomic_ledger.game.play.standings import standings
 from nomic_ledger.game.state.fields import Field
 from nomic_ledger.game.state.kinds import Kind
 from nomic_ledger.game.state.lookups import active_handles
-from nomic_ledger.game.state.values import shown
 from nomic_ledger.ledger.disk import Unusable
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.moves import Raw, parse_time
 from nomic_ledger.moves.characters import reveal
 from nomic_ledger.report import blocks, views
 from nomic_ledger.report.addresses import repository_of
-from nomic_ledger.report.histories import Voter, rule_labels, shown_fields
+from nomic_ledger.report.histories import rule_labels, shown_fields
+from nomic_ledger.report.stories import Voter
 from nomic_ledger.report.templating import environment
 from nomic_ledger.report.wording import ANNOTATIONS, BY_HAND, outlook_in_words
 from nomic_ledger.site.html import text
 from nomic_ledger.site.html.accounts import as_html
 from nomic_ledger.site.html.failures import Failures
-from nomic_ledger.site.html.page import BREAK, ROOT, WebPage
+from nomic_ledger.site.html.missing_names import MissingNames
+from nomic_ledger.site.html.page import BREAK, ROOT, SitePart, WebPage
 from nomic_ledger.site.html.rows import HtmlRows, brief_time, is_awaiting, vote_in_words
 from nomic_ledger.site.html.values import Values
-from nomic_ledger.site.html.watched import Watched
 
 SECTIONS = ("rules", "proposals", "players", "chronicle", "records", "statistics", "docs", "play")
 TEXT_FILTERS = ("linked", "prose", "law", "rule", "rule_name", "player", "proposal", "headline", "brief")
@@ -46,8 +45,8 @@ TEXT_FILTERS = ("linked", "prose", "law", "rule", "rule_name", "player", "propos
 class Site:
     def __init__(self, ledger: Ledger, url: str, repo_url: str | None, tallied_at: str | None) -> None:
         self.ledger, self.game = ledger, ledger.game
-        self.watched = Watched(ledger)
-        self.state = self.watched.state
+        self.missing_names = MissingNames(ledger)
+        self.state = self.missing_names.state
         self.name = " ".join(reveal(self.state["_about"]["name"]).split())
         self.url = url
         self.repository = repository_of(self.state["_forge"], repo_url)
@@ -62,7 +61,9 @@ class Site:
             for owner, fields in self.game.book.fields.items()
         }
         self.terms = self._terms()
-        self.text = text.HtmlText(self.state, self.watched.rule_numbers, self.terms, rule_labels(ledger))
+        self.text = text.HtmlText(
+            self.state, self.missing_names.rule_numbers, self.terms, rule_labels(ledger)
+        )
         self.values = Values(self.text)
         self.standings = standings(self.game)
         self.officers = officers(self.game)
@@ -73,7 +74,7 @@ class Site:
     @cached_property
     def forms(self) -> dict[str, Form]:
         """The form of each move. Finding one can run rule code, so a failure is reported and gives none."""
-        return self.failures.attempt("Listing the moves", lambda: forms(self.game)) or {}
+        return self.failures.attempt("Listing the moves", forms, self.game) or {}
 
     @cached_property
     def offers(self) -> list[tuple[str, int | None]]:
@@ -121,9 +122,6 @@ class Site:
         fields = shown_fields(self.state, rule)
         return [(field_named(self.state, "rule", name)["label"], value) for name, value in fields.items()]
 
-    def wins(self) -> Counter[str]:
-        return Counter(self.state["winners"])
-
     def page(
         self,
         template: str,
@@ -136,6 +134,10 @@ class Site:
     ) -> WebPage:
         html = self.templates.get_template(template).render(values, title=title)
         return WebPage(url, title, html, scripts, words)
+
+    def one_page(self, template: str, url: str, title: str, words: str | None = None) -> SitePart:
+        """Returns a part that is a single page, whose template reads all that it needs from the site."""
+        return SitePart(url, title, lambda: [self.page(template, url, title, words=words)])
 
     def sections(self) -> dict[str, str]:
         """What the header of every page links to."""
@@ -161,7 +163,6 @@ class Site:
             links_as_of=text.links_as_of,
             label=text.label,
             proposal_url=text.proposal_url,
-            shown=shown,
             value=self.values.of_field,
             status=lambda slug: Markup(self.rows.status(slug)),
             account=lambda account: as_html(account, self.text),
@@ -174,7 +175,7 @@ class Site:
             form_url=lambda expected: form_url(expected, self.state),
             move_url=move_url,
             thousands="{:,}".format,
-            counted=_counted,
+            counted=counted,
         )
         templates.globals.update(
             site=self,
@@ -221,7 +222,3 @@ def _column_order(item: tuple[str, Field]) -> tuple[bool, bool]:
 
 def _escaped(value: object) -> object:
     return Markup(text.plain(value)) if type(value) is str else value
-
-
-def _counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"

@@ -7,14 +7,12 @@ from typing import NamedTuple
 from urllib.parse import quote
 from uuid import uuid5
 
-import orjson
-
 from nomic_ledger.game.explain.headlines import deadline_words, expectation_words
 from nomic_ledger.game.model.effects import op_of, path_of
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.state.times import moment_of
+from nomic_ledger.ledger.cache import stamp_of
 from nomic_ledger.moves.characters import reveal
-from nomic_ledger.site.folder import digest_of
 from nomic_ledger.site.html.page import Attachment, SitePart
 from nomic_ledger.site.html.view import Site, form_url
 from nomic_ledger.site.pages.affairs import RunningAffairs
@@ -73,13 +71,8 @@ def _expected(site: Site, last_set: dict[str, int]) -> Iterator[Due]:
 
 
 def calendar_part(site: Site, affairs: RunningAffairs, last_set: dict[str, int]) -> SitePart:
-    due = [
-        site.state["_deadlines"],
-        site.state["_expected"],
-        last_set,
-        [each.affair.key for each in affairs.running],
-    ]
-    stamp = digest_of(orjson.dumps(due))
+    keys = [each.affair.key for each in affairs.running]
+    stamp = stamp_of(site.state["_deadlines"], site.state["_expected"], last_set, keys)
     return SitePart(CALENDAR, "Calendar", lambda: [_calendar(site, affairs, last_set)], stamp)
 
 

@@ -10,9 +10,9 @@ from nomic_ledger.game.rules.changes import rule_fields, verb_of
 from nomic_ledger.game.rules.versions import blank_rule, next_version
 from nomic_ledger.game.state.errors import Refusal, Unfit
 from nomic_ledger.game.state.kinds import Kind
-from nomic_ledger.report.wording import Passage, change_in_words
-from nomic_ledger.site.html.diffs import Differ
-from nomic_ledger.site.pages.rules import Diff, Rules, diff_of
+from nomic_ledger.report.wording import ChangeText, change_in_words
+from nomic_ledger.site.html.diffs import Diff, Differ
+from nomic_ledger.site.pages.rules import Rules
 
 Versions = tuple[RuleVersion | None, RuleVersion | None]  # before and after
 MAX_UNLISTED = 50
@@ -20,7 +20,7 @@ MAX_UNLISTED = 50
 
 class ShownChange(NamedTuple):
     summary: str
-    passages: list[Passage]  # as its author wrote them
+    passages: list[ChangeText]  # as its author wrote them
     diff: Diff | None  # None where it changes no rule, fits none, or the page has no room for more
     enforcement: str = ""
 
@@ -36,10 +36,10 @@ def shown_changes(
     for change in listed:
         words, versions = change_in_words(change), _take(unlisted, change)
         versions = None if differ.is_spent else versions or _drafted(rules, change, entry)
-        summary, diff = (_brief(change), diff_of(differ, *versions)) if versions else (words.summary, None)
+        summary, diff = (_brief(change), differ.of(*versions)) if versions else (words.summary, None)
         shown.append(ShownChange(summary, words.passages, diff, words.enforcement))
     for each in unlisted[:MAX_UNLISTED]:
-        diff = diff_of(differ, each.before, each.after)
+        diff = differ.of(each.before, each.after)
         shown.append(ShownChange(f"By rule code: Rule {each.number}", [], diff))
     if rest := unlisted[MAX_UNLISTED:]:
         numbers = ", ".join(dict.fromkeys(f"Rule {each.number}" for each in rest))

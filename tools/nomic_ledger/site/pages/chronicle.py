@@ -10,8 +10,9 @@ from nomic_ledger.game.explain.affairs import spoilt_seals
 from nomic_ledger.game.explain.headlines import news
 from nomic_ledger.game.explain.words import Line
 from nomic_ledger.game.model.effects import Effect, headline_of, path_of, value_of
-from nomic_ledger.game.model.entries import Entry
-from nomic_ledger.game.play.deadlines import CLOSES
+from nomic_ledger.game.model.entries import Entry, accepted_move
+from nomic_ledger.game.play.deadlines import is_close
+from nomic_ledger.report.stories import Story
 from nomic_ledger.report.views import steps_of
 from nomic_ledger.site.html.archive import ENTRIES, Archive
 from nomic_ledger.site.html.failures import apology
@@ -25,15 +26,6 @@ VOTES = ("vote", "ballot")
 BODIES_LEFT_OUT = ("propose", "join", *VOTES)
 
 
-def move_in(entry: Entry) -> str | None:
-    """The name of the move that an entry accepted, if it did."""
-    return entry["move"]["kind"] if "move" in entry and not entry.get("void") else None
-
-
-def is_close(entry: Entry) -> bool:
-    return "deadline" in entry and entry["deadline"]["event"] == CLOSES
-
-
 def counts_in(entry: Entry) -> list[Effect]:
     """The effect that records a close's count. A close that faults, or waits for its seals, has none."""
     tally = ["proposals", entry.get("proposal"), "tally"]
@@ -42,12 +34,12 @@ def counts_in(entry: Entry) -> list[Effect]:
 
 def body_of(entry: Entry) -> str:
     """What the mover wrote beneath a move, where the entry is the place to show it."""
-    return entry.get("body", "") if move_in(entry) not in (None, *BODIES_LEFT_OUT) else ""
+    return entry.get("body", "") if accepted_move(entry) not in (None, *BODIES_LEFT_OUT) else ""
 
 
 def is_only_a_vote(entry: Entry) -> bool:
     """Whether an entry records one vote and changes nothing else, as most do."""
-    if move_in(entry) != "vote":
+    if accepted_move(entry) != "vote":
         return False
     paths = [path for path in map(path_of, entry["effects"]) if path[:1] != ["_draws"]]
     return len(paths) == 1 and path_of(entry["effects"][-1])[2:3] == ["votes"]
@@ -56,35 +48,43 @@ def is_only_a_vote(entry: Entry) -> bool:
 class Chronicle:
     def __init__(self, site: Site, gathered: Gathered) -> None:
         self.site, self.gathered = site, gathered
-        progress = gathered["archives"]
+        progress = gathered.archives
         self.all = Archive(site, "chronicle/", "", "Chronicle", ENTRIES, 100, progress)
         self.repairs = Archive(site, "chronicle/repairs/", "", "Repairs", ENTRIES, 50, progress)
         self.void = Archive(site, "chronicle/void/", "", "Void moves", ENTRIES, 100, progress)
 
     def url_of(self, entry: int) -> Markup:
-        return Markup(f"{self.all.link_to(bisect_right(self.gathered['page_starts'], entry))}#e{entry}")
+        return Markup(f"{self.all.link_to(bisect_right(self.gathered.page_starts, entry))}#e{entry}")
 
     def news(self, most: int = NEWS) -> list[Entry]:
         """The latest entries that are worth telling, newest first."""
-        return [self.site.ledger.read(number) for number in reversed(self.gathered["news"][-most:])]
+        return [self.site.ledger.read(number) for number in reversed(self.gathered.news[-most:])]
 
     def refused_votes(self, slug: str) -> dict[str, int]:
         """The players whose vote on a proposal was void, each with the latest entry that says so."""
         names = (slug.lower(), str(self.site.state["proposals"][slug]["number"]))
-        found = (pair for name in names for pair in self.gathered["refused"].get(name, {}).items())
+        found = (pair for name in names for pair in self.gathered.refused.get(name, {}).items())
         return dict(sorted(found, key=lambda pair: pair[1]))
+
+    def refusals(self, slug: str, story: Story) -> dict[str, Markup]:
+        """Returns the voters whose latest vote on a proposal was refused, each with the reason's address."""
+        return {
+            handle: self.url_of(entry)
+            for handle, entry in self.refused_votes(slug).items()
+            if handle not in story.votes or story.votes[handle].at <= self.site.ledger.read(entry)["at"]
+        }
 
     def add(self, entry: Entry) -> Iterator[WebPage]:
         number = entry["n"]
-        try:
-            row, is_news = self._row(entry)
-        except Exception as error:
-            self.site.failures.report(error, f"Showing entry {number}")
-            row, is_news = f'<li id="e{number}">{apology(f"The account of entry {number}")}</li>\n', False
+        made = self.site.failures.attempt(f"Showing entry {number}", self._row, entry)
+        row, is_news = made or (
+            f'<li id="e{number}">{apology(f"The account of entry {number}")}</li>\n',
+            False,
+        )
         yield from self.all.add(row, entry["at"])
-        if len(self.gathered["page_starts"]) < len(self.all.spans):
-            self.gathered["page_starts"].append(number)
-        if move_in(entry) == "repair":
+        if len(self.gathered.page_starts) < len(self.all.spans):
+            self.gathered.page_starts.append(number)
+        if accepted_move(entry) == "repair":
             yield from self.repairs.add(row, entry["at"])
         if "problems" in entry:
             self._note_refusal(entry)
@@ -92,7 +92,7 @@ class Chronicle:
         for seal in spoilt_seals(entry):
             yield from self.void.add(self.site.rows.spoilt(entry, seal), entry["at"])
         if is_news:
-            self.gathered["news"] = [*self.gathered["news"][1 - NEWS :], number]
+            self.gathered.news = [*self.gathered.news[1 - NEWS :], number]
 
     def _row(self, entry: Entry) -> tuple[str, bool]:
         """An entry's row, and whether it is news."""
@@ -111,7 +111,7 @@ class Chronicle:
         names = [move["proposal"]] if move["kind"] == "vote" and "proposal" in move else []
         if entry.get("void") and "player" in move:
             for name in votes if isinstance(votes, dict) else names:
-                self.gathered["refused"].setdefault(name.lower(), {})[move["player"]] = entry["n"]
+                self.gathered.refused.setdefault(name.lower(), {})[move["player"]] = entry["n"]
 
     def parts(self) -> Iterator[SitePart]:
         for archive in (self.all, self.repairs, self.void):
@@ -128,7 +128,7 @@ def _is_news(entry: Entry, lines: list[Line]) -> bool:
     """Whether an entry belongs in the feed. Votes, void moves, bookkeeping and idle deadlines do not."""
     if "move" in entry:
         has_winner = any(path_of(effect)[:1] == ["winners"] for effect in entry["effects"])
-        return has_winner or move_in(entry) not in (None, *VOTES)
+        return has_winner or accepted_move(entry) not in (None, *VOTES)
     if "deadline" in entry:
         return bool(lines or headline_of(entry["effects"]))
     if entry["kind"] == "key":

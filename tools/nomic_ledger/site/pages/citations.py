@@ -9,10 +9,10 @@ from nomic_ledger.game.explain.records import record_summary, record_title
 from nomic_ledger.game.model.effects import path_of
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.model.state import Stored
-from nomic_ledger.game.state.values import shown
+from nomic_ledger.game.state.values import is_table, shown
 from nomic_ledger.report.histories import present_number
 from nomic_ledger.site.html.text import RULE_LINK
-from nomic_ledger.site.html.values import RULE_KEYS, entries_of, is_table
+from nomic_ledger.site.html.values import RULE_KEYS, entries_of
 from nomic_ledger.site.html.view import Site
 from nomic_ledger.site.pages.records import SHOWN
 

@@ -1,22 +1,36 @@
 """How to play, and a form for every move that the game now offers."""
 
 from collections.abc import Iterator
+from urllib.parse import quote
+
+import orjson
 
 from nomic_ledger.browser.snapshot import Written
 from nomic_ledger.game.play.forms import Form
 from nomic_ledger.ledger import cache
-from nomic_ledger.report.histories import story_of
+from nomic_ledger.report.stories import story_of
 from nomic_ledger.site.forms.fields import MAX_DECIDED
-from nomic_ledger.site.forms.scripts import code_script, scripts_for, spec_script
 from nomic_ledger.site.forms.sealing import library
 from nomic_ledger.site.forms.sources import carrying_sources, recipe_sources
-from nomic_ledger.site.forms.spec import StartingFile
+from nomic_ledger.site.forms.spec import Spec, StartingFile
 from nomic_ledger.site.forms.specs import Circumstances, Specs, form_titles
 from nomic_ledger.site.html.page import Attachment, WebPage
 from nomic_ledger.site.html.view import Site
 from nomic_ledger.site.pages.prospects import LiveProposal
 
+VERDICT_SCRIPT = "assets/verdict.js"
 MAX_READ = 20  # the latest proposals to carry out, whose forms start from their words
+
+
+def scripts_for(move: str) -> tuple[str, ...]:
+    """Returns the scripts that a page with a move's form loads: its spec, and the code that all share."""
+    return f"play/{quote(move)}/spec.js", VERDICT_SCRIPT, "assets/forms.js"
+
+
+def _spec_script(spec: Spec) -> Attachment:
+    """Returns a spec as a script. A page that was opened from a disk could not fetch plain JSON."""
+    text = orjson.dumps(orjson.dumps(spec).decode())
+    return Attachment(f"play/{spec['move']}/spec.js", b"window.nomicForm = " + text + b";\n")
 
 
 def revisable_of(site: Site, live: dict[str, LiveProposal]) -> dict[str, Written]:
@@ -55,14 +69,13 @@ def play_pages(site: Site, live: dict[str, LiveProposal]) -> Iterator[WebPage | 
     forms = [site.forms[name] for name in titles]
     first = [site.forms[name] for name in ("join", "propose", "ballot") if name in titles]
     yield site.page("play.html", "play/", "How to play", forms=forms, first=first, titles=titles, words="")
-    yield code_script()
     if sealer:
         yield sealer
     if "vote" in site.forms:
-        yield spec_script(specs.of(site.forms["vote"]))
+        yield _spec_script(specs.of(site.forms["vote"]))
     for form in forms:
         spec = specs.of(form)
-        yield spec_script(spec)
+        yield _spec_script(spec)
         yield site.page(
             "move.html",
             f"play/{form.name}/",

@@ -6,12 +6,12 @@ from functools import cached_property, partial
 from nomic_ledger.game.model.effects import path_of
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.model.state import fields_of
+from nomic_ledger.game.play.deadlines import is_close
 from nomic_ledger.report.histories import statement_lines
 from nomic_ledger.site.html.archive import PROPOSALS, Archive, RowLayout
 from nomic_ledger.site.html.failures import apology
 from nomic_ledger.site.html.page import SitePart, WebPage
 from nomic_ledger.site.html.view import Site
-from nomic_ledger.site.pages.chronicle import is_close
 from nomic_ledger.site.pages.citations import Citations
 from nomic_ledger.site.pages.gathered import Gathered
 from nomic_ledger.site.pages.trends import Trends
@@ -24,7 +24,7 @@ class Players:
     def __init__(self, site: Site, gathered: Gathered, trends: Trends, citations: Citations) -> None:
         self.site, self.trends, self.citations = site, trends, citations
         self.voting_records = VotingRecords(site, gathered)
-        progress = gathered["archives"]
+        progress = gathered.archives
         self.statements = {
             handle: Archive(
                 site, f"players/{handle}/", "statement", f"Statement of {handle}", STATEMENT, 40, progress
@@ -33,10 +33,9 @@ class Players:
         }
 
     def add(self, entry: Entry, entry_url: str) -> Iterator[WebPage]:
-        try:
-            rows = list(self._statement_rows(entry, entry_url))
-        except Exception as error:
-            self.site.failures.report(error, f"Putting entry {entry['n']} in the players' statements")
+        what = f"Putting entry {entry['n']} in the players' statements"
+        rows = self.site.failures.attempt(what, lambda: list(self._statement_rows(entry, entry_url)))
+        if rows is None:
             handles = {path[1] for path in map(path_of, entry["effects"]) if path[:1] == ["players"]}
             row = f'<tr><td colspan="5">{apology("A line of this statement")}</td></tr>\n'
             rows = [(handle, row) for handle in handles]
@@ -53,12 +52,9 @@ class Players:
                 yield handle, rows.statement(line, url, cause)
 
     def parts(self) -> Iterator[SitePart]:
-        yield SitePart("players/", "Players", self._standings)
+        yield self.site.one_page("players.html", "players/", "Players", words="standings offices winners")
         for handle in self.site.standings:
             yield SitePart(f"players/{handle}/", handle, partial(self._pages_of, handle))
-
-    def _standings(self) -> list[WebPage]:
-        return [self.site.page("players.html", "players/", "Players", words="standings offices winners")]
 
     @cached_property
     def _places(self) -> dict[str, int]:
@@ -81,14 +77,12 @@ class Players:
         return made
 
     def _pages_of(self, handle: str) -> Iterator[WebPage]:
-        site, url, records = self.site, f"players/{handle}/", self.site.state["proposals"]
+        site, url = self.site, f"players/{handle}/"
         proposals = Archive(site, url, "proposals", f"Proposals by {handle}", PROPOSALS, 10)
-        for slug in self._proposals.get(handle, ()):
-            yield from proposals.add(site.rows.proposal(slug), records[slug]["made"])
-        votes, full_pages = self.voting_records.whole(handle)
-        yield from full_pages
-        for archive in (proposals, votes, self.statements[handle]):
-            yield from archive.last_page()
+        yield from proposals.fill(site.rows.of_proposals(self._proposals.get(handle, ())))
+        votes = self.voting_records.settled[handle].copy()
+        yield from votes.fill(self.voting_records.later_rows(handle))
+        yield from self.statements[handle].last_page()
         player = site.state["players"][handle]
         offices = [officer.title for officer in site.officers if officer.holder == handle]
         names = [value for name in site.fields["player"] if isinstance(value := fields_of(player)[name], str)]

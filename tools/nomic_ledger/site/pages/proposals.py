@@ -9,16 +9,18 @@ from markupsafe import Markup
 
 from nomic_ledger.game.explain.phrases import status_of
 from nomic_ledger.game.model.entries import Entry
+from nomic_ledger.game.play.deadlines import is_close
 from nomic_ledger.game.state.times import later
-from nomic_ledger.report.histories import Cause, Voter, amendments_in, cause_of, story_of, voters_of
+from nomic_ledger.report.histories import Cause, amendments_in, cause_of
+from nomic_ledger.report.stories import Voter, story_of
 from nomic_ledger.report.views import steps_of
-from nomic_ledger.site.forms.scripts import VOTE_SCRIPTS
 from nomic_ledger.site.html.archive import PROPOSALS, Archive
 from nomic_ledger.site.html.page import BREAK, SitePart, WebPage, in_blocks
 from nomic_ledger.site.html.view import Site
 from nomic_ledger.site.pages.changes import shown_changes
-from nomic_ledger.site.pages.chronicle import Chronicle, is_close
-from nomic_ledger.site.pages.prospects import Prospects, refusals_of
+from nomic_ledger.site.pages.chronicle import Chronicle
+from nomic_ledger.site.pages.play import scripts_for
+from nomic_ledger.site.pages.prospects import Prospects
 from nomic_ledger.site.pages.rules import Rules
 from nomic_ledger.site.pages.trends import Trends
 
@@ -53,12 +55,8 @@ class Proposals:
         site, records = self.site, self.site.state["proposals"]
         every = Archive(site, "proposals/", "~all", "Proposals", PROPOSALS, 100)
         waiting = Archive(site, "proposals/", "~waiting", "Waiting to be carried out", PROPOSALS, 5)
-        for slug, record in records.items():
-            row = site.rows.proposal(slug)
-            yield from every.add(row, record["made"])
-            if slug in site.awaiting:
-                yield from waiting.add(row, record["made"])
-        yield from every.last_page() + waiting.last_page()
+        yield from every.fill(site.rows.of_proposals(records))
+        yield from waiting.fill(site.rows.of_proposals(site.awaiting))
         yield site.page(
             "proposals.html",
             "proposals/",
@@ -75,7 +73,7 @@ class Proposals:
     def _page(self, slug: str, title: str) -> Iterator[WebPage]:
         site, record, story = self.site, self.site.state["proposals"][slug], story_of(self.site.ledger, slug)
         prospect = self.prospects.all.get(slug) if slug in site.state["_undecided"] else None
-        entries = sorted(story.closes + story.afterwards, key=lambda entry: entry["n"])
+        entries, voters = story.decisions, story.voters
         own = (entry for entry in entries if entry.get("proposal") == slug)
         made = [change for entry in own for change in amendments_in(entry)]
         changes = shown_changes(
@@ -84,9 +82,11 @@ class Proposals:
             prospect.today.rule_changes if prospect else made,
             entries[0]["n"] if entries and not prospect else site.ledger.journal.count + 1,
         )
-        voters = voters_of(record, story)
         present = (
             self.trends.players_before(story.closes[-1]["n"]) if story.closes and "tally" in record else []
+        )
+        awaited = (
+            [each for each in site.expected if each["inputs"].get("proposal") == slug] if prospect else []
         )
         named = {voter.handle for voter in voters}
         passages = [each.text for change in changes for each in change.passages if not each.is_code]
@@ -94,7 +94,7 @@ class Proposals:
             "proposal.html",
             f"proposals/{slug}/",
             title,
-            scripts=VOTE_SCRIPTS if prospect and prospect.takes_votes else (),
+            scripts=scripts_for("vote") if prospect and prospect.takes_votes else (),
             words="\n\n".join([story.body, *(change.summary for change in changes), *passages]),
             slug=slug,
             proposal=record,
@@ -106,15 +106,9 @@ class Proposals:
             voters=voters,
             absent=[handle for handle in present if handle not in named],
             moves=self.prospects.moves_on(slug) if prospect else {},
-            expected=[
-                each
-                for each in site.expected
-                if each["inputs"].get("proposal") == slug and each["move"] != "vote"
-            ]
-            if prospect
-            else [],
+            expected=[each for each in awaited if each["move"] != "vote"],
             votes=self._votes(voters, is_counted="ballots" in record),
-            refusals=refusals_of(site, self.chronicle, slug, story),
+            refusals=self.chronicle.refusals(slug, story),
             discussion=site.repository and site.repository.discussion(story.receipt),
         )
 

@@ -1,32 +1,26 @@
 """How each proposal that is still before the players stands, and what a reader can do about it."""
 
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import islice
-
-from markupsafe import Markup
 
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.explain.phrases import sealing_words
-from nomic_ledger.game.explain.preview import ChangesPreview, ClosePreview, Work, would_accept
+from nomic_ledger.game.explain.preview import Work, would_accept
+from nomic_ledger.game.model.entries import move_kind
 from nomic_ledger.instructions import written_fields
 from nomic_ledger.moves import Move, Raw
-from nomic_ledger.report.histories import Story
-from nomic_ledger.report.previews import previews_of
+from nomic_ledger.report.previews import Prospect, previews_of
 from nomic_ledger.site.html.view import Site
-from nomic_ledger.site.pages.chronicle import Chronicle
 
 MAX_STEPS = 5_000_000  # for trying moves; past them, only a revision is offered, untried
 
 
-@dataclass(frozen=True)
-class LiveProposal:
-    absent: list[str]
+@dataclass(frozen=True, kw_only=True)
+class LiveProposal(Prospect):
     takes_votes: bool
     closes: str | None
     sealing: str  # how its sealed vote stands, if it has one
-    outlook: ClosePreview | None
-    today: ChangesPreview
     revisable: dict[str, Raw] | None  # its file's fields, if the rules would take a revision now
 
 
@@ -49,23 +43,19 @@ class Prospects:
             record = site.state["proposals"][slug]
             is_in_time = bool(record["status"] == "open" or preview.absent or record["votes"])
             found[slug] = LiveProposal(
-                preview.absent,
-                "vote" in site.forms and is_in_time and not site.rows.has_closed(slug),
-                record["closes"],
-                sealing_words(site.state, slug),
-                preview.outlook,
-                preview.today,
-                site.failures.attempt(f"Trying a revision of {slug}", partial(self._revisable, slug)),
+                **vars(preview),
+                takes_votes="vote" in site.forms and is_in_time and not site.rows.has_closed(slug),
+                closes=record["closes"],
+                sealing=sealing_words(site.state, slug),
+                revisable=site.failures.attempt(f"Trying a revision of {slug}", self._revisable, slug),
             )
         return found
 
     def warnings(self, slug: str) -> list[str]:
-        """That a proposal is only prose is no warning here, since its page says so."""
-        previews = previews_of(self.site.ledger)
-        is_only_prose = not self.site.state["proposals"][slug]["changes"]
-        return (
-            [] if is_only_prose and previews.prospects[slug].is_previewed else previews.warnings(slug, review)
-        )
+        """Returns a proposal's warnings. That it is only prose is none here, since its page says so."""
+        if self.all[slug].is_previewed and not self.site.state["proposals"][slug]["changes"]:
+            return []
+        return previews_of(self.site.ledger).warnings(slug, review)
 
     def moves_on(self, slug: str) -> dict[str, dict[str, Raw]]:
         """The moves that need only name a proposal, and that the rules would now take, with that input.
@@ -95,19 +85,9 @@ class Prospects:
             return None
         record, inputs = site.state["proposals"][slug], site.forms["revise"].inputs
         entries = map(site.ledger.read, reversed(site.ledger.index.proposals[slug]))
-        moves = (entry for entry in entries if "move" in entry and entry.get("proposal") == slug)
-        written = next(entry for entry in moves if entry["move"]["kind"] == "propose")
+        own = (entry for entry in entries if entry.get("proposal") == slug)
+        written = next(entry for entry in own if move_kind(entry) == "propose")
         fields = {key: raw for key, raw in written["move"]["fields"].items() if key in inputs}
         revision = Move(record["_path"], "propose", record["author"], slug, fields=fields)
         is_allowed = self._work.steps > MAX_STEPS or would_accept(site.game, revision, self._work)
         return {key: fields[key] for key in written_fields(written) if key in fields} if is_allowed else None
-
-
-def refusals_of(site: Site, chronicle: Chronicle, slug: str, story: Story) -> dict[str, Markup]:
-    """The voters whose latest vote on a proposal was refused, each with the address of the reason."""
-    refused, accepted = chronicle.refused_votes(slug), story.votes
-    return {
-        handle: chronicle.url_of(entry)
-        for handle, entry in refused.items()
-        if handle not in accepted or accepted[handle].at <= site.ledger.read(entry)["at"]
-    }

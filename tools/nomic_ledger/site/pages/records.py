@@ -3,33 +3,49 @@
 from collections.abc import Iterator
 from functools import partial
 from itertools import groupby
+from typing import NamedTuple
 
-import orjson
 from markupsafe import Markup
 
+from nomic_ledger.game.explain.affairs import spoilt_seals
+from nomic_ledger.game.explain.headlines import winners_in
 from nomic_ledger.game.explain.phrases import clipped
 from nomic_ledger.game.explain.records import keys_changed, record_summary, record_title
 from nomic_ledger.game.explain.words import Line, describe
 from nomic_ledger.game.model.effects import Effect, op_of, path_of, value_of, with_reasons
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.model.state import State, Stored
-from nomic_ledger.game.state.values import shown
-from nomic_ledger.report.histories import RecordStep, cause_of, record_steps, spoilt_moves
-from nomic_ledger.site.folder import digest_of
+from nomic_ledger.game.state.values import is_table, shown
+from nomic_ledger.ledger.cache import stamp_of
+from nomic_ledger.report.histories import Cause, cause_of
 from nomic_ledger.site.html.archive import ENTRIES, Archive, RowLayout
 from nomic_ledger.site.html.failures import apology
 from nomic_ledger.site.html.page import Findable, Item, SitePart, WebPage, within
 from nomic_ledger.site.html.rows import CUT_ITEM
-from nomic_ledger.site.html.values import columns_of, entries_of, is_group, is_table
+from nomic_ledger.site.html.values import columns_of, entries_of, is_group
 from nomic_ledger.site.html.view import Site
 from nomic_ledger.site.pages.affairs import Running, RunningAffairs
 from nomic_ledger.site.pages.chronicle import Chronicle, body_of
-from nomic_ledger.site.pages.gathered import Gathered, Stories
+from nomic_ledger.site.pages.gathered import Gathered, RecordEntries
 
 CARDS = RowLayout("records")
 SHOWN = 100
 MAX_STEPS = 20  # in a record's story: the one that made it, and the latest
 MAX_EXCERPT = 2_000  # characters of a move's body, in a field's history
+
+
+class RecordStep(NamedTuple):
+    """A step that made or changed a record, such as a case."""
+
+    cause: Cause
+    body: str  # what the mover wrote
+    winners: list[str]  # whom the same step made win
+    spoilt: list[Line]  # the sealed moves, other than votes, that it found void
+
+
+def _step_of(entry: Entry, state: State) -> RecordStep:
+    spoilt = [Line(seal.words, None) for seal in spoilt_seals(entry) if not seal.proposal]
+    return RecordStep(cause_of(entry, state), body_of(entry), winners_in(entry["effects"]), spoilt)
 
 
 def _changes_to(name: str, entry: Entry, state: State) -> list[Line]:
@@ -46,7 +62,7 @@ def _without_empty_parts(item: Stored) -> Stored:
     return {name: part for name, part in item.items() if part not in ({}, [])} if is_table(item) else item
 
 
-def _follow(stories: Stories, effect: Effect, entry: int) -> None:
+def _follow(stories: RecordEntries, effect: Effect, entry: int) -> None:
     """Note which records an effect on their field changes."""
     path, op = path_of(effect), op_of(effect)
     if len(path) == 2 and isinstance(value_of(effect), list):
@@ -56,13 +72,13 @@ def _follow(stories: Stories, effect: Effect, entry: int) -> None:
     for key, change in keys_changed(effect):
         if op_of(change) != "del" or len(path_of(change)) > 3:
             steps = stories.setdefault(key, [])
-            steps += [] if steps and steps[-1][0] == entry else [(entry, key)]
+            steps += [] if entry in steps[-1:] else [entry]
             del steps[1 : 1 - MAX_STEPS]
         elif isinstance(path_of(change)[2], str):
             stories.pop(key, None)  # a later record under this key is another
 
 
-def _shift(stories: Stories, place: int, by: int) -> None:
+def _shift(stories: RecordEntries, place: int, by: int) -> None:
     """Move a list's stories up to make room at a place, or down over the one that is removed from it."""
     later = {int(key): stories.pop(key) for key in list(stories) if int(key) >= place}
     stories |= {str(at + by): steps for at, steps in later.items() if at + by >= place}
@@ -71,8 +87,8 @@ def _shift(stories: Stories, place: int, by: int) -> None:
 class Records:
     def __init__(self, site: Site, gathered: Gathered, chronicle: Chronicle, affairs: RunningAffairs) -> None:
         self.affairs = affairs
-        self.site, self.chronicle, self.record_entries = site, chronicle, gathered["record_entries"]
-        progress = gathered["archives"]
+        self.site, self.chronicle, self.record_entries = site, chronicle, gathered.record_entries
+        progress = gathered.archives
         self.histories = {
             name: Archive(
                 site, f"records/{name}/", "history", f"History of {field.label}", ENTRIES, 20, progress
@@ -85,10 +101,9 @@ class Records:
         for name in dict.fromkeys(path[1] for path in paths if path[:1] == ["game"]):
             if name not in self.histories:
                 continue
-            try:
-                row = self._history_row(name, entry, entry_url)
-            except Exception as error:
-                self.site.failures.report(error, f"Putting entry {entry['n']} in the history of a record")
+            what = f"Putting entry {entry['n']} in the history of a record"
+            row = self.site.failures.attempt(what, self._history_row, name, entry, entry_url)
+            if row is None:
                 row = f"<li>{apology('This part of the history')}</li>"
             if row:
                 yield from self.histories[name].add(row, entry["at"])
@@ -101,9 +116,9 @@ class Records:
         lines = _changes_to(name, entry, site.state)
         if not lines:
             return ""
-        body = clipped(body_of(entry), MAX_EXCERPT)
+        step = _step_of(entry, site.state)
         row: str = site.items.change(
-            cause_of(entry, site.state), entry_url, lines + spoilt_moves(entry), body
+            step.cause, entry_url, lines + step.spoilt, clipped(step.body, MAX_EXCERPT)
         )
         return row
 
@@ -117,7 +132,7 @@ class Records:
         site = self.site
         for name, field in site.fields["game"].items():
             shows = [site.state["game"].get(name), self.histories[name].count, site.keeper(name), site.offers]
-            stamp = digest_of(orjson.dumps([shows, self._affairs_of(name)], default=repr))
+            stamp = stamp_of(shows, self._affairs_of(name))
             yield SitePart(f"records/{name}/", field.label, partial(self._pages_of, name), stamp)
         if site.fields["game"]:
             yield SitePart("records/", "Records", self._index)
@@ -184,12 +199,8 @@ class Records:
             yield Findable(f"{home}#record-{place}", clipped(title, 150), "\n\n".join(words))
 
     def _story(self, name: str, key: str) -> list[RecordStep]:
-        return [
-            step
-            for entry, key_then in self.record_entries.get(name, {}).get(key, ())
-            for field, changed, step in record_steps(self.site.ledger.read(entry), self.site.state)
-            if (field, changed) == (name, key_then)
-        ]
+        entries = map(self.site.ledger.read, self.record_entries.get(name, {}).get(key, ()))
+        return [_step_of(entry, self.site.state) for entry in entries]
 
     def _card(
         self, name: str, place: int, key: str, item: Stored, story: list[RecordStep], sealed: Running | None

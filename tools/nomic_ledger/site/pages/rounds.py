@@ -28,9 +28,7 @@ def round_parts(site: Site, rules: Rules, round_ends: list[int]) -> Iterator[Sit
         page = partial(_round_page, site, rules, place, round_ends[place])
         yield SitePart(f"rounds/{place + 1}/", finished["title"], page, finished["ended"])
     if site.state["_rounds"]:
-        yield SitePart(
-            "rounds/", "Rounds", lambda: [site.page("rounds.html", "rounds/", "Rounds", words="winners")]
-        )
+        yield site.one_page("rounds.html", "rounds/", "Rounds", words="winners")
 
 
 def _round_page(site: Site, rules: Rules, place: int, entry: int) -> Iterator[WebPage]:

@@ -10,10 +10,10 @@ import orjson
 
 from nomic_ledger.game.explain.export import in_order, section_of, sections_of
 from nomic_ledger.game.model.state import RuleVersion
+from nomic_ledger.ledger.cache import stamp_of
 from nomic_ledger.report.histories import RuleEvent, cause_of, numbers_of, present_number, rule_events
-from nomic_ledger.site.folder import digest_of
 from nomic_ledger.site.html.archive import ENTRIES, Archive
-from nomic_ledger.site.html.diffs import Differ, Difference
+from nomic_ledger.site.html.diffs import Differ
 from nomic_ledger.site.html.page import BREAK, ROOT, Attachment, Item, SitePart, WebPage, in_blocks
 from nomic_ledger.site.html.view import Site
 from nomic_ledger.site.pages.chronicle import Chronicle
@@ -21,18 +21,10 @@ from nomic_ledger.site.pages.citations import Citations, CitingAct, CitingRecord
 
 PAST = "rules/as-of/"
 CHANGES = "rules/changes/"
+RULESETS = [("rules.html", "rules/", "Rules"), ("rules-full.html", "rules/full/", "The full ruleset")]
 
 
-class Diff(NamedTuple):
-    differences: list[Difference]
-    style: str
-
-
-def diff_of(differ: Differ, before: RuleVersion | None, after: RuleVersion | None) -> Diff:
-    return Diff(differ.of(before, after), "enacted" if not before else "amended" if after else "repealed")
-
-
-def _looks(site: Site, rule: RuleVersion | None) -> object:
+def _visible_fields(site: Site, rule: RuleVersion | None) -> object:
     """The part of a rule's fields that a reader can see."""
     return rule and (site.rule_tags(rule), section_of(site.state, rule))
 
@@ -50,9 +42,7 @@ class Around(NamedTuple):
 class Rules:
     def __init__(self, site: Site, chronicle: Chronicle, citations: Citations) -> None:
         self.site, self.chronicle, self.citations = site, chronicle, citations
-        self.events = cache(
-            lambda number: list(rule_events(site.ledger, number))
-        )  # by any of a rule's numbers
+        self.events = cache(lambda number: list(rule_events(site.ledger, number)))
         every, in_force = sorted(site.ledger.index.rules, key=int), site.state["rules"]
         self.left_numbers = [number for number in every if present_number(site.state, number) != number]
         self.repealed = [
@@ -75,11 +65,8 @@ class Rules:
         site, entries = self.site, self.site.ledger.index.rules
         last_change = max((numbers[-1] for numbers in entries.values()), default=0)
         today = f"{last_change} {site.tallied_at[:10]} {len(site.state['_rounds'])}"
-        yield SitePart("rules/", "Rules", partial(self._ruleset, "rules.html", "rules/", "Rules"), today)
-        title = "The full ruleset"
-        yield SitePart(
-            "rules/full/", title, partial(self._ruleset, "rules-full.html", "rules/full/", title), today
-        )
+        for template, url, title in RULESETS:
+            yield SitePart(url, title, partial(self._ruleset, template, url, title), today)
         for at, number in enumerate(self.numbers):
             around = Around(
                 self.numbers[max(at - 1, 0) : at],
@@ -88,7 +75,7 @@ class Rules:
                 self.citations.records.get(number, []),
                 self.citations.acts.get(number, []),
             )
-            stamp = digest_of(repr([entries[number][-1], around, site.offers]).encode())
+            stamp = stamp_of(entries[number][-1], around, site.offers)
             yield SitePart(
                 f"rules/{number}/", self._name(number), partial(self._pages_of, number, around), stamp
             )
@@ -126,7 +113,7 @@ class Rules:
         events = [event for event in self.events(number) if not event.is_only_fields]
         history = Archive(site, f"rules/{number}/", "history", f"History of {name}", ENTRIES, 20)
         for event in events:
-            diff = event.before and event.after and diff_of(Differ(site.text), event.before, event.after)
+            diff = event.before and event.after and Differ(site.text).of(event.before, event.after)
             row = site.items.version(event, diff, self.chronicle.url_of(event.cause.entry))
             yield from history.add(row, event.cause.at)
         yield from history.last_page()
@@ -175,10 +162,8 @@ class Rules:
 
     def _changes(self) -> Iterator[WebPage]:
         log = Archive(self.site, CHANGES, "", "Changes to the rules", ENTRIES, 50)
-        for event in self._every_event():
-            if not event.is_only_fields and event.cause.entry > 1:
-                yield from log.add(self.site.items.rule_change(event), event.cause.at)
-        yield from log.last_page()
+        events = (each for each in self._every_event() if not each.is_only_fields and each.cause.entry > 1)
+        yield from log.fill((self.site.items.rule_change(event), event.cause.at) for event in events)
         yield self.site.page("rules-changes.html", log.url, log.title, log=log, words="")
 
     def _past(self) -> Iterator[Item]:
@@ -187,7 +172,9 @@ class Rules:
         index: list[tuple[str, int, tuple[str, list[int], int | None] | None]] = []
         pieces: dict[str, int] = {}  # each, once, with its number
         for event in self._every_event():
-            if event.is_only_fields and _looks(site, event.before) == _looks(site, event.after):
+            if event.is_only_fields and _visible_fields(site, event.before) == _visible_fields(
+                site, event.after
+            ):
                 continue
             if event.old_number is not None:
                 index.append((event.cause.at, event.old_number, None))

@@ -1,6 +1,6 @@
 """The index that Material's search loads, kept small enough for a phone.
 
-scripts/search-worker.js mends the queries that are put to it.
+static/scripts/search-worker.js mends the queries that are put to it.
 """
 
 import re

@@ -62,7 +62,7 @@ def statistics_page(site: Site, trends: Trends) -> WebPage:
         adoption = {name: period.adoption for name, period in periods.items()}
         note = f"The share of decided proposals adopted, by {unit}."
         charts += trends.drawn("Adoption rate", partial(percentages, shares=adoption, note=note))
-    rule_counts = {"": trends.figures["rule_counts"]}
+    rule_counts = {"": trends.gathered.rule_counts}
     charts += trends.drawn("Rules in force", partial(over_time, lines=rule_counts, end=trends.end))
     proposals = site.state["proposals"].values()
     made = Counter(record["author"] for record in proposals)
@@ -77,6 +77,6 @@ def statistics_page(site: Site, trends: Trends) -> WebPage:
         overall=totals(decisions),
         unit=unit,
         periods=periods,
-        rule_changes=trends.figures["rule_changes"],
+        rule_changes=trends.gathered.rule_changes,
         activity={handle: (made[handle], adopted[handle], cast[handle]) for handle in site.standings},
     )

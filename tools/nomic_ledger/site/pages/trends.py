@@ -5,18 +5,17 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-import orjson
 from markupsafe import Markup
 
 from nomic_ledger.game.model.effects import op_of, path_of, rule_changes_in, value_of
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.model.state import Stored
 from nomic_ledger.game.state.values import as_number
-from nomic_ledger.site.folder import digest_of
+from nomic_ledger.ledger.cache import stamp_of
 from nomic_ledger.site.html.failures import apology
 from nomic_ledger.site.html.view import Site
 from nomic_ledger.site.pages.charts import Chart, over_time
-from nomic_ledger.site.pages.gathered import Figures
+from nomic_ledger.site.pages.gathered import Gathered
 
 
 class Decision(NamedTuple):
@@ -27,8 +26,8 @@ class Decision(NamedTuple):
 
 
 class Trends:
-    def __init__(self, site: Site, figures: Figures) -> None:
-        self.site, self.figures = site, figures
+    def __init__(self, site: Site, gathered: Gathered) -> None:
+        self.site, self.gathered = site, gathered
         fields = site.fields["player"]
         numbers = {name: field for name, field in fields.items() if field.kind.type in ("whole", "number")}
         scores = {
@@ -39,10 +38,10 @@ class Trends:
         self.charted = scores or dict(list(numbers.items())[:2])
         # A chart runs to the end of the day, so that a vote does not redraw it.
         self.end = f"{max(site.tallied_at, site.ledger.index.at)[:10]}T23:59:59Z"
-        self._drawn_before, figures["charts"] = figures["charts"], {}
+        self._drawn_before, gathered.charts = gathered.charts, {}
 
     def add(self, entry: Entry) -> None:
-        figures, at = self.figures, entry["at"]
+        gathered, at = self.gathered, entry["at"]
         for effect in entry["effects"]:
             path = path_of(effect)
             if op_of(effect) == "note":
@@ -52,20 +51,20 @@ class Trends:
                     entry, path[1], value_of(effect) if len(path) == 2 else {path[2]: value_of(effect)}
                 )
             elif path[0] == "proposals" and path[2:] == ["tally"]:
-                figures["closes"][path[1]] = (at, len(self.players_before(entry["n"])))
+                gathered.closes[path[1]] = (at, len(self.players_before(entry["n"])))
         for change in rule_changes_in(entry["effects"]):
-            before = figures["rule_counts"][-1][1] if figures["rule_counts"] else 0
-            figures["rule_counts"].append((at, (before or 0) + bool(change.after) - bool(change.before)))
-            figures["rule_changes"] += entry["kind"] != "found"
+            before = gathered.rule_counts[-1][1] if gathered.rule_counts else 0
+            gathered.rule_counts.append((at, (before or 0) + bool(change.after) - bool(change.before)))
+            gathered.rule_changes += entry["kind"] != "found"
 
     def players_before(self, entry: int) -> list[str]:
         """Who was playing just before an entry."""
         return [
-            handle for handle, comings in self.figures["comings"].items() if bisect_left(comings, entry) % 2
+            handle for handle, comings in self.gathered.comings.items() if bisect_left(comings, entry) % 2
         ]
 
     def _player(self, entry: Entry, handle: str, values: dict[str, Stored]) -> None:
-        at, comings = entry["at"], self.figures["comings"].setdefault(handle, [])
+        at, comings = entry["at"], self.gathered.comings.setdefault(handle, [])
         if "active" in values and values["active"] != len(comings) % 2:
             comings.append(entry["n"])
         is_playing = len(comings) % 2 == 1
@@ -74,7 +73,7 @@ class Trends:
                 continue
             value, choices = values[name] if is_playing else None, field.kind.choices
             number = choices.index(value) if value in choices else as_number(value)
-            points = self.figures["scores"].setdefault(name, {}).setdefault(handle, [])
+            points = self.gathered.scores.setdefault(name, {}).setdefault(handle, [])
             if points and points[-1][0] == at:
                 points.pop()
             points.append((at, None if number is None else float(number)))
@@ -82,7 +81,7 @@ class Trends:
     def decisions(self) -> list[Decision]:
         """Each vote that was counted, in order, with the outcome that now stands."""
         found = []
-        for slug, (at, present) in self.figures["closes"].items():
+        for slug, (at, present) in self.gathered.closes.items():
             proposal = self.site.state["proposals"][slug]
             if slug not in self.site.state["_undecided"]:
                 voters = len(proposal["votes"])
@@ -92,7 +91,7 @@ class Trends:
     def score_charts(self, handles: Sequence[str]) -> list[Chart]:
         charts = []
         for name, field in self.charted.items():
-            scores = self.figures["scores"].get(name, {})
+            scores = self.gathered.scores.get(name, {})
             lines = {handle: scores.get(handle, []) for handle in handles}
             draw = partial(over_time, lines=lines, end=self.end, choices=field.kind.choices)
             charts += self.drawn(f"{field.label} over time", draw)
@@ -100,12 +99,12 @@ class Trends:
 
     def drawn(self, title: str, draw: "partial[Chart] | partial[Chart | None]") -> list[Chart]:
         """The chart, if there is anything to show yet. It is drawn again only if its figures change."""
-        key = digest_of(orjson.dumps([title, draw.keywords]))
+        key = stamp_of(title, draw.keywords)
         try:
             kept = self._drawn_before.get(key)
             chart = Chart(title, Markup(kept[0]), *kept[1:]) if kept else draw(title)
             if chart:
-                self.figures["charts"][key] = (str(chart.svg), list(chart.legend), chart.note)
+                self.gathered.charts[key] = (str(chart.svg), list(chart.legend), chart.note)
         except Exception as error:
             self.site.failures.report(error, "Drawing a chart")
             chart = Chart(title, apology("This chart"), is_drawn=False)

@@ -23,7 +23,7 @@ from nomic_ledger.ledger.disk import Unusable
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.report.templating import compiled_templates
 from nomic_ledger.site.building.writer import write_site
-from nomic_ledger.site.folder import Folder, files_in
+from nomic_ledger.site.folder import Folder, paths_in
 from nomic_ledger.site.html.view import Site
 from nomic_ledger.site.theme.frames import Frames
 from nomic_ledger.site.theme.own_pages import DOCS, OutwardLinks, findable_in, own_files, title_of
@@ -36,7 +36,7 @@ class _ThemeFiles(FileSystemLoader):
     """Lists no hidden file. MkDocs copies none, but would spend a fifth of a build on Material's icons."""
 
     def list_templates(self) -> list[str]:
-        return sorted({path for folder in self.searchpath for path in files_in(Path(folder))})
+        return sorted({path for folder in self.searchpath for path in paths_in(Path(folder))})
 
 
 def _environment_of(theme: Theme) -> Environment:

@@ -1,4 +1,4 @@
-// The parts of the practice table. `page.view` is `PracticeView` in table.py, and `page.act` does a thing.
+// The parts of the practice table. `page.view` is `PracticeView` in worker.py, and `page.act` does a thing.
 
 import { button, h } from "./dom.js";
 import { heldList } from "./holdings.js";

@@ -1,4 +1,4 @@
-"""Join ES modules into one plain script.
+"""The site's styles and scripts, each joined into the few files that a page loads.
 
 A browser loads no module from a page that was opened from a disk, and building a site needs no Node.js. So
 our modules keep to two forms, which are simple to rewrite: `import { a, b } from "./file.js";` and `export`
@@ -6,15 +6,29 @@ at the start of a function, class or constant.
 """
 
 import re
+from collections.abc import Iterator
 from graphlib import TopologicalSorter
 from pathlib import Path
 
+FOLDER = Path(__file__).parent
+STYLES = ("frame.css", "pages.css", "law.css", "forms.css", "engine.css")
+PAGE_SCRIPTS = ("site.js", "list.js", "past.js", "search-worker.js")
 IMPORT = re.compile(r'^import (\{[\w\s,]+\}) from "\./([\w-]+\.js)";$', re.MULTILINE)
 EXPORT = re.compile(r"^export ((?:async function|function|class|const) (\w+))", re.MULTILINE)
 
 
-def bundled(entry: Path) -> bytes:
-    """A script that runs the module `entry`, after those in its folder that it imports."""
+def assets() -> Iterator[tuple[str, bytes]]:
+    """Yields the address and the contents of each file that is the same in every game."""
+    yield "assets/site.css", b"\n".join((FOLDER / "styles" / name).read_bytes() for name in STYLES)
+    yield "assets/icon.svg", (FOLDER / "icon.svg").read_bytes()
+    yield "assets/forms.js", bundled("forms/main.js")
+    for name in PAGE_SCRIPTS:
+        yield f"assets/{name}", bundled(f"scripts/{name}")
+
+
+def bundled(module: str) -> bytes:
+    """Returns one plain script that runs a module, after those in its folder that it imports."""
+    entry = FOLDER / module
     sources: dict[str, str] = {}
     imports: dict[str, list[str]] = {}
     waiting = [entry.name]

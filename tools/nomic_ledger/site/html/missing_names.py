@@ -12,7 +12,9 @@ MAX_NAME = 200  # characters; no handle or slug is so long
 Value = TypeVar("Value")
 
 
-class _Table(dict[str, Value]):
+class _NotingDict(dict[str, Value]):
+    """A dict that notes each name that it is asked for and lacks."""
+
     def __init__(self, table: dict[str, Value]) -> None:
         super().__init__(table)
         self.missed: set[str] = set()
@@ -28,20 +30,20 @@ class _Table(dict[str, Value]):
         return self[name] if name in self else default  # noqa: SIM401
 
 
-class Watched:
+class MissingNames:
     def __init__(self, ledger: Ledger) -> None:
         self.state = ledger.state.copy()  # for reading only
-        self.state["players"] = players = _Table(self.state["players"])
-        self.state["proposals"] = proposals = _Table(self.state["proposals"])
-        self.state["_aliases"] = aliases = _Table(self.state["_aliases"])
-        self.rule_numbers = _Table(ledger.index.rules)  # of every rule that there has been
-        self._tables: list[_Table[Any]] = [players, proposals, aliases, self.rule_numbers]
+        self.state["players"] = players = _NotingDict(self.state["players"])
+        self.state["proposals"] = proposals = _NotingDict(self.state["proposals"])
+        self.state["_aliases"] = aliases = _NotingDict(self.state["_aliases"])
+        self.rule_numbers = _NotingDict(ledger.index.rules)  # of every rule that there has been
+        self._tables: list[_NotingDict[Any]] = [players, proposals, aliases, self.rule_numbers]
 
-    def missed(self) -> list[list[str]]:
-        """The names missed so far, for each table."""
+    def so_far(self) -> list[list[str]]:
+        """Returns the names that were not found, for each table."""
         return [sorted(table.missed) for table in self._tables]
 
-    def still_misses(self, missed: list[list[str]]) -> bool:
-        """Whether every name that an earlier build could not link is still absent. Each is noted again."""
+    def are_still_missing(self, missed: list[list[str]]) -> bool:
+        """Returns whether all the names that an earlier build missed are still absent. Notes them again."""
         pairs = zip(self._tables, missed, strict=True)
         return not any(name in table for table, names in pairs for name in names)

@@ -50,7 +50,7 @@ class Practice:
         self._sandbox.enter_context(game.sandbox(draw_seed))
 
     def act(self, action: Action) -> Result:
-        """As in a tally, whatever an action makes due happens straight after it."""
+        """Does an action and then, as a tally would, whatever it makes due. Returns the account of both."""
         self._before.append((self.game.savepoint(), self.written))
         result: Result
         match action["do"]:
@@ -86,7 +86,7 @@ class Practice:
         return {"blocks": shown, "accepted": not entry.get("void"), "has_real_form": is_real}
 
     def _vote(self, slug: str, vote: str, left_out: str) -> list[Block]:
-        """Have every other player who has yet to vote cast this one."""
+        """Has every other player who has yet to vote cast this one."""
         game, name = self.game, proposal_name(self.game.state, slug)
         shown = [blocks.heading(f"The others vote {vote} on {name}")]
         refused: dict[str, list[str]] = {}
@@ -105,7 +105,7 @@ class Practice:
         return shown if len(shown) > 1 else [*shown, blocks.text("They have all voted already.")]
 
     def _adopt(self, slug: str) -> list[Block]:
-        """Put down every player as in favour, and set the vote to close now. The rules then count it."""
+        """Puts down every player as in favour, and sets the vote to close now. The rules then count it."""
         game = self.game
         if slug not in game.state["_undecided"]:
             return blocks.warnings(["That proposal is not waiting for a decision."])
@@ -141,7 +141,7 @@ class Practice:
 
 
 def _proposals_in(entry: Entry) -> list[str]:
-    """The proposals that a move names."""
+    """Returns the proposals that a move names."""
     fields = entry["move"].get("fields", {})
     ballot = votes if isinstance(votes := fields.get("votes"), dict) else {}
     return [entry["move"].get("proposal", ""), str(fields.get("proposal", "")), *ballot]

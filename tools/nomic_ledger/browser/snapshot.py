@@ -25,7 +25,7 @@ class Snapshot(TypedDict):
 
 
 def snapshot_of(state: State, entries: int, at: str, revisable: dict[str, Written]) -> Snapshot:
-    """It holds nothing from which a real draw could be worked out, and no envelope."""
+    """Returns the game to publish, with no envelope and nothing from which to work out a real draw."""
     public = state.copy()
     public["_draws"] = {"seed": "", "salt": "", "count": state["_draws"]["count"]}
     public["_boxes"] = {number: {**box, "seals": {}} for number, box in state["_boxes"].items()}

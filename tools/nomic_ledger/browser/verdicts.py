@@ -32,14 +32,14 @@ class LiveVerdict(TypedDict):
 
 
 def play_file(game: Game, file: File) -> Entry:
-    """A page cannot know who is a maintainer, so it takes the mover for one."""
+    """Plays a form's file. A page cannot know who is a maintainer, so it takes the mover for one."""
     move = read_move(file["path"], file["text"].encode(errors="replace"))
     move.player = move.player or clean_handle(file["handle"])
     return play(game, as_read(game.state, Submission(move, game.now, is_maintainer=True)))
 
 
 def proposed_in(game: Game, entry: Entry) -> str | None:
-    """The slug of the undecided proposal that a move made or revised."""
+    """Returns the slug of the undecided proposal that a move made or revised."""
     is_proposal = accepted_move(entry) == "propose"
     return entry["proposal"] if is_proposal and entry["proposal"] in game.state["_undecided"] else None
 
@@ -72,7 +72,7 @@ def verdict(game: Game, file: File) -> LiveVerdict:
 
 
 def reviewed(game: Game, file: File) -> list[Block]:
-    """Every warning about a proposal, with those that only play can find. This takes seconds."""
+    """Returns every warning about a proposal, with those that only play can find. This takes seconds."""
     with game.sandbox():
         slug = proposed_in(game, play_file(game, file))
         found = [*review(game, slug), *(clash.words for clash in clashes_of(game, slug))] if slug else []

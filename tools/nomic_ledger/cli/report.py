@@ -38,7 +38,7 @@ def print_report(report: Report) -> None:
 
 
 def _unrecorded_file(report: Report, entry: Entry) -> str:
-    """The file of a void proposal, which alone has the sentences that could not be read."""
+    """Returns the file of a void proposal, which alone has the sentences that could not be read."""
     if not entry.get("void") or "reading" not in entry:
         return ""
     data = report.ledger.read_file(entry["move"]["path"])
@@ -46,7 +46,7 @@ def _unrecorded_file(report: Report, entry: Entry) -> str:
 
 
 def _previews(report: Report, slugs: list[str]) -> dict[str, ChangesPreview]:
-    """Those of the new proposals. A check also tries each in simulated play."""
+    """Returns the previews of the new proposals. A check also tries each in simulated play."""
     if not slugs:
         return {}
     from nomic_ledger.playtest.hindsight import before_deciding  # slow to import, and seldom needed
@@ -74,7 +74,7 @@ def print_entry(game: Game, entry: Entry, is_preview: bool, file: str = "") -> N
 
 
 def print_draft(game: Game, entry: Entry) -> None:
-    """A move that is about to be written, with all that it would do."""
+    """Prints a move that is about to be written, with all that it would do."""
     print_entry(game, entry, is_preview=True)
     if accepted_move(entry) == "propose" and (slug := entry["proposal"]) in game.state["_undecided"]:
         today = _reviewed(game, slug, clashes_of(game, slug))
@@ -110,7 +110,7 @@ def _print(account: Iterable[Block], is_void: bool = False) -> None:
 
 
 def _print_some(lines: list[str]) -> None:
-    """Lines of players' text, each behind a mark of ours."""
+    """Prints lines of players' text, each behind a mark of ours, up to a limit."""
     for line in lines[:MAX_DIFF_LINES]:
         say_line(f"    {'|' + line[1:] if line.startswith(' ') else line}", fg=DIFF_COLOURS.get(line[:1]))
     if len(lines) > MAX_DIFF_LINES:

@@ -32,7 +32,7 @@ LONG_LEDGER = 10  # segments
 
 @contextmanager
 def _running_mkdocs(root: Path) -> Iterator[None]:
-    """Show the warnings of MkDocs, and make its errors ours."""
+    """Shows MkDocs' warnings while it runs, and turns its errors into ours."""
     if len(open_journal(root).firsts) > LONG_LEDGER:
         click.echo("Writing the site of a long game…", err=True)
     os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")
@@ -50,7 +50,7 @@ def _running_mkdocs(root: Path) -> Iterator[None]:
 
 
 def _settings(root: Path) -> "MkDocsConfig":
-    """The game's mkdocs.yml, if it has one, over the settings of the engine that is running."""
+    """Returns the game's mkdocs.yml, if it has one, over the settings of the engine that is running."""
     from mkdocs.config import load_config
 
     path, inherit = root.resolve() / "mkdocs.yml", b"INHERIT: " + orjson.dumps(str(BASE_SETTINGS))
@@ -67,7 +67,7 @@ def _plugin(config: "MkDocsConfig") -> "NomicPlugin":
 
 
 def _update(root: Path, config: "MkDocsConfig", published: Path) -> tuple[int, int]:
-    """Bring a folder up to date. Returns how many pages it has, and how many of them were written."""
+    """Brings a folder up to date. Returns how many pages it has, and how many of them were written."""
     from mkdocs.commands.build import build as run_mkdocs
 
     # MkDocs empties its folder first, so it is given a scratch one. The next build clears a killed one's.
@@ -100,7 +100,7 @@ def build() -> None:
 
 
 def _require_sealing(config: "MkDocsConfig", folder: Path) -> None:
-    """A site whose forms cannot seal a move is whole, and may be published, but its build has failed."""
+    """Fails the build if the game has sealed moves and the forms cannot seal. The site is left whole."""
     from nomic_ledger.site.forms.sealing import LIBRARY_URL
 
     if _plugin(config).site.state["_boxes"] and not (folder / LIBRARY_URL).exists():
@@ -111,7 +111,7 @@ def _require_sealing(config: "MkDocsConfig", folder: Path) -> None:
 
 
 def serve_site(root: Path, port: int) -> None:
-    """Serve until interrupted, and bring the site up to date whenever the ledger or docs/ changes."""
+    """Serves until interrupted, and brings the site up to date whenever the ledger or docs/ changes."""
     with _running_mkdocs(root), TemporaryDirectory(prefix="nomic-site-") as folder:
         from mkdocs.livereload import LiveReloadServer
 

@@ -26,7 +26,7 @@ ESCAPE = re.compile(r"\\|&(?:lt|gt|amp);")
 
 
 def inline(text: object) -> str:
-    """Any text, as itself, on one line. It is safe in a heading, a link's label or a table's cell."""
+    """Returns any text escaped, on one line. It is safe in a heading, a link's label or a table's cell."""
     line = str(text)
     return line if PLAIN.fullmatch(line) else _escaped_line(line)
 
@@ -43,7 +43,7 @@ def _escaped(text: str) -> str:
 
 
 def _is_all(pattern: re.Pattern[str], text: str) -> bool:
-    """Whether the text fits the pattern, and holds no bare address."""
+    """Returns whether the text fits the pattern, and holds no bare address."""
     return pattern.fullmatch(text) is not None and "www." not in text.lower()
 
 
@@ -52,12 +52,12 @@ def _unlinked(text: str) -> str:
 
 
 def _start_of(text: str, size: int) -> str:
-    """As much of the text as fits in so many bytes."""
+    """Returns as much of the text as fits in so many bytes."""
     return text[:size].encode()[:size].decode(errors="ignore")
 
 
 def fenced(text: str, language: str = "", limit: int = MAX_PROSE_BYTES) -> str:
-    """A block of code. Past `limit` bytes it is cut, with a mark."""
+    """Returns a block of code. Past `limit` bytes it is cut, with a mark."""
     whole = reveal(text[: limit + 1])
     shown = _start_of(whole, limit)
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", shown))])
@@ -70,7 +70,7 @@ def link_path(path: str) -> str:
 
 
 def prose(text: str, limit: int = MAX_PROSE_BYTES, margin: str = "") -> str:
-    """A player's text as it was written, with `margin` before each line. Past `limit` bytes it is cut."""
+    """Returns a player's text as written, with `margin` before each line. Past `limit` bytes it is cut."""
     if len(line := text.strip("\n")) < limit // 4 and _is_all(PLAIN, line):  # as most comments are
         return margin + line
     whole = reveal(text[: limit + 1])
@@ -84,7 +84,7 @@ def prose(text: str, limit: int = MAX_PROSE_BYTES, margin: str = "") -> str:
 
 
 def quoted_prose(text: str, limit: int = MAX_PROSE_BYTES) -> str:
-    """Set apart, so that it cannot pass for the page's own words."""
+    """Returns a player's text as a quotation, so that it cannot pass for the page's own words."""
     return prose(text, limit, "> ")
 
 
@@ -98,7 +98,7 @@ def _block(block: Block) -> str:
 
 
 def _paragraph(paragraph: Paragraph) -> str:
-    """No line is written as a list's item, since GitHub would then choose its label."""
+    """Returns a paragraph as lines. None is a list's item, since GitHub would then choose its label."""
     if paragraph.is_heading:
         return f"{INDENT * paragraph.depth}**{inline(paragraph.lines[0])}**"
     first, *rest = (BLOCK_START.sub(r"\1\\\2", _spans(line)) for line in paragraph.lines)

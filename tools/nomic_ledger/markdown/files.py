@@ -37,7 +37,7 @@ class PageChanges:
 
 
 def _pages(ledger: Ledger, cached: bool = True) -> list[MarkdownPage]:
-    """Every page. If they cannot even be listed, the ledger's own page says that it could not be made."""
+    """Returns every page. If they cannot be listed, it returns only the ledger's page, as an apology."""
     try:
         return list(pages_of(ledger, cached))
     except Exception as error:
@@ -76,7 +76,7 @@ def _render_all(
 
 
 def write_pages(ledger: Ledger, listing: Listing, progress: Progress = no_progress) -> PageChanges:
-    """Write each page that differs from the listed one. Only those whose stamps have changed are made."""
+    """Writes each page that differs from the listed one. Only those whose stamps have changed are made."""
     known: dict[str, list[str]] = ledger.recall(CACHE_NAME) or {}  # a page -> its stamp and its digest
     changes = PageChanges(deleted=_copied_pages(ledger, listing))
     for path in changes.deleted:
@@ -103,12 +103,12 @@ def write_pages(ledger: Ledger, listing: Listing, progress: Progress = no_progre
 
 
 def page_stamps(ledger: Ledger) -> dict[str, str]:
-    """Each page's stamp. `try_pages` compares these with the stamps after some previewed moves."""
+    """Returns each page's stamp. `try_pages` compares these with the stamps after some previewed moves."""
     return {page.path: page.stamp for page in _pages(ledger)}
 
 
 def try_pages(ledger: Ledger, stamps_before: Mapping[str, str]) -> list[Problem]:
-    """Make, in memory, the pages that a tally would write after these moves. Returns those that fail."""
+    """Makes, in memory, the pages that a tally would write after these moves. Returns those that fail."""
     changed = (page for page in _pages(ledger) if page.stamp != stamps_before.get(page.path))
     return [_cannot_be_made(page.path) for page in changed if _text_of(page) == STAND_IN]
 
@@ -116,7 +116,7 @@ def try_pages(ledger: Ledger, stamps_before: Mapping[str, str]) -> list[Problem]
 def wrong_pages(
     ledger: Ledger, listing: Listing, progress: Progress = no_progress
 ) -> tuple[list[Problem], list[Problem]]:
-    """The pages that are not as the ledger makes them, and those that cannot be made."""
+    """Returns the pages that are not as the ledger makes them, and those that cannot be made."""
     wrong, failed = [], []
     for page, rendered in _render_all(_pages(ledger, cached=False), listing, progress, "Checking pages"):
         if rendered.has_failed:
@@ -137,7 +137,7 @@ def _differs(ledger: Ledger, path: str, is_missing: bool) -> Problem:
 
 
 def false_pages(ledger: Ledger, listing: Listing) -> list[Problem]:
-    """Files that pass for the page of a rule, a player or a proposal that the ledger does not have."""
+    """Returns the files that pass for the page of a rule, player or proposal that the ledger lacks."""
     real = {f"rules/{number}.md" for number in (*ledger.index.rules, "README")}
     no_rule = "The ledger has no such rule, and only a proposal can enact one."
     copied = "This looks like a generated page, but the ledger has no such player or proposal."
@@ -149,7 +149,7 @@ def false_pages(ledger: Ledger, listing: Listing) -> list[Problem]:
 
 
 def _copied_pages(ledger: Ledger, listing: Listing) -> list[str]:
-    """Generated pages in the wrong place, as copying or renaming a folder leaves them."""
+    """Returns generated pages in the wrong place, as copying or renaming a folder leaves them."""
     real = {"players/README.md", "proposals/README.md", LEDGER_PAGE}
     real.update(f"players/{handle}/README.md" for handle in ledger.state["players"])
     real.update(f"proposals/{slug}/README.md" for slug in ledger.state["proposals"])

@@ -61,7 +61,7 @@ class MarkdownPage(NamedTuple):
 
 
 def _within(items: Iterable[Item], limit: int, caller: Callable[[Item], str]) -> str:
-    """The text of as many items as fit in `limit` bytes, then a mark if any did not. The rest cost nothing.
+    """Returns the text of as many items as fit in `limit` bytes, then a mark. The rest are not drawn.
 
     Each part of a page that players can fill has its share of the page, so that none can push out another.
     """
@@ -75,14 +75,14 @@ def _within(items: Iterable[Item], limit: int, caller: Callable[[Item], str]) ->
 
 
 def _account(account: Iterable[Block], limit: int) -> str:
-    """Some blocks on a proposal's page."""
+    """Returns blocks as Markdown for a proposal's page, cut at `limit` bytes."""
     fenced = partial(escaping.fenced, limit=limit * 4 // 5)
     style = Style(escaping.inline, escaping.inline, fenced, "../../rules/{}.md".format)
     return _within(as_markdown(account, style), limit, lambda paragraph: f"{paragraph[0]}\n\n")
 
 
 def _numbered(lines: list[Line], limit: int) -> str:
-    """Steps on a proposal's page, each with its rule."""
+    """Returns steps as a numbered list for a proposal's page, each with its rule."""
     return _within(lines, limit, _step)
 
 
@@ -98,7 +98,7 @@ def _voter_link(handle: str) -> str:
 
 
 def _votes_table(voters: list[Voter], is_counted: bool, limit: int) -> str:
-    """A long game has these rows by the hundred thousand, and a template takes several times as long."""
+    """Returns a proposal's votes as a table. A template would take several times as long over its rows."""
     has_remarks = any(voter.remarks for voter in voters)
     headings = ["Player", "Vote", "Cast", *["Counted as"] * is_counted, *["Remarks"] * has_remarks]
 
@@ -271,7 +271,7 @@ class _Stamps:
 
 
 def pages_of(ledger: Ledger, cached: bool = True) -> Iterator[MarkdownPage]:
-    """Every page. Unless `cached`, no preview that an earlier run worked out is believed."""
+    """Yields every page. Unless `cached`, no preview that an earlier run worked out is believed."""
     state, index, stamps = ledger.state, ledger.index, _Stamps(ledger)
     head = ledger.journal.head  # the stamp of a page that depends on the whole game
     how_to_vote = ledger.game.book.vote_options, takes_comments(state["_forge"])

@@ -35,11 +35,11 @@ class Repository:
         return f"{self.web}/issues/new"
 
     def url(self, route: str, path: str = "") -> str:
-        """Where to add a "new" file, or to "edit" or read a "file"."""
+        """Returns the address at which to add a "new" file, or to "edit" or read a "file"."""
         return f"{self.web}/{ROUTES[self.kind][route]}/{quote(f'{self.branch}/{path}'.rstrip('/'))}"
 
     def discussion(self, receipt: Receipt | None) -> str | None:
-        """The pull request, issue, comment or review that a move came by."""
+        """Returns the pull request, issue, comment or review that a move came by."""
         thread, comment = thread_of(receipt), comment_of(receipt)
         if thread is None:
             return None
@@ -52,7 +52,7 @@ class Repository:
 
 
 def repository_of(forge: ForgeSettings, repo_url: str | None) -> Repository | None:
-    """The forge that the game is attached to, or else the repository that its settings name."""
+    """Returns the forge that the game is attached to, or else the repository that its settings name."""
     web = forge.get("web") or repo_url or ""
     if urlsplit(web).scheme not in ("http", "https"):
         return None

@@ -17,7 +17,7 @@ class Style(NamedTuple):
 
 
 def as_markdown(blocks: Iterable[Block], style: Style) -> Iterator[tuple[str, bool]]:
-    """Each paragraph, with whether it is a detail. A run of effects is one list."""
+    """Yields each paragraph, with whether it is a detail. A run of effects is one list."""
     for (is_list, is_detail), run in groupby(blocks, key=_sort_of):
         drawn = [_drawn(block, style) for block in run]
         for paragraph in ["\n".join(drawn)] if is_list else drawn:
@@ -53,6 +53,6 @@ def _drawn(block: Block, style: Style) -> str:
 
 
 def _stressed(words: str, stress: str) -> str:
-    """In bold, a heading that runs into its paragraph ends with a full stop."""
+    """Returns the words with `stress` in bold. A colon at its end becomes a full stop."""
     bold = f"{stress[:-1]}." if stress.endswith(":") else stress
     return words.replace(stress, f"**{bold}**", 1) if stress else words

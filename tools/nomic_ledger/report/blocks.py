@@ -37,7 +37,7 @@ def text(words: str, stress: str = "") -> Block:
 
 
 def quotes(words: str) -> list[Block]:
-    """A player's own words, if there are any."""
+    """Returns a player's own words as one block, or none if there are no words."""
     return [{"kind": "quote", "text": words}] if words else []
 
 
@@ -58,7 +58,7 @@ def effects(state: State, lines: Iterable[Line]) -> list[Block]:
 
 
 def problems(found: Iterable[Problem], file: str = "") -> list[Block]:
-    """`file` is the text that their lines are in."""
+    """Returns a block for each problem. `file` is the text that their lines are in."""
     rows, blocks = file.split("\n"), list[Block]()
     for problem in dict.fromkeys(found):
         source = clipped("".join(rows[problem.line - 1 : problem.line]).strip(), MAX_SOURCE)

@@ -34,7 +34,10 @@ class BoundedMatcher(SequenceMatcher[str]):
 
 
 def common_runs(old: Sequence[str], new: Sequence[str], shortest: int = 1) -> list[Match]:
-    """The runs that both have, in order. The first starts both sequences and the last ends them, if empty."""
+    """Returns the shared runs, in order. The first starts both sequences and the last ends them.
+
+    Those two may be empty.
+    """
     shorter = min(len(old), len(new))
     head = next((at for at in range(shorter) if old[at] != new[at]), shorter)
     tail = next((at for at in range(shorter - head) if old[~at] != new[~at]), shorter - head)
@@ -58,7 +61,7 @@ class RulePart(NamedTuple):
 
 
 def changed_parts(before: RuleVersion | None, after: RuleVersion | None) -> list[RulePart]:
-    """Every part in which two versions of a rule differ."""
+    """Returns every part in which two versions of a rule differ."""
     old, new = (dict(_short_parts(rule)) if rule else {} for rule in (before, after))
     parts = [RulePart(key[1], "value", old.get(key), new.get(key)) for key in {**old, **new}]
     was, now = (fields_of(rule) if rule else {} for rule in (before, after))
@@ -74,7 +77,7 @@ def changed_parts(before: RuleVersion | None, after: RuleVersion | None) -> list
 
 
 def _short_parts(rule: RuleVersion) -> Iterator[tuple[tuple[str, str], str]]:
-    """Each by its sort and its name, since a setting may share its name with a field."""
+    """Yields the parts that are one value, by sort and name, since a setting and a field may share a name."""
     yield ("title", "title"), rule["title"]
     for name, value in fields_of(rule).items():
         if name not in OWN_PARTS and not name.startswith("_"):
@@ -106,7 +109,7 @@ def _kept_in_words(kept: HandKept) -> str:
 
 
 def rule_diff(before: RuleVersion | None, after: RuleVersion | None) -> str:
-    """The lines that differ, marked as in a unified diff, each with a line of context."""
+    """Returns the lines that differ, marked as in a unified diff, each with a line of context."""
     parts = changed_parts(before, after)
     values = [
         f"{mark}{part.name}: {line}"

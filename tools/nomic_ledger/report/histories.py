@@ -68,7 +68,7 @@ class RuleEvent:
 
 
 def numbers_of(state: State, number: int | str) -> list[str]:
-    """Every number that a rule has had, ending with its present one."""
+    """Returns every number that a rule has had, ending with its present one."""
     earlier = {str(new): old for old, new in state["_renumbered"].items()}
     numbers = [present_number(state, number)]
     while numbers[-1] in earlier:
@@ -77,12 +77,12 @@ def numbers_of(state: State, number: int | str) -> list[str]:
 
 
 def present_number(state: State, number: int | str) -> str:
-    """The number of a rule's page, given any number that the rule has had."""
+    """Returns the number of a rule's page, given any number that the rule has had."""
     return str(lookups.present_number(state, int(number)))
 
 
 def rule_labels(ledger: Ledger) -> dict[str, str]:
-    """What an imported game calls each rule that had no plain number, repealed or not, by every number."""
+    """Returns the label of each imported rule that had no plain number, by every number it has had."""
     founding = amendments_in(ledger.read(1)) if "moved" in ledger.state["_about"] else []
     names = ((change.number, name_of_version(change.after, change.number)) for change in founding)
     labels = [(number, name) for number, name in names if name != str(number)]
@@ -90,7 +90,7 @@ def rule_labels(ledger: Ledger) -> dict[str, str]:
 
 
 def fold_rules(rules: dict[str, RuleVersion], effects: Iterable[Effect]) -> list[RuleChange]:
-    """Apply one step's effects to `rules`, and return each change with the whole rule before and after it.
+    """Applies one step's effects to `rules`. Returns each change, with the whole rule before and after.
 
     A write to a field is part of the step's latest change to that rule. It is skipped if `rules` lacks the
     rule. No version is changed in place, so earlier ones stay as they were.
@@ -119,12 +119,12 @@ def fold_rules(rules: dict[str, RuleVersion], effects: Iterable[Effect]) -> list
 
 
 def amendments_in(entry: Entry) -> list[RuleChange]:
-    """An entry's enactments, amendments and repeals, with the fields that the step went on to set."""
+    """Returns an entry's enactments, amendments and repeals, with the fields that it went on to set."""
     return fold_rules({}, entry["effects"])
 
 
 def rule_events(ledger: Ledger, number: str) -> Iterator[RuleEvent]:
-    """Every change to a rule, folded from the ledger, under whichever of its numbers it is asked for."""
+    """Yields every change to a rule, folded from the ledger. `number` is any that the rule has had."""
     state, numbers = ledger.state, numbers_of(ledger.state, number)
     folded: dict[str, RuleVersion] = {}
     for entry in map(ledger.read, sorted({n for each in numbers for n in ledger.index.rules.get(each, ())})):
@@ -143,7 +143,7 @@ def rule_events(ledger: Ledger, number: str) -> Iterator[RuleEvent]:
 
 
 def rule_versions(ledger: Ledger, number: str) -> list[RuleEvent]:
-    """A rule's enactment, its amendments and any repeal."""
+    """Returns a rule's enactment, its amendments and any repeal."""
     return [event for event in rule_events(ledger, number) if not event.is_only_fields]
 
 
@@ -153,14 +153,14 @@ def _is_about_rule(effect: Effect, numbers: list[str]) -> bool:
 
 
 def shown_fields(state: State, rule: RuleVersion) -> dict[str, Stored]:
-    """A version's fields by name, but for the hidden and the blank. Some may be retired by now."""
+    """Returns a version's fields by name, but for the hidden and the blank. Some may be retired by now."""
     known = (name for name in rule if name in state["_fields"]["rule"] or f"rule.{name}" in state["_retired"])
     visible = (name for name in known if not field_named(state, "rule", name).get("hidden"))
     return {name: value for name in visible if (value := fields_of(rule)[name]) not in BLANK}
 
 
 def _is_by_rule_code(change: RuleChange, entry: Entry) -> bool:
-    """Whether a rule made the change of its own accord, and not to give effect to a proposal."""
+    """Returns whether a rule made the change of its own accord, and not to give effect to a proposal."""
     if change.cause is None or entry["kind"] == "found" or move_kind(entry) == "carry-out":
         return False
     applied = ["proposals", entry.get("proposal"), "applied"]
@@ -181,7 +181,7 @@ class StatementLine(NamedTuple):
 def statement_lines(
     entries: Iterable[Entry], state: State, handle: str | None = None
 ) -> Iterator[tuple[str, StatementLine]]:
-    """Every visible change to one player, or to all, with the handle of each."""
+    """Yields every visible change to one player, or to all, with the handle of each."""
     for entry in entries:
         cause, newcomers, written = None, set(), set()
         for effect, reason in with_reasons(entry["effects"]):
@@ -212,7 +212,7 @@ def _key_label(key: str | int) -> str:
 
 
 def _player_writes(effect: Effect) -> Iterator[tuple[list[str], Stored, Stored]]:
-    """The keys within a player that an effect changes, each with its old and new value."""
+    """Yields the keys within a player that an effect changes, each with its old and new value."""
     keys, old, new = path_of(effect)[2:], old_value_of(effect), value_of(effect)
     if keys:
         if len(keys) > 1 or op_of(effect) != "del":  # else the field is being retired
@@ -226,6 +226,6 @@ def _player_writes(effect: Effect) -> Iterator[tuple[list[str], Stored, Stored]]
 
 
 def statement(ledger: Ledger, handle: str, last: int | None = None) -> list[StatementLine]:
-    """A player's statement, or the part of it from their last few entries."""
+    """Returns a player's statement, or the part of it from their last few entries."""
     numbers = ledger.index.players[handle][-last if last else 0 :]
     return [line for _, line in statement_lines(map(ledger.read, numbers), ledger.state, handle)]

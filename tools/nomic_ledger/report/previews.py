@@ -80,7 +80,7 @@ class Previews:
         return {slug: found[slug] for slug in slugs}
 
     def warnings(self, slug: str, review: Callable[[Game, str], list[str]]) -> list[str]:
-        """Every warning about a proposal, with those that `review` finds by playing on."""
+        """Returns every warning about a proposal, with those that `review` finds by playing on."""
         prospect = self.prospects[slug]
         if not (prospect.is_previewed and self.game.state["proposals"][slug]["changes"]):
             return prospect.warnings
@@ -124,7 +124,7 @@ class Previews:
 
 
 def _is_set_aside(effect: Effect) -> bool:
-    """Whether an effect is one that reviews ignore, such as a vote or a note."""
+    """Returns whether an effect is one that reviews ignore, such as a vote or a note."""
     path = path_of(effect)
     if op_of(effect) == "note" or path[0] in ("void", "_expected") or path == ["_draws", "salt"]:
         return True
@@ -135,7 +135,7 @@ _latest: WeakKeyDictionary[Ledger, Previews] = WeakKeyDictionary()
 
 
 def previews_of(ledger: Ledger, cached: bool = True) -> Previews:
-    """The previews of the game as it stands. Unless `cached`, nothing on disk is read or written."""
+    """Returns the previews of the game as it stands. Unless `cached`, nothing on disk is read or written."""
     known = _latest.get(ledger)
     if known is None or known.head != ledger.journal.head or (known.may_read and not cached):
         known = _latest[ledger] = Previews(ledger, cached)
@@ -149,7 +149,7 @@ def _soonest_first(state: State) -> list[str]:
 
 
 def _in_turn(state: State) -> list[str]:
-    """One proposal of each author's, then a second of each, so that nobody can crowd the others out."""
+    """Returns each author's first proposal, then each one's second, so that nobody crowds the others out."""
     made: Counter[str] = Counter()
     turns = {}
     for slug in _soonest_first(state):

@@ -120,7 +120,7 @@ def _note_remarks(story: Story, slug: str, entry: Entry) -> None:
 
 
 def _note_changed_votes(story: Story, slug: str, entry: Entry) -> None:
-    """Keep what a player sent, where a rule puts another vote in its place."""
+    """Keeps what a player sent, where a rule puts another vote in its place."""
     caster = entry["move"].get("player") if move_kind(entry) in ("vote", "ballot") else None
     for effect, reason in with_reasons(entry["effects"]):
         path = path_of(effect)

@@ -17,7 +17,7 @@ class _Environment(Environment):
     """
 
     def make_globals(self, own: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
-        """A plain copy, since Jinja's ChainMap is slow to read for every page. So set the globals first."""
+        """Returns a plain copy, as Jinja's ChainMap is slow to read. So set the globals first."""
         return {**self.globals, **(own or {})}
 
     def getattr(self, obj: Any, attribute: str) -> Any:
@@ -35,7 +35,7 @@ class _Environment(Environment):
 
 
 def compiled_templates() -> BytecodeCache | None:
-    """Jinja's own cache, in this user's temporary folder. Compiling is a third of a small game's build.
+    """Returns Jinja's cache in this user's temporary folder. Compiling is a third of a small game's build.
 
     It holds code that is run, so it is kept out of the game's folder, which players can add files to.
     """
@@ -45,7 +45,7 @@ def compiled_templates() -> BytecodeCache | None:
 
 
 def environment(package: str, **options: Any) -> Environment:
-    """An environment for the `templates` folder of a package. The options are Jinja's."""
+    """Returns an environment for the `templates` folder of a package. The options are Jinja's."""
     return _Environment(
         loader=PackageLoader(package),
         undefined=StrictUndefined,

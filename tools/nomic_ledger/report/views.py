@@ -25,7 +25,7 @@ MAX_SUMMARY = 3_000  # characters
 
 
 def steps_of(entry: Entry, state: State, is_preview: bool = False) -> list[Line]:
-    """What an entry did, line by line. A preview stops at the first draw."""
+    """Returns what an entry did, line by line. A preview stops at the first draw."""
     lines = describe(entry["effects"], state, is_preview)
     if (fault := entry.get("fault")) and not entry.get("void"):  # a void move gives its fault as its problem
         words = f"Rule code faulted at {fault['where']}, line {fault['line']}, and was rolled back."
@@ -36,7 +36,7 @@ def steps_of(entry: Entry, state: State, is_preview: bool = False) -> list[Line]
 def of_entry(
     state: State, entry: Entry, is_preview: bool, file: str = "", has_diffs: bool = True
 ) -> list[Block]:
-    """`file` is the text of its move, if that is at hand: a void entry holds none of it."""
+    """Returns an entry's account. `file` is its move's text, if at hand: a void entry holds none of it."""
     body = read_front_matter("", file.encode(errors="replace")).body if file and "reading" in entry else ""
     return [
         blocks.heading(headline(entry, state, is_preview)),
@@ -50,7 +50,7 @@ def of_entry(
 
 
 def _to_come(state: State, entry: Entry) -> Iterator[Block]:
-    """What whoever approves a move must know, and its effects do not say."""
+    """Yields what whoever approves a move must know, and its effects do not say."""
     kind, receipt = move_kind(entry), entry.get("receipt")
     if kind == "join" and (is_merge(receipt) or is_post(receipt)):
         yield blocks.text(f"The account {receipt['login']} will play as {entry['move']['player']}.")
@@ -76,7 +76,7 @@ def _diffs_made(effects: list[Effect], is_preview: bool) -> list[Block]:
 
 
 def of_diffs(changes: Sequence[RuleChange], account: ReadingAccount | None = None) -> list[Block]:
-    """Each comes below the instruction that it was read from, if there is one."""
+    """Returns a diff of each rule, below the instruction that it was read from if there is one."""
     found: list[Block] = []
     for index, change in enumerate(changes):
         name = name_of_version(change.after or change.before, change.number)
@@ -88,7 +88,7 @@ def of_diffs(changes: Sequence[RuleChange], account: ReadingAccount | None = Non
 
 
 def of_reading(account: ReadingAccount) -> list[Block]:
-    """What was not read as a change in a proposal's own words, and why."""
+    """Returns what was not read as a change in a proposal's own words, and why."""
     found: list[Block] = []
     for note in account.notes:
         heading = f"{note.heading}."
@@ -99,7 +99,7 @@ def of_reading(account: ReadingAccount) -> list[Block]:
 
 
 def of_changes(changes: Sequence[Change], account: ReadingAccount, is_diffed: bool) -> list[Block]:
-    """The changes as they were written. What diffs will show is left to them."""
+    """Returns the changes as they were written. What diffs will show is left to them."""
     found: list[Block] = []
     for index, change in enumerate(changes):
         words, name = change_in_words(change), f"Change {index + 1}:"
@@ -112,7 +112,7 @@ def of_changes(changes: Sequence[Change], account: ReadingAccount, is_diffed: bo
 
 
 def of_proposal(state: State, entry: Entry, today: ChangesPreview) -> list[Block]:
-    """What the proposal that an entry makes would do, given the preview of its changes."""
+    """Returns what the proposal that an entry makes would do, given the preview of its changes."""
     changes, account = state["proposals"][entry["proposal"]]["changes"], account_of(entry)
     has_diff_for_each = len(today.rule_changes) == len(changes)
     return [
@@ -128,7 +128,7 @@ def of_forecast(state: State, today: ChangesPreview) -> list[Block]:
 
 
 def of_outlook(state: State, slug: str, outlook: ClosePreview) -> list[Block]:
-    """How an open vote would end if it closed now."""
+    """Returns how an open vote would end if it closed now."""
     if outlook.status == "sealed":
         return [blocks.text(line.text) for line in outlook.lines]
     votes, ending = votes_cast(state["proposals"][slug]), outlook_in_words(outlook.status)

@@ -41,13 +41,13 @@ class ChangeInWords(NamedTuple):
 
 
 def outlook_in_words(status: str) -> str:
-    """What would come of a vote that closed now, given the status that its preview ends with."""
+    """Returns what would come of a vote that closed now, given the status that its preview ends with."""
     undecided = {"undrawn": "a draw would decide it", "open": "it would wait for its result to be declared"}
     return undecided.get(status, f"it would be {status}")
 
 
 def _declared(raw: Stored) -> str:
-    """`{value: 3, min: 0}` as "3 (min: 0)"."""
+    """Returns a declared value in words: `{value: 3, min: 0}` is "3 (min: 0)"."""
     if not isinstance(raw, dict) or "value" not in raw:
         return shown(raw)
     rest = {key: part for key, part in raw.items() if key != "value"}

@@ -20,7 +20,7 @@ def _bytes_of(folder: Path, path: str) -> bytes | None:
 
 
 def paths_in(folder: Path) -> Iterator[str]:
-    """The paths of its files. Like MkDocs, it leaves hidden ones at the top alone, such as `.git`."""
+    """Yields the paths of a folder's files. Like MkDocs, it skips hidden ones at the top, such as `.git`."""
     for place, folders, files in os.walk(folder):
         if place == str(folder):
             folders[:], files = ([name for name in names if name[0] != "."] for names in (folders, files))
@@ -36,7 +36,7 @@ class Folder:
         self.paths: set[str] = set()  # what the site is to hold, beside the files that MkDocs writes
 
     def keep(self, digests: dict[str, str]) -> bool:
-        """Keep some files of the last build, if every one is still as that build wrote it."""
+        """Keeps some files of the last build if all are as they were written. Returns whether it did."""
         for path, digest in digests.items():
             data = _bytes_of(self.published, path)
             if data is None or digest_of(data) != digest:
@@ -53,7 +53,7 @@ class Folder:
                 file.write(data)
 
     def publish(self) -> list[str]:
-        """Delete what the site no longer has, and move in what differs. Returns the paths moved in."""
+        """Deletes what the site no longer has, and moves in what differs. Returns the paths moved in."""
         drafted = list(paths_in(self.draft))
         self.paths.update(drafted)
         for path in set(paths_in(self.published)) - self.paths:
@@ -64,7 +64,7 @@ class Folder:
         return changed
 
     def _differs(self, path: str) -> bool:
-        """Whether a drafted file is new. If it is not, it is dropped, so that the old one keeps its times."""
+        """Returns whether a drafted file is new. Deletes it if not, so the old one keeps its times."""
         old = _bytes_of(self.published, path)
         if old is None or old != _bytes_of(self.draft, path):
             return True
@@ -80,7 +80,7 @@ class Folder:
 
 
 def _move_into(target: Path, source: Path) -> None:
-    """Merge one folder into another. A folder that the target lacks is moved whole."""
+    """Merges one folder into another. A folder that the target lacks is moved whole."""
     for path in list(source.iterdir()):
         place = target / path.name
         if path.is_dir() and place.is_dir():

@@ -30,13 +30,13 @@ class Package:
 
 
 def packages_folder() -> Path:
-    """Where the archives are kept, for every game on this machine."""
+    """Returns the folder that keeps the archives, for every game on this machine."""
     caches = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))
     return Path(os.environ.get(FOLDER_VARIABLE) or caches / "nomic-ledger")
 
 
 def obtain(package: Package) -> bytes | None:
-    """The package's archive. If it cannot be had, this warns of what is left out and gives None."""
+    """Returns the package's archive. If it cannot be had, this warns of what is left out and gives None."""
     kept = packages_folder() / package.archive
     try:
         return _checked(package, kept) or _fetch(package, kept)
@@ -55,7 +55,7 @@ def obtain_meanwhile(package: Package) -> Future[bytes | None]:
 
 
 def files_in(archive: bytes, names: tuple[str, ...]) -> dict[str, bytes]:
-    """Some files of an archive, by their paths within the package."""
+    """Returns some files of an archive, by their paths within the package."""
     with tarfile.open(fileobj=io.BytesIO(archive), mode="r|gz") as members:
         return {
             name: file.read()

@@ -58,7 +58,7 @@ def editor_spec(game: Game, fields: FieldMaker, move: str) -> Editor:
 
 
 def _settable(game: Game, fields: FieldMaker, owner: Owner, is_act: bool) -> list[FormField]:
-    """An act reaches only what is kept by hand, and may roll dice for it."""
+    """Returns the fields that a change can set. An act sets only those kept by hand, and may roll dice."""
     by_hand = {name for name, (whose, _) in game.book.by_hand.items() if whose == owner}
     return [
         fields.of(name, each["kind"], each["label"]) | {"isByHand": name in by_hand, "takesDice": is_act}
@@ -120,13 +120,13 @@ def _edited(fields: FieldMaker, number: str, rule_fields: list[FormField]) -> Ed
 
 
 def _as_declared(kept: HandKept) -> Raw:
-    """A hand-kept value as a change would declare it."""
+    """Returns a hand-kept value as a change would declare it."""
     parts = {name: part for name, part in kept.items() if name != "kind"}
     return to_raw(parts | _declaration(kept["kind"]))
 
 
 def _declaration(kind: StoredKind) -> dict[str, Stored]:
-    """A table declares the limits or the columns of its entries as its own."""
+    """Returns a kind as a change declares it. A table's limits and columns are those of its entries."""
     item = kind.get("item", kind)
     parts = {"type": kind["type"], "value": kind.get("default"), "help": kind.get("help"), **_limits(item)}
     if "columns" in item:
@@ -139,7 +139,7 @@ def _limits(kind: StoredKind) -> dict[str, Stored]:
 
 
 def _column(kind: StoredKind) -> Stored:
-    """A column with limits is declared with a value that is within them."""
+    """Returns a column as a change declares it: its type, or if it has limits, a value within them too."""
     if not (limits := _limits(kind)):
         return kind["type"]
     sample = kind["choices"][0] if "choices" in kind else next(iter(limits.values()))

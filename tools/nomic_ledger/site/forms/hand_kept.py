@@ -14,12 +14,12 @@ MAX_ACTS = 100  # the latest, in a menu; a link may name an older one
 
 
 def is_about_acts(game: Game, move: str) -> bool:
-    """Whether it is the engine's act, agree or undo, and not a rule's own move of that name."""
+    """Returns whether a move is the engine's act, agree or undo, and not a rule's own of that name."""
     return move in ("act", "agree", "undo") and move not in game.book.move
 
 
 def fit_record(game: Game, fields: FieldMaker, inputs: dict[str, FormField]) -> None:
-    """Ask for the value with a control of its own type, and for whose it is only if it is a player's."""
+    """Fits the record form: a control of the value's own type, and "whose" only for a player's value."""
     state, which, whose, value = game.state, inputs["field"], inputs["of"], inputs["value"]
     which["label"], which["help"], which["options"] = "What to record", "", []
     whose["label"], whose["help"], whose["usual"] = "Whose it is", "", "yours"
@@ -55,7 +55,7 @@ def act_options(game: Game) -> list[Option]:
 
 
 def acts_to_agree(game: Game) -> list[Possible]:
-    """The acts that wait for each player."""
+    """Returns the acts that wait for each player."""
     waiting = [(number, act) for number, act in game.state["_acts"].items() if act["waits_for"]]
     return [
         {

@@ -17,7 +17,7 @@ PROCEDURE = ("join", "propose", "revise", "vote")  # these spend nothing, unless
 
 
 def as_held(game: Game, owner: Owner, values: dict[str, Stored]) -> list[Held]:
-    """Values as the site draws them, but with no links: what is made in practice has no page."""
+    """Returns values as the site draws them, but with no links: what is made in practice has no page."""
     drawer, declared = Values(HtmlText(game.state, (), {})), game.state["_fields"][owner]
     return [
         (declared[name]["label"], LINK_TAG.sub("", drawer.of_field(value, declared[name])))
@@ -48,7 +48,7 @@ def holdings_for(game: Game, form: Form) -> Holdings:
 
 
 def _fields_named(game: Game, form: Form) -> set[str]:
-    """The names that the rules behind a move use in their code and settings. For an act, all it reaches."""
+    """Returns the names in the code and settings of a move's rules. For an act, all that it can change."""
     asks_amount = any(kind.type in ("whole", "number") for kind in form.inputs.values())
     if form.for_maintainers or (form.name in PROCEDURE and not asks_amount):
         return set()

@@ -40,7 +40,7 @@ class Possibilities:
         return [] if move in UNTRIED else _grouped(self.trials.possible(move, inputs))
 
     def of_vote(self, slug: str, inputs: list[FormField]) -> list[Possible]:
-        """Trials know each vote that a player may cast, and the rules' lists only whether they may vote."""
+        """Returns the votes that each player may cast. Trials find each; the rules say only who may vote."""
         barred: list[Possible] = [
             {"players": [handle], "options": {"vote": []}, "refusal": ""}
             for handle, slugs in self._votable.items()
@@ -80,7 +80,7 @@ class Possibilities:
 
 
 def _grouped(found: Iterable[Possible]) -> list[Possible]:
-    """The same, with players who can do the same listed together."""
+    """Returns the cases with the players who can do the same things listed together."""
     groups: dict[str, Possible] = {}
     for each in found:
         group = groups.setdefault(repr((bool(each["players"]), each["options"], each["refusal"])), each)

@@ -18,7 +18,7 @@ LIBRARY_URL = f"assets/libsodium-{VERSION}.js"
 
 
 def library() -> Attachment | None:
-    """One script that defines `sodium`, under its licence. None, with a warning, if it cannot be had."""
+    """Returns one script that defines `sodium`, with its licence. If npm fails, it warns and gives None."""
     parts = []
     for name, checksum in CHECKSUMS.items():
         if not (archive := obtain(Package(name, VERSION, checksum, "Sealing in the forms"))):

@@ -40,7 +40,7 @@ def _recipe_source(menus: FieldMaker, recipe: Recipe) -> StartingFile:
 
 
 def revision_source(menus: FieldMaker, form: Form, slug: str, written: Written) -> StartingFile:
-    """A revision replaces every field, so it starts with them all."""
+    """Returns a proposal as a file to revise. It has every field, since a revision replaces them all."""
     proposal, inputs = menus.state["proposals"][slug], form.inputs
     fields = {
         name: raw for name, raw in written["fields"].items() if name in inputs and not inputs[name].private
@@ -63,7 +63,7 @@ def revision_source(menus: FieldMaker, form: Form, slug: str, written: Written) 
 
 
 def carrying_sources(state: State, bodies: Mapping[str, str]) -> list[StartingFile]:
-    """Each adopted proposal's words, with whatever changes can be read in them today."""
+    """Returns each adopted proposal's words, with whatever changes can be read in them today."""
     found: list[StartingFile] = []
     for slug, body in bodies.items():
         title = state["proposals"][slug]["title"]
@@ -75,7 +75,7 @@ def carrying_sources(state: State, bodies: Mapping[str, str]) -> list[StartingFi
 
 
 def _for_editing(change: dict[str, Raw]) -> dict[str, Raw]:
-    """Lines that were wrapped for a wide editor would be ragged on a phone."""
+    """Returns a change with its prose unwrapped. Lines wrapped for a wide editor are ragged on a phone."""
     return {
         part: unwrapped(raw) if part in ("text", "readings") and isinstance(raw, str) else raw
         for part, raw in change.items()

@@ -30,7 +30,7 @@ TITLES = {
 
 
 def form_titles(forms: Mapping[str, Form]) -> dict[str, str]:
-    """The forms that have a page, by move. A single vote is cast from its proposal's page."""
+    """Returns the forms that have a page, by move. A single vote is cast from its proposal's page."""
     return {
         name: TITLES.get(name) or capitalized(name_in_words(name))
         for name in forms

@@ -41,7 +41,7 @@ class Trials:
         self.touched: set[str] = set()  # the keys of the records that the present form's trials have changed
 
     def possible(self, move: str, inputs: list[FormField], slug: str | None = None) -> list[Possible]:
-        """Nothing, where trials cannot tell. `slug` is the proposal that a vote is on."""
+        """Returns what each player can do, or [] if trials cannot tell. `slug` is a vote's proposal."""
         required = {each["name"]: each for each in inputs if each["required"]}
         tried = {
             name: values for name, each in required.items() if (values := self._values(each)) is not None
@@ -73,7 +73,7 @@ class Trials:
         return [*found, {"players": [], "options": anyones, "refusal": ""}]
 
     def _values(self, asked: FormField) -> list[str] | None:
-        """The values to try. A number or a text may be the key of a record, such as a case."""
+        """Returns the values to try. A number or a text may be the key of a record, such as a case."""
         if asked["type"] == "proposal":
             count = len(self.game.state["_undecided"]) + DECIDED_TRIED
             return [slug for slug, _ in asked["options"][:count]]

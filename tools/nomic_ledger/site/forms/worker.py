@@ -97,7 +97,7 @@ def _view_of(game: Game) -> PracticeView:
 
 
 def _form_in(practice: Practice, move: str) -> Spec:
-    """The form that the site would have, were the real game as the practice game is."""
+    """Returns the form that the site would have, were the real game as the practice game is."""
     game, undecided = practice.game, practice.game.state["_undecided"]
     revisable = {slug: written for slug, written in practice.written.items() if slug in undecided}
     recipes = recipe_sources(game.state) if move == "propose" else []

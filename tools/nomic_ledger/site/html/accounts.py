@@ -11,7 +11,7 @@ from nomic_ledger.site.html.text import CUT, HtmlText, plain
 
 
 def as_html(account: Iterable[Block], text: HtmlText) -> Markup:
-    """A run of effects is one list."""
+    """Returns an account as HTML, with each run of effects as one list."""
     runs = []
     for is_list, run in groupby(account, key=lambda block: block["kind"] == "effect"):
         drawn = [_drawn(block, text) for block in run]

@@ -44,7 +44,7 @@ class ArchiveProgress(TypedDict):
 
 
 def _without_end_tags(rows: str) -> str:
-    """HTML does not need them between cells or items, where they are a tenth of a long game's lists."""
+    """Returns rows without the end tags that HTML does not need. Those are a tenth of a long game's lists."""
     cells = str(rows).replace("</td><td>", "<td>").replace("</td></tr>\n<tr>", "\n<tr>")
     return cells.replace("</li>\n<li", "\n<li")
 
@@ -65,7 +65,7 @@ class Archive:
         shown: int,
         progress: dict[str, ArchiveProgress] | None = None,
     ) -> None:
-        """`home` is the owner's address. If `progress` is given, the archive keeps its own there."""
+        """`home` is the address of the page that owns the list. It keeps its own progress in `progress`."""
         self.site, self.home, self.title, self.layout, self.shown = site, home, title, layout, shown
         self.url = f"{home}{name}/" if name else home
         self._quoted_url = quote(self.url)
@@ -73,7 +73,7 @@ class Archive:
         self._progress = fresh if progress is None else progress.setdefault(self.url, fresh)
 
     def copy(self) -> "Archive":
-        """A copy, for rows that may change and so must not be kept for the next build."""
+        """Returns a copy, for rows that may change and so must not be kept for the next build."""
         other = copy(self)
         other._progress = deepcopy(self._progress)
         return other
@@ -110,7 +110,7 @@ class Archive:
         yield from self.last_page()
 
     def last_page(self, always: bool = False) -> list[WebPage]:
-        """The newest numbered page. There is none while the owner's page can show every row."""
+        """Returns the newest numbered page. There is none while the owner's page can show every row."""
         return [self._page(has_newer=False)] if self.count and (always or not self.is_whole) else []
 
     def _latest_that_fit(self) -> list[str]:

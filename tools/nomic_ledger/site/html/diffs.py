@@ -82,7 +82,7 @@ class Differ:
 
 
 def _has_columns(part: RulePart) -> bool:
-    """Whether it has a table or a block, whose columns need letters of one width."""
+    """Returns whether it has a table or a block, whose columns need letters of one width."""
     return any(
         not isinstance(block, Paragraph) for text in (part.old, part.new) for block in blocks(text or "")
     )
@@ -102,7 +102,7 @@ def code_diff(before: str, after: str) -> Markup:
 
 
 def _runs(old: list[Word], new: list[Word]) -> Iterator[tuple[str, list[Word]]]:
-    """Runs of words, each marked "", "del" or "ins"."""
+    """Yields runs of words, each marked "", "del" or "ins"."""
     at_old = at_new = 0
     # A lone word that happens to match would chop a rewritten passage into confetti.
     for a, b, size in common_runs([word for word, _ in old], [word for word, _ in new], shortest=2):

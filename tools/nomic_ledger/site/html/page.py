@@ -57,12 +57,12 @@ class SitePart(NamedTuple):
 
 
 def size_of(html: str) -> int:
-    """At least its size in bytes on a page."""
+    """Returns a number of bytes that the HTML will not exceed on any page."""
     return len(html if html.isascii() else html.encode()) + 12 * html.count(ROOT)
 
 
 def within(blocks: Iterable[str], rest: str, limit: int = MAX_BLOCK_BYTES) -> Markup:
-    """As many of the blocks as fit, then `rest` if any did not."""
+    """Returns as many of the blocks as fit, then `rest` if any did not."""
     kept = []
     for block in blocks:
         if (limit := limit - size_of(block)) < 0:
@@ -73,7 +73,7 @@ def within(blocks: Iterable[str], rest: str, limit: int = MAX_BLOCK_BYTES) -> Ma
 
 
 def in_blocks(pieces: Iterable[str], limit: int = MAX_BLOCK_BYTES) -> list[list[str]]:
-    """The pieces in order, as many to a block as fit."""
+    """Returns the pieces in order, as many to a block as fit."""
     blocks: list[list[str]] = []
     room = 0
     for piece in pieces:
@@ -85,7 +85,7 @@ def in_blocks(pieces: Iterable[str], limit: int = MAX_BLOCK_BYTES) -> list[list[
 
 
 def finished(page: WebPage) -> Iterator[WebPage]:
-    """The page with its links resolved, and any overflow on further pages."""
+    """Yields the page with its links resolved, and then further pages if it is too long for one."""
     title = reveal(page.title)
     fits = size_of(page.html) <= MAX_PAGE_BYTES
     pieces = {page.url: page.html.replace(BREAK, "")} if fits else _split(page.url, title, page.html)

@@ -10,12 +10,12 @@ CLOSE_LIST = "</li></ul>"
 
 
 def as_html(text: str, linked: Linker) -> str:
-    """The text must hold no hidden character."""
+    """Returns a text as HTML. Its hidden characters must have been revealed already."""
     return "".join(_nested(blocks(text), linked))
 
 
 def _nested(parts: Iterable[Block], linked: Linker) -> Iterator[str]:
-    """Each clause is a list's item, with its own label as text, so that no browser numbers it afresh."""
+    """Yields the blocks, with clauses as nested lists. Labels stay as text, so no browser renumbers them."""
     open_depths: list[int] = []
     for block in parts:
         depth = block.depth if isinstance(block, Paragraph) else 0
@@ -34,7 +34,7 @@ def _nested(parts: Iterable[Block], linked: Linker) -> Iterator[str]:
 
 
 def _direction(block: Block) -> str:
-    """Lets a script that runs from right to left have its label and its indent on the right."""
+    """Returns the attribute that puts the label and the indent of right-to-left text on the right."""
     return ' dir="auto"' if isinstance(block, Paragraph) and not block.lines[0].isascii() else ""
 
 

@@ -32,7 +32,7 @@ LONG_RUN = 4  # lines
 
 
 def brief_time(time: str) -> str:
-    """Like `when`, in half the bytes."""
+    """Returns a time as HTML, in half the bytes that `when` takes."""
     return f"<time>{time[:10]} {time[11:16] if time.endswith(':00Z') else time[11:19]}Z</time>"
 
 
@@ -41,7 +41,7 @@ def vote_in_words(vote: str) -> str:
 
 
 def is_awaiting(proposal: ProposalState) -> bool:
-    """Whether it was adopted as prose alone, and nobody has carried it out."""
+    """Returns whether a proposal was adopted as prose alone, and nobody has carried it out."""
     is_prose = not proposal["changes"] and "_carried_out" not in proposal
     return is_prose and bool(proposal.get("applied")) and proposal["status"] == "adopted"
 
@@ -61,7 +61,7 @@ class HtmlRows:
         self._named = lru_cache(maxsize=256)(self._new_named)
 
     def tone(self, vote: str) -> str:
-        """How a vote is coloured, by the side that the rules count it on."""
+        """Returns the class that colours a vote, by the side that the rules count it on."""
         return "sealed" if vote == SEALED_VOTE else self._tones.get(vote, "other")
 
     def status(self, slug: str) -> str:
@@ -81,18 +81,18 @@ class HtmlRows:
         return f'<span class="badge {status.replace(" ", "-")}">{status}</span>'
 
     def has_closed(self, slug: str) -> bool:
-        """Whether its voting was over by the last tally, and it still has no result."""
+        """Returns whether a proposal's voting was over by the last tally, and it still has no result."""
         record = self.proposals[slug]
         return record["status"] == "open" and (record["closes"] or "later") <= self.now
 
     def steps(self, lines: Iterable[Line]) -> str:
-        """Each line with the rule behind it, as the items of a list."""
+        """Returns each line with the rule behind it, as the items of a list."""
         items = list(map(self._line, lines))
         html = "".join(items)
         return html if size_of(html) <= MAX_BLOCK_BYTES else str(within(items, CUT_ITEM))
 
     def steps_by_rule(self, lines: Iterable[Line]) -> str:
-        """The same, but a long run of lines from one rule is set under one citation."""
+        """Returns the lines as `steps` does, but with a long run from one rule under one citation."""
         items: list[str] = []
         for rule, group in groupby(lines, key=lambda line: line.rule):
             run = list(group)
@@ -107,7 +107,7 @@ class HtmlRows:
         return f"<li>{self.text.linked(line.text)} {self.text.rule(line.rule)}</li>"
 
     def cause(self, cause: Cause, said: str = "") -> str:
-        """A step in a few words, with the start of what its mover said."""
+        """Returns a step in a few words, with the start of what its mover said."""
         words, said = self.text.headline(cause.words, cause.proposal), cause.reason or said
         quotation = f": “{self.text.brief(said)}”" if said else ""
         return f"{REPAIR if cause.is_repair else ''}{words}{quotation}"
@@ -167,11 +167,11 @@ class HtmlRows:
         return f"<tr><td>{day}</td>{change}<td>{self._cited(line.rule)}</td><td>{cause}</td></tr>\n"
 
     def close_of(self, slug: str) -> str:
-        """A close as the cause of a line in a statement."""
+        """Returns a close as the cause of a line in a statement."""
         return f"Close of {self._named(slug)}"
 
     def _new_change(self, field: str, label: str, before: Stored, after: Stored, reason: str | None) -> str:
-        """Two cells: the change with its reason, and the balance after it."""
+        """Returns two cells: the change with its reason, and the balance after it."""
         brief = self.text.brief
         why = f" <small>{brief(reason)}</small>" if reason else ""
         if field == "active":
@@ -199,7 +199,7 @@ class HtmlRows:
         )
 
     def _progress(self, record: ProposalState) -> str:
-        """When an undecided proposal's voting closes, and who has voted."""
+        """Returns when an undecided proposal's voting closes, and who has voted."""
         if record["status"] not in ("pending", "open"):
             return ""
         voters = list(record["votes"])
@@ -213,7 +213,7 @@ class HtmlRows:
         return f'<b class="{self.tone(vote)}">{plain(vote_in_words(vote))}</b>'
 
     def past_vote(self, slug: str, handle: str) -> str:
-        """A row of a player's voting record."""
+        """Returns a row of a player's voting record."""
         record = self.proposals[slug]
         return (
             f"<tr><td>{record['number']}</td><td>{self.text.proposal(slug)}</td>"
@@ -221,7 +221,7 @@ class HtmlRows:
         )
 
     def voters(self, alike: Sequence[Voter], is_counted: bool) -> str:
-        """A row of a proposal's votes: one voter, or several who did not vote and fared the same."""
+        """Returns a row of a proposal's votes: one voter, or several who did not vote and fared the same."""
         text, voter = self.text, alike[0]
         names = ", ".join(text.player(each.handle) for each in alike)
         names = f"<span>{names}</span>" if len(alike) > 1 else names

@@ -24,7 +24,7 @@ MAX_PROSE_SHOWN = 60_000  # more than a rule may hold
 
 
 def plain(text: object) -> str:
-    """Any text as itself, in an element or an attribute."""
+    """Returns any text escaped, for an element or an attribute."""
     return _escaped(str(text))
 
 
@@ -34,7 +34,7 @@ def _escaped(text: str) -> str:
 
 
 def capped(html: str, text: str) -> Markup:
-    """The HTML; or if it is huge, as much of its bare text as fits."""
+    """Returns the HTML, or if it is huge, as much of its bare text as fits."""
     if size_of(html) <= MAX_BLOCK_BYTES:
         return Markup(html)
     pieces = (plain(text[at : at + 1000]) for at in range(0, len(text), 1000))
@@ -43,7 +43,7 @@ def capped(html: str, text: str) -> Markup:
 
 @cache
 def _highlighter() -> Callable[[str], str]:
-    """Pygments is slow to import, and the practice table runs this module without it."""
+    """Returns a function that colours code. Pygments is slow to import, and the practice table lacks it."""
     from pygments import highlight
     from pygments.formatters.html import HtmlFormatter
     from pygments.lexers.python import PythonLexer
@@ -61,7 +61,7 @@ def code(source: str) -> Markup:
 
 @lru_cache(maxsize=4096)
 def when(time: str, style: str = "") -> Markup:
-    """A time in UTC, which the site's script puts in the reader's zone. The style is "day" or "due"."""
+    """Returns a time in UTC, which a script puts in the reader's zone. The style is "day" or "due"."""
     words = time[:10] if style == "day" else readable(time)
     styled = f' class="{style}"' if style else ""
     return Markup(f'<time datetime="{plain(time)}"{styled}>{plain(words)}</time>')
@@ -85,17 +85,17 @@ def proposal_url(slug: str) -> str:
 
 
 def relinked(html: str, address_of: Callable[[str], str]) -> Markup:
-    """A past version's HTML, with each link to a rule led to the address that is given for its number."""
+    """Returns HTML with each link to a rule led to the address that `address_of` gives for its number."""
     return Markup(RULE_LINK.sub(lambda link: f'<a href="{address_of(link[1])}"', html))
 
 
 def links_as_of(html: str, time: str) -> Markup:
-    """A past version's HTML, with its links leading to the rules as they stood at a time."""
+    """Returns a past version's HTML, with its links leading to the rules as they stood at a time."""
     return relinked(html, lambda number: f"{ROOT}rules/as-of/?on={time}&amp;rule={number}")
 
 
 def _mention_pattern(name: str) -> re.Pattern[str]:
-    """Finds "Rule 3", "Rules 1, 2 and 5", the same of proposals, and times. `name` matches one number."""
+    """Returns a pattern for "Rule 3", "Rules 1, 2 and 5", proposals alike, and times. `name` is a number."""
     several = rf"(?:{name})(?:(?:,|,?\s+(?:and|or|to))\s+(?:{name}))*"
     return re.compile(
         rf"\b(?:(?P<kind>rule|proposal)\s+#?(?P<number>{name})"
@@ -137,7 +137,7 @@ class HtmlText:
         return Markup(f'<a class="cite" href="{rule_url(number)}">Rule {plain(self.rule_name(number))}</a>')
 
     def rule_name(self, number: object) -> str:
-        """What follows the word "Rule": the game's own label, or else the number."""
+        """Returns what follows the word "Rule": the game's own label, or else the number."""
         return self.labels.get(str(number), str(number))
 
     def _player(self, handle: str) -> Markup:
@@ -149,7 +149,7 @@ class HtmlText:
         return Markup(f'<a href="{proposal_url(slug)}">{plain(self.state["proposals"][slug]["title"])}</a>')
 
     def headline(self, words: str, slug: str | None) -> Markup:
-        """A step in a few words, with a link to its mover and one to its proposal."""
+        """Returns a step in a few words, with a link to its mover and one to its proposal."""
         first, space, rest = words.partition(" ")
         is_player = first in self.state["players"]
         mover, rest = (f"{self.player(first)}{space}", rest) if is_player else ("", words)
@@ -165,7 +165,7 @@ class HtmlText:
         return Markup(self._mentions.sub(self._mention, plain(text)))
 
     def linked_as_written(self, text: str) -> str:
-        """The same, but a time stays in the zone that it was written in."""
+        """Returns a text with its mentions linked, but with each time left in the zone it was written in."""
         return self._mentions.sub(
             lambda match: self._mention(match) if match.lastgroup else match[0], plain(text)
         )
@@ -190,12 +190,12 @@ class HtmlText:
         return f'<a href="{url}">{lead}{name}</a>' if url else lead + name
 
     def prose(self, text: str) -> Markup:
-        """A player's text, laid out as it was written."""
+        """Returns a player's text, laid out as it was written."""
         html = as_html(reveal(text[:MAX_PROSE_SHOWN]), self.linked_as_written)
         return capped(html + (CUT if len(text) > MAX_PROSE_SHOWN else ""), text)
 
     def law(self, text: str, number: str) -> Markup:
-        """A rule's prose, in which a term's first use leads to the other rule that declares it."""
+        """Returns a rule's prose, in which a term's first use leads to the other rule that declares it."""
         unused = {term: rule for term, rule in self.terms.items() if rule != number}
 
         def link(match: re.Match[str]) -> str:

@@ -26,14 +26,14 @@ def is_group(stored: Stored) -> bool:
 
 
 def entries_of(stored: Stored) -> dict[str, Stored]:
-    """A table's entries, or a list's under their places, from 1."""
+    """Returns a table's entries, or a list's under their places, from 1."""
     if isinstance(stored, list):
         return {str(place): item for place, item in enumerate(stored, 1)}
     return stored if is_table(stored) else {}
 
 
 def columns_of(stored: Stored, field: StoredField | None = None) -> list[str]:
-    """The columns that a field declares, or the parts of a group's records if they are alike enough."""
+    """Returns the columns that a field declares, or else its records' parts if they are alike enough."""
     if field and (declared := field["kind"].get("item", field["kind"]).get("columns")):
         return list(declared)
     records = entries_of(stored).values()
@@ -49,7 +49,7 @@ class Values:
         self.text, self.state = text, text.state
 
     def of_field(self, stored: Stored, field: StoredField) -> Markup:
-        """A field's whole value."""
+        """Returns a field's whole value."""
         if field.get("grid") and (board := self.board(stored, field)):
             return board
         kind = field["kind"].get("item", field["kind"])
@@ -65,7 +65,7 @@ class Values:
         return _table(field, self.headings(columns, field), rows)
 
     def whole(self, stored: Stored, field: StoredField, name: str = "") -> Markup:
-        """Any value within a field. Its name can say that it is a rule or a proposal."""
+        """Returns any value within a field. Its name can say that it is a rule or a proposal."""
         if not stored or not is_group(stored):
             return self._single(stored, name)
         if columns := columns_of(stored):
@@ -101,7 +101,7 @@ class Values:
         return Markup(plain(part_label(field, key) if is_a_name else key))
 
     def title(self, key: str, item: Stored, field: StoredField) -> Markup:
-        """What a record is called."""
+        """Returns what a record is called."""
         if "each" in field or key.isdecimal():
             return Markup(plain(record_title(field, key, item)))
         return self._key(key, field)
@@ -118,7 +118,7 @@ class Values:
         return f'<tr><th scope="row">{self.title(key, record, field)}</th>{kept}</tr>\n'
 
     def board(self, stored: Stored, field: StoredField) -> Markup | None:
-        """A grid as a board, and the same in words. None if the value is not rows of squares."""
+        """Returns a grid as a board, and the same in words. None if the value is not rows of squares."""
         rows = {key: _squares_of(row) for key, row in entries_of(stored).items()}
         columns = list(dict.fromkeys(name for row in rows.values() for name in row))
         if not columns or not all(rows.values()) or max(len(rows), len(columns)) > MAX_BOARD_SIDE:
@@ -157,7 +157,7 @@ class Values:
 
 
 def _style(stored: Stored) -> str:
-    """Words need a column of some width."""
+    """Returns the attribute that widens a cell, if its value is long."""
     return ' class="wordy"' if len(shown(stored)) > 30 else ""
 
 
@@ -174,12 +174,12 @@ def _scrolling(field: StoredField, table: str) -> Markup:
 
 
 def _squares_of(row: Stored) -> Mapping[str, Stored]:
-    """A row's squares by column. A list's and a text's are counted from 1, as its rows are."""
+    """Returns a row's squares by column. A list's and a text's are counted from 1, as its rows are."""
     return entries_of(list(row) if isinstance(row, str) else row)
 
 
 def _square_in_words(square: Stored, labels: Mapping[str, str]) -> str:
-    """What is on a square, with each sign's meaning in its place."""
+    """Returns what is on a square, with each sign's meaning in its place."""
     whole = shown(square)
     words = [whole] if whole in labels else SQUARE_GAP.split(whole)
     return ", ".join(labels.get(word, word) for word in words) if labels.keys() & words else whole

@@ -105,20 +105,20 @@ class Site:
         return officer_for(self.game, duty)
 
     def has_page(self, section: str, name: str) -> bool:
-        """Whether there is such a rule, player or proposal."""
+        """Returns whether there is such a rule, player or proposal."""
         if section == "rules":
             return name in self.ledger.index.rules
         return name in (self.game.state["players"] if section == "players" else self.game.state["proposals"])
 
     def voters_by_vote(self, cast: list[Voter]) -> dict[str, list[str]]:
-        """Who cast each vote, in the order in which the rules offer them."""
+        """Returns who cast each vote, in the order in which the rules offer them."""
         voters: dict[str, list[str]] = {vote: [] for vote in self.game.book.vote_options}
         for voter in cast:
             voters.setdefault(str(voter.cast), []).append(voter.handle)
         return {vote: handles for vote, handles in voters.items() if handles}
 
     def rule_tags(self, rule: RuleVersion) -> list[tuple[str, Stored]]:
-        """The label and the value of each field that a version of a rule shows."""
+        """Returns the label and the value of each field that a version of a rule shows."""
         fields = shown_fields(self.state, rule)
         return [(field_named(self.state, "rule", name)["label"], value) for name, value in fields.items()]
 
@@ -140,12 +140,12 @@ class Site:
         return SitePart(url, title, lambda: [self.page(template, url, title, words=words)])
 
     def sections(self) -> dict[str, str]:
-        """What the header of every page links to."""
+        """Returns the sections that the header of every page links to, each with its label."""
         is_empty = {"records": not self.fields["game"], "docs": not self.own_pages}
         return {"": "Home"} | {name: name.capitalize() for name in SECTIONS if not is_empty.get(name)}
 
     def _terms(self) -> dict[str, int]:
-        """The words that the rules declare, each with its rule. A text field's is too common a word."""
+        """Returns the words that the rules declare, with their rules. A text field's label is too common."""
         fields = (field for fields in self.fields.values() for field in fields.values())
         terms = {field.label: field.rule for field in fields if field.kind.type != "text"}
         terms |= {
@@ -193,7 +193,7 @@ class Site:
 
 
 def form_url(expected: Expectation, state: State) -> str:
-    """The address, from the top of the site, of the form for an expected move with its inputs filled in."""
+    """Returns the address, from the top of the site, of an expected move's form, filled in."""
     inputs = {**expected["inputs"], "player": expected["player"]}
     if expected["move"] != "vote":
         return move_url(expected["move"], inputs)
@@ -204,7 +204,7 @@ def form_url(expected: Expectation, state: State) -> str:
 
 
 def move_url(move: str, inputs: Mapping[str, Raw]) -> str:
-    """The address, from the top of the site, of a move's form with some inputs filled in."""
+    """Returns the address, from the top of the site, of a move's form with some inputs filled in."""
     return f"play/{quote(move)}/{_query(inputs)}"
 
 
@@ -216,7 +216,7 @@ def _query(inputs: Mapping[str, Raw]) -> str:
 
 
 def _column_order(item: tuple[str, Field]) -> tuple[bool, bool]:
-    """Scores first and words last, which is what a narrow screen can best spare."""
+    """Returns a sort key that puts scores first, and text last, which a narrow screen can best spare."""
     return not item[1].score, item[1].kind.type == "text"
 
 

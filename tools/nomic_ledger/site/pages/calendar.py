@@ -32,7 +32,7 @@ class Due(NamedTuple):
 
 
 def note_times(entry: Entry, last_set: dict[str, int]) -> None:
-    """Keep track of the entry that last set each time. Its number serves as the event's sequence."""
+    """Notes the entry that last set each time. Its number serves as the calendar event's sequence."""
     for effect in entry["effects"]:
         path = path_of(effect)
         if len(path) >= 2 and path[0] in TIMED:
@@ -100,7 +100,7 @@ def _calendar(site: Site, affairs: RunningAffairs, last_set: dict[str, int]) -> 
 
 
 def _properties(site: Site, due: Due, others: list[Due]) -> Iterator[tuple[str, object]]:
-    """An event's properties. The other things that are due with it go in its description."""
+    """Yields an event's properties. The other things that are due with it go in its description."""
     yield "uid", str(uuid5(site.game_id, due.name))
     yield "sequence", due.sequence
     yield "dtstamp", moment_of(site.ledger.read(max(due.sequence, 1))["at"])

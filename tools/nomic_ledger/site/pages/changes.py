@@ -28,7 +28,7 @@ class ShownChange(NamedTuple):
 def shown_changes(
     rules: Rules, listed: list[Change], made: list[RuleChange], entry: int
 ) -> list[ShownChange]:
-    """The listed changes, and then those of the changes `made` to rules that none of them accounts for.
+    """Returns the listed changes, then those of the changes `made` that none of them accounts for.
 
     A change that was not made is shown against its rule as it stood before `entry`.
     """
@@ -50,7 +50,7 @@ def shown_changes(
 
 
 def _brief(change: Change) -> str:
-    """A change without the parts that its diff shows."""
+    """Returns a change without the parts that its diff shows."""
     verb = verb_of(change)
     brief: Change = {}
     fields_of(brief).update({verb: fields_of(change)[verb], **rule_fields(change)})
@@ -58,7 +58,7 @@ def _brief(change: Change) -> str:
 
 
 def _take(made: list[RuleChange], change: Change) -> Versions | None:
-    """Take from the changes made to rules the first that this change accounts for."""
+    """Removes from `made` the first that a change accounts for, and returns its rule's two versions."""
     verb = verb_of(change)
     for at, each in enumerate(made):
         number = each.number if each.old_number is None else each.old_number
@@ -71,7 +71,7 @@ def _take(made: list[RuleChange], change: Change) -> Versions | None:
 
 
 def _drafted(rules: Rules, change: Change, entry: int) -> Versions | None:
-    """What a change that was never applied would have made of its rule."""
+    """Returns what a change that was never applied would have made of its rule."""
     verb, state = verb_of(change), rules.site.game.state
     with suppress(Refusal, Unfit):
         if verb == "enact":

@@ -60,7 +60,7 @@ def _svg(chart: Any) -> Markup:
 
 
 def _steps(points: Sequence[Point], end: str) -> list[tuple[float, float | None]]:
-    """The corners of a line that holds each value until the next; for a long history, even samples."""
+    """Returns the corners of a line that holds each value until the next, or even samples of a long one."""
     values = dict([*points, (end, points[-1][1])])
     times = list(values)
     if len(times) > MAX_POINTS:
@@ -95,7 +95,7 @@ def _value_labels(values: list[float], choices: Sequence[str]) -> list[Tick]:
 def over_time(
     title: str, lines: Mapping[str, Sequence[Point]], end: str, choices: Sequence[str] = ()
 ) -> Chart | None:
-    """A line for each of the first few names. None if there is no span of time to show yet."""
+    """Returns a line for each of the first few names. None if there is no span of time to show yet."""
     drawn = [
         (name, points) for name, points in lines.items() if any(value is not None for _, value in points)
     ]

@@ -27,18 +27,18 @@ BODIES_LEFT_OUT = ("propose", "join", *VOTES)
 
 
 def counts_in(entry: Entry) -> list[Effect]:
-    """The effect that records a close's count. A close that faults, or waits for its seals, has none."""
+    """Returns the effect that records a close's count. One that faults, or waits for seals, has none."""
     tally = ["proposals", entry.get("proposal"), "tally"]
     return [effect for effect in entry["effects"] if path_of(effect) == tally] if is_close(entry) else []
 
 
 def body_of(entry: Entry) -> str:
-    """What the mover wrote beneath a move, where the entry is the place to show it."""
+    """Returns what the mover wrote beneath a move, where the entry is the place to show it."""
     return entry.get("body", "") if accepted_move(entry) not in (None, *BODIES_LEFT_OUT) else ""
 
 
 def is_only_a_vote(entry: Entry) -> bool:
-    """Whether an entry records one vote and changes nothing else, as most do."""
+    """Returns whether an entry records one vote and changes nothing else, as most do."""
     if accepted_move(entry) != "vote":
         return False
     paths = [path for path in map(path_of, entry["effects"]) if path[:1] != ["_draws"]]
@@ -57,11 +57,11 @@ class Chronicle:
         return Markup(f"{self.all.link_to(bisect_right(self.gathered.page_starts, entry))}#e{entry}")
 
     def news(self, most: int = NEWS) -> list[Entry]:
-        """The latest entries that are worth telling, newest first."""
+        """Returns the latest entries that are worth telling, newest first."""
         return [self.site.ledger.read(number) for number in reversed(self.gathered.news[-most:])]
 
     def refused_votes(self, slug: str) -> dict[str, int]:
-        """The players whose vote on a proposal was void, each with the latest entry that says so."""
+        """Returns the players whose vote on a proposal was void, each with the latest entry that says so."""
         names = (slug.lower(), str(self.site.state["proposals"][slug]["number"]))
         found = (pair for name in names for pair in self.gathered.refused.get(name, {}).items())
         return dict(sorted(found, key=lambda pair: pair[1]))
@@ -95,7 +95,7 @@ class Chronicle:
             self.gathered.news = [*self.gathered.news[1 - NEWS :], number]
 
     def _row(self, entry: Entry) -> tuple[str, bool]:
-        """An entry's row, and whether it is news."""
+        """Returns an entry's row, and whether it is news."""
         site = self.site
         if is_only_a_vote(entry):
             return site.rows.only_a_vote(entry, value_of(entry["effects"][-1])), False
@@ -125,7 +125,7 @@ class Chronicle:
 
 
 def _is_news(entry: Entry, lines: list[Line]) -> bool:
-    """Whether an entry belongs in the feed. Votes, void moves, bookkeeping and idle deadlines do not."""
+    """Returns whether an entry is news. Votes, void moves, bookkeeping and idle deadlines are not."""
     if "move" in entry:
         has_winner = any(path_of(effect)[:1] == ["winners"] for effect in entry["effects"])
         return has_winner or accepted_move(entry) not in (None, *VOTES)

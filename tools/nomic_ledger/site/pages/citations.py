@@ -29,7 +29,7 @@ class CitingAct(NamedTuple):
 
 
 def acts_in(entry: Entry) -> list[str]:
-    """The numbers of the acts that an entry makes or changes."""
+    """Returns the numbers of the acts that an entry makes or changes."""
     paths = map(path_of, entry["effects"])
     return list(dict.fromkeys(path[1] for path in paths if len(path) > 1 and path[0] == "_acts"))
 
@@ -45,7 +45,7 @@ class Citations:
             self.act_entries.setdefault(number, entry["n"])
 
     def words_of_act(self, entry: Entry) -> str:
-        """What its player wrote in the act that an entry concerns, if there is one."""
+        """Returns what its player wrote in the act that an entry concerns, if there is one."""
         made = (self.site.ledger.read(self.act_entries[number]) for number in acts_in(entry))
         return next((each.get("body", "") for each in made), "")
 
@@ -74,7 +74,7 @@ class Citations:
         return found
 
     def _cited_by(self, item: Stored) -> Iterator[int | str]:
-        """The rules that a record names by number, or in its words."""
+        """Yields the rules that a record names by number, or in its words."""
         for key, part in item.items() if is_table(item) else ():
             if key in RULE_KEYS:
                 numbers = map(shown, part if isinstance(part, list) else [part])

@@ -70,7 +70,7 @@ def _practice_files(site: Site, prospects: Prospects, runtime: bytes | None, cod
 
 
 def _code_archive() -> bytes:
-    """The engine, and the pure Python of the libraries that it uses in a browser."""
+    """Returns the engine, and the pure Python of the libraries that it uses in a browser."""
     files = {
         f"nomic_ledger/{name}": path.read_bytes()
         for name, path in package_files().items()

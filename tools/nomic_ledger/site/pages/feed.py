@@ -40,7 +40,7 @@ def feed(site: Site, chronicle: Chronicle) -> Attachment:
 
 
 def _summary(site: Site, entry: Entry) -> str:
-    """The entry's steps. If they are too many, the count comes first and the cut is marked."""
+    """Returns the entry's steps. If they are too many, the count comes first and the cut is marked."""
     lines = [line.text for line in steps_of(entry, site.state)]
     whole = "\n".join(filter(None, [*lines, body_of(entry)])) or news(entry, site.state)
     if len(whole) <= MAX_SUMMARY:

@@ -42,7 +42,7 @@ def revisable_of(site: Site, live: dict[str, LiveProposal]) -> dict[str, Written
 
 
 def _starting_files(site: Site, awaiting: list[str]) -> dict[str, list[StartingFile]]:
-    """Kept between builds, since reading the cookbook and loading the grammar are slow."""
+    """Returns the files that each form can start from. They are cached, since making them is slow."""
     state, root, slugs = site.game.state, site.ledger.root, awaiting[-MAX_READ:]
     bodies = {slug: story_of(site.ledger, slug).body for slug in slugs}
     key = [bodies, [state["proposals"][slug]["title"] for slug in slugs], state["rules"], state["_fields"]]
@@ -90,7 +90,7 @@ def play_pages(site: Site, live: dict[str, LiveProposal]) -> Iterator[WebPage | 
 
 
 def _example(form: Form) -> list[tuple[str, str]]:
-    """The front matter of a move, with a word on what goes in each place."""
+    """Returns the front matter of a move, with a word on what goes in each place."""
     samples = {
         "changes": "[{enact: A TITLE, text: WHAT THE NEW RULE SAYS}]",
         "votes": "{PROPOSAL NUMBER: YOUR VOTE}",

@@ -122,7 +122,7 @@ class Proposals:
         )
 
     def _votes(self, voters: list[Voter], is_counted: bool) -> Markup:
-        """A row for each player who voted, and one for each group of those who did not but still mattered."""
+        """Returns a row for each voter, and one for each group of those who did not vote but mattered."""
         groups: dict[object, list[Voter]] = {}
         for voter in voters:
             key = (

@@ -25,7 +25,7 @@ class LiveProposal(Prospect):
 
 
 def review(game: Game, slug: str) -> list[str]:
-    """The warnings from simulated play. It is slow to import, and most builds find them cached."""
+    """Returns the warnings from simulated play. It is slow to import, and most builds find them cached."""
     from nomic_ledger.playtest import review as playtest
 
     return playtest.review(game, slug)
@@ -58,7 +58,7 @@ class Prospects:
         return previews_of(self.site.ledger).warnings(slug, review)
 
     def moves_on(self, slug: str) -> dict[str, dict[str, Raw]]:
-        """The moves that need only name a proposal, and that the rules would now take, with that input.
+        """Returns the moves that need only name a proposal and would now be taken, each with that input.
 
         Each is tried as the author, the officers, a voter and one other player.
         """

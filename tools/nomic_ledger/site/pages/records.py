@@ -49,7 +49,7 @@ def _step_of(entry: Entry, state: State) -> RecordStep:
 
 
 def _changes_to(name: str, entry: Entry, state: State) -> list[Line]:
-    """What an entry did to one field, with the reason for each change."""
+    """Returns what an entry did to one field, with the reason for each change."""
     lines = []
     for reason, pairs in groupby(with_reasons(entry["effects"]), key=lambda pair: pair[1]):
         effects = [effect for effect, _ in pairs if path_of(effect)[:2] == ["game", name]]
@@ -63,7 +63,7 @@ def _without_empty_parts(item: Stored) -> Stored:
 
 
 def _follow(stories: RecordEntries, effect: Effect, entry: int) -> None:
-    """Note which records an effect on their field changes."""
+    """Notes an entry in the story of each record that one of its effects changes."""
     path, op = path_of(effect), op_of(effect)
     if len(path) == 2 and isinstance(value_of(effect), list):
         stories.clear()  # nothing says which item of the new list is which of the old
@@ -79,7 +79,7 @@ def _follow(stories: RecordEntries, effect: Effect, entry: int) -> None:
 
 
 def _shift(stories: RecordEntries, place: int, by: int) -> None:
-    """Move a list's stories up to make room at a place, or down over the one that is removed from it."""
+    """Moves a list's stories up to make room at a place, or down over the one that is removed from it."""
     later = {int(key): stories.pop(key) for key in list(stories) if int(key) >= place}
     stories |= {str(at + by): steps for at, steps in later.items() if at + by >= place}
 
@@ -123,7 +123,7 @@ class Records:
         return row
 
     def _affairs_of(self, name: str) -> list[Running]:
-        """What the field's rule has running."""
+        """Returns the running affairs of the rule that declares a field."""
         return [
             each for each in self.affairs.running if each.affair.rule == self.site.fields["game"][name].rule
         ]

@@ -18,7 +18,7 @@ from nomic_ledger.site.pages.rules import Rules
 
 
 def note_rounds(entry: Entry, round_ends: list[int]) -> None:
-    """Keep the number of the entry that ended each round."""
+    """Keeps the number of the entry that ended each round."""
     paths = map(path_of, entry["effects"])
     round_ends += [entry["n"] for path in paths if len(path) == 2 and path[0] == "_rounds"]
 

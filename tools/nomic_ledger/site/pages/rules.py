@@ -25,7 +25,7 @@ RULESETS = [("rules.html", "rules/", "Rules"), ("rules-full.html", "rules/full/"
 
 
 def _visible_fields(site: Site, rule: RuleVersion | None) -> object:
-    """The part of a rule's fields that a reader can see."""
+    """Returns the part of a rule's fields that a reader can see."""
     return rule and (site.rule_tags(rule), section_of(site.state, rule))
 
 
@@ -51,13 +51,13 @@ class Rules:
         self.numbers = [*in_order(in_force), *self.repealed]
 
     def before(self, number: int, entry: int) -> RuleVersion | None:
-        """The rule that had a number just before an entry, as it then stood."""
+        """Returns the rule that had a number just before an entry, as it then stood."""
         events = self.events(str(number))
         count = bisect_left(events, entry, key=lambda event: event.cause.entry)
         return events[count - 1].after if count and events[count - 1].number == number else None
 
     def all_before(self, entry: int) -> dict[str, RuleVersion]:
-        """The rules that were in force just before an entry, by the numbers that they then had."""
+        """Returns the rules that were in force just before an entry, by the numbers that they then had."""
         rules = {number: self.before(int(number), entry) for number in self.numbers + self.left_numbers}
         return {number: rule for number, rule in rules.items() if rule}
 
@@ -142,7 +142,7 @@ class Rules:
         )
 
     def _signpost(self, number: str) -> Iterator[WebPage]:
-        """The page at a number that a rule has left, to which old links and old texts lead."""
+        """Yields the page at a number that a rule has left, to which old links and old texts lead."""
         events, now = self.events(number), present_number(self.site.state, number)
         repeal = None if events[-1].after else events[-1]
         yield self.site.page(
@@ -167,7 +167,7 @@ class Rules:
         yield self.site.page("rules-changes.html", log.url, log.title, log=log, words="")
 
     def _past(self) -> Iterator[Item]:
-        """Every version's HTML in pieces, and an index of the pieces that each is made of. See past.js."""
+        """Yields every version's HTML in pieces, and an index of each version's pieces. See past.js."""
         site = self.site
         index: list[tuple[str, int, tuple[str, list[int], int | None] | None]] = []
         pieces: dict[str, int] = {}  # each, once, with its number

@@ -50,7 +50,7 @@ def shortened(findable: Findable) -> tuple[str, str, str]:
 
 
 def _without_accents(text: str) -> str:
-    """The words of a text that have accents, as someone would type them who leaves the accents out."""
+    """Returns the words of a text that have accents, as they are typed with the accents left out."""
     if text.isascii():
         return ""
     bare = {
@@ -61,7 +61,7 @@ def _without_accents(text: str) -> str:
 
 
 def _document(url: str, title: str, words: str) -> dict[str, str]:
-    """Material shows both as HTML, and a result quotes only the paragraphs that match."""
+    """Returns an entry of the index, as HTML. It has paragraphs, since a result quotes those that match."""
     paragraphs = (" ".join(paragraph.split()) for paragraph in letters.nfc(words).split("\n\n"))
     document = {
         "location": quote(url, safe="/#"),
@@ -73,7 +73,7 @@ def _document(url: str, title: str, words: str) -> dict[str, str]:
 
 
 def search_index(findable: Iterable[tuple[str, str, str]]) -> Attachment:
-    """Rules and players come first, then the newest proposals and records. The oldest keep only a title."""
+    """Returns the index. Past its limits, the oldest proposals and records lose their text, then go."""
     pages: list[Findable] = []
     proposals: list[Findable] = []
     places: list[Findable] = []  # Material needs a page to come before the places on it

@@ -39,7 +39,7 @@ def totals(decisions: Sequence[Decision]) -> Totals:
 
 
 def by_period(decisions: Sequence[Decision]) -> tuple[str, dict[str, Totals]]:
-    """The shortest period that keeps the bars few, and the totals of each, quiet ones included."""
+    """Returns the shortest period that keeps the bars few, and the totals of each, quiet ones included."""
     days = [date.fromisoformat(decision.at[:10]) for decision in decisions]
     span = (days[-1] - days[0]).days
     unit = next((name for name, (length, _) in PERIODS.items() if span < length * MAX_PERIODS), "century")

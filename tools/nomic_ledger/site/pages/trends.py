@@ -58,7 +58,7 @@ class Trends:
             gathered.rule_changes += entry["kind"] != "found"
 
     def players_before(self, entry: int) -> list[str]:
-        """Who was playing just before an entry."""
+        """Returns who was playing just before an entry."""
         return [
             handle for handle, comings in self.gathered.comings.items() if bisect_left(comings, entry) % 2
         ]
@@ -79,7 +79,7 @@ class Trends:
             points.append((at, None if number is None else float(number)))
 
     def decisions(self) -> list[Decision]:
-        """Each vote that was counted, in order, with the outcome that now stands."""
+        """Returns each vote that was counted, in order, with the outcome that now stands."""
         found = []
         for slug, (at, present) in self.gathered.closes.items():
             proposal = self.site.state["proposals"][slug]
@@ -98,7 +98,7 @@ class Trends:
         return charts
 
     def drawn(self, title: str, draw: "partial[Chart] | partial[Chart | None]") -> list[Chart]:
-        """The chart, if there is anything to show yet. It is drawn again only if its figures change."""
+        """Returns the chart in a list, or [] if it would be empty. It is redrawn when its figures change."""
         key = stamp_of(title, draw.keywords)
         try:
             kept = self._drawn_before.get(key)

@@ -29,7 +29,7 @@ class VotingRecords:
         }
 
     def catch_up(self) -> Iterator[WebPage]:
-        """Take in the proposals that are newly settled. Yields each page that they fill."""
+        """Takes in the proposals that are newly settled. Yields each page that they fill."""
         state = self.site.state
         for slug, record in islice(state["proposals"].items(), self.gathered.settled, None):
             if slug in state["_undecided"]:

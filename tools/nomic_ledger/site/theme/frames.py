@@ -29,7 +29,7 @@ class Frames:
         self._drawn: dict[tuple[int, str, tuple[str, ...]], str] = {}
 
     def __call__(self, page: WebPage) -> str:
-        """The whole of a page's file."""
+        """Returns the whole of a page's file."""
         key = (page.url.count("/"), page.url.partition("/")[0], page.scripts)
         if key not in self._drawn:
             self._drawn[key] = self._draw(*key)

@@ -79,7 +79,7 @@ def title_of(page: MkDocsPage) -> str:
 
 
 def findable_in(page: MkDocsPage) -> Iterator[Findable]:
-    """The page, and each of its sections."""
+    """Yields the page, and each of its sections."""
     opening, *rest = HEADING.split(page.content or "")
     url = unquote(page.url)
     yield Findable(url, title_of(page), _words(opening.partition("</h1>")[2] or opening))

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from urllib.parse import quote
 
-from nomic_ledger.game.rules.layout import Block, Paragraph, Preformatted, Table, blocks, spans
+from nomic_ledger.game.rules.layout import Block, Paragraph, Preformatted, Table, blocks
 from nomic_ledger.moves.characters import reveal
+from nomic_ledger.report.markup import spans
 
 CUT = "**[Too long to show whole. The rest is in the ledger.]**"
 MAX_PROSE_BYTES = 60_000

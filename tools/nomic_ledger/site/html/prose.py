@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 from html import escape
 
-from nomic_ledger.game.rules.layout import Block, Paragraph, Preformatted, Table, blocks, spans
+from nomic_ledger.game.rules.layout import Block, Paragraph, Preformatted, Table, blocks
+from nomic_ledger.report.markup import spans
 
 Linker = Callable[[str], str]  # turns running text into HTML
 CLOSE_LIST = "</li></ul>"

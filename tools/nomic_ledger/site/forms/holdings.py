@@ -48,7 +48,7 @@ def holdings_for(game: Game, form: Form) -> Holdings:
 
 
 def _fields_named(game: Game, form: Form) -> set[str]:
-    """Returns the names in the code and settings of a move's rules. For an act, all that it can change."""
+    """Returns the names that a move's rules use or declare. For an act, all that it can change."""
     asks_amount = any(kind.type in ("whole", "number") for kind in form.inputs.values())
     if form.for_maintainers or (form.name in PROCEDURE and not asks_amount):
         return set()
@@ -59,4 +59,5 @@ def _fields_named(game: Game, form: Form) -> set[str]:
         rule = book.rules[str(handler.rule)]
         named.update(ATTRIBUTE.findall(rule["code"]))
         named.update(value for value in rule["settings"].values() if isinstance(value, str))
+        named.update(name for name, field in book.fields["game"].items() if field.rule == handler.rule)
     return named

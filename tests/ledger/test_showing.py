@@ -88,7 +88,7 @@ def test_a_long_page_is_compared_to_its_end(table, monkeypatch):
     ending = ["first"]
 
     def pages_of(ledger, cached):
-        return [long_page._replace(made_from=ending[0], render=lambda: "Tea.\n" * 500_000 + ending[0])]
+        return [long_page._replace(stamp=ending[0], render=lambda: "Tea.\n" * 500_000 + ending[0])]
 
     monkeypatch.setattr(files, "pages_of", pages_of)
     table.tally()

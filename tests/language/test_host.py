@@ -38,8 +38,8 @@ def test_what_a_program_tells_about_itself():
 
 def test_what_a_function_tells_about_itself():
     (f,) = run('@keep\ndef pay(to, amount=1):\n    """Pay.\n\n    Twice.\n    """\n    return [to] * amount')
-    assert (f.name, f.params, f.required) == ("pay", ("to", "amount"), 1)
-    assert (f.doc, f.label, f.line) == ("Pay.\n\nTwice.", "test", 2)
+    assert (f.name, f.code.params, f.code.required) == ("pay", ("to", "amount"), 1)
+    assert (f.code.doc, f.code.label, f.code.line) == ("Pay.\n\nTwice.", "test", 2)
     assert (f.call(Meter(), ["a"]), f.call(Meter(), ("a", 2))) == (["a"], ["a", "a"])
     with pytest.raises(Fault, match=r"test, line 2: pay\(to, amount=...\) cannot take 0 values"):
         f.call(Meter(), [])

@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from nomic_ledger.cli.common import Failure, counted, say
-from nomic_ledger.game.state.errors import Unfit, listed
+from nomic_ledger.game.state.errors import Unfit, rules_label
 from nomic_ledger.game.state.lookups import slug_of
 from nomic_ledger.game.state.times import readable
 from nomic_ledger.ledger.ledger import Ledger
@@ -83,7 +83,7 @@ def _subject(ledger: Ledger, name: str) -> Subject:
 
 
 def _print_script(script: list[ScriptLine]) -> None:
-    """Every move, but for the middle of a long run of one kind."""
+    """Prints every move, but for the middle of a long run of one kind."""
     for (kind, is_decisive), group in groupby(script, lambda line: (line.get("move"), "decisive" in line)):
         lines = [f"{readable(line['at'])}  {line['words']}" for line in group]
         if len(lines) > LONGEST_RUN:
@@ -102,8 +102,7 @@ def _print(result: PlaytestResult, seed: int) -> None:
         found = [finding for finding in result.findings if finding.kind == kind]
         say(heading if found else f"{heading}: none found", bold=True, fg=colour if found else None)
         for finding in found:
-            rules = f"Rule{'s' if len(finding.rules) > 1 else ''} {listed(finding.rules, 'and')}"
-            say(f"  {finding.summary}" + (f"  [{rules}]" if finding.rules else ""))
+            say(f"  {finding.summary}" + (f"  [{rules_label(finding.rules)}]" if finding.rules else ""))
             _print_script(finding.moves)
         say()
     tried = result.tried

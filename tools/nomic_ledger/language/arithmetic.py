@@ -21,7 +21,7 @@ def _bits(number: int | Fraction) -> int:
 
 
 def charge_number(number: int | Fraction, meter: Meter) -> None:
-    """Charge for one operand of a calculation that is not on small whole numbers."""
+    """Charges for one operand of a calculation that is not on small whole numbers."""
     if isinstance(number, int):
         meter.charge(2 + number.bit_length() // BITS_PER_STEP)
     else:
@@ -29,7 +29,7 @@ def charge_number(number: int | Fraction, meter: Meter) -> None:
 
 
 def settled(number: int | Fraction) -> int | Fraction:
-    """A result as rule code holds it: within the limit, and an int when whole."""
+    """Returns a result as rule code holds it, an int when it is whole. Raises Misuse past the limit."""
     if _bits(number) > MAX_BITS:
         raise Misuse(_TOO_LARGE)
     return number.numerator if number.denominator == 1 else number
@@ -159,7 +159,7 @@ def merge_in_place(left: Any, right: Any, meter: Meter) -> Any:
 
 
 def numeric(value: Any, role: str, meter: Meter) -> Any:
-    """Check and charge for the one operand of a sign or a built-in."""
+    """Checks and charges for the one operand of a sign or a built-in."""
     if type(value) is not int or not -SMALL < value < SMALL:
         if KINDS[type(value)] not in NUMBERS:
             raise Misuse(f"{role} needs a number, not {type_name(value)}")

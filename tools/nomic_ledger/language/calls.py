@@ -54,10 +54,8 @@ def _method_call(node: ast.Call, attribute: ast.Attribute, context: Context) -> 
         method = by_kind.get(KINDS[type(receiver)])
         if method is None:
             function = invocable(get_attribute(receiver, name))
-            return function.invoke(frame[METER], arguments(frame), keywords(frame) if keywords else None)
-        return method.invoke(
-            frame[METER], [receiver, *arguments(frame)], keywords(frame) if keywords else None
-        )
+            return function.invoke(frame[METER], arguments(frame), keywords and keywords(frame))
+        return method.invoke(frame[METER], [receiver, *arguments(frame)], keywords and keywords(frame))
 
     return evaluate
 
@@ -107,7 +105,7 @@ _EARLY_STOPS: dict[str, Callable[[Produce, Frame, list[Any]], Any]] = {
 
 
 def _stopping_early(node: ast.Call, name: str, items: ast.GeneratorExp, context: Context) -> Evaluate:
-    """any, all and next work out no more of a generator expression than they need."""
+    """Compiles any, all or next so that it works out no more of a generator expression than it needs."""
     callee, produce = expression(node.func, context), producer(items, context)
     others = sequence(node.args[1:], context)
     built_in, consume = BUILT_INS[name], _EARLY_STOPS[name]

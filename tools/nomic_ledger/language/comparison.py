@@ -50,7 +50,7 @@ def _same_items(left: Any, right: Any, meter: Meter, depth: int) -> bool:
 
 
 def _deciding_pair(left: Any, right: Any, meter: Meter, depth: int = 0) -> tuple[Any, Any]:
-    """Two numbers or two texts that stand in the same order as the values."""
+    """Returns two numbers or two texts that stand in the same order as the values."""
     kind, other = KINDS[type(left)], KINDS[type(right)]
     if kind in NUMBERS and other in NUMBERS:
         if kind is RATIO or other is RATIO:
@@ -92,7 +92,7 @@ def charge_search(text: str, part: str, meter: Meter) -> None:
 
 
 def find(sequence: Any, wanted: Any, meter: Meter) -> int:
-    """The place of the first equal item in a list or tuple, or -1."""
+    """Returns the place of the first equal item in a list or tuple, or -1."""
     cost = 2 if isinstance(sequence, (list, tuple)) else 2 + HOST_ACCESS
     for place, item in enumerate(sequence):
         meter.left -= cost
@@ -120,7 +120,7 @@ def is_in(wanted: Any, container: Any, meter: Meter) -> bool:
 
 
 def in_order(items: list[Any], keys: list[Any], reverse: bool, meter: Meter) -> list[Any]:
-    """The items, in a stable order by their keys."""
+    """Returns the items in a stable order by their keys."""
     meter.charge(8 + 2 * len(keys))
     places = list(range(len(keys)))
     if reverse:
@@ -138,7 +138,7 @@ def in_order(items: list[Any], keys: list[Any], reverse: bool, meter: Meter) -> 
 
 
 def _plain_weight(keys: list[Any], meter: Meter) -> int | None:
-    """The size of keys that Python can safely sort: whole numbers, texts, or like tuples of those."""
+    """Returns the size of keys that Python can safely sort (whole numbers, texts, like tuples), or None."""
     if set(map(type, keys)) != {tuple}:
         return _column_weight(keys)
     if len(set(map(len, keys))) != 1:

@@ -23,7 +23,7 @@ _Loop = Callable[[Frame, Iterable[Any], Receive], bool]
 
 
 def loop_source(node: ast.expr, context: Context) -> Evaluate:
-    """What a for goes through."""
+    """Compiles the expression whose items a for goes through."""
     match node:
         case ast.Call(func=ast.Name(id="range"), keywords=[]):
             return expression(node, context, _range_source)

@@ -31,7 +31,7 @@ ABSENT: Any = object()
 
 
 def items_of(value: Any, meter: Meter) -> list[Any]:
-    """A new list of what a loop over the value would give."""
+    """Returns a new list of what a loop over the value would give."""
     if isinstance(value, _PLAIN):
         meter.charge(1 + len(value))
     elif KINDS[type(value)] in (LIST, DICT):
@@ -42,7 +42,7 @@ def items_of(value: Any, meter: Meter) -> list[Any]:
 
 
 def walk(value: Any, meter: Meter) -> Iterable[Any]:
-    """For loops that charge each turn. Dicts and live views are copied, so the loop may change them."""
+    """Returns the items for a loop that charges each turn. Dicts and live views are copied first."""
     return value if isinstance(value, (list, tuple, str, range)) else items_of(value, meter)
 
 
@@ -52,7 +52,7 @@ def pairs_of(mapping: Any, meter: Meter) -> list[tuple[Any, Any]]:
 
 
 def charge_key(mapping: Any, key: Any, meter: Meter) -> None:
-    """Check that a value can be a key, and charge for looking it up."""
+    """Checks that a value can be a key, and charges for looking it up."""
     if not isinstance(mapping, dict):
         meter.charge(HOST_ACCESS)
     if type(key) is str:
@@ -96,7 +96,7 @@ def put(mapping: Any, key: Any, value: Any, meter: Meter) -> None:
 
 
 def update(mapping: Any, source: Any, meter: Meter) -> None:
-    """Add to a dict the entries of another, or a list of pairs."""
+    """Adds to a dict the entries of another, or a list of pairs."""
     if KINDS[type(source)] is DICT:
         for key, value in pairs_of(source, meter):
             put(mapping, key, value, meter)
@@ -130,7 +130,7 @@ def _no_key(key: Any, meter: Meter) -> Misuse:
 
 
 def position(sequence: Any, index: Any) -> int:
-    """An index that may count from the end, as one that counts from 0."""
+    """Returns an index that may count from the end as one that counts from 0."""
     size = len(sequence)
     place = whole(index, "an index")
     if not -size <= place < size:
@@ -227,7 +227,7 @@ def extend(sequence: Any, source: Any, meter: Meter) -> None:
 
 
 def refill(sequence: Any, items: list[Any], meter: Meter) -> None:
-    """Replace the whole content of a list."""
+    """Replaces the whole content of a list."""
     meter.charge(4)
     if not isinstance(sequence, list):
         items = _detached(items, meter, 0)  # the items may be views into what is about to be cleared

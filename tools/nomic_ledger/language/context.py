@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from .errors import PASS_THROUGH, Fault, as_fault
+from .errors import Fault, raise_at_line
 from .functions import Evaluate, Frame
 from .scopes import Scope
 
@@ -26,7 +26,7 @@ class Context:
 
     @contextmanager
     def inside(self, scope: Scope) -> Iterator[None]:
-        """Compile code that runs in a frame of its own, and pays for itself."""
+        """Compiles code that runs in a frame of its own, and pays for itself."""
         outside = self.scope, self.line, self.cost, self.in_loop
         self.scope, self.cost, self.in_loop = scope, 0, False
         yield
@@ -41,9 +41,7 @@ class Context:
         def at_line(frame: Frame) -> object:
             try:
                 return evaluate(frame)
-            except PASS_THROUGH:
-                raise
             except Exception as error:
-                raise as_fault(error, label, line, rule) from error
+                raise_at_line(error, label, line, rule)
 
         return at_line

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 from itertools import islice
+from typing import NoReturn
 
 from nomic_ledger import unforeseen
 
@@ -33,20 +34,20 @@ class Interruption(Exception):
     """The base of the host's own ways to end a run. It passes through rule code unchanged."""
 
 
-# Running out of memory says nothing about the code, and another machine would not, so it is no Fault.
-PASS_THROUGH = (Fault, Interruption, MemoryError)
-
-
-def as_fault(error: Exception, label: str, line: int, rule: int | None) -> Fault:
-    """The Fault for whatever stopped a line. Python's own wording is left out, as it varies by release."""
+def raise_at_line(error: Exception, label: str, line: int, rule: int | None) -> NoReturn:
+    """Raises the Fault for whatever stopped a line, unless the error must reach the host as it is."""
+    # Running out of memory says nothing about the code, and another machine would not, so it is no Fault.
+    if isinstance(error, (Fault, Interruption, MemoryError)):
+        raise error
     if isinstance(error, Misuse):
-        return Fault(label, line, str(error), rule)
+        raise Fault(label, line, str(error), rule) from error
     unforeseen.report_caught(error, f"{label}, line {line},")
-    return Fault(label, line, "the engine could not run this line; write it in another way", rule)
+    # Python's own wording is left out, as it varies by release.
+    raise Fault(label, line, "the engine could not run this line; write it in another way", rule) from error
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
-    """The end of a message that offers the nearest known name, if one is near."""
+    """Returns the end of a message that offers the nearest known name, or "" if none is near."""
     nearest = get_close_matches(name[:30], list(islice(known, 300)), n=1)  # bounded: nobody pays for it
     return f"; did you mean {nearest[0]}?" if nearest else ""
 

@@ -59,7 +59,7 @@ def expression(node: ast.expr, context: Context, compiler: Compiler | None = Non
 
 
 def sequence(nodes: list[ast.expr], context: Context) -> Callable[[Frame], list[Any]]:
-    """The items of a display or the arguments of a call, as a new list."""
+    """Compiles the items of a display or the arguments of a call, to give a new list."""
     spreads = [isinstance(node, ast.Starred) for node in nodes]
     parts = [expression(node.value if isinstance(node, ast.Starred) else node, context) for node in nodes]
 

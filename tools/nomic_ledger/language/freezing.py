@@ -10,12 +10,12 @@ _WALKED = frozenset({list, dict, tuple, Function, BoundMethod})
 
 
 def freeze(top: Frame, made: list[Function], meter: Meter) -> None:
-    """Put a frozen twin in place of every list and dict that the globals or functions reach."""
+    """Puts a frozen twin in place of every list and dict that the globals or functions reach."""
     _Freezer(top, meter).run(made)
 
 
 class _Freezer:
-    """Works without recursion, since values may be nested to any depth."""
+    """Makes the frozen twins. It uses no recursion, since values may be nested to any depth."""
 
     def __init__(self, top: Frame, meter: Meter) -> None:
         self.top = top
@@ -73,7 +73,7 @@ class _Freezer:
         self.originals.append(value)
 
     def rebuild(self, outermost: tuple[Any, ...]) -> None:
-        """A tuple cannot be filled in later, so the tuples inside it come first."""
+        """Makes the twin of a tuple. It cannot be filled in later, so the tuples inside it come first."""
         pending = [(outermost, False)]
         while pending:
             value, ready = pending.pop()

@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from .errors import PASS_THROUGH, Misuse, as_fault, counted, shortened
+from .errors import Misuse, counted, raise_at_line, shortened
 from .meter import MAX_CALL_DEPTH, Meter
 from .stack import FRAMES_PER_CALL, widen_stack
 from .values import Invocable, type_name
 
 # A frame is a list: these three, then one slot for each variable. The top level's frame holds the
-# globals, and has its Module in place of a parent.
+# globals, and has its TopLevel in place of a parent.
 Frame: TypeAlias = list[Any]
 METER, GLOBALS, PARENT, FIRST_SLOT = range(4)
 UNSET: Any = object()
@@ -24,8 +24,8 @@ BREAK, CONTINUE = object(), object()
 
 
 @dataclass(slots=True)
-class Module:
-    """One run of a program."""
+class TopLevel:
+    """What one run of a program's top level was given, and the functions that it makes."""
 
     known_names: tuple[str, ...]
     made: list["Function"] | None  # None once the top level has ended
@@ -58,39 +58,13 @@ class Function(Invocable):
         self.defaults = defaults
         self.frame = frame
 
-    @property
-    def params(self) -> tuple[str, ...]:
-        return self.code.params
-
-    @property
-    def required(self) -> int:
-        return self.code.required
-
-    @property
-    def doc(self) -> str:
-        return self.code.doc
-
-    @property
-    def label(self) -> str:
-        return self.code.label
-
-    @property
-    def rule(self) -> int | None:
-        return self.code.rule
-
-    @property
-    def line(self) -> int:
-        return self.code.line
-
     def call(self, meter: Meter, args: Sequence[Any]) -> Any:
-        """Call from the host. A call that cannot begin is a Fault at the function's own line."""
+        """Calls the function from the host. A call that cannot begin is a Fault at its own line."""
         widen_stack(2 * FRAMES_PER_CALL)  # for the first two calls, which do not widen it themselves
         try:
             return self.invoke(meter, args)
-        except PASS_THROUGH:
-            raise
         except Exception as error:
-            raise as_fault(error, self.label, self.line, self.rule) from error
+            raise_at_line(error, self.code.label, self.code.line, self.code.rule)
         finally:
             widen_stack(-2 * FRAMES_PER_CALL)
 
@@ -134,7 +108,7 @@ class Function(Invocable):
 
 
 class HostFunction(Invocable):
-    """Calling this from rule code runs `fn(meter, *args, **keywords)`."""
+    """A Python function for rule code, whose calls run `fn(meter, *args, **keywords)`."""
 
     __slots__ = ("fn", "name")
     receivers = 0  # leading arguments that the caller did not write between the brackets
@@ -180,7 +154,7 @@ class BoundMethod(Invocable):
         return self.method.invoke(meter, (self.receiver, *args), keywords)
 
 
-class Converter(HostFunction):
+class TypeFunction(HostFunction):
     """A built-in such as `str` or `list`, which also stands for its kinds of value."""
 
     __slots__ = ("kinds",)

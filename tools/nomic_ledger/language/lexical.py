@@ -42,13 +42,13 @@ _UNCLOSED_FIELD = (
 
 
 def checked_text(source: str, label: str) -> str:
-    """The source with plain line ends, or a Fault."""
+    """Returns the source with plain line ends, or raises a Fault at the first thing that is refused."""
     if len(source) > MAX_SOURCE:
         raise Fault(label, 1, f"the code is longer than {MAX_SOURCE:,} characters; split it between rules")
     source = source.replace("\r\n", "\n")
     if hidden := HIDDEN.search(source):
         raise Fault(label, 1 + source.count("\n", 0, hidden.start()), hidden_message(hidden[0]))
-    _Scanner(label, source, 1).code(0, in_field=False)
+    _TokenChecker(label, source, 1).code(0, in_field=False)
     return source
 
 
@@ -57,7 +57,9 @@ def hidden_message(character: str) -> str:
 
 
 @dataclass
-class _Scanner:
+class _TokenChecker:
+    """Checks the tokens of some code, or of the inside of an f-string."""
+
     label: str
     text: str
     first_line: int
@@ -69,7 +71,7 @@ class _Scanner:
         return Fault(self.label, self.line(offset), message)
 
     def code(self, start: int, in_field: bool) -> int:
-        """Check code to the end of the text, or to the end of an f-string's expression."""
+        """Checks code to the end of the text, or to the end of an f-string's expression."""
         opened: list[re.Match[str]] = []
         for token in TOKEN.finditer(self.text, start):
             word, at = token[0], token.start()
@@ -117,7 +119,7 @@ class _Scanner:
             raise self.fault(at, f"the character U+{ord(word):04X} may stand only in text or a comment")
 
     def _field_name(self, word: str, at: int) -> None:
-        """After a dot, a name may be in any script, if every release of Python reads it as it is written."""
+        """Checks a name after a dot. It may be in any script that every Python reads as it is written."""
         if len(word) > MAX_TOKEN or not letters.is_identifier(word) or normalize("NFKC", word) != word:
             raise self.fault(
                 at, "a field's name is a short word of letters, digits and _, in their usual forms"
@@ -141,10 +143,10 @@ class _Scanner:
                 if not escape[1]:
                     raise self.fault(escape.start(), r"this escape is not known; for a backslash, write \\")
         if "f" in prefix:
-            _Scanner(self.label, token[group], self.line(token.start())).fields()
+            _TokenChecker(self.label, token[group], self.line(token.start())).fields()
 
     def fields(self) -> None:
-        """Check the inside of an f-string."""
+        """Checks the inside of an f-string."""
         at = 0
         while brace := _BRACE.search(self.text, at):
             if brace[0] == "}":

@@ -10,11 +10,11 @@ from .arithmetic import Operator, add, divide, floor_divide, numeric, power, rem
 from .comparison import greater, less
 from .containers import ABSENT, items_of, walk
 from .errors import Misuse
-from .functions import Converter, HostFunction
+from .functions import HostFunction, TypeFunction
 from .meter import CHARACTERS_PER_STEP, FRACTION, SMALL, Meter
 from .methods import mapped, new_dict, sorted_list
 from .text import mention, repr_of, text_of
-from .values import BOOL, CONTAINERS, DICT, INT, KINDS, LIST, RATIO, TEXT, TUPLE, type_name, whole
+from .values import BOOL, CONTAINERS, DICT, INT, KINDS, LIST, RATIO, TEXT, TUPLE, bounded, type_name, whole
 
 _WHOLE_NUMBER = re.compile(r"[-+]?[0-9]{1,309}")
 _FRACTION = re.compile(r"([-+]?(?:[0-9]{1,309}|[0-9]{0,100}\.[0-9]{1,100}))(?:/([0-9]{1,309}))?")
@@ -86,8 +86,7 @@ def _next(meter: Meter, items: Any, default: Any = None, /) -> Any:
 
 
 def _enumerate(meter: Meter, items: Any, /, start: Any = 0) -> list[tuple[int, Any]]:
-    if abs(whole(start, "the start")) >= SMALL:
-        raise Misuse("the start is too large")
+    start = bounded(start, "the start")
     listed = items_of(items, meter)
     meter.charge(2 + len(listed))
     return list(enumerate(listed, start))
@@ -147,7 +146,7 @@ def _fraction(meter: Meter, value: Any, denominator: Any = 1, /) -> Any:
 def _isinstance(meter: Meter, value: Any, kind: Any, /) -> bool:
     for choice in kind if isinstance(kind, tuple) else (kind,):
         meter.charge(1)
-        if not isinstance(choice, Converter):
+        if not isinstance(choice, TypeFunction):
             raise Misuse(f"isinstance needs a type such as int, str or list, not {type_name(choice)}")
         if KINDS[type(value)] in choice.kinds:
             return True
@@ -178,19 +177,19 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "sum": _sum,
     "zip": _zip,
 }
-_CONVERTERS = (
-    Converter("bool", lambda meter, value=False, /: bool(value), BOOL),
-    Converter("dict", new_dict, DICT),
-    Converter("fraction", _fraction, RATIO),
-    Converter("int", _int, INT, BOOL),
-    Converter("list", lambda meter, items=(), /: items_of(items, meter), LIST),
-    Converter("str", lambda meter, value="", /: text_of(value, meter), TEXT),
-    Converter("tuple", lambda meter, items=(), /: tuple(items_of(items, meter)), TUPLE),
+_TYPE_FUNCTIONS = (
+    TypeFunction("bool", lambda meter, value=False, /: bool(value), BOOL),
+    TypeFunction("dict", new_dict, DICT),
+    TypeFunction("fraction", _fraction, RATIO),
+    TypeFunction("int", _int, INT, BOOL),
+    TypeFunction("list", lambda meter, items=(), /: items_of(items, meter), LIST),
+    TypeFunction("str", lambda meter, value="", /: text_of(value, meter), TEXT),
+    TypeFunction("tuple", lambda meter, items=(), /: tuple(items_of(items, meter)), TUPLE),
 )
 
 BUILT_INS: dict[str, HostFunction] = {
     **{name: HostFunction(name, function) for name, function in _FUNCTIONS.items()},
-    **{converter.name: converter for converter in _CONVERTERS},
+    **{function.name: function for function in _TYPE_FUNCTIONS},
 }
 # Stands in for `range` at the head of a loop, where the numbers need not all exist at once.
 LAZY_RANGE = HostFunction("range", _lazy_range)

@@ -18,7 +18,7 @@ from .containers import (
     update,
 )
 from .errors import Misuse, suggestion
-from .functions import BoundMethod, Converter, HostFunction, Method, invocable
+from .functions import BoundMethod, HostFunction, Method, TypeFunction, invocable
 from .meter import CALL, Meter
 from .text import mention
 from .text_methods import TEXT_METHODS
@@ -26,7 +26,7 @@ from .values import DICT, KINDS, LIST, NUMBERS, TEXT, TUPLE, HostObject, check_c
 
 
 def mapped(function: Any, items: list[Any], meter: Meter) -> list[Any]:
-    """The results of a function such as `key=` on each item; the items themselves for None."""
+    """Returns the result of a function such as `key=` for each item; for None, the items themselves."""
     if function is None:
         return items
     invoke = invocable(function).invoke
@@ -190,7 +190,7 @@ def get_attribute(value: Any, name: str) -> Any:
         return BoundMethod(methods[name], value)
     if kind in NUMBERS and name in ("numerator", "denominator"):
         return getattr(value, name)
-    if type(value) is Converter and (value.kinds[0], name) in _UNBOUND:
+    if type(value) is TypeFunction and (value.kinds[0], name) in _UNBOUND:
         return _UNBOUND[value.kinds[0], name]
     if kind is TEXT and name == "format":
         raise Misuse("text has no .format; use an f-string")

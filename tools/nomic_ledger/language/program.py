@@ -6,9 +6,9 @@ from typing import Any
 from nomic_ledger.roomy_stack import on_roomy_stack
 
 from .context import Context
-from .errors import PASS_THROUGH, Fault, as_fault
+from .errors import Fault, raise_at_line
 from .freezing import freeze
-from .functions import GLOBALS, UNSET, Execute, Frame, Function, Module
+from .functions import GLOBALS, UNSET, Execute, Frame, Function, TopLevel
 from .library import BUILT_INS
 from .meter import Meter
 from .scopes import Scope, bound_names
@@ -21,7 +21,7 @@ _HEADROOM = 4 * FRAMES_PER_CALL
 
 
 class Program:
-    """Can be run any number of times, each with globals of its own."""
+    """Compiled rule code. It can be run any number of times, each with globals of its own."""
 
     def __init__(self, body: Execute, context: Context) -> None:
         self._body = body
@@ -33,9 +33,9 @@ class Program:
         self.free_names = {name: line for name, line in by_line if name not in BUILT_INS}
 
     def run(self, names: Mapping[str, Any], meter: Meter) -> None:
-        """Run the top level with `names` as extra built-ins, then freeze all that it made."""
+        """Runs the top level with `names` as extra built-ins, then freezes all that it made."""
         made: list[Function] = []
-        module = Module((*names, *BUILT_INS), made)
+        module = TopLevel((*names, *BUILT_INS), made)
         frame: Frame = [meter, None, module]
         frame[GLOBALS] = frame
         frame += [names[name] if name in names else BUILT_INS.get(name, UNSET) for name in self._globals]
@@ -44,17 +44,15 @@ class Program:
         try:
             on_roomy_stack(lambda: self._body(frame))
             on_roomy_stack(lambda: freeze(frame, made, meter))
-        except PASS_THROUGH:
-            raise
         except Exception as error:
-            raise as_fault(error, self.label, max(self.statement_lines, default=1), self.rule) from error
+            raise_at_line(error, self.label, max(self.statement_lines, default=1), self.rule)
         finally:
             widen_stack(-_HEADROOM)
             module.made, meter.made = None, outer_made
 
 
 def compile_source(source: str, label: str, rule: int | None = None) -> Program:
-    """Compile rule code, or raise a Fault at the first thing that is outside the language."""
+    """Compiles rule code, or raises a Fault at the first thing that is outside the language."""
     widen_stack(_HEADROOM)
     try:
         tree = parse(source, label)

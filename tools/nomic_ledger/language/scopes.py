@@ -9,7 +9,7 @@ from .functions import FIRST_SLOT, GLOBALS, PARENT, UNSET, Evaluate, Frame
 
 
 def bound_names(nodes: Iterable[ast.AST]) -> Iterator[str]:
-    """The names that statements or targets bind in their own scope."""
+    """Yields the names that statements or targets bind in their own scope."""
     pending = list(nodes)[::-1]
     while pending:
         node = pending.pop()
@@ -38,7 +38,7 @@ class Scope:
         return scope
 
     def reader(self, name: str, line: int) -> tuple[Evaluate, int]:
-        """FunctionCode that reads a variable, and how many frames it climbs to do so."""
+        """Returns a function that reads a variable, and how many frames it climbs to do so."""
         scope, hops = self, 0
         while scope.parent is not None and name not in scope.slots:
             scope, hops = scope.parent, hops + 1

@@ -34,7 +34,7 @@ class _Cut(NamedTuple):
 
 
 def read(text: str) -> ast.Module | SyntaxSlip:
-    """The tree that Python 3.11 makes of the text, or the running Python's word on why there is none."""
+    """Returns the tree that Python 3.11 makes of the text, or the running Python's objection to it."""
     try:
         tree = ast.parse(text, feature_version=(3, 11))
     except SyntaxError as error:
@@ -51,7 +51,7 @@ def read(text: str) -> ast.Module | SyntaxSlip:
 
 
 def _is_newer_syntax(node: ast.AST) -> bool:
-    """What Python 3.15 parses although it was asked for 3.11."""
+    """Returns whether a node is one that Python 3.15 parses although it was asked for 3.11."""
     return (
         isinstance(getattr(node, "elt", None), ast.Starred)
         or (isinstance(node, ast.DictComp) and node.value is None)
@@ -60,7 +60,7 @@ def _is_newer_syntax(node: ast.AST) -> bool:
 
 
 def first_slip(text: str) -> SyntaxSlip:
-    """The first stretch that cannot be read, in text that `read` has refused."""
+    """Returns the first stretch that cannot be read, in text that `read` has refused."""
     cuts = list(_cuts(text))
     probes = iter(range(_MOST_READ // (1 + len(text))))
     sound, broken = _narrowed(text, [cut for cut in cuts if cut.ends_statement], probes)
@@ -76,7 +76,7 @@ def first_slip(text: str) -> SyntaxSlip:
 
 
 def _narrowed(text: str, cuts: list[_Cut], probes: Iterator[int]) -> tuple[_Cut, _Cut]:
-    """Two cuts as close as the probes allow. Like the first and the last, one is sound and one is not."""
+    """Returns a cut that parses and a later one that does not, as close together as the probes allow."""
     low, high = 0, len(cuts) - 1
     while high - low > 1 and next(probes, None) is not None:
         middle = (low + high) // 2
@@ -89,7 +89,7 @@ def _narrowed(text: str, cuts: list[_Cut], probes: Iterator[int]) -> tuple[_Cut,
 
 
 def _cuts(text: str) -> Iterator[_Cut]:
-    """The start, the end of each statement and of each line that ends in a comma or bracket, and the end."""
+    """Yields the start, the end of each statement and of each line that ends in , or (, and the end."""
     tokens = [token for token in TOKEN.finditer(text) if not token["comment"]]
     yield _Cut(0, tokens[0].start() if tokens else 0, ("",), True)
     closers, first = "", 0

@@ -9,5 +9,5 @@ FRAMES_PER_CALL = 4 * MAX_NESTING + 50
 
 
 def widen_stack(frames: int) -> None:
-    """Move Python's recursion limit, so that our own limit on depth is always met first."""
+    """Moves Python's recursion limit, so that our own limit on depth is always met first."""
     sys.setrecursionlimit(sys.getrecursionlimit() + frames)

@@ -8,7 +8,7 @@ from . import arithmetic, calls  # noqa: F401 (importing calls registers its com
 from .comprehensions import loop_source
 from .containers import get_item, set_item
 from .context import Context
-from .errors import PASS_THROUGH, Misuse, as_fault, shortened
+from .errors import Misuse, raise_at_line, shortened
 from .expressions import OPERATORS, compiles, expression, sequence
 from .functions import (
     BREAK,
@@ -40,7 +40,7 @@ _IN_PLACE = {
 
 
 def block(nodes: list[ast.stmt], context: Context) -> Execute:
-    """Statements in a row. Each pays its fixed cost before it runs, and answers for its line."""
+    """Compiles statements in a row. Each pays its fixed cost before it runs, and faults at its line."""
     label, rule, steps = context.label, context.rule, []
     outside = context.line, context.take_cost()
     for node in nodes:
@@ -67,10 +67,8 @@ def block(nodes: list[ast.stmt], context: Context) -> Execute:
                     meter.lines.add(place)
                 if (signal := execute(frame)) is not None:
                     return signal
-            except PASS_THROUGH:
-                raise
             except Exception as error:
-                raise as_fault(error, *place, rule) from error
+                raise_at_line(error, *place, rule)
         return None
 
     return run
@@ -161,8 +159,7 @@ def _return(node: ast.Return, context: Context) -> Execute:
         raise context.fault(node, "return works only inside a function")
     if node.value is None:
         return lambda frame: (None,)
-    evaluate = expression(node.value, context)
-    return lambda frame: (evaluate(frame),)
+    return _returning(node.value, context)
 
 
 def _jump(node: ast.Break | ast.Continue, context: Context) -> Execute:
@@ -277,7 +274,7 @@ def _function(node: ast.FunctionDef | ast.Lambda, context: Context) -> Evaluate:
 
 
 def _docstring(node: ast.FunctionDef) -> str:
-    """Without its indentation. What inspect.cleandoc takes for indentation depends on the version."""
+    """Returns a docstring without its indentation. inspect.cleandoc's result depends on the version."""
     first, *rest = (ast.get_docstring(node, clean=False) or "").expandtabs().split("\n")
     margin = min((len(line) - len(line.lstrip(" ")) for line in rest if line.strip(" ")), default=0)
     return "\n".join([first, *(line[margin:] for line in rest)]).strip()
@@ -300,10 +297,8 @@ def _definition(node: ast.FunctionDef, context: Context) -> Execute:
         for decorator, line in reversed(waiting):
             try:
                 value = invocable(decorator).invoke(frame[METER], (value,))
-            except PASS_THROUGH:
-                raise
             except Exception as error:
-                raise as_fault(error, label, line, rule) from error
+                raise_at_line(error, label, line, rule)
         frame[slot] = value
 
     return execute

@@ -52,7 +52,7 @@ def parse(source: str, label: str) -> ast.Module:
 
 
 def branches(node: ast.If) -> list[ast.If]:
-    """An if and its elifs, which the tree nests and a reader does not."""
+    """Returns an if and its elifs as a list. The tree nests them."""
     chain = [node]
     while len(chain[-1].orelse) == 1 and isinstance(following := chain[-1].orelse[0], ast.If):
         chain.append(following)
@@ -112,7 +112,7 @@ def _objection(node: ast.AST) -> str | None:
 
 
 def _is_sound(operator: ast.cmpop, right: ast.expr) -> bool:
-    """Whether two equal numbers or texts are one object is up to Python, so `is` may not ask."""
+    """Returns False for an `is` before anything but None, True or False, whose result is up to Python."""
     if not isinstance(operator, (ast.Is, ast.IsNot)):
         return True
     return isinstance(right, ast.Constant) and (right.value is None or isinstance(right.value, bool))

@@ -18,7 +18,7 @@ _SPECIFICATION = re.compile(
 
 
 def text_of(value: Any, meter: Meter) -> str:
-    """What `str(value)` gives in rule code."""
+    """Returns what `str(value)` gives in rule code."""
     return value if type(value) is str else _written(value, meter, 0, quote=False)
 
 
@@ -27,7 +27,7 @@ def repr_of(value: Any, meter: Meter) -> str:
 
 
 def mention(value: Any, meter: Meter) -> str:
-    """A value, cut short enough for a message."""
+    """Returns a value's repr, cut short enough for a message."""
     return shortened(repr_of(value[:100] if type(value) is str else value, meter))
 
 
@@ -75,7 +75,7 @@ def _quoted(text: str) -> str:
 
 
 def formatted(value: Any, specification: str, meter: Meter) -> str:
-    """The text of `f"{value:specification}"`."""
+    """Returns the text of `f"{value:specification}"`."""
     if not specification:
         return text_of(value, meter)
     parts = _SPECIFICATION.fullmatch(specification)
@@ -101,7 +101,7 @@ def formatted(value: Any, specification: str, meter: Meter) -> str:
 
 
 def _digits(size: int | Fraction, parts: re.Match[str], width: int, meter: Meter) -> str:
-    """A number without its sign, filled with zeros up to `width`."""
+    """Returns a number without its sign, filled with zeros up to `width`."""
     style = parts["style"]
     bits = size.numerator.bit_length() + size.denominator.bit_length()
     meter.charge(bits // 8 + width // 4)

@@ -10,7 +10,7 @@ from .containers import items_of
 from .errors import Misuse
 from .meter import CHARACTERS_PER_STEP, SMALL, Meter
 from .text import joined, mention
-from .values import textual, whole
+from .values import bounded, textual
 
 _SLOW_LETTER = 10  # steps for each character, where its new case can depend on its neighbours
 _LONGEST = (1 << 31) - 1  # longer than any text, and a size that a 32-bit Python accepts
@@ -20,14 +20,8 @@ def _charge_copy(length: int, meter: Meter) -> None:
     meter.charge(1 + length // CHARACTERS_PER_STEP)
 
 
-def _bounded(value: Any, role: str) -> int:
-    if abs(whole(value, role)) >= SMALL:
-        raise Misuse(f"{role} is too large")
-    return int(value)
-
-
 def _size(value: Any, role: str) -> int:
-    return max(-1, min(_bounded(value, role), _LONGEST))
+    return max(-1, min(bounded(value, role), _LONGEST))
 
 
 def _charge_recasing(text: str, meter: Meter) -> None:
@@ -70,7 +64,7 @@ def _isupper(meter: Meter, text: str, /) -> bool:
 
 
 def _made_of(digits: bool, words: bool) -> Callable[..., bool]:
-    """A test that text is not empty, and holds only the digits 0 to 9, or letters, or either."""
+    """Returns a test that text is not empty, and holds only the digits 0 to 9, or letters, or either."""
 
     def check(meter: Meter, text: str, /) -> bool:
         meter.charge(1 + 2 * len(text))
@@ -138,7 +132,7 @@ def _join(meter: Meter, text: str, items: Any, /) -> str:
 
 def _replace(meter: Meter, text: str, old: Any, new: Any, count: Any = -1, /) -> str:
     charge_search(text, textual(old, "what to replace"), meter)
-    times, limit = text.count(old), _bounded(count, "the count")
+    times, limit = text.count(old), bounded(count, "the count")
     times = times if limit < 0 else min(times, limit)
     _charge_copy(len(text) + times * (2 + len(textual(new, "the replacement"))), meter)
     return text.replace(old, new, times)
@@ -147,7 +141,7 @@ def _replace(meter: Meter, text: str, old: Any, new: Any, count: Any = -1, /) ->
 def _searching(search: Callable[..., int], insist: bool = False) -> Callable[..., int]:
     def method(meter: Meter, text: str, part: Any, start: Any = 0, end: Any = SMALL - 1, /) -> int:
         charge_search(text, textual(part, "what is looked for in text"), meter)
-        found = search(text, part, _bounded(start, "the start"), _bounded(end, "the end"))
+        found = search(text, part, bounded(start, "the start"), bounded(end, "the end"))
         if insist and found < 0:
             raise Misuse(f"the text does not contain {mention(part, meter)}")
         return found
@@ -176,7 +170,7 @@ def _removing(remove: Callable[[str, str], str]) -> Callable[..., str]:
 
 def _padding(pad: Callable[[str, int, str], str]) -> Callable[..., str]:
     def method(meter: Meter, text: str, width: Any, fill: Any = " ", /) -> str:
-        _charge_copy(max(len(text), _bounded(width, "the width")), meter)
+        _charge_copy(max(len(text), bounded(width, "the width")), meter)
         if len(textual(fill, "the fill")) != 1:
             raise Misuse("the fill must be one character")
         return pad(text, max(width, 0), fill)
@@ -185,7 +179,7 @@ def _padding(pad: Callable[[str, int, str], str]) -> Callable[..., str]:
 
 
 def _zfill(meter: Meter, text: str, width: Any, /) -> str:
-    _charge_copy(max(len(text), _bounded(width, "the width")), meter)
+    _charge_copy(max(len(text), bounded(width, "the width")), meter)
     return text.zfill(max(width, 0))
 
 

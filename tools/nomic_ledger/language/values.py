@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from .errors import Misuse
-from .meter import MAX_VALUE_DEPTH, Meter
+from .meter import MAX_VALUE_DEPTH, SMALL, Meter
 
 
 class HostObject:
@@ -132,7 +132,7 @@ KINDS = _Kinds()
 
 
 def type_name(value: Any) -> str:
-    """The kind of a value as it reads in a sentence: "a list", "text", "None"."""
+    """Returns the kind of a value as it reads in a sentence: "a list", "text", "None"."""
     return KINDS[type(value)]
 
 
@@ -140,6 +140,13 @@ def whole(value: Any, role: str) -> int:
     if not isinstance(value, int):
         raise Misuse(f"{role} must be a whole number, not {type_name(value)}")
     return value
+
+
+def bounded(value: Any, role: str) -> int:
+    """Returns a whole number that is small enough for a place or a count, or raises Misuse."""
+    if abs(whole(value, role)) >= SMALL:
+        raise Misuse(f"{role} is too large")
+    return int(value)
 
 
 def textual(value: Any, role: str) -> str:

@@ -1,1 +1,1 @@
-"""Play a game on with simulated players, to find what would break it. Opens no file and reads no clock."""
+"""Play a game on with simulated players, to find what would break it. Writes no file and reads no clock."""

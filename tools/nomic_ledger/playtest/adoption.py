@@ -7,9 +7,9 @@ from nomic_ledger.game.model.state import fields_of
 from nomic_ledger.game.state.values import to_raw
 from nomic_ledger.moves import Raw
 from nomic_ledger.playtest.allies import Allies
+from nomic_ledger.playtest.inputs import own_inputs
 from nomic_ledger.playtest.sightings import Play
 from nomic_ledger.playtest.simulation import Simulation
-from nomic_ledger.playtest.values import own_inputs
 
 WAITS = 3
 TURNOUT_WORK = 12_000_000
@@ -55,7 +55,7 @@ def openings(sim: Simulation, subject: Subject | None) -> list[Opening]:
                 allies.recruit(newcomers)
                 slug = _propose(allies, subject.slug, author, fields) if is_fresh else subject.slug
                 if slug is None and not is_live:
-                    raise VoidProposal(sim.refusal)
+                    raise VoidProposal(sim.refusal.why)
                 if slug is None or not _carry(allies, slug, supporters, dissenters):
                     continue
                 outcome, opening = sim.state["proposals"][slug], Opening(sim.play)
@@ -70,11 +70,11 @@ def openings(sim: Simulation, subject: Subject | None) -> list[Opening]:
     with sim.branch():
         if _force(sim, fields):
             return [Opening(sim.play, "No vote could adopt it, so a repair made its changes.")]
-    return [Opening(sim.play, f"No vote could adopt it, and its changes cannot be made. {sim.refusal}")]
+    return [Opening(sim.play, f"No vote could adopt it, and its changes cannot be made. {sim.refusal.why}")]
 
 
 def _force(sim: Simulation, fields: dict[str, Raw]) -> bool:
-    """Make the changes by a repair. What the repair itself causes is not reported, as no player made it."""
+    """Makes the changes by a repair. What the repair itself causes is not reported: no player made it."""
     sighted = dict(sim.shortest)
     is_made = sim.move("maintainer", "repair", {"reason": "A playtest", "changes": fields.get("changes", "")})
     sim.shortest = sighted
@@ -82,7 +82,7 @@ def _force(sim: Simulation, fields: dict[str, Raw]) -> bool:
 
 
 def _turnouts(players: int) -> Iterator[tuple[int, int, int]]:
-    """The numbers of newcomers, supporters and dissenters to try, from the fewest moves up."""
+    """Yields the numbers of newcomers, supporters and dissenters to try, from the fewest moves up."""
     yield from ((0, count, 0) for count in (1, 3) if count < players)
     yield int(not players), max(players, 1), 0
     yield 4, players + 4, 0

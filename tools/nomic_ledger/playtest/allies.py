@@ -5,10 +5,11 @@ from itertools import islice
 from random import Random
 
 from nomic_ledger.game.model.effects import path_of, value_of
-from nomic_ledger.game.play.way_finding import CORE_MOVES, naming
+from nomic_ledger.game.play.way_finding import naming
+from nomic_ledger.game.rules.rulebook import CORE_MOVES
 from nomic_ledger.moves import Raw
+from nomic_ledger.playtest.inputs import InputChooser, own_inputs
 from nomic_ledger.playtest.simulation import Simulation
-from nomic_ledger.playtest.values import Chooser, own_inputs
 
 NEW_RULE: dict[str, Raw] = {"enact": "A playtest", "text": "This rule does nothing."}
 TRIES = 6
@@ -22,38 +23,38 @@ WAITS = 5
 class Allies:
     def __init__(self, sim: Simulation, random: Random | None = None) -> None:
         self.sim = sim
-        self.chooser = Chooser(sim, random or Random(0))
+        self.chooser = InputChooser(sim, random or Random(0))
 
     def insist(self, mover: str, name: str, given: dict[str, Raw], slug: str | None = None) -> bool:
-        """Make a move with the least that it needs, or failing that with other inputs."""
+        """Makes a move with the least that it needs, or failing that with other inputs."""
         sim = self.sim
         if (form := sim.forms.get(name)) is None:
             return sim.move(mover, name, given, slug)
         if sim.move(mover, name, self.chooser.plain_inputs(form, mover) | given, slug):
             return True
-        refusal = sim.refusal, sim.refuser
+        refusal = sim.refusal
         others = TRIES if own_inputs(form).keys() - given.keys() else 0
         if others and sim.move(mover, name, self.chooser.wordy_inputs(form, mover) | given, slug):
             return True
         if any(sim.move(mover, name, self.chooser.inputs(form, mover) | given, slug) for _ in range(others)):
             return True
-        sim.refusal, sim.refuser = refusal
+        sim.refusal = refusal
         return False
 
     def propose(self, author: str, given: dict[str, Raw], slug: str) -> bool:
-        """Have the author make a proposal; or, if that is void, someone whose turn it may be."""
+        """Has the author make a proposal; or, if that is void, someone whose turn it may be."""
         sim = self.sim
         if self.insist(author, "propose", given, slug):
             return True
-        refusal = sim.refusal, sim.refuser
+        refusal = sim.refusal
         others = [player for player in self.named_players() if player != author][:AUTHORS]
         if any(self.insist(player, "propose", given, slug) for player in others):
             return True
-        sim.refusal, sim.refuser = refusal
+        sim.refusal = refusal
         return False
 
     def named_players(self) -> list[str]:
-        """The players whom the game has named lately, or is waiting for: the likeliest to have a move."""
+        """Returns the players whom the game has named lately or waits for: the likeliest to have a move."""
         state, book = self.sim.state, self.sim.game.book
         named: list[object] = [
             each["player"] for each in islice(reversed(state["_expected"].values()), HELPERS)
@@ -83,7 +84,7 @@ class Allies:
         return joined
 
     def votes_in_favour(self) -> list[str]:
-        """The votes that might adopt a proposal, likeliest first."""
+        """Returns the votes that might adopt a proposal, likeliest first."""
         book = self.sim.game.book
         return list(dict.fromkeys([*book.sides[:1], *book.vote_options]))
 
@@ -96,7 +97,7 @@ class Allies:
         return votes
 
     def carry(self, slug: str, votes: dict[str, str]) -> None:
-        """Cast these votes as soon as the rules take them, and see the proposal to its end, if it has one."""
+        """Casts these votes as soon as the rules take them, and sees the proposal to its end, if it has one."""
         sim, waiting = self.sim, dict(votes)
         for _ in range(STAGES):
             for voter, vote in list(waiting.items()):
@@ -106,7 +107,7 @@ class Allies:
                 return
 
     def move_along(self, slug: str) -> bool:
-        """Bring on a proposal's next stage: by waiting for it, by a move that names it, or by any timer."""
+        """Brings on a proposal's next stage: by waiting for it, by another move, or by any timer."""
         sim = self.sim
         if (deadline := sim.deadline_of(slug)) is None and self._prompt(slug):
             return True

@@ -6,14 +6,14 @@ from math import isqrt
 from random import Random
 
 from nomic_ledger.game.model.state import Owner
-from nomic_ledger.game.play.way_finding import CORE_MOVES
+from nomic_ledger.game.rules.rulebook import CORE_MOVES
 from nomic_ledger.game.state.kinds import Kind
 from nomic_ledger.game.state.times import DAY
 from nomic_ledger.moves import Raw
 from nomic_ledger.playtest.allies import NEW_RULE, Allies
-from nomic_ledger.playtest.reading import outline_of
+from nomic_ledger.playtest.code_outline import outline_of
+from nomic_ledger.playtest.inputs import own_inputs
 from nomic_ledger.playtest.simulation import Simulation, shifted
-from nomic_ledger.playtest.values import own_inputs
 
 TEMPERS = ("cooperative", "absent", "contrary", "self-serving", "random")
 MIXES = (*[TEMPERS] * 3, ("cooperative", "self-serving"), ("cooperative", "contrary"), ("random",))
@@ -47,7 +47,7 @@ class Cast:
         return cast
 
     def gather(self, least: int = 1) -> None:
-        """Seat some of the players, and newcomers if they are too few."""
+        """Takes some of the players into the cast, and newcomers if they are too few."""
         players, size = self.sim.players, self.random.randint(least, MAX_CAST)
         for handle in self.random.sample(players, min(size, len(players))):
             self._seat(handle)
@@ -55,7 +55,7 @@ class Cast:
             self._join(self.sim.new_handle())
 
     def play(self, rounds: int, agreed: Raw = "") -> None:
-        """Play a whole short game. If a change is agreed, the cast first votes it through."""
+        """Plays a whole short game. If a change is agreed, the cast first votes it through."""
         self.changes_settings, self.others_vote = self._chance(0.25), self._chance(0.3)
         self.gather()
         if agreed:
@@ -64,7 +64,7 @@ class Cast:
             self._round()
 
     def movers(self) -> list[str]:
-        """Those who are likely to have a move: the cast, and whoever the game has named."""
+        """Returns those who are likely to have a move: the cast, and whoever the game has named."""
         return list(dict.fromkeys([*self._present(), *self.allies.named_players()]))
 
     def attempt(self, name: str, mover: str, choice: int | None = None) -> bool:
@@ -72,7 +72,7 @@ class Cast:
         return form is not None and self.sim.move(mover, name, self.chooser.inputs(form, mover, choice))
 
     def make(self, name: str) -> bool:
-        """Have some player make a move, and now and then repeat it, to reach a count or a limit."""
+        """Has some player make a move, and now and then repeat it, to reach a count or a limit."""
         sim, players = self.sim, self.sim.players
         if name == "join":
             gone = [handle for handle in self._tempers if handle not in players]
@@ -91,16 +91,16 @@ class Cast:
         return True
 
     def exchange(self, name: str) -> None:
-        """Make a move, and often answer it with another of the same rule, as an offer is accepted."""
-        is_made = self.make(name) or (self._chance(0.5) and self._smooth_the_way(name))
+        """Makes a move, and often answers it with another of the same rule, as an offer is accepted."""
+        is_made = self.make(name) or (self._chance(0.5) and self._enrich_and_retry(name))
         if is_made and name not in CORE_MOVES and (form := self.sim.forms.get(name)):
             replies = [each.name for each in self.sim.forms.values() if each.rule == form.rule]
             replies = [each for each in replies if each != name and each not in CORE_MOVES]
             if replies and self._chance(0.5):
                 self.make(self.random.choice(replies))
 
-    def _smooth_the_way(self, name: str) -> bool:
-        """Vote a player plenty of something that the move's rule mentions, and have them try the move."""
+    def _enrich_and_retry(self, name: str) -> bool:
+        """Votes a player plenty of something that the move's rule mentions, and has them try the move."""
         form, present = self.sim.forms.get(name), self._present()
         if form is None or form.rule is None or name in CORE_MOVES or not present:
             return False
@@ -112,7 +112,7 @@ class Cast:
         return False
 
     def other_moves(self, count: int) -> None:
-        """Make some moves that are neither proposals nor votes."""
+        """Makes some moves that are neither proposals nor votes."""
         for _ in range(count):
             if self.sim.state["_expected"] and self._chance(0.2):
                 self.do_as_expected()
@@ -144,14 +144,14 @@ class Cast:
             self.allies.propose(author, {**given, "changes": [NEW_RULE]}, slug)
 
     def adopt(self, change: Raw = "") -> None:
-        """Vote a change through. Given none, vote through a waiting proposal or a harmless new one."""
-        self._settle(change, self.allies.votes_in_favour()[:1])
+        """Votes a change through. Given none, votes through a waiting proposal or a harmless new one."""
+        self._vote_to_the_end(change, self.allies.votes_in_favour()[:1])
 
     def defeat(self) -> None:
-        self._settle("", self.sim.game.book.sides[1:] if self._chance(0.7) else ())
+        self._vote_to_the_end("", self.sim.game.book.sides[1:] if self._chance(0.7) else ())
 
-    def decree(self, fields: Mapping[Owner, Sequence[str]]) -> None:
-        """Adopt a proposal that sets a field, usually one of those named."""
+    def adopt_a_value(self, fields: Mapping[Owner, Sequence[str]]) -> None:
+        """Adopts a proposal that sets a field, usually one of those named."""
         for author in self._present()[:1]:
             for change in self._set_a_field(author, False, fields if self._chance(0.8) else None):
                 self.adopt(change)
@@ -167,7 +167,7 @@ class Cast:
             self.allies.move_along(self.random.choice(live))
 
     def await_timer(self) -> None:
-        self.sim.wait(self.sim.deadline_of(None) or self.sim.now)
+        self.sim.await_timer()
 
     def idle(self) -> None:
         self.sim.wait(shifted(self.sim.now, self.random.choice(WAITS)))
@@ -182,11 +182,10 @@ class Cast:
         return [handle for handle in self._tempers if self.sim.state["players"][handle]["active"]]
 
     def live_proposals(self) -> list[str]:
-        """The latest simulated proposals that are undecided. Real ones get no simulated votes."""
+        """Returns the latest simulated proposals that are undecided. Real ones get no simulated votes."""
         slugs = dict.fromkeys(move.slug for move in self.sim.log if move.kind == "propose")
-        return [slug for slug in slugs if slug in self.sim.state["_undecided"] and self.sim.is_live(slug)][
-            -3:
-        ]
+        live = [slug for slug in slugs if slug in self.sim.state["_undecided"] and self.sim.is_live(slug)]
+        return live[-3:]
 
     def _join(self, handle: str) -> bool:
         has_joined = self._chance(0.3) and self.attempt("join", handle)
@@ -194,7 +193,7 @@ class Cast:
             self._seat(handle)
         return has_joined
 
-    def _settle(self, change: Raw, votes: Sequence[str]) -> None:
+    def _vote_to_the_end(self, change: Raw, votes: Sequence[str]) -> None:
         sim, present = self.sim, self._present()
         if (live := self.live_proposals()) and not change and self._chance(0.7):
             slug = self.random.choice(live)
@@ -240,7 +239,7 @@ class Cast:
         return self.sim.move(author, "propose", self._draft(author) | self.chooser.inputs(form, author), slug)
 
     def _changes(self, author: str) -> list[Raw]:
-        """Choose a proposal's changes. They never repeal or write code, which could break any game."""
+        """Chooses a proposal's changes. They never repeal or write code, which could break any game."""
         if self._tempers.get(author) == "self-serving" or self._chance(0.15):
             return self._set_a_field(author, greedy=True)
         if self.changes_settings and self._chance(0.6):
@@ -286,12 +285,8 @@ class Cast:
         return [{"amend": number, "settings": {name: value}}]
 
     def _vote(self, slug: str) -> None:
-        sim = self.sim
-        proposal, options, sides = (
-            sim.state["proposals"][slug],
-            self.allies.votes_in_favour(),
-            sim.game.book.sides,
-        )
+        sim, proposal = self.sim, self.sim.state["proposals"][slug]
+        options, sides = self.allies.votes_in_favour(), sim.game.book.sides
         for voter in sim.players if self.others_vote else self._present():
             temper = self._tempers.get(voter, "cooperative")
             if not options or not sim.is_live(slug):
@@ -312,6 +307,6 @@ class Cast:
             self.sim.move(voter, "vote", {"vote": vote, **extras}, slug)
 
     def _interest(self, name: str) -> int:
-        """How often to try a move. New and rare moves get most, as their code is the least explored."""
+        """Returns how often to try a move. New and rare moves get most, as their code is least explored."""
         is_new = not self.sim.focus.isdisjoint(self.sim.rules_behind(self.sim.forms[name]))
         return 1 + (8_000 if is_new else 1_000) // isqrt(1 + self.sim.accepted[name])

@@ -10,8 +10,9 @@ from typing import NamedTuple
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.play.calling import prevails
 from nomic_ledger.game.rules.rulebook import CHECKS, EVENTS, QUESTIONS, Rulebook
-from nomic_ledger.game.state.errors import listed, quoted
-from nomic_ledger.playtest.reading import CodeOutline, outline_of
+from nomic_ledger.game.state.errors import quoted, rules_label
+from nomic_ledger.playtest.code_outline import CodeOutline, outline_of
+from nomic_ledger.playtest.wiring import deciding_rules
 
 # The engine's own values: the function that changes each if there is one, and what changing it does.
 ENGINE_VALUES = {
@@ -35,7 +36,7 @@ class Conflict(NamedTuple):
 def undecided_conflicts(
     game: Game, before: Rulebook, seen_writes: Container[tuple[int, str]]
 ) -> Iterator[str]:
-    """A warning for each conflict that the rules in force have, and an earlier rulebook had not.
+    """Yields a warning for each conflict that the rules in force have, and an earlier rulebook had not.
 
     A guard may forbid only some writes, so it counts unless the rule was seen to write that field in play.
     """
@@ -52,11 +53,7 @@ def undecided_conflicts(
             if (number, field) not in seen_writes and _prevailing(game, _guards(book, field), number):
                 continue
             if seniors := _prevailing(game, rivals, number):
-                subject = (
-                    f"Rule {seniors[0]} prevails"
-                    if len(seniors) == 1
-                    else f"Rules {listed(seniors, 'and')} prevail"
-                )
+                subject = f"{rules_label(seniors)} {'prevails' if len(seniors) == 1 else 'prevail'}"
                 yield f"Rule {number} can {deed}. {subject} over it, but precedence cannot stop this."
 
 
@@ -66,7 +63,7 @@ def _prevailing(game: Game, rules: Iterable[int], over: int) -> list[int]:
 
 def _conflicts(book: Rulebook, number: int) -> Iterator[Conflict]:
     module, outline = book.modules[number], _outline(book, number)
-    deciders = [handler.rule for handler in book.answer.get("adopt", ())]
+    deciders = deciding_rules(book)
     asked = (*QUESTIONS, *CHECKS, "propose", "vote")
     judges = {
         each.rule for topic in asked for each in (*book.check.get(topic, ()), *book.answer.get(topic, ()))

@@ -6,14 +6,15 @@ from dataclasses import dataclass, field
 from random import Random
 
 from nomic_ledger.game.model.effects import path_of, rule_of
-from nomic_ledger.game.play.way_finding import CORE_MOVES, Fields, Search
+from nomic_ledger.game.play.way_finding import Fields, Search
+from nomic_ledger.game.rules.rulebook import CORE_MOVES
 from nomic_ledger.game.state.times import DAY
 from nomic_ledger.moves import Raw
 from nomic_ledger.playtest.allies import NEW_RULE, Allies
 from nomic_ledger.playtest.cast import Cast
-from nomic_ledger.playtest.sightings import Sighting, SightingKey
+from nomic_ledger.playtest.inputs import proposal_variations
+from nomic_ledger.playtest.sightings import Obstacle, Sighting, SightingKey, of_category
 from nomic_ledger.playtest.simulation import Simulation, shifted
-from nomic_ledger.playtest.values import proposal_variations
 
 CROWD = 8
 RULES_TRIED = 6
@@ -99,7 +100,7 @@ class DeadlockTest:
         if plan.outwaits:
             deadlines = (each["at"] for each in sim.state["_deadlines"].values())
             sim.wait(max([sim.state["_about"].get("paused_until", sim.now), *deadlines]))
-        sim.wait(sim.now)
+        sim.wait(sim.now)  # for any deadline that is due already
         Allies(sim, random).recruit(plan.newcomers or int(not sim.players))
         if plan.free_game is not None:
             cast = Cast.of_recent_movers(sim, random)
@@ -151,28 +152,28 @@ class _SimulatedSearch(Search):
         sim = self.sim
         with sim.branch():
             sim.log.append(sim.next_move(sim.new_handle(), "join", {}))
-            self._note_failure(f"Nobody plays, and nobody can join. {sim.refusal}", sim.refuser)
+            self._note_failure(sim.refusal.after("Nobody plays, and nobody can join."))
 
     def attempt(self, author: str, inputs: Fields, changes: list[Raw], players: list[str]) -> bool:
         point = self.sim.savepoint()
         fields: Fields = {"title": "A test of amendment", "changes": changes, **inputs}
         if failure := self._propose_and_carry(author, fields):
-            self._note_failure(*failure)
+            self._note_failure(failure)
             self.sim.roll_back(point)
             return False
         self.has_repealed |= any("repeal" in change for change in changes)
         return True
 
-    def _note_failure(self, why: str, rule: int | None) -> None:
+    def _note_failure(self, obstacle: Obstacle) -> None:
         """Blames the rule that stopped an attempt, and any whose code faulted on the way."""
-        faults = [each for each in self.sim.seen[self._seen :] if each.key.category == "fault"]
-        blamed = [] if rule is None else [rule]
+        faults = of_category(self.sim.seen[self._seen :], "fault")
+        blamed = [] if obstacle.rule is None else [obstacle.rule]
         blamed += [faulty for fault in faults for faulty in fault.rules]
         self.blamed |= dict.fromkeys(blamed)
-        self.failures.append(Sighting(DEADLOCK, tuple(dict.fromkeys(blamed)), why, self.sim.play))
+        self.failures.append(Sighting(DEADLOCK, tuple(dict.fromkeys(blamed)), obstacle.why, self.sim.play))
 
-    def _propose_and_carry(self, author: str, fields: Fields) -> tuple[str, int | None] | None:
-        """Returns why the proposal changed nothing and the rule to blame, or None if its changes applied."""
+    def _propose_and_carry(self, author: str, fields: Fields) -> Obstacle | None:
+        """Returns why the proposal changed nothing, or None if its changes applied."""
         sim, allies, voters = self.sim, Allies(self.sim), self.sim.players
         slug, logged = sim.new_slug(), len(sim.log)
         if not allies.propose(author, fields, slug):
@@ -181,24 +182,24 @@ class _SimulatedSearch(Search):
             del sim.log[logged:]
             fields |= allies.chooser.plain_inputs(form, author) if form else {}
             sim.log.append(sim.next_move(author, "propose", fields, slug))
-            return f"A proposal is void. {sim.refusal}", sim.refuser
+            return sim.refusal.after("A proposal is void.")
         first_effect = len(sim.game.store.effects)
-        sim.refusal, sim.refuser = "", None
+        sim.refusal = Obstacle()
         allies.carry(slug, allies.votes(voters, voters[len(voters) - self.plan.dissenters :], self.plan.vote))
         return None if sim.state["proposals"][slug].get("applied") else self._why_not(slug, first_effect)
 
-    def _why_not(self, slug: str, first_effect: int) -> tuple[str, int | None]:
+    def _why_not(self, slug: str, first_effect: int) -> Obstacle:
         sim, subject = self.sim, "A proposal that everyone supports"
         proposal = sim.state["proposals"][slug]
         status, reason = proposal["status"], proposal.get("reason") or ""
         if status == "stuck":
-            return f"{subject} is stuck. {reason}", None
+            return Obstacle(f"{subject} is stuck. {reason}")
         if status == "adopted":
-            return f"{subject} is adopted, but changes no rule. {reason}", sim.refuser
+            return Obstacle(f"{subject} is adopted, but changes no rule. {reason}", sim.refusal.rule)
         if status != "rejected":
-            return f"{subject} stays {status}.", None
+            return Obstacle(f"{subject} stays {status}.")
         if not proposal["votes"]:
-            return f"{subject} gets no vote, and is rejected. {sim.refusal}", sim.refuser
+            return sim.refusal.after(f"{subject} gets no vote, and is rejected.")
         effects = reversed(sim.game.store.effects[first_effect:])
         rejection = next(each for each in effects if path_of(each) == ["proposals", slug, "status"])
-        return f"{subject} is rejected.", rule_of(rejection)
+        return Obstacle(f"{subject} is rejected.", rule_of(rejection))

@@ -9,23 +9,22 @@ from math import prod
 from random import Random
 
 from nomic_ledger.game.play.forms import Form
-from nomic_ledger.game.play.way_finding import CORE_MOVES
-from nomic_ledger.game.rules.rulebook import CHECKS, EVENTS, QUESTIONS
+from nomic_ledger.game.rules.rulebook import CHECKS, CORE_MOVES, EVENTS, QUESTIONS
 from nomic_ledger.game.state.errors import rule_label
 from nomic_ledger.playtest.cast import Cast
-from nomic_ledger.playtest.reading import outline_of
+from nomic_ledger.playtest.code_outline import outline_of
+from nomic_ledger.playtest.coverage import statement_lines
+from nomic_ledger.playtest.inputs import extreme_settings, options_of
 from nomic_ledger.playtest.sightings import Play, SimulatedMove
 from nomic_ledger.playtest.simulation import Simulation
-from nomic_ledger.playtest.situations import Familiarity, Lens, Situation
-from nomic_ledger.playtest.unused import statement_lines
-from nomic_ledger.playtest.values import extreme_settings, options_of
+from nomic_ledger.playtest.situations import Familiarity, RuleLens, Situation
 
 MAX_MOVES = 80  # in a play that is kept
 ENOUGH_PLAYERS = 4
 MAX_TRIES_OF_A_MOVE = 8
 TRIES_OF_AN_INPUT = 3
 VISITS_BETWEEN_EXTREMES = 3
-STOPS_IN_A_VISIT = 10
+SWEEPS_IN_A_VISIT = 10
 WANDER_LENGTH = 4
 # How long a new situation waits for a visit, by how many facts it takes to make it new.
 ROUGH_DELAYS = {1: 4, 2: 12, 3: 40}
@@ -36,7 +35,7 @@ CastAction = Callable[[Cast], object]
 
 
 @dataclass(order=True)
-class _Stop:
+class _Position:
     """A position to play on from. The one with the least `due` is visited next."""
 
     due: int
@@ -53,7 +52,7 @@ class Explorer:
     def __init__(self, sim: Simulation, number: int, random: Random) -> None:
         self.sim = sim
         self.random = random
-        self.lens = Lens(sim, number)
+        self.lens = RuleLens(sim, number)
         handlers = sim.game.book.modules[number].handlers
         topics = {handler.topic for handler in handlers}
         self.bears_on_proposals = not topics.isdisjoint(PROCEDURE)
@@ -65,20 +64,20 @@ class Explorer:
         )
         self._start = len(sim.log)
         self._roughly, self._exactly = Familiarity(), Familiarity()
-        self._stops: dict[Situation, _Stop] = {}
-        self._queue: list[_Stop] = []
+        self._positions: dict[Situation, _Position] = {}
+        self._queue: list[_Position] = []
         self._situation: Situation | None = None
         self._unreached = {(rule_label(number), line) for line in statement_lines(sim, number)}
         self._visits = 0
-        self._stops_left = 0
-        self._latest: list[tuple[_Stop, Play]] = []  # found since the present sweep began
+        self._sweeps_left = 0
+        self._latest: list[tuple[_Position, Play]] = []  # found since the present sweep began
         self._extremes = extreme_settings({str(number): sim.state["rules"][str(number)]})
         self._uses: Counter[str] = Counter()
         self._changes: Counter[str] = Counter()  # how often each action changed the situation
         self._work: Counter[str] = Counter()
 
     def visit(self, draw_seed: int, probe: Callable[[], None]) -> None:
-        """Go to a promising position or a fresh one, and try things there. `probe` tests for a deadlock."""
+        """Goes to a promising position or a fresh one, and tries things there. `probe` tests for deadlock."""
         self._visits += 1
         if self._extremes and self._visits % VISITS_BETWEEN_EXTREMES == 0:
             self._try_an_extreme(draw_seed)
@@ -92,7 +91,7 @@ class Explorer:
             self._revisit(probe)
 
     def _try_an_extreme(self, draw_seed: int) -> None:
-        """Run the rule's code with one of its settings at the end of its range."""
+        """Runs the rule's code with one of its settings at the end of its range."""
         with self.sim.branch(draw_seed):
             cast = Cast(self.sim, self.random)
             cast.gather(least=2)
@@ -103,36 +102,36 @@ class Explorer:
                     action(Cast.of_recent_movers(self.sim, self.random))
 
     def _revisit(self, probe: Callable[[], None]) -> None:
-        stop = heapq.heappop(self._queue)
-        stop.visits += 1
-        stop.due += 2 * stop.delay * stop.visits
-        heapq.heappush(self._queue, stop)
-        with self.sim.resumed(stop.play):
-            self._stops_left = STOPS_IN_A_VISIT
-            if not stop.is_swept:
-                self._sweep(stop, probe)
+        position = heapq.heappop(self._queue)
+        position.visits += 1
+        position.due += 2 * position.delay * position.visits
+        heapq.heappush(self._queue, position)
+        with self.sim.resumed(position.play):
+            self._sweeps_left = SWEEPS_IN_A_VISIT
+            if not position.is_swept:
+                self._sweep(position, probe)
             self._situation = self.lens.look()
             for _ in range(1 + (len(self.sim.log) - self._start) // 12):
                 self._aside(self._wander)
 
-    def _sweep(self, stop: _Stop, probe: Callable[[], None]) -> None:
-        """Run the rule's code in every plain way, and follow up each new situation that one move reaches."""
-        stop.is_swept, self._stops_left, self._situation = True, self._stops_left - 1, self.lens.look()
-        if self._may_obstruct or (self.bears_on_proposals and stop.delay == ROUGH_DELAYS[1]):
+    def _sweep(self, position: _Position, probe: Callable[[], None]) -> None:
+        """Runs the rule's code in every plain way, and follows up each new situation that one move reaches."""
+        position.is_swept, self._sweeps_left, self._situation = True, self._sweeps_left - 1, self.lens.look()
+        if self._may_obstruct or (self.bears_on_proposals and position.delay == ROUGH_DELAYS[1]):
             probe()
-        found: list[tuple[_Stop, Play]] = []
+        found: list[tuple[_Position, Play]] = []
         self._latest = found
         for action in self._triggers():
             self._aside(action)
         self._latest = []
         self.random.shuffle(found)
         for onward, play in sorted(found, key=lambda each: each[0].delay):
-            if self._stops_left > 0:
+            if self._sweeps_left > 0:
                 with self.sim.resumed(play):
                     self._sweep(onward, probe)
 
     def _observe(self) -> bool:
-        """Keep the present position if it is new, or the shortest way to an old one. True if it changed."""
+        """Keeps the position if it is new, or a shorter way to an old one. Returns whether it changed."""
         before, situation = self._situation, self.lens.look()
         self._situation, length = situation, len(self.sim.log) - self._start
         rough, exact = self._roughly.meet(situation.rough), self._exactly.meet(situation.exact)
@@ -142,11 +141,11 @@ class Explorer:
         if delays and length <= MAX_MOVES:
             delay = min(delays)
             self.discoveries += delay <= EXACT_DELAYS[2]
-            stop = _Stop(delay + length // 3, len(self._queue), self.sim.play, delay)
-            self._stops[situation] = stop
-            self._latest.append((stop, stop.play))
-            heapq.heappush(self._queue, stop)
-        elif (known := self._stops.get(situation)) and _is_better(self.sim.log, known.play.moves):
+            position = _Position(delay + length // 3, len(self._queue), self.sim.play, delay)
+            self._positions[situation] = position
+            self._latest.append((position, position.play))
+            heapq.heappush(self._queue, position)
+        elif (known := self._positions.get(situation)) and _is_better(self.sim.log, known.play.moves):
             known.play = self.sim.play
         return situation != before
 
@@ -156,7 +155,7 @@ class Explorer:
         return len(self._unreached) < unreached
 
     def _aside(self, action: CastAction) -> None:
-        """Try something, note where it leads, and come back."""
+        """Tries something, notes where it leads, and takes it back."""
         situation = self._situation
         with self.sim.branch():
             logged, now = len(self.sim.log), self.sim.now
@@ -166,7 +165,7 @@ class Explorer:
         self._situation = situation
 
     def _triggers(self) -> list[CastAction]:
-        """The plain ways to run the rule's code: each move by each sort of player, a timer, a close."""
+        """Returns the plain ways to run the rule's code: each move by each sort of player, a timer, a close."""
         actions: list[CastAction] = []
         cast = Cast.of_recent_movers(self.sim, self.random)
         movers = cast.movers()
@@ -197,7 +196,7 @@ class Explorer:
         return actions
 
     def _wander(self, cast: Cast) -> None:
-        """Do a few things, favouring those that have changed the rule's situation before."""
+        """Does a few things, favouring those that have changed the rule's situation before."""
         for _ in range(WANDER_LENGTH):
             actions = self._actions()
             weights = [self._weight(name, interest) for name, (_, interest) in actions.items()]
@@ -214,7 +213,7 @@ class Explorer:
         return 1 + 10_000 * promise // (2000 + self._work[name] // uses)
 
     def _interest_in(self, form: Form) -> int:
-        """How much a move concerns the rule: most if it is its own, less if it writes what the rule reads."""
+        """Returns how much a move concerns the rule: most if it is its own, or writes what the rule reads."""
         if form.name in self._topics:
             return 10
         if form.name == "join":
@@ -225,7 +224,7 @@ class Explorer:
         return 10 if reads else 1
 
     def _actions(self) -> dict[str, tuple[CastAction, int]]:
-        """What can be done now, each with how directly it concerns the rule. No move's name has a space."""
+        """Returns what can be done now, each with how much it concerns the rule. No move's name has a space."""
         sim, voting = self.sim, 4 if self.bears_on_proposals else 1
         actions: dict[str, tuple[CastAction, int]] = {
             name: (partial(Cast.exchange, name=name), self._interest_in(form))
@@ -235,7 +234,7 @@ class Explorer:
         actions["a proposal"] = Cast.propose, voting
         actions["an adoption"] = Cast.adopt, voting
         actions["a defeat"] = Cast.defeat, voting
-        actions["a decree"] = partial(Cast.decree, fields=self.lens.fields), 1
+        actions["a new value"] = partial(Cast.adopt_a_value, fields=self.lens.fields), 1
         actions["a wait"] = Cast.idle, 2
         if sim.state["_undecided"]:
             actions["a vote"] = Cast.vote_once, 2 * voting
@@ -248,6 +247,6 @@ class Explorer:
 
 
 def _is_better(moves: Sequence[SimulatedMove], others: Sequence[SimulatedMove]) -> bool:
-    """Whether a play is shorter without having fewer players, whom a later move may need."""
+    """Returns whether a play is shorter without having fewer players, whom a later move may need."""
     joins, other_joins = (sum(move.kind == "join" for move in each) for each in (moves, others))
     return (-min(joins, ENOUGH_PLAYERS), len(moves)) < (-min(other_joins, ENOUGH_PLAYERS), len(others))

@@ -12,14 +12,14 @@ from nomic_ledger.game.steps import open_game
 from nomic_ledger.language.errors import counted
 from nomic_ledger.playtest import shrink
 from nomic_ledger.playtest.adoption import Opening, Subject, openings
+from nomic_ledger.playtest.code_outline import outline_of
+from nomic_ledger.playtest.coverage import unreached_lines
 from nomic_ledger.playtest.deadlock import DEADLOCK, DeadlockTest
-from nomic_ledger.playtest.reading import outline_of
+from nomic_ledger.playtest.games import GameSeries
 from nomic_ledger.playtest.script import ScriptLine, script_of
-from nomic_ledger.playtest.search import GameSearch
 from nomic_ledger.playtest.shrink import Shrinker
-from nomic_ledger.playtest.sightings import Category, Play, Sighting, SightingKey
+from nomic_ledger.playtest.sightings import Category, Play, Sighting, of_category
 from nomic_ledger.playtest.simulation import Simulation
-from nomic_ledger.playtest.unused import unreached_lines
 
 WORK = 48_000_000  # in steps of rule code, so that every machine plays the same games
 DEADLOCK_SHRINKS = 4
@@ -41,7 +41,7 @@ class PlaytestFinding:
 
 
 @dataclass
-class Tried:
+class Totals:
     games: int = 0
     moves: int = 0
     accepted: int = 0
@@ -53,7 +53,7 @@ class Tried:
 class PlaytestResult:
     findings: list[PlaytestFinding] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    tried: Tried = field(default_factory=Tried)
+    tried: Totals = field(default_factory=Totals)
 
 
 @dataclass(frozen=True)
@@ -70,19 +70,19 @@ def playtest(
     work: int = WORK,
     on_work: Callable[[int], None] = lambda done: None,
 ) -> PlaytestResult:
-    """Play the games and report, leaving the state as it was. Raises VoidProposal for a void subject."""
+    """Plays the games and reports, leaving the state as it was. Raises VoidProposal for a void subject."""
     sim = Simulation(open_game(clone(state), now))
     result, starts = PlaytestResult(), openings(sim, subject)
     for opening in starts:
         with sim.branch():
-            _Run(sim, opening, result, state).play(seed, work // len(starts), on_work)
+            _OpeningTest(sim, opening, result, state).play(seed, work // len(starts), on_work)
     if any(outline_of(rule["code"]).first_arguments("make_box") for rule in state["rules"].values()):
         result.notes.append(UNSEALED)
     result.findings.sort(key=lambda finding: get_args(Category).index(finding.kind))
     return result
 
 
-class _Run:
+class _OpeningTest:
     """The games that are played from one opening."""
 
     def __init__(self, sim: Simulation, opening: Opening, result: PlaytestResult, present: State) -> None:
@@ -99,12 +99,12 @@ class _Run:
         sim.replay(opening.play.moves, opening.play.until)
         sim.start_counting(focus=sim.changed_since(self.present["rules"]))
         deadlock = None if opening.is_forced else self.test.thoroughly()
-        search = GameSearch(sim, seed, None if deadlock or opening.is_forced else self.test)
-        search.run(work, on_work)
-        tried.games += search.games
+        series = GameSeries(sim, seed, None if deadlock or opening.is_forced else self.test)
+        series.run(work, on_work)
+        tried.games += series.games
         tried.moves += sim.tried.total()
         tried.accepted += sim.accepted.total()
-        sighted = {key: each for key, each in sim.shortest.items() if key not in early}
+        sighted = [each for key, each in sim.shortest.items() if key not in early]
         if opening.is_forced:
             faults = self._shrunk(sighted, "fault")
             self.result.findings += [_finding(each, "Even if its changes applied: ") for each in faults]
@@ -112,7 +112,7 @@ class _Run:
         unused = list(self._unused(sighted))
         categories: tuple[Category, ...] = ("fault", "win", "unopposed")
         for category in categories:
-            found = [each for key, each in early.items() if key.category == category]
+            found = of_category(early.values(), category)
             shrunk = [_Shrunk(each, ON_A_DRAW if each.play.drew else "") for each in found]
             shrunk += self._shrunk(sighted, category)
             shrunk.sort(key=_shortest_and_surest)
@@ -122,20 +122,19 @@ class _Run:
                 n for n, move in enumerate(opening.play.moves, start=1) if move.kind in ("propose", "repair")
             ]
             self._add_deadlock(_Shrunk(deadlock), max(proposals, default=None))
-        elif search.deadlock:
-            self._shrink_deadlock(search.deadlock)
+        elif series.deadlock:
+            self._shrink_deadlock(series.deadlock)
         self.result.findings += unused
 
-    def _shrunk(self, sighted: dict[SightingKey, Sighting], category: Category) -> list[_Shrunk]:
-        sightings = [each for key, each in sighted.items() if key.category == category]
-        sightings.sort(key=lambda each: len(each.play.moves))
+    def _shrunk(self, sighted: list[Sighting], category: Category) -> list[_Shrunk]:
+        sightings = sorted(of_category(sighted, category), key=lambda each: len(each.play.moves))
         if len(sightings) > MAX_OF_A_KIND:
             note = f"Of {len(sightings)} findings of the kind {category}, {MAX_OF_A_KIND} are shown."
             self.result.notes.append(note)
         return [self._shortest(sighting) for sighting in sightings[:MAX_OF_A_KIND]]
 
     def _shortest(self, sighting: Sighting) -> _Shrunk:
-        """Shrink a few plays that show the same thing, and keep the shortest result."""
+        """Shrinks a few plays that show the same thing, and returns the shortest result."""
         rivals, work = [sighting], FAULT_SHRINK_WORK if sighting.key.category == "fault" else shrink.WORK
         while sighting.key.category != "fault" and len(rivals) < RIVALS and rivals[-1].previous_best:
             rivals.append(rivals[-1].previous_best)
@@ -143,7 +142,7 @@ class _Run:
         return min(shrunk, key=lambda each: (each.caveat == ON_A_DRAW, len(each.sighting.play.moves)))
 
     def _shrink_deadlock(self, play: Play) -> None:
-        """Shrink by the quick test. Where the thorough one finds a way out, the quick one learns it."""
+        """Shrinks the play by the quick test, and adds the finding once the thorough test confirms it."""
         sim, found = self.sim, Sighting(DEADLOCK, (), "", play)
         shrunk = (
             _shrink(Shrinker(sim, found, self.test.quickly), DEADLOCK_SHRINK_WORK)
@@ -164,14 +163,14 @@ class _Run:
         preface = "The rules can no longer be changed. "
         self.result.findings.append(_finding(replace(deadlock, sighting=sighting), preface, decisive))
 
-    def _unused(self, sighted: dict[SightingKey, Sighting]) -> Iterator[PlaytestFinding]:
+    def _unused(self, sighted: list[Sighting]) -> Iterator[PlaytestFinding]:
         sim, tried = self.sim, self.result.tried
         unreached, tried.statements = unreached_lines(sim)
         tried.statements_run = tried.statements - sum(map(len, unreached.values()))
         for name, form in [(name, form) for name, form in sim.forms.items() if not sim.accepted[name]]:
             summary = f"The move {name} was never possible."
             rules = [] if form.rule is None else [form.rule]
-            if refusals := [each for key, each in sighted.items() if key[:2] == ("unused", name)]:
+            if refusals := [each for each in of_category(sighted, "unused") if each.key.subject == name]:
                 refusal = _shrink(Shrinker(sim, min(refusals, key=lambda each: len(each.play.moves))))
                 finding = _finding(refusal, f"{summary} ")
                 yield replace(finding, rules=list(dict.fromkeys(rules + finding.rules)))

@@ -11,7 +11,7 @@ from nomic_ledger.game.steps import open_game
 
 
 def before_deciding(state: State, entries: list[Entry], slugs: Collection[str]) -> Iterator[tuple[str, Game]]:
-    """Walk back through the last entries on one copy of the state. Each game is good until the next."""
+    """Yields each game, by undoing the last entries on one copy of the state. Each lasts until the next."""
     waiting = set(slugs)
     state = clone(state) if waiting else state
     for back, entry in enumerate(reversed(entries)):

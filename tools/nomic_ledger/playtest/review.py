@@ -17,8 +17,8 @@ from nomic_ledger.game.state.errors import Refusal
 from nomic_ledger.language import Fault, Misuse
 from nomic_ledger.playtest.conflicts import undecided_conflicts
 from nomic_ledger.playtest.deadlock import DeadlockTest
-from nomic_ledger.playtest.search import GameSearch
-from nomic_ledger.playtest.sightings import Play, Sighting
+from nomic_ledger.playtest.games import GameSeries
+from nomic_ledger.playtest.sightings import Play, Sighting, of_category
 from nomic_ledger.playtest.simulation import Simulation
 from nomic_ledger.playtest.wiring import (
     LooseEnd,
@@ -32,7 +32,7 @@ from nomic_ledger.playtest.wiring import (
 WORK = 1_800_000  # with the changes made
 BASELINE_WORK = 500_000  # without them
 DEADLOCK_WORK = 1_200_000
-SEARCH_WORK = 1_000_000
+SERIES_WORK = 1_000_000
 MAX_OF_A_KIND = 5
 WORDING = {"amend", "enact", "title", "text", "replace", "with", "readings"}
 
@@ -45,7 +45,7 @@ class _Found:
 
 
 def review(game: Game, slug: str) -> list[str]:
-    """The warnings about a proposal, which may quote what a player wrote. The game is left as it was."""
+    """Returns the warnings about a proposal, which may quote a player. The game is left as it was."""
     preview = preview_changes(game, slug)
     warnings = [*preview.warnings, *islice(prose_about_voting(game.book, preview.rule_changes), 1)]
     if _is_only_wording(game.state["proposals"][slug]["changes"]):
@@ -69,7 +69,7 @@ def review(game: Game, slug: str) -> list[str]:
 
 
 def _read(sim: Simulation, before: Rulebook, old_ends: Container[LooseEnd]) -> list[str]:
-    """The warnings that come from reading the changed rules' code."""
+    """Returns the warnings that come from reading the changed rules' code."""
     game = sim.game
     warnings = list(islice(broken_dependencies(before, game.book), MAX_OF_A_KIND))
     # If the rules of precedence are broken, play has shown it.
@@ -82,25 +82,25 @@ def _read(sim: Simulation, before: Rulebook, old_ends: Container[LooseEnd]) -> l
 def _play(sim: Simulation, may_deadlock: bool) -> _Found:
     test = DeadlockTest(sim)
     deadlock = test.thoroughly(DEADLOCK_WORK) if may_deadlock else None
-    search = GameSearch(sim, 0, test if may_deadlock and not deadlock else None)
-    search.run(SEARCH_WORK)
-    return _Found(_faults(sim), deadlock or search.failure, search.deadlock)
+    series = GameSeries(sim, 0, test if may_deadlock and not deadlock else None)
+    series.run(SERIES_WORK)
+    return _Found(of_category(sim.shortest.values(), "fault"), deadlock or series.failure, series.deadlock)
 
 
 def _drop_what_is_old(found: _Found, sim: Simulation) -> None:
-    """Drop each fault or deadlock that also occurs without the changes, as far as the work allows."""
+    """Drops each fault or deadlock that also occurs without the changes, as far as the work allows."""
     if found.deadlock:
         with sim.resumed(found.path or sim.play):
             if DeadlockTest(sim).thoroughly():
                 found.deadlock = None
     suspects = [each for each in found.faults if all(str(rule) in sim.state["rules"] for rule in each.rules)]
     for fault in suspects:
-        with sim.within(SEARCH_WORK), sim.resumed(fault.play):
+        with sim.within(SERIES_WORK), sim.resumed(fault.play):
             pass
     if suspects:
-        GameSearch(sim, 0).run(SEARCH_WORK)
+        GameSeries(sim, 0).run(SERIES_WORK)
     # Lines are not compared, as an amendment may move them.
-    known = {(each.key.subject, each.cause) for each in _faults(sim)}
+    known = {(each.key.subject, each.cause) for each in of_category(sim.shortest.values(), "fault")}
     found.faults = [each for each in found.faults if (each.key.subject, each.cause) not in known]
 
 
@@ -110,7 +110,7 @@ def _is_only_wording(changes: list[Change]) -> bool:
 
 @contextmanager
 def _position(sim: Simulation, slug: str | None, forced: bool = False) -> Iterator[None]:
-    """Make one proposal's changes and reject all undecided ones, so that no other can be to blame."""
+    """Makes one proposal's changes and rejects all undecided ones, so that no other can be to blame."""
     game, rules = sim.game, dict(sim.state["rules"])
     with sim.branch():
         if slug is not None:
@@ -123,7 +123,3 @@ def _position(sim: Simulation, slug: str | None, forced: bool = False) -> Iterat
             decide(game, undecided, "rejected")
         sim.focus, sim.shortest = set(sim.changed_since(rules)), {}
         yield
-
-
-def _faults(sim: Simulation) -> list[Sighting]:
-    return [sighting for key, sighting in sim.shortest.items() if key.category == "fault"]

@@ -23,7 +23,7 @@ class ScriptLine(TypedDict):
 
 
 def script_of(play: Play, decisive: int | None = None) -> list[ScriptLine]:
-    """Files to write and tallies to run, in order. The decisive move, if there is one, is counted from 1."""
+    """Returns the files to write and tallies to run, in order. The decisive move is counted from 1."""
     script: list[ScriptLine] = []
     proposed = set()
     for number, move in enumerate(play.moves, start=1):

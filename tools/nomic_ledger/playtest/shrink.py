@@ -47,14 +47,14 @@ class Shrinker:
         return self.best
 
     def _shorten_by_other_draws(self) -> None:
-        """Some moves may only use up draws until the unlucky one. With other draws, it can come sooner."""
+        """Tries other draws, since some moves may serve only to use up draws until the unlucky one."""
         for seed in OTHER_DRAW_SEEDS:
             sighting = self._again(self._moves, self.best.play.until, seed)
             if sighting and len(sighting.play.moves) < len(self.best.play.moves):
                 self.best = sighting
 
     def _exhaust(self, candidates: Callable[[Moves], Iterator[Moves]]) -> None:
-        """Try each candidate in turn. After a success, go on from the same place among the new ones."""
+        """Tries each candidate in turn. After a success, goes on from the same place among the new ones."""
         failed = 0
         while True:
             for moves in islice(candidates(self._moves), failed, None):
@@ -65,7 +65,7 @@ class Shrinker:
                 return
 
     def whatever_is_drawn(self) -> Sighting | None:
-        """Find moves that give the sighting however the draws fall, if there are any."""
+        """Returns the sighting with moves that give it however the draws fall, or None."""
         moves, until = self._moves, self.best.play.until
         with self.sim.within(WORK):
             if all(self._again(moves, until, seed) for seed in OTHER_DRAW_SEEDS):
@@ -112,7 +112,7 @@ class Shrinker:
 
 
 def _without_groups(moves: Moves) -> Iterator[Moves]:
-    """Leave out all the moves of one kind, about one proposal, or by one player."""
+    """Leaves out all the moves of one kind, about one proposal, or by one player."""
     features: list[Callable[[SimulatedMove], str | None]] = [
         lambda move: move.kind,
         lambda move: move.slug,
@@ -131,7 +131,7 @@ def _without_runs(moves: Moves) -> Iterator[Moves]:
 
 
 def _without_pairs(moves: Moves) -> Iterator[Moves]:
-    """Leave out two moves at a time, since two that undo each other cannot go singly."""
+    """Leaves out two moves at a time, since two that undo each other cannot go singly."""
     for pair in combinations(range(len(moves)), 2) if len(moves) <= MAX_MOVES_FOR_PAIRS else ():
         yield tuple(move for index, move in enumerate(moves) if index not in pair)
 

@@ -1,6 +1,6 @@
 """What a simulation records: the moves that it made, and what it saw that is worth reporting."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -31,6 +31,16 @@ class Play:
     drew: bool = False  # whether any draw was made on the way
 
 
+class Obstacle(NamedTuple):
+    """What stopped a move or a proposal, and the rule to blame."""
+
+    why: str = ""
+    rule: int | None = None
+
+    def after(self, preface: str) -> "Obstacle":
+        return self._replace(why=f"{preface} {self.why}")
+
+
 class SightingKey(NamedTuple):
     """Sightings with one key make one finding."""
 
@@ -49,3 +59,7 @@ class Sighting:
     play: Play
     cause: str = ""  # of a fault: its message, without the rule and the line
     previous_best: "Sighting | None" = field(default=None, compare=False)
+
+
+def of_category(sightings: Iterable[Sighting], category: Category) -> list[Sighting]:
+    return [sighting for sighting in sightings if sighting.key.category == category]

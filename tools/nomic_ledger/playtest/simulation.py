@@ -22,7 +22,7 @@ from nomic_ledger.game.state.lookups import active_handles
 from nomic_ledger.game.state.times import later
 from nomic_ledger.language import STEPS, Fault, Meter
 from nomic_ledger.moves import Move, Raw
-from nomic_ledger.playtest.sightings import Moves, Play, Sighting, SightingKey, SimulatedMove
+from nomic_ledger.playtest.sightings import Moves, Obstacle, Play, Sighting, SightingKey, SimulatedMove
 
 TICK = 60  # seconds between moves, so that their files need nothing but their times to order them
 STEP_WORK = 300  # the engine's own part in a move or a deadline, in steps of rule code
@@ -34,7 +34,7 @@ class _OutOfWork(Exception):
 
 
 def shifted(time: str, seconds: int) -> str:
-    """A later or an earlier time. At the ends of the calendar, time stands still."""
+    """Returns a later or an earlier time; or the same, if that would be outside the calendar."""
     try:
         return later(time, seconds)
     except Unfit:
@@ -56,8 +56,7 @@ class Simulation:
         self.focus: set[int] = set()  # the rules that are new, which deserve more tries
         self.writes: set[tuple[int, str]] = set()  # each of those rules with each field that it has changed
         self.work = 0
-        self.refusal = ""  # why the last void move was void
-        self.refuser: int | None = None  # and the rule that made it so
+        self.refusal = Obstacle()  # of the last void move
         self._drew = False
         self._limits: list[int] = []
         self._start = game.now
@@ -94,13 +93,13 @@ class Simulation:
         return bool(self._limits) and self.work > min(self._limits)
 
     def rules_behind(self, form: Form) -> list[int]:
-        """The rules whose code a move calls."""
+        """Returns the rules whose code a move calls."""
         book = self.game.book
         listeners = (*book.on.get(form.name, ()), *book.check.get(form.name, ()))
         return [handler.rule for handler in listeners] + ([] if form.rule is None else [form.rule])
 
     def start_counting(self, focus: Iterable[int]) -> None:
-        """Forget what was tried and sighted so far."""
+        """Forgets what was tried and sighted so far, and notes which rules are new."""
         self.focus, self.shortest = set(focus), {}
         self.lines_run.clear()
         self.tried.clear()
@@ -110,7 +109,7 @@ class Simulation:
                 load_module(self.game, int(number), rule)  # again, so that its top level counts as run
 
     def offered(self, move: str, name: str, mover: str) -> list[str]:
-        """The values that the rules say are possible now for an input, if they say."""
+        """Returns the values that the rules say are possible now for an input, if they say."""
         if f"{move}.{name}" not in self.game.book.offers or mover not in self.state["players"]:
             return []
         allowance = Meter(STEPS)
@@ -119,7 +118,7 @@ class Simulation:
         return list(values or ())
 
     def recoded_since(self, rules: Mapping[str, RuleVersion]) -> list[int]:
-        """The rules whose code or settings have come, gone or changed."""
+        """Returns the rules whose code or settings have come, gone or changed."""
 
         def workings(rule: RuleVersion | None) -> object:
             return (rule["code"], rule["settings"]) if rule and rule["code"] else None
@@ -134,7 +133,7 @@ class Simulation:
 
     @contextmanager
     def within(self, work: int) -> Iterator[None]:
-        """Run a block, and break it off between moves once it has done so much work."""
+        """Runs a block, and breaks it off between moves once it has done so much work."""
         self._limits.append(self.work + work)
         try:
             with suppress(_OutOfWork):
@@ -144,7 +143,7 @@ class Simulation:
 
     @contextmanager
     def beyond_the_limit(self) -> Iterator[None]:
-        """Set the innermost limit aside, for a test that has one of its own."""
+        """Sets the innermost limit aside, for a test that has one of its own."""
         innermost = self._limits.pop()
         try:
             yield
@@ -153,7 +152,7 @@ class Simulation:
 
     @contextmanager
     def branch(self, draw_seed: int | None = None) -> Iterator[None]:
-        """Play on, then take it all back. The seed is that of the simulated draws."""
+        """Takes back whatever is played within it. The seed is that of the simulated draws."""
         with self.game.sandbox(draw_seed, self.lines_run):
             point = self.savepoint()
             try:
@@ -172,7 +171,7 @@ class Simulation:
 
     @contextmanager
     def resumed(self, play: Play) -> Iterator[None]:
-        """A branch at the end of an earlier play, which began as the present one did."""
+        """Opens a branch at the end of an earlier play, which began as the present one did."""
         with self.branch(play.draw_seed):
             self.replay(play.moves[len(self.log) :], play.until)
             yield
@@ -187,9 +186,8 @@ class Simulation:
         return SimulatedMove(shifted(self.now, TICK) if is_taken else self.now, player, kind, slug, fields)
 
     def send(self, move: SimulatedMove) -> bool:
-        """Make a move. One that the rules refuse changes nothing, and so is left out of the log."""
-        while not self.wait(move.at):
-            pass
+        """Makes a move. One that the rules refuse changes nothing, and so is left out of the log."""
+        self._wait_in_full(move.at)
         is_revision = move.kind == "propose" and move.slug in self.state["proposals"]
         name = "revise" if is_revision else move.kind
         first = self._begin(move.at)
@@ -200,15 +198,15 @@ class Simulation:
         self.log.append(move)
         self._end(first, verdict.fault, None)
         if not verdict.accepted:
-            self.refusal, self.refuser = verdict.void[0][0].cause, verdict.rule
+            self.refusal = Obstacle(verdict.void[0][0].cause, verdict.rule)
             if not verdict.fault:
-                if self.refuser is not None:
-                    self._sight(SightingKey("unused", name, self.refuser), (self.refuser,), self.refusal)
+                if verdict.rule is not None:
+                    self._sight(SightingKey("unused", name, verdict.rule), (verdict.rule,), self.refusal.why)
                 self.log.pop()
         return verdict.accepted
 
     def wait(self, until: str) -> bool:
-        """Let time pass. False if so many deadlines came that it stopped short."""
+        """Lets time pass. Returns False if so many deadlines came that it stopped short."""
         for _ in range(MAX_DEADLINES_IN_A_WAIT):
             due = next_deadline(self.game)
             if due is None or due[1]["at"] > until:
@@ -218,20 +216,28 @@ class Simulation:
             self._end(first, meet_deadline(self.game, *due), rule)
         return False
 
+    def _wait_in_full(self, until: str) -> None:
+        while not self.wait(until):
+            pass
+
+    def await_timer(self) -> None:
+        """Waits for the next of the rules' own timers, if one is set."""
+        self.wait(self.deadline_of(None) or self.now)
+
     def replay(self, moves: Moves, until: str, key: SightingKey | None = None) -> Sighting | None:
-        """Make the moves again, and stop as soon as the key is sighted."""
+        """Makes the moves again. Stops as soon as the key is sighted, and returns that sighting."""
         for move in (*moves, None):
             seen = len(self.seen)
             if move:
                 self.send(move)
-            while not move and not self.wait(until):
-                pass
+            else:
+                self._wait_in_full(until)
             if sighted := next((each for each in self.seen[seen:] if each.key == key), None):
                 return sighted
         return None
 
     def deadline_of(self, slug: str | None) -> str | None:
-        """The next deadline of a proposal; or, for None, of the rules' own timers."""
+        """Returns the next deadline of a proposal; or, for None, of the rules' own timers."""
         times = (each["at"] for each in self.state["_deadlines"].values() if each.get("proposal") == slug)
         return min(times, default=None)
 
@@ -267,7 +273,7 @@ class Simulation:
             if isinstance(error, Fault):
                 self._note_fault(error, scheduler)
             elif error:
-                self.refusal, self.refuser = str(error), error.rule
+                self.refusal = Obstacle(str(error), error.rule)
 
     def _note_fault(self, fault: Fault, scheduler: int | None) -> None:
         rule = scheduler if fault.rule is None else fault.rule
@@ -306,7 +312,7 @@ class Simulation:
                 self._sight(SightingKey("unopposed", self._lasting(cause)), cause, f"{adoption} {support}.")
 
     def _lasting(self, rules: tuple[int, ...]) -> tuple[int, ...]:
-        """The rules' first numbers, which stay the same when a rule is renumbered."""
+        """Returns the rules' first numbers, which stay the same when a rule is renumbered."""
         return tuple(map(self.game.book.first_number, rules))
 
     def _terms(self, proposal: ProposalState) -> str:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from nomic_ledger.game.model.state import Owner, Stored, fields_of
 from nomic_ledger.game.state.times import TIME
 from nomic_ledger.game.state.values import as_number
-from nomic_ledger.playtest.reading import outline_of
+from nomic_ledger.playtest.code_outline import outline_of
 from nomic_ledger.playtest.simulation import Simulation
 
 
@@ -44,7 +44,7 @@ FINE_SCALE = (-10, -3, -2, -1, *range(21), 25, 30, 40, 50, 75, 100, 200, 1000)
 ROUGH_SCALE = (-1, 0, 1, 2)
 
 
-class Lens:
+class RuleLens:
     """Looks at the fields, timers and proposals that one rule's code mentions."""
 
     def __init__(self, sim: Simulation, number: int) -> None:
@@ -101,7 +101,7 @@ class Lens:
         return _situation(facts)
 
     def one_of_each_sort(self, handles: list[str]) -> list[str]:
-        """One player for each part that players had at the last look."""
+        """Returns one player for each part that players had at the last look."""
         return list({self._sorts.get(handle): handle for handle in handles}.values())
 
     def _proposal(self, slug: str) -> Fact:
@@ -121,7 +121,7 @@ class Lens:
     def _add(
         self, value: Stored, path: _Path, is_own: bool, facts: list[Fact], place: int | None = None
     ) -> None:
-        """Add what is true of a value to these facts, or to those of the player whom it concerns."""
+        """Adds what is true of a value to these facts, or to those of the player whom it concerns."""
         players = self.sim.state["players"]
         if (number := as_number(value)) is not None:
             facts.append(Fact((path, number > 0, number < 0), (place, self._rank(number, is_own))))
@@ -145,7 +145,7 @@ class Lens:
                     self._add(value[item], (*path, self._sort_of(item)), is_own, holder)
 
     def _rank(self, number: int | Fraction, is_own: bool) -> Hashable:
-        """Which mark of the scale a number is on, or between."""
+        """Returns which mark of the scale a number is on, or between."""
         scale = self._scales[is_own]
         place = bisect_left(scale, number)
         return place, place < len(scale) and scale[place] == number
@@ -170,7 +170,7 @@ def _situation(facts: list[Fact]) -> Situation:
 
 
 def _whole(status: Hashable, facts: list[Fact]) -> Fact:
-    """All that is true of one player or proposal, as one fact."""
+    """Returns all that is true of one player or proposal, as one fact."""
     rough, exact = _situation(facts)
     return Fact((status, rough), exact)
 
@@ -183,7 +183,7 @@ class Familiarity:
         self._companions: dict[Hashable, set[Hashable]] = {}
 
     def meet(self, facts: frozenset[Hashable]) -> int | None:
-        """How many of the facts it takes to make something new: 1, 2, or 3 for more. None if all is old."""
+        """Remembers some facts. Returns how many it takes to make something new (3 for more), or None."""
         if facts in self._met:
             return None
         self._met.add(facts)

@@ -17,9 +17,9 @@ from nomic_ledger.game.rules.rulebook import (
     Rulebook,
     Topic,
 )
-from nomic_ledger.game.state.errors import listed, nearest, quoted
+from nomic_ledger.game.state.errors import listed, nearest, quoted, rules_label
 from nomic_ledger.game.state.fields import ENGINE_NAMES, TABLES
-from nomic_ledger.playtest.reading import outline_of
+from nomic_ledger.playtest.code_outline import outline_of
 
 ABOUT_VOTING = re.compile(r"\b(?:vot(?:e|ing)|ballot|majorit|quorum|unanim|absta|absten)", re.IGNORECASE)
 RAISERS = {"on": ("announce", "schedule"), "answer": ("ask",)}
@@ -42,7 +42,7 @@ class LooseEnd(NamedTuple):
 
 
 def loose_ends(game: Game) -> dict[LooseEnd, list[str]]:
-    """The functions that nothing will call, each with the topics that it could have named."""
+    """Returns the functions that nothing will call, each with the topics that it could have named."""
     book = game.book
     moves = [*book.move, *(["record"] if book.by_hand else [])]
     fields = [f"{owner}.{name}" for owner in TABLES for name in (*book.fields[owner], *ENGINE_NAMES[owner])]
@@ -67,15 +67,14 @@ def loose_ends(game: Game) -> dict[LooseEnd, list[str]]:
         known[decorator] += sorted(name for name in raised if name is not None)
         if None in raised:
             del known[decorator]  # it could be any
-    return {
-        LooseEnd(book.first_number(number), handler.function.name, handler.decorator, topic): known[
-            handler.decorator
-        ]
+    ends = (
+        LooseEnd(book.first_number(number), handler.function.name, handler.decorator, topic)
         for number, module in sorted(book.modules.items())
         for handler in module.handlers
         for topic in [*map(_name_of_watched, handler.watches)] or [handler.topic]
         if handler.decorator in known and topic not in known[handler.decorator]
-    }
+    )
+    return {end: known[end.decorator] for end in ends}
 
 
 def _name_of_watched(topic: Topic) -> str:
@@ -92,7 +91,7 @@ def complaint_about(end: LooseEnd, known: list[str]) -> str:
 
 
 def broken_dependencies(before: Rulebook, after: Rulebook) -> Iterator[str]:
-    """What the remaining rules use, and only a repealed or amended rule provided."""
+    """Yields a warning for each thing that other rules use, and only a repealed or amended rule provided."""
     kept_fields = {key for module in after.modules.values() for key in module.fields}
     remaining = {after.first_number(number) for number in after.modules}
     for number, module in sorted(before.modules.items()):
@@ -117,10 +116,14 @@ def broken_dependencies(before: Rulebook, after: Rulebook) -> Iterator[str]:
             yield f"{_depend(users)} on {going}, and would fault on looking it up by its number."
 
 
+def deciding_rules(book: Rulebook) -> list[int]:
+    """Returns the rules that say whether a proposal is adopted."""
+    return [handler.rule for handler in book.answer.get("adopt", ())]
+
+
 def prose_about_voting(book: Rulebook, changes: Sequence[RuleChange]) -> Iterator[str]:
-    """Warnings where a rule with no code speaks of voting, and another rule's settings really decide."""
-    deciders = [handler.rule for handler in book.answer.get("adopt", ())]
-    decider = next((number for number in deciders if book.rules[str(number)]["settings"]), None)
+    """Yields a warning where a rule with no code speaks of voting, and another rule's settings decide."""
+    decider = next((number for number in deciding_rules(book) if book.rules[str(number)]["settings"]), None)
     if decider is None or any(change.number == decider for change in changes):
         return
     settings = listed(book.rules[str(decider)]["settings"], "and")
@@ -140,4 +143,4 @@ def _callers(rules: Mapping[str, RuleVersion], function: str, argument: str) -> 
 
 
 def _depend(users: list[str]) -> str:
-    return f"Rule {users[0]} depends" if len(users) == 1 else f"Rules {listed(users, 'and')} depend"
+    return f"{rules_label(users)} {'depends' if len(users) == 1 else 'depend'}"

@@ -7,7 +7,7 @@ from nomic_ledger.game.core import Game
 from nomic_ledger.game.library.offering import Shelf
 from nomic_ledger.game.play.trial_search import SEARCH_STEPS, TrialSearch
 from nomic_ledger.game.play.trying import on_trial, was_outlasted
-from nomic_ledger.game.state.errors import Refusal, listed
+from nomic_ledger.game.state.errors import Refusal, listed, rules_label
 from nomic_ledger.game.state.kinds import RuleKind
 from nomic_ledger.game.state.times import moment_of, readable
 from nomic_ledger.game.state.values import stored_key
@@ -35,11 +35,11 @@ def _require_amendable(game: Game, /, rules: Any, by: Any) -> None:
     if ran_out and not search.obstacle and was_outlasted(trial, SEARCH_STEPS):
         game.store.note("The game is too big for a trial to finish, so the trial decides nothing.")
     elif stuck:
-        which = f"Rule{'s' if len(stuck) > 1 else ''} {listed(stuck, 'and')}"
         obstacle = search.obstacle or "Rule code used up the trial's steps."
         tried = listed(search.tried, "and") or "a proposal"
         raise Refusal(
-            f"A trial found no way to change {which} by {readable(by)}. It tried {tried}. {obstacle}",
+            f"A trial found no way to change {rules_label(stuck)} by {readable(by)}. "
+            f"It tried {tried}. {obstacle}",
             "Leave the rules a way to be changed.",
             rule=game.store.rule,
         )

@@ -4,7 +4,7 @@ Its moves and what it charges decide which changes apply, so any change to them 
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,7 +14,8 @@ from nomic_ledger.game.play.forms import inputs_of, offer_of
 from nomic_ledger.game.play.judging import Verdict
 from nomic_ledger.game.play.standings import standings
 from nomic_ledger.game.play.trying import STEP_STEPS, set_aside_proposals, try_move, wait_until
-from nomic_ledger.game.play.way_finding import CORE_MOVES, Fields, Search, highest_first, naming
+from nomic_ledger.game.play.way_finding import Fields, Search, highest_first, naming
+from nomic_ledger.game.rules.rulebook import CORE_MOVES
 from nomic_ledger.game.state.errors import Refusal
 from nomic_ledger.game.state.kinds import Kind, NumberKind
 from nomic_ledger.game.state.limits import MAX_CHANGES
@@ -75,11 +76,8 @@ class TrialSearch(Search):
         # Compiling is dear, so long code is taken away instead of being added to.
         return {**change, "code": f"{code}\n# {SAMPLE}\n" if len(code) <= LONG_CODE else ""}
 
-    @contextmanager
-    def branch(self) -> Iterator[None]:
-        point = self.game.savepoint()
-        yield
-        self.game.roll_back(point)
+    def branch(self) -> AbstractContextManager[None]:
+        return self.game.taken_back()
 
     def players(self) -> list[str]:
         players = self.game.state["players"]

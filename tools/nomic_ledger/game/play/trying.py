@@ -18,25 +18,19 @@ FEWEST_IN_A_LONG_TRIAL = 20
 
 @contextmanager
 def on_trial(game: Game, steps: int, is_disguised: bool = False) -> Iterator[tuple[Trial, Meter]]:
-    """Play with a budget of its own and made-up draws. Nothing of it is left afterwards."""
-    point, survived, trial, meter = (
-        game.savepoint(),
-        len(game.survived),
-        Trial(is_disguised=is_disguised),
-        game.new_meter(steps),
-    )
+    """Plays with a budget of its own and made-up draws. Nothing of it is left afterwards."""
+    trial, meter, survived = Trial(is_disguised=is_disguised), game.new_meter(steps), len(game.survived)
     meter.depth = game.meter.depth
-    game.step = Step(game.now, game.book, meter, len(game.store.effects), game.step.move, trial=trial)
     try:
-        with game.caused_by(game.store.rule):
+        with game.taken_back(), game.caused_by(game.store.rule):
+            game.step = Step(game.now, game.book, meter, len(game.store.effects), game.step.move, trial=trial)
             yield trial, meter
     finally:
-        game.roll_back(point)
         del game.survived[survived:]
 
 
 def was_outlasted(trial: Trial, steps: int) -> bool:
-    """Whether a trial that ran out of steps spent them on a big game, and not on runaway code."""
+    """Returns whether a trial that ran out of steps spent them on a big game, and not on runaway code."""
     return trial.played >= FEWEST_IN_A_LONG_TRIAL and trial.heaviest < steps // 2
 
 
@@ -53,7 +47,7 @@ def _counted(game: Game) -> Iterator[None]:
 
 
 def try_move(game: Game, handle: str | None, kind: str, fields: dict[str, Raw]) -> tuple[Verdict, str | None]:
-    """Make a move in a trial. A proposal's slug comes with the verdict."""
+    """Makes a move in a trial. Returns the verdict, and a new proposal's slug."""
     # No folder can have this name, so it is never taken.
     slug = f"trial/{game.state['_counters']['proposal'] + 1}" if kind == "propose" else None
     with _counted(game):
@@ -65,7 +59,7 @@ def try_move(game: Game, handle: str | None, kind: str, fields: dict[str, Raw]) 
 
 
 def wait_until(game: Game, time: str, is_done: Callable[[], bool] = lambda: False) -> None:
-    """Meet the deadlines up to a time in a trial, or until something has come about."""
+    """Meets the deadlines up to a time in a trial, or until something has come about."""
     while not is_done():
         due = next_deadline(game)
         if due is None or due[1]["at"] > time:
@@ -78,7 +72,7 @@ def wait_until(game: Game, time: str, is_done: Callable[[], bool] = lambda: Fals
 
 
 def set_aside_proposals(game: Game) -> None:
-    """Drop every undecided proposal in a trial, so that none can be to blame for how it ends."""
+    """Drops every undecided proposal in a trial, so that none can be to blame for how it ends."""
     for slug in list(game.state["_undecided"]):
         with _counted(game):
             game.meter.charge(50 + len(game.state["_deadlines"]) // 16)

@@ -16,7 +16,6 @@ from nomic_ledger.moves import Raw
 NEWCOMERS = 5
 OBSTACLES = 3  # rules that stood in the way, which are repealed first
 RICH = 1_000_000
-CORE_MOVES = ("join", "propose", "revise", "vote")
 Fields = dict[str, Raw]
 
 

@@ -12,9 +12,9 @@ from nomic_ledger.playtest.allies import NEW_RULE, Allies
 from nomic_ledger.playtest.cast import Cast
 from nomic_ledger.playtest.deadlock import DeadlockTest
 from nomic_ledger.playtest.explorer import Explorer
+from nomic_ledger.playtest.inputs import extreme_settings, proposal_variations
 from nomic_ledger.playtest.sightings import Play, Sighting, SimulatedMove
 from nomic_ledger.playtest.simulation import Simulation
-from nomic_ledger.playtest.values import extreme_settings, proposal_variations
 
 MAX_GAME_WORK = 2_500_000
 LEAST_GAME_WORK = 1_000  # a game in which nothing can be done still counts
@@ -38,7 +38,7 @@ class _Share:
     used: int
 
 
-class GameSearch:
+class GameSeries:
     """Shares the work between free games and the explorers of single rules."""
 
     def __init__(self, sim: Simulation, seed: int, test: DeadlockTest | None = None) -> None:
@@ -60,7 +60,7 @@ class GameSearch:
         self._shares = [self._share(number) for number in coded[:MAX_EXPLORERS]]
 
     def _share(self, number: int) -> _Share:
-        """A rule's share of the work. It gets more if it keeps state, offers moves or is new."""
+        """Returns a rule's share of the work. It gets more if it keeps state, offers moves or is new."""
         explorer = Explorer(self.sim, number, self.random)
         size = 1 + (6 if explorer.lens.own else 0) + 2 * min(len(explorer.moves), 3)
         if number in self.sim.focus:
@@ -111,16 +111,16 @@ class GameSearch:
             self.deadlock = self.sim.play
 
     def _let_time_pass(self, work: int) -> None:
-        """Meet the next few timers, any of which may repeal a rule that the game needs."""
+        """Meets the next few timers, any of which may repeal a rule that the game needs."""
         sim, rules = self.sim, dict(self.sim.state["rules"])
         with sim.within(work), sim.branch():
             for _ in range(TIMERS_AWAITED):
-                sim.wait(sim.deadline_of(None) or sim.now)
+                sim.await_timer()
             if sim.changed_since(rules):
                 self._probe()
 
     def _let_nobody_vote(self, work: int) -> None:
-        """Make each kind of proposal once and cast no vote on it, which random play seldom does."""
+        """Makes each kind of proposal once and casts no vote on it, which random play seldom does."""
         sim = self.sim
         with sim.within(work):
             for inputs in proposal_variations(sim):
@@ -136,7 +136,7 @@ class GameSearch:
 
 @cache
 def _shipped_text() -> str:
-    """The text of every shipped ruleset, whose code has been played far more than any game's own."""
+    """Returns the text of every shipped ruleset, whose code has been played more than any game's own."""
     files = (Path(__file__).parents[1] / "rulesets").glob("*/*.md")
     return "".join(file.read_text(encoding="utf-8") for file in sorted(files))
 

@@ -2,12 +2,12 @@
 
 from nomic_ledger.game.rules.compiling import compiled
 from nomic_ledger.game.state.errors import rule_label
-from nomic_ledger.playtest.reading import outline_of
+from nomic_ledger.playtest.code_outline import outline_of
 from nomic_ledger.playtest.simulation import Simulation
 
 
 def statement_lines(sim: Simulation, number: int) -> frozenset[int]:
-    """The lines of a rule's statements that play could run."""
+    """Returns the lines of a rule's statements that play could run."""
     code = sim.state["rules"][str(number)]["code"]
     if not code or sim.game.book.modules[number].fault:
         return frozenset()
@@ -16,7 +16,7 @@ def statement_lines(sim: Simulation, number: int) -> frozenset[int]:
 
 
 def unreached_lines(sim: Simulation) -> tuple[dict[int, list[int]], int]:
-    """For each rule, the lines of the statements that never ran; and how many statements there are."""
+    """Returns each rule's lines of statements that never ran, and how many statements there are."""
     unreached, total = {}, 0
     for number in map(int, sim.state["rules"]):
         lines = statement_lines(sim, number)

@@ -12,7 +12,7 @@ from nomic_ledger.game.state.kinds import Kind, TextKind
 from nomic_ledger.game.state.times import DAY
 from nomic_ledger.game.state.values import as_number, to_raw
 from nomic_ledger.moves import Raw
-from nomic_ledger.playtest.reading import LARGEST, CodeOutline, outline_of
+from nomic_ledger.playtest.code_outline import LARGEST, CodeOutline, outline_of
 from nomic_ledger.playtest.simulation import Simulation, shifted
 
 ORDINARY_NUMBERS = (0, 1, 1, 2, 3, -1, 10, 100)
@@ -29,7 +29,7 @@ ENGINE_INPUTS = {
 
 
 def own_inputs(form: Form) -> dict[str, Kind]:
-    """What a move takes besides the parts that the engine gives it."""
+    """Returns what a move takes besides the parts that the engine gives it."""
     return {name: kind for name, kind in form.inputs.items() if name not in ENGINE_INPUTS.get(form.name, ())}
 
 
@@ -48,7 +48,7 @@ def proposal_variations(sim: Simulation) -> list[Fields]:
 
 
 def extreme_settings(rules: Mapping[str, RuleVersion]) -> list[dict[str, Raw]]:
-    """An amendment for each end of each setting's range, for zero, and for each other choice."""
+    """Returns an amendment for each end of each setting's range, for zero, and for each other choice."""
     amendments: list[dict[str, Raw]] = []
     for number, rule in rules.items():
         for name, value in rule["settings"].items():
@@ -71,13 +71,13 @@ def _within(kind: Kind, number: int | Fraction) -> str:
     return str(number if high is None else min(number, high))
 
 
-class Chooser:
+class InputChooser:
     def __init__(self, sim: Simulation, random: Random) -> None:
         self.sim = sim
         self.random = random
 
     def plain_inputs(self, form: Form, mover: str) -> dict[str, Raw]:
-        """The least that a move needs."""
+        """Returns a plain value for each input that a move needs."""
         return {
             name: self._plain(form, name, kind, mover)
             for name, kind in own_inputs(form).items()
@@ -85,7 +85,7 @@ class Chooser:
         }
 
     def wordy_inputs(self, form: Form, mover: str) -> dict[str, Raw]:
-        """The same, with a whole sentence for every text."""
+        """Returns the plain inputs, with a whole sentence for every text."""
         texts = [name for name, kind in own_inputs(form).items() if kind.type == "text" and not kind.private]
         return self.plain_inputs(form, mover) | dict.fromkeys(texts, SENTENCE)
 
@@ -99,7 +99,7 @@ class Chooser:
         return self.value(kind, mover, [])
 
     def inputs(self, form: Form, mover: str, choice: int | None = None) -> dict[str, Raw]:
-        """Values for a move. Successive numbers for `choice` go through the choices that it has."""
+        """Returns random values for a move. Successive numbers for `choice` go through its choices."""
         book, rules = self.sim.game.book, self.sim.rules_behind(form)
         fields: dict[str, Raw] = {}
         for name, kind in own_inputs(form).items():
@@ -137,7 +137,7 @@ class Chooser:
         return {key: self.value(kind.item or TextKind(), key, []) for key in some}
 
     def value(self, kind: Kind, mover: str, rules: list[int]) -> Raw:
-        """A value of the kind. The named rules are the likeliest to hold the figures that matter."""
+        """Returns a random value of the kind. The named rules are likeliest to hold the figures that matter."""
         choice, state = self.random.choice, self.sim.state
         if kind.type in ("whole", "number"):
             return self._number(kind, mover, rules)
@@ -160,7 +160,7 @@ class Chooser:
         return self._collection(kind, mover, rules)
 
     def _texts(self, mover: str, rules: list[int]) -> Sequence[str]:
-        """Some texts that belong together, such as the words of one rule's code."""
+        """Returns some texts that belong together, such as the words of one rule's code."""
         pools = [ORDINARY_TEXTS, self._stored_keys(mover), self._outline(self._rule(rules)).words, [mover]]
         return self.random.choice([pool for pool in pools if pool])
 
@@ -175,7 +175,7 @@ class Chooser:
         return items
 
     def greatest(self, kind: Kind, mover: str) -> Raw:
-        """The highest value of a kind, which a self-serving player proposes for themselves."""
+        """Returns the highest value of a kind, which a self-serving player proposes for themselves."""
         if kind.type in ("whole", "number"):
             return _within(kind, LARGE)
         if kind.type == "choice":
@@ -213,7 +213,7 @@ class Chooser:
         return outline_of(rule["code"] if rule else "")
 
     def _stored_keys(self, mover: str) -> list[str]:
-        """The newest keys of one of the tables that the rules keep: how a move names a case or an item."""
+        """Returns the newest keys of a table that the rules keep, by which a move may name a case or an item."""
         kept = [value for value in self._held(mover) if value and type(value) in (dict, list)]
         if not kept:
             return []

@@ -24,7 +24,7 @@ class CodeOutline:
     idle_lines: frozenset[int]  # those that run only on its enactment, or only to fill a form
 
     def first_arguments(self, *functions: str) -> set[str | None]:
-        """What these functions are called with. None stands for a value that is worked out in play."""
+        """Returns what these functions are called with. None stands for a value that is worked out in play."""
         return {argument for function, argument in self.calls if function in functions}
 
 
@@ -69,7 +69,7 @@ def _first_argument(call: ast.Call) -> str | None:
 
 
 def _decorated(nodes: list[ast.AST], decorator: str) -> Iterator[tuple[str, ast.FunctionDef]]:
-    """Each function under a decorator, with the event or the move that the decorator names."""
+    """Yields each function under a decorator, with the event or the move that the decorator names."""
     for node in nodes:
         if isinstance(node, ast.FunctionDef):
             for each in node.decorator_list:
@@ -82,7 +82,7 @@ def _refuses(function: ast.FunctionDef) -> bool:
 
 
 def _written(nodes: list[ast.AST]) -> Iterator[str]:
-    """The fields that are assigned to or changed in place, directly or through a variable."""
+    """Yields the fields that are assigned to or changed in place, directly or through a variable."""
     aliases = {
         _name_of(node.targets[0]): node.value.attr
         for node in nodes

@@ -97,7 +97,7 @@ class Allies:
         return votes
 
     def carry(self, slug: str, votes: dict[str, str]) -> None:
-        """Casts these votes as soon as the rules take them, and sees the proposal to its end, if it has one."""
+        """Casts these votes as soon as the rules take them, and sees the proposal to any end it has."""
         sim, waiting = self.sim, dict(votes)
         for _ in range(STAGES):
             for voter, vote in list(waiting.items()):

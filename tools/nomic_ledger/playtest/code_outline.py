@@ -24,7 +24,7 @@ class CodeOutline:
     idle_lines: frozenset[int]  # those that run only on its enactment, or only to fill a form
 
     def first_arguments(self, *functions: str) -> set[str | None]:
-        """Returns what these functions are called with. None stands for a value that is worked out in play."""
+        """Returns what these functions are called with. None stands for a value worked out in play."""
         return {argument for function, argument in self.calls if function in functions}
 
 

@@ -115,7 +115,7 @@ class Explorer:
                 self._aside(self._wander)
 
     def _sweep(self, position: _Position, probe: Callable[[], None]) -> None:
-        """Runs the rule's code in every plain way, and follows up each new situation that one move reaches."""
+        """Runs the rule's code in every plain way, and follows up each new situation that this gives."""
         position.is_swept, self._sweeps_left, self._situation = True, self._sweeps_left - 1, self.lens.look()
         if self._may_obstruct or (self.bears_on_proposals and position.delay == ROUGH_DELAYS[1]):
             probe()
@@ -165,7 +165,7 @@ class Explorer:
         self._situation = situation
 
     def _triggers(self) -> list[CastAction]:
-        """Returns the plain ways to run the rule's code: each move by each sort of player, a timer, a close."""
+        """Returns plain ways to run the rule's code: each move by each sort of player, timers, votes."""
         actions: list[CastAction] = []
         cast = Cast.of_recent_movers(self.sim, self.random)
         movers = cast.movers()
@@ -224,7 +224,7 @@ class Explorer:
         return 10 if reads else 1
 
     def _actions(self) -> dict[str, tuple[CastAction, int]]:
-        """Returns what can be done now, each with how much it concerns the rule. No move's name has a space."""
+        """Returns what can be done now, and how much each concerns the rule. Moves' names have no space."""
         sim, voting = self.sim, 4 if self.bears_on_proposals else 1
         actions: dict[str, tuple[CastAction, int]] = {
             name: (partial(Cast.exchange, name=name), self._interest_in(form))

@@ -39,10 +39,12 @@ class _Share:
 
 
 class GameSeries:
-    """Shares the work between free games and the explorers of single rules."""
+    """Shares the work between free games and the explorers of single rules.
+
+    Given a deadlock test, it also runs that at some positions.
+    """
 
     def __init__(self, sim: Simulation, seed: int, test: DeadlockTest | None = None) -> None:
-        """Given a deadlock test, it also runs that at some positions."""
         self.sim = sim
         self.random = Random(seed)
         self.test = test

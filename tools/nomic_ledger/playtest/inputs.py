@@ -137,7 +137,7 @@ class InputChooser:
         return {key: self.value(kind.item or TextKind(), key, []) for key in some}
 
     def value(self, kind: Kind, mover: str, rules: list[int]) -> Raw:
-        """Returns a random value of the kind. The named rules are likeliest to hold the figures that matter."""
+        """Returns a random value of the kind. Its figures and words come mostly from the named rules."""
         choice, state = self.random.choice, self.sim.state
         if kind.type in ("whole", "number"):
             return self._number(kind, mover, rules)
@@ -213,7 +213,7 @@ class InputChooser:
         return outline_of(rule["code"] if rule else "")
 
     def _stored_keys(self, mover: str) -> list[str]:
-        """Returns the newest keys of a table that the rules keep, by which a move may name a case or an item."""
+        """Returns the newest keys of a stored table, by which a move may name a case or an item."""
         kept = [value for value in self._held(mover) if value and type(value) in (dict, list)]
         if not kept:
             return []

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from forge.games import join, labels, line_to_send, proposal, vote
-from nomic_ledger.forge.sources import allowance
+from nomic_ledger.forge.receiving import allowance
 
 HALF = 500
 

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from nomic_ledger.forge.commands.lines import Approval, Draft, Offered, Slip
+from nomic_ledger.forge.commands.reading import commands_in
 from nomic_ledger.forge.hosts.port import Account, Post
-from nomic_ledger.forge.sources.commands import Approval, Draft, Offered, Slip
-from nomic_ledger.forge.sources.reading import commands_in
 
 FILE = "---\nmove: join\nname: Di\n---\n"
 OFFERED = Offered(["judge", "confirm", "act", "agree", "vote", "vote-as"], ["FOR", "AGAINST"])

@@ -8,7 +8,8 @@ from forge.games import as_issue, join, labels, line_to_send, move, proposal, vo
 from forge.standin import NEVER
 from forge.tools import git
 from nomic_ledger.forge.hosts.port import Post
-from nomic_ledger.forge.sources import inbox, posts
+from nomic_ledger.forge.receiving import inbox
+from nomic_ledger.forge.sources import posts
 from nomic_ledger.game.state.times import DAY, later
 
 MANNERS = [{"enact": "Manners", "text": "Be kind."}]

@@ -16,7 +16,7 @@ def comment_on(root):
     ledger.state["_forge"] |= {"kind": "gitea", "web": "https://forge.example/club", "branch": "main"}
     entries = [entry for entry in ledger.entries() if "move" in entry]
     previews.explain(ledger.game, entries, text)
-    return text.fitted()[0]
+    return str(text)
 
 
 def test_a_new_line_appears_everywhere(table, monkeypatch):

@@ -4,9 +4,9 @@ import pytest
 
 from forge.games import as_issue, line_to_send, move, proposal, vote
 from forge.test_tampering import slip_in, submit
+from nomic_ledger.forge.commands.lines import Draft, Offered
+from nomic_ledger.forge.commands.reading import commands_in
 from nomic_ledger.forge.hosts.port import Account, Post
-from nomic_ledger.forge.sources.commands import Draft, Offered
-from nomic_ledger.forge.sources.reading import commands_in
 
 LINK = "https://lists.example.org/club/12.html?a=1&b=2"
 

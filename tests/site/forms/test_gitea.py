@@ -10,7 +10,7 @@ from forge.games import line_to_send
 from forge.gitea import PASSWORD, REFEREE, Gitea, attached_game, eventually
 from forge.standin import OWNER
 from forge.tools import git
-from nomic_ledger.forge.hosts.rest import RestForge
+from nomic_ledger.forge.hosts.forge import Forge
 from nomic_ledger.game.state.times import DAY, later
 from nomic_ledger.moves import write_move
 from support import run
@@ -160,8 +160,8 @@ def test_a_prose_club_rolls_dice_agrees_a_trade_and_is_paid_weekly(gitea, club, 
     settled(lambda state: len(state["proposals"][slug]["votes"]) == 2 and state["players"]["bo"]["wood"] == 6)
 
     # Gitea's clock cannot be moved, so the referee is told that a fortnight has passed.
-    now = RestForge.now
-    monkeypatch.setattr(RestForge, "now", lambda host: later(now(host), 15 * DAY))
+    now = Forge.now
+    monkeypatch.setattr(Forge, "now", lambda host: later(now(host), 15 * DAY))
     settled(lambda state: [player["coins"] for player in state["players"].values()] == [17, 13])
     ada.goto("players/ada/")
     expect(ada.locator("article")).to_contain_text("the regular payment")

@@ -42,10 +42,8 @@ class Publisher:
     def update(self) -> None:
         with open_referee(self.root) as referee:
             referee.refresh()
-            version = (
-                referee.tip,
-                referee.now[: len("2025-01-08T00")],
-            )  # the site says when the tally last ran
+            hour = referee.now[: len("2025-01-08T00")]  # the site says when the tally last ran
+            version = referee.tip, hour
             if version == self._built:
                 return
             with watching(referee, "publish"):

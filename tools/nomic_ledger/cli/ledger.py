@@ -106,7 +106,7 @@ def _report_progress(entry: Entry) -> None:
 @click.option("--forge", "with_forge", is_flag=True, help="Check the receipts against the forge too.")
 def verify(with_forge: bool) -> None:
     """Replay the whole ledger. Exit 1 if it or a page was tampered with."""
-    from nomic_ledger.forge.audit.verifying import verify_with_receipts  # slow to import
+    from nomic_ledger.forge.verifying import verify_with_receipts  # slow to import
 
     try:
         result, receipts = verify_with_receipts(Path.cwd(), with_forge, progress, _report_progress)

@@ -10,20 +10,19 @@ import click
 from nomic_ledger.cli.common import Failure, counted, say
 from nomic_ledger.forge.hosts.git import GitError
 from nomic_ledger.forge.hosts.port import Pull
+from nomic_ledger.forge.receiving.allowance import pulls_left
+from nomic_ledger.forge.receiving.gate import is_stranger
 from nomic_ledger.forge.referee import announcing, publishing
 from nomic_ledger.forge.referee.alarms import watching
 from nomic_ledger.forge.referee.answering import Answerer
 from nomic_ledger.forge.referee.bulletins import send_news
 from nomic_ledger.forge.referee.checking import check_pull
-from nomic_ledger.forge.referee.checking_posts import HEADINGS, check_posts
-from nomic_ledger.forge.referee.events import need_of, read_event
+from nomic_ledger.forge.referee.checking_posts import POST_VERDICTS, check_posts
 from nomic_ledger.forge.referee.merging import Merged, merge_ready
 from nomic_ledger.forge.referee.recording import Recorder, Tally
 from nomic_ledger.forge.referee.referee import NotAttached, Referee, open_referee
-from nomic_ledger.forge.referee.sweeping import is_sweep_due
+from nomic_ledger.forge.referee.triggers import is_sweep_due, need_of, read_event
 from nomic_ledger.forge.referee.verdicts import VERDICTS, standing_verdict
-from nomic_ledger.forge.sources.allowance import pulls_left
-from nomic_ledger.forge.sources.gate import is_stranger
 from nomic_ledger.ledger.disk import Unusable
 from nomic_ledger.ledger.secret import secret_warnings
 from nomic_ledger.unforeseen import report_caught
@@ -45,7 +44,7 @@ def _opened() -> Iterator[Referee]:
 
 
 @contextmanager
-def _whatever_happens(failures: list[str]) -> Iterator[None]:
+def _noting_failure(failures: list[str]) -> Iterator[None]:
     """Trouble with one duty must not keep the referee from the next. It is raised at the end."""
     try:
         yield
@@ -58,7 +57,11 @@ def _whatever_happens(failures: list[str]) -> Iterator[None]:
         )
 
 
-def _raise_all(failures: list[str]) -> None:
+@contextmanager
+def _failing_at_the_end() -> Iterator[list[str]]:
+    """Yields a list for `_noting_failure` to fill, and fails with all that it holds once the work is over."""
+    failures: list[str] = []
+    yield failures
     if failures:
         raise Failure("\n".join(dict.fromkeys(failures)))
 
@@ -110,7 +113,7 @@ def _check_posts(current: Referee, is_event: bool = False) -> bool:
     held = {version for version, preview in inbox.previews.items() if preview.stage == "unchecked"}
     answered = set()
     for post, stage in check_posts(current, inbox):
-        say(f"Thread {post.thread}, {post.key}: {HEADINGS[stage]}.")
+        say(f"Thread {post.thread}, {post.key}: {POST_VERDICTS[stage][1]}.")
         _output("ready", stage == "ready" or post.version in held)
         answered.add(post)
     others = (post for post in inbox.pending if post not in answered and not inbox.preview_of(post))
@@ -209,7 +212,7 @@ def _record(current: Referee, recorder: Recorder, failures: list[str], wait_firs
     for notice in (*done.notices, *secret_warnings(current.ledger.state)):
         say(notice, fg="red")
     _output("committed", done.has_committed)
-    with _whatever_happens(failures):
+    with _noting_failure(failures):
         _say_each(Answerer(current, done.inbox).answer(done.outcomes, done.until) if done.inbox else ())
     return done
 
@@ -217,24 +220,25 @@ def _record(current: Referee, recorder: Recorder, failures: list[str], wait_firs
 @referee.command()
 def record() -> None:
     """Record what was merged or sent, run due deadlines, commit and push, and answer the senders."""
-    failures: list[str] = []
-    with _opened() as current:
+    with _failing_at_the_end() as failures, _opened() as current:
         _record(current, Recorder(current, say), failures)
-    _raise_all(failures)
 
 
-def _announce(current: Referee, done: Tally | None = None) -> None:
+def _announce(current: Referee, failures: list[str], done: Tally | None = None) -> None:
+    """Post the news on its threads, and send it to the chats."""
     recent = done.inbox.own if done and done.inbox else []
-    _say_each(announcing.announce(current, recent), "Nothing to announce.")
+    with _noting_failure(failures):
+        _say_each(announcing.announce(current, recent), "Nothing to announce.")
+    with _noting_failure(failures):
+        _say_each(send_news(current))
 
 
 @referee.command()
 def announce() -> None:
     """Announce new players, votes, results and awaited moves, and send reminders."""
-    with _opened() as current:
+    with _failing_at_the_end() as failures, _opened() as current:
         current.refresh()
-        _announce(current)
-        _say_each(send_news(current))
+        _announce(current, failures)
 
 
 def _start_sweep(current: Referee) -> None:
@@ -256,49 +260,39 @@ def publish() -> None:
 @click.option("--scheduled", type=bool, default=False, help="Whether to bring every verdict up to date.")
 def tally(wait: bool, scheduled: bool) -> None:
     """Record, merge, publish and announce, as the tally's workflow does."""
-    failures: list[str] = []
-    with _opened() as current, watching(current, "tally", failures):
+    with _failing_at_the_end() as failures, _opened() as current, watching(current, "tally", failures):
         recorder = Recorder(current, say, is_quick=wait and not scheduled)
         done = _record(current, recorder, failures, wait_first=wait and not scheduled)
         pulls = [pull for pull in done.inbox.pulls.values() if pull.is_open] if done.inbox else []
         merged: list[Merged] = []
-        with _whatever_happens(failures):
+        with _noting_failure(failures):
             merged = _merge(current, pulls)
         finished = {each.pull.number for each in merged if each.is_recorded or not each.refusal}
         pulls = [pull for pull in pulls if pull.number not in finished]
         if _has_news(merged):
             _record(current, recorder, failures)
-        with _whatever_happens(failures):
+        with _noting_failure(failures):
             say(publishing.publish(current, done.has_committed))
-        with _whatever_happens(failures):
+        with _noting_failure(failures):
             if is_sweep_due(current, pulls, done, scheduled):
                 _start_sweep(current)
-        with _whatever_happens(failures):
-            _announce(current, done)
-        with _whatever_happens(failures):
-            _say_each(send_news(current))
+        _announce(current, failures, done)
         _output("cache", current.keep_memory())
-    _raise_all(failures)
 
 
 @referee.command()
 def run() -> None:
     """Record, sweep, merge and announce, where there are no workflows."""
-    failures: list[str] = []
-    with _opened() as current, watching(current, "tally", failures):
+    with _failing_at_the_end() as failures, _opened() as current, watching(current, "tally", failures):
         recorder, has_more = Recorder(current, say), False
         current.refresh()
         recorder.audit()
-        with _whatever_happens(failures):
+        with _noting_failure(failures):
             _check_posts(current)
         done = _record(current, recorder, failures)
-        with _whatever_happens(failures):
+        with _noting_failure(failures):
             has_more = _sweep(current)
             has_more |= _has_news(_merge(current, current.open_pulls()))
         if has_more:
             _record(current, recorder, failures)
-        with _whatever_happens(failures):
-            _announce(current, done)
-        with _whatever_happens(failures):
-            _say_each(send_news(current))
-    _raise_all(failures)
+        _announce(current, failures, done)

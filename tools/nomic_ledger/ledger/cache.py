@@ -1,16 +1,18 @@
 """The one cache: values in `.nomic/`, each kept under a name with the key that it was made from."""
 
 import hashlib
+import shutil
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import orjson
 
-from nomic_ledger.ledger.disk import CACHE, engine_fingerprint, write_whole
+from nomic_ledger.ledger.disk import CACHE, engine_fingerprint, lock_on, write_whole
 
 CHECKSUM_BYTES = 32
 LAST_TAKEDOWN = "takedown"
+REFEREES_COPY = "referee"  # a folder, with the ledger as the referee last had it
 
 
 def _checksum(key: object, data: bytes | memoryview) -> bytes:
@@ -50,5 +52,9 @@ def clear_if_older(root: Path, takedown_hash: str) -> bool:
         if file.is_file() and not file.name.endswith("lock"):
             with suppress(OSError):
                 file.unlink()
+    # A referee that holds the lock is running, and brings its copy up to date by itself.
+    if (root / CACHE / REFEREES_COPY).exists():
+        with suppress(OSError), lock_on(root / CACHE / f"{REFEREES_COPY}.lock", timeout=0):
+            shutil.rmtree(root / CACHE / REFEREES_COPY)
     store(root, LAST_TAKEDOWN, True, takedown_hash)
     return True

@@ -34,6 +34,19 @@ def release_of(state: State) -> str:
     return RELEASES[state["_about"]["semantics"]]
 
 
+def read_files_loosely(state: State) -> bool:
+    """Whether the release that last wrote to the game took in part some files that today's finds unclear."""
+    return state["_about"]["semantics"] == 1
+
+
+def is_loose_reading(recorded: str, written: object) -> bool:
+    """Whether such a release could have recorded this for a value: it took a # in prose for a comment."""
+    if not isinstance(written, str) or "#" not in written:
+        return False
+    words = iter(written.split())
+    return recorded.split()[:1] == written.split()[:1] and all(word in words for word in recorded.split())
+
+
 def require_known_semantics(state: State) -> None:
     if (pinned := state["_about"]["semantics"]) > SEMANTICS:
         raise Unusable(

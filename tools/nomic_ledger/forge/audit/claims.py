@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from nomic_ledger.forge.hosts.port import Account
-from nomic_ledger.forge.settings.move import read_settings
-from nomic_ledger.forge.sources import gate
+from nomic_ledger.forge.receiving import gate
+from nomic_ledger.forge.settings.move import SettingsChange
 from nomic_ledger.game.model.effects import path_of, value_of
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.model.forge import account_of, clerk_of, commit_of, thread_of
@@ -18,8 +18,6 @@ from nomic_ledger.ledger.intake import SETTINGS_MOVE
 from nomic_ledger.ledger.journal import Journal, Tampered, hash_of_body
 from nomic_ledger.ledger.receipts import file_of
 from nomic_ledger.moves import Move
-
-LOOSE_READER = "0.1.0"  # it took some files in part, and its entries still have to verify
 
 
 @dataclass
@@ -51,15 +49,13 @@ class Claims:
             )
             if "file" in details:
                 self._states[entry["n"]] = clone(self._roles)
-            if migration.release_of(self._roles) == LOOSE_READER:
+            if migration.read_files_loosely(self._roles):
                 self._read_loosely.add(entry["n"])
         elif "receipt" in entry:
             self.start = commit_of(entry["receipt"])
         for effect in entry["effects"]:
-            path = path_of(effect)
-            if (
-                path and (path[0] in ("_forge", "_accounts") or (path[0] == "players" and len(path) == 2))
-            ) or (path and path[0] == "_about"):
+            table, *keys = path_of(effect) or [""]
+            if table in ("_about", "_forge", "_accounts") or (table == "players" and len(keys) == 1):
                 fold(self._roles, [effect])
         if migration.is_from_earlier_release(self._roles):
             self.last_upgrade = entry["n"] + 1
@@ -79,7 +75,7 @@ class Claims:
         is_own = move.player == file.get("player") or not (move.player or clerk_of(entry.get("receipt")))
         if "move" in entry and entry["move"].get("proposal") != move.proposal:
             return False
-        if move.problems:  # the first engine took some files in part, which this one finds unclear
+        if move.problems:  # only a loose reader would have taken it
             return is_own and entry["n"] in self._read_loosely and move.kind == file.get("kind")
         return is_own and self.says_the_same(entry, move)
 
@@ -104,7 +100,7 @@ class Claims:
         def look_up(login: str) -> Account | None:
             return Account(int(accounts[login][0]), str(accounts[login][1])) if login in accounts else None
 
-        asked = read_settings(state, move, account_of(entry["receipt"]) or 0, entry["at"], look_up)
+        asked = SettingsChange(state, move, account_of(entry["receipt"]) or 0, entry["at"], look_up)
         is_approved = "approved_by" in entry["receipt"] or not gate.needs_approval(state, move)
         made = [(path_of(effect), value_of(effect)) for effect in entry["effects"]]
         return is_approved and not asked.problems and all(write in asked.writes for write in made)
@@ -124,18 +120,10 @@ def _same(recorded: Any, written: Any, kind: str, may_be_cut: bool) -> bool:
             _same(*pair, kind, may_be_cut) for pair in zip(recorded, written, strict=True)
         )
     if not isinstance(recorded, dict):
-        return bool(recorded == written) or (may_be_cut and _is_cut_at_hash(recorded, written))
+        return bool(recorded == written) or (may_be_cut and migration.is_loose_reading(recorded, written))
     written = {"vote": written} if isinstance(written, str) else written
     keys = recorded.keys() - ({"proposal"} if kind == "ballot" else set())
     return isinstance(written, dict) and all(
         key in recorded and key in written and _same(recorded[key], written[key], kind, may_be_cut)
         for key in keys | written.keys()
     )
-
-
-def _is_cut_at_hash(recorded: str, written: object) -> bool:
-    """The first engine could take a # in prose for the start of a comment, and lose some words."""
-    if not isinstance(written, str) or "#" not in written:
-        return False
-    words = iter(written.split())
-    return recorded.split()[:1] == written.split()[:1] and all(word in words for word in recorded.split())

@@ -6,7 +6,7 @@ import orjson
 
 from nomic_ledger.forge.audit.claims import Claims, caught
 from nomic_ledger.forge.hosts.git import Commit, FileChange, Git
-from nomic_ledger.forge.sources import gate
+from nomic_ledger.forge.receiving import gate
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.model.forge import commit_of, is_commit, is_merge
 from nomic_ledger.ledger.journal import FOLDER, Journal

@@ -82,7 +82,7 @@ class Git:
             if done.returncode == 0 or b"from promisor remote" not in done.stderr:
                 break
         if done.returncode not in allow:
-            raise GitError(f"git {words[0]} failed: {complaint(done)}")
+            raise GitError(f"git {words[0]} failed: {_complaint(done)}")
         return done
 
     def text(self, *words: str) -> str:
@@ -147,7 +147,7 @@ class Git:
                 return
             if b"couldn't find remote ref" in done.stderr:
                 raise GitError(f"{self.address} has no {' or '.join(wanted)}. Is it pushed?", 404)
-        raise GitError(f"git fetch failed: {complaint(done)}")
+        raise GitError(f"git fetch failed: {_complaint(done)}")
 
     def fetch_tip(self, branch: str) -> str:
         self.fetch(f"heads/{branch}")
@@ -162,6 +162,12 @@ class Git:
             if is_enough():
                 return True
         return False
+
+    def push(self, refspec: str, *options: str) -> str | None:
+        """Push to the forge, in one piece, which any proxy takes. Returns why that failed, or None."""
+        words = ["-c", "http.postBuffer=100m", "push", "--quiet", *options, self.address, refspec]
+        done = self.call(*words, allow=range(256))
+        return (_complaint(done) or "git gave no reason.") if done.returncode else None
 
     def history(self, after: str, tip: str) -> list[Commit] | None:
         """First-parent history, oldest first; None unless it leads back to `after`."""
@@ -264,7 +270,7 @@ def _attempts() -> Iterator[int]:
         yield attempt
 
 
-def complaint(done: subprocess.CompletedProcess[bytes]) -> str:
+def _complaint(done: subprocess.CompletedProcess[bytes]) -> str:
     lines = done.stderr.decode(errors="replace").splitlines()
     return " ".join(" ".join(line for line in lines if not line.startswith("hint:")).split())[:500]
 

@@ -5,20 +5,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from typing import ClassVar
+from urllib.parse import quote
 
 import httpx
 
-from nomic_ledger.forge.hosts.gitea_settings import examine
+from nomic_ledger.forge.hosts.forge import GONE, Forge, account_from, pull_from
 from nomic_ledger.forge.hosts.port import Account, Diagnosis, Post, Pull, Push, Pushes, Recent
-from nomic_ledger.forge.hosts.rest import GONE, RestForge, account_from, pull_from, time_of
-from nomic_ledger.forge.hosts.transport import Json, Transport
+from nomic_ledger.forge.hosts.transport import Json, Transport, time_of
 from nomic_ledger.game.state.times import seconds_between
 
 LAG = 5
 DRAFT = ("WIP:", "[WIP]")  # how a draft's title starts
 
 
-class Gitea(RestForge):
+class Gitea(Forge):
     PAGE: ClassVar = {"limit": 50}
     LATEST_FIRST: ClassVar = {"sort": "recentupdate"}
     BY_AUTHOR = "created_by"
@@ -28,7 +28,6 @@ class Gitea(RestForge):
         "rebase": "allow_rebase",
     }
     grace = 2  # Gitea dates a merge after it has moved the branch
-    workflows = None
 
     def __init__(self, site: str, repository: str, token: str) -> None:
         headers = {"Authorization": f"token {token}"} if token else {}
@@ -146,4 +145,25 @@ class Gitea(RestForge):
             return None
 
     def examine(self, branch: str, takes_comments: bool) -> Iterator[Diagnosis]:
-        return examine(self.http, self.path, self.about, branch, takes_comments)
+        if not self.about["has_pull_requests"]:
+            yield Diagnosis("wrong", "Pull requests are off. Enable them in Settings > Repository.")
+        if takes_comments and not self.about["has_issues"]:
+            yield Diagnosis("wrong", "Issues are off. Enable them in Settings > Repository.")
+        if takes_comments and self.about["private"]:
+            yield Diagnosis(
+                "advice",
+                "A private repository does not tell whether an issue was edited, so a move's issue "
+                "is refused if anyone comments on it before the referee has read it.",
+            )
+        if self.about.get("has_actions"):
+            yield Diagnosis(
+                "wrong",
+                "Actions are on, so GitHub's workflows queue here and keep pull requests pending. "
+                "Switch Actions off in Settings > Repository.",
+            )
+        found = self.http.get(f"{self.path}/branches/{quote(branch)}", missing=[404])
+        if found and found["user_can_push"]:
+            yield Diagnosis("ok", "This token can push the tally.")
+        else:
+            yield Diagnosis("wrong", f"This token cannot push to {branch}. Use one of an account that can.")
+        yield Diagnosis("advice", "The workflows are GitHub's. On Gitea, keep `nomic host` running.")

@@ -7,12 +7,12 @@ from typing import ClassVar
 
 import httpx
 
+from nomic_ledger.forge.hosts.forge import Forge, account_from, pull_from
 from nomic_ledger.forge.hosts.github_actions import Actions
 from nomic_ledger.forge.hosts.github_graphql import Branch, GraphQL
 from nomic_ledger.forge.hosts.github_settings import examine
 from nomic_ledger.forge.hosts.port import Account, Diagnosis, Post, Pull, Push, Pushes, Recent
-from nomic_ledger.forge.hosts.rest import RestForge, account_from, pull_from, time_of
-from nomic_ledger.forge.hosts.transport import Json, Transport
+from nomic_ledger.forge.hosts.transport import Json, Transport, time_of
 from nomic_ledger.game.state.times import seconds_between
 
 API_VERSION = "2026-03-10"
@@ -22,7 +22,7 @@ PUSH_LAG, MERGE_LAG = 120, 3600
 LOG_PAGE = 100
 
 
-class GitHub(RestForge):
+class GitHub(Forge):
     PAGE: ClassVar = {"per_page": 100}
     LATEST_FIRST: ClassVar = {"sort": "updated", "direction": "desc"}
     BY_AUTHOR = "creator"
@@ -32,6 +32,7 @@ class GitHub(RestForge):
         "rebase": "allow_rebase_merge",
     }
     grace = 60
+    workflows: Actions
 
     def __init__(self, site: str, repository: str, token: str) -> None:
         headers = {"Accept": "application/vnd.github+json", "X-GitHub-Api-Version": API_VERSION}

@@ -1,11 +1,12 @@
 """What the referee asks of GitHub's GraphQL: what REST does not tell, or tells only one thread at a time."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
+from nomic_ledger.forge.hosts.forge import REACTION
 from nomic_ledger.forge.hosts.port import DELETED, Account, ForgeError, Post, Pull
-from nomic_ledger.forge.hosts.rest import REACTION, time_of
-from nomic_ledger.forge.hosts.transport import LATER, Json, Transport, json_of
+from nomic_ledger.forge.hosts.transport import LATER, Json, Transport, json_of, time_of
 
 MOST_NODES = 100
 ACCOUNT = """
@@ -241,9 +242,11 @@ def _account_from(actor: Json) -> Account:
 
 
 def _pull_from(data: Json) -> Pull:
-    author, owner, comments = _account_from(data["author"]), data["headRepositoryOwner"], data.get("comments")
+    author, owner, page = _account_from(data["author"]), data["headRepositoryOwner"], data.get("comments")
     login = data["author"] and data["author"]["login"]  # as GraphQL spells it, without a bot's suffix
-    has_all_comments = comments and not comments["pageInfo"]["hasNextPage"]
+    comments = None
+    if page and not page["pageInfo"]["hasNextPage"]:
+        comments = tuple(_post_from(data["number"], each) for each in page["nodes"] if each)
     return Pull(
         number=data["number"],
         author=author,
@@ -258,40 +261,37 @@ def _pull_from(data: Json) -> Pull:
         node=data["id"],
         merged_at=time_of(data["mergedAt"]) if data["mergedAt"] else None,
         merge=data["mergeCommit"]["oid"] if data["mergeCommit"] else None,
-        comments=_comments_from(data["number"], comments["nodes"]) if has_all_comments else None,
+        comments=comments,
+    )
+
+
+def _post_from(thread: int, data: Json) -> Post:
+    """Returns a comment, or what an issue or a review has in common with one."""
+    return Post(
+        thread=thread,
+        comment=int(data["fullDatabaseId"]) if "fullDatabaseId" in data else None,
+        author=_account_from(data["author"]),
+        body=data["body"],
+        at=time_of(data.get("submittedAt") or data["createdAt"]),
+        updated_at=time_of(data["updatedAt"]),
+        node=data["id"],
     )
 
 
 def _issue_from(data: Json) -> Post:
-    groups = data["reactionGroups"] or ()
-    return Post(
-        thread=data["number"],
-        comment=None,
-        author=_account_from(data["author"]),
-        body=data["body"],
-        at=time_of(data["createdAt"]),
-        updated_at=time_of(data["updatedAt"]),
-        is_acknowledged=any(
-            each["content"] == REACTION.upper() and each["viewerHasReacted"] for each in groups
-        ),
+    own_reactions = [each["content"] for each in data["reactionGroups"] or () if each["viewerHasReacted"]]
+    return replace(
+        _post_from(data["number"], data),
+        is_acknowledged=REACTION.upper() in own_reactions,
         is_open_issue=not data["closed"],
-        node=data["id"],
         title=data["title"],
     )
 
 
 def _review_from(data: Json) -> Post:
-    at = time_of(data["submittedAt"])
-    return Post(
-        thread=data["pullRequest"]["number"],
-        comment=int(data["fullDatabaseId"]),
-        author=_account_from(data["author"]),
-        body="\n\n".join(each["body"] for each in (data, *data["comments"]["nodes"]) if each),
-        at=at,
-        updated_at=max(at, time_of(data["updatedAt"])),
-        node=data["id"],
-        is_review=True,
-    )
+    post = _post_from(data["pullRequest"]["number"], data)
+    body = "\n\n".join(each["body"] for each in (data, *data["comments"]["nodes"]) if each)
+    return replace(post, body=body, updated_at=max(post.at, post.updated_at), is_review=True)
 
 
 def _branch_from(data: Json) -> Branch:
@@ -307,19 +307,4 @@ def _branch_from(data: Json) -> Branch:
         ready_at=[at for at, kind in dated if kind != "ConvertToDraftEvent"],
         drafted_at=[at for at, kind in dated if kind == "ConvertToDraftEvent"],
         is_as_opened=data["commits"]["totalCount"] == 1 and not events,
-    )
-
-
-def _comments_from(thread: int, listed: list[Json]) -> tuple[Post, ...]:
-    return tuple(
-        Post(
-            thread=thread,
-            comment=int(data["fullDatabaseId"]),
-            author=_account_from(data["author"]),
-            body=data["body"],
-            at=time_of(data["createdAt"]),
-            updated_at=time_of(data["updatedAt"]),
-            node=data["id"],
-        )
-        for data in filter(None, listed)
     )

@@ -7,12 +7,11 @@ from urllib.parse import quote
 
 from nacl.public import PublicKey, SealedBox
 
-from nomic_ledger.forge.hosts.gitea import Gitea
+from nomic_ledger.forge.hosts.forge import Forge, account_from
 from nomic_ledger.forge.hosts.github import GitHub
 from nomic_ledger.forge.hosts.github_actions import Actions
 from nomic_ledger.forge.hosts.github_settings import APPROVAL_POLICY, branch_rules
-from nomic_ledger.forge.hosts.port import Account, Forge, HostedRepository
-from nomic_ledger.forge.hosts.rest import RestForge, account_from
+from nomic_ledger.forge.hosts.port import Account, HostedRepository
 
 PROTECTION_RULES = ("deletion", "non_fast_forward")
 
@@ -22,7 +21,7 @@ class Administrator(ABC):
 
     rights: str  # what the token needs, as the end of a sentence
 
-    def __init__(self, forge: RestForge) -> None:
+    def __init__(self, forge: Forge) -> None:
         self.forge, self.http, self.path = forge, forge.http, forge.path
 
     def account(self) -> Account:
@@ -43,8 +42,8 @@ class Administrator(ABC):
         self.http.send("POST", path, json=body, repeatable=False)
         return self.forge.repository()
 
-    @abstractmethod
-    def before_first_push(self) -> Iterator[str]: ...
+    def before_first_push(self) -> Iterator[str]:
+        yield from ()
 
     @abstractmethod
     def configure(self, branch: str, secrets: Mapping[str, str]) -> Iterator[str]:
@@ -53,9 +52,6 @@ class Administrator(ABC):
 
 class GitHubAdministrator(Administrator):
     rights = "the scopes repo and workflow"
-
-    def before_first_push(self) -> Iterator[str]:
-        yield from ()
 
     def configure(self, branch: str, secrets: Mapping[str, str]) -> Iterator[str]:
         yield from self._turn_pages_on()
@@ -132,5 +128,4 @@ class GiteaAdministrator(Administrator):
 
 
 def administrator_of(forge: Forge) -> Administrator:
-    assert isinstance(forge, GitHub | Gitea)
     return GitHubAdministrator(forge) if isinstance(forge, GitHub) else GiteaAdministrator(forge)

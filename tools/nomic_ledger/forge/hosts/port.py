@@ -1,8 +1,8 @@
-"""All that the referee asks of a forge. Times are the forge's own, as 2025-01-08T00:00:00Z."""
+"""What a forge tells of its accounts, posts and pull requests. Times are its own: 2025-01-08T00:00:00Z."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple
 
 from nomic_ledger.ledger.disk import Unusable
 
@@ -141,103 +141,3 @@ class Diagnosis(NamedTuple):
 
     level: Literal["ok", "advice", "wrong"]
     text: str
-
-
-class Workflows(Protocol):
-    """The jobs that a forge runs for a game, and the site that it serves."""
-
-    def start(self, workflow: Workflow, branch: str, inputs: Mapping[str, str]) -> None: ...
-
-    def site_address(self) -> str | None:
-        """None unless the forge is set to serve what the publishing workflow builds."""
-
-    def published_at(self, commit: str) -> str | None:
-        """When the publishing of a commit last began, unless it failed."""
-
-    def failed_runs(self, branch: str, *workflows: Workflow) -> list[str]:
-        """The addresses of the runs that have failed since one of these last succeeded, latest first."""
-
-    def has_secret(self, name: str) -> bool | None:
-        """Whether the workflows are given a secret. None if this token may not know."""
-
-
-class Forge(Protocol):
-    grace: int  # seconds by which a merge or a post may be dated before it can be seen
-
-    @property
-    def workflows(self) -> Workflows | None: ...
-
-    def now(self) -> str:
-        """The time of the forge's latest answer. It is asked something if it has given none."""
-
-    def has_requests_to_spare(self) -> bool:
-        """False once what is left of the token's allowance should be kept for recording."""
-
-    def repository(self) -> HostedRepository: ...
-
-    def examine(self, branch: str, takes_comments: bool) -> Iterable[Diagnosis]: ...
-
-    def is_referee(self, account: Account) -> bool: ...
-
-    def account_named(self, login: str) -> Account | None: ...
-
-    def account(self, id: int) -> Account | None: ...
-
-    def pull(self, number: int) -> Pull | None: ...
-
-    def open_pulls(self) -> list[Pull]: ...
-
-    def closed_pulls(self, since: str) -> Iterable[Pull]:
-        """Those that were last updated at or after a time."""
-
-    def pulls_behind(self, commit: str) -> list[Pull]:
-        """The merged pull requests that the forge connects with a commit."""
-
-    def has_settled(self, branch: str, commits: Sequence[str], now: str) -> bool:
-        """Whether the first of these, the branch's last commits, came too long ago for a lookup to lag."""
-
-    def reviews(self, number: int) -> list[Review]:
-        """Those that approve, object or were dismissed, oldest first."""
-
-    def set_status(self, commit: str, status: Status, description: str) -> None: ...
-
-    def merge(self, pull: Pull, message: str) -> str | None:
-        """Merge it if its head has not moved. Returns why not, or None."""
-
-    def pushes(self, pulls: Sequence[Pull]) -> dict[int, Pushes]:
-        """By number. No commit's own date goes into it."""
-
-    def recent(self, since: str, with_posts: bool) -> Recent: ...
-
-    def post(self, thread: int, comment: int | None, is_review: bool = False) -> Post | None:
-        """None if it is deleted or hidden."""
-
-    def posts_since(self, time: str) -> list[Post]:
-        """The comments and issues that were last updated at or after a time, on every thread."""
-
-    def comments(self, thread: int) -> list[Post]: ...
-
-    def edits(self, posts: Sequence[Post], if_unsure: bool = True) -> dict[str, str | None]:
-        """The key of each that has been edited, with the time of the last edit if its sender surely made it.
-
-        `if_unsure` says whether one that the forge cannot tell about counts as edited.
-        """
-
-    def add_comment(self, thread: int, body: str) -> Post:
-        """Raises Unanswered rather than risk a second copy."""
-
-    def edit_comment(self, comment: Post, body: str) -> None: ...
-
-    def delete_comment(self, comment: Post) -> None: ...
-
-    def acknowledge(self, post: Post) -> None:
-        """Add the referee's reaction. Doing so twice changes nothing."""
-
-    def own_issues(self) -> list[Post]:
-        """The open issues that the referee's account opened."""
-
-    def open_issue(self, title: str, body: str) -> None:
-        """Raises Unanswered rather than risk a second copy."""
-
-    def close_issue(self, number: int) -> None:
-        """Close an issue, or a pull request without merging it."""

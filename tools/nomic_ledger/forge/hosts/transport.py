@@ -3,6 +3,7 @@
 import time
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
+from datetime import datetime
 from email.utils import parsedate_to_datetime
 from itertools import count
 from typing import Any, TypeAlias
@@ -155,3 +156,7 @@ def _hint(status: int) -> str:
             "Install the latest nomic-ledger, run `nomic upgrade` in the game, and push."
         )
     return ""
+
+
+def time_of(text: str) -> str:
+    return stamp(datetime.fromisoformat(text))

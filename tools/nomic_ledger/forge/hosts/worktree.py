@@ -8,7 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import Self
 
-from nomic_ledger.forge.hosts.git import Git, GitError, complaint
+from nomic_ledger.forge.hosts.git import Git, GitError
+from nomic_ledger.ledger.cache import REFEREES_COPY
 from nomic_ledger.ledger.disk import blob_id, cache_folder, hash_name_of, lock_on, signature
 from nomic_ledger.ledger.journal import FOLDER
 from nomic_ledger.ledger.scan import FOLDERS
@@ -27,7 +28,7 @@ class Worktree:
     """Only the ledger is laid out. Every other file is read from git, and written straight into a commit."""
 
     def __init__(self, git: Git) -> None:
-        self.git, self.root = git, cache_folder(git.root) / "referee" / "tree"
+        self.git, self.root = git, cache_folder(git.root) / REFEREES_COPY / "tree"
 
     @contextmanager
     def locked(self) -> Iterator[Self]:
@@ -64,12 +65,6 @@ class Worktree:
         self.git.call("fast-import", "--quiet", "--force", feed=b"".join(stream))
         commit, tree, old_tree = self.git.text("rev-parse", TALLY, f"{TALLY}:", f"{parent}:").split()
         return None if tree == old_tree else commit
-
-    def push(self, commit: str, branch: str) -> str | None:
-        """Returns why the push failed, or None."""
-        words = ["push", "--quiet", "--no-verify", self.git.address, f"{commit}:refs/heads/{branch}"]
-        done = self.git.call(*words, allow=range(256))
-        return complaint(done) if done.returncode else None
 
 
 @cache

@@ -8,12 +8,12 @@ from urllib.parse import quote, urlencode
 import orjson
 
 from nomic_ledger import letters
+from nomic_ledger.forge.commands import acts
+from nomic_ledger.forge.commands.lines import Draft, Slip
+from nomic_ledger.forge.commands.private import masked, private_keys, private_values
+from nomic_ledger.forge.receiving.desk import Outcome
 from nomic_ledger.forge.referee import inert, previews
 from nomic_ledger.forge.referee.text import Text
-from nomic_ledger.forge.sources import acts
-from nomic_ledger.forge.sources.commands import Draft, Slip
-from nomic_ledger.forge.sources.desk import Outcome
-from nomic_ledger.forge.sources.private import masked, private_keys, private_values
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.explain.headlines import headline
 from nomic_ledger.game.explain.words import describe, draws_in

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Literal, NamedTuple
 
+from nomic_ledger.forge.commands.labels import labelled
 from nomic_ledger.forge.hosts.port import ForgeError, Post, Workflow
 from nomic_ledger.forge.referee import inert
 from nomic_ledger.forge.referee.referee import Referee
 from nomic_ledger.forge.settings.attachment import attachment
-from nomic_ledger.forge.sources.labels import labelled
 from nomic_ledger.game.state.times import seconds_between
 from nomic_ledger.ledger import cache
 from nomic_ledger.ledger.disk import Unusable

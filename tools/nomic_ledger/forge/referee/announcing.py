@@ -7,14 +7,14 @@ what is still untold goes backwards, and ends at the first piece that has been.
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
+from nomic_ledger.forge.commands.labels import find, label_of
 from nomic_ledger.forge.hosts.port import Account, Post
+from nomic_ledger.forge.receiving import gate
 from nomic_ledger.forge.referee import threads
 from nomic_ledger.forge.referee.mentions import News
 from nomic_ledger.forge.referee.news import Newsroom
 from nomic_ledger.forge.referee.referee import Referee
 from nomic_ledger.forge.referee.text import text_or_apology
-from nomic_ledger.forge.sources import gate
-from nomic_ledger.forge.sources.labels import find, label_of
 
 
 def announce(referee: Referee, recent: Sequence[Post] = ()) -> Iterator[str]:
@@ -59,10 +59,9 @@ def _tell(referee: Referee, news: News) -> bool:
     """Returns whether the thread took it."""
     text = text_or_apology(news.write, f"The announcement {news.label}")
     if news.closes_issue:
-        with threads.unless_shut():
-            referee.forge.close_issue(news.thread)
+        threads.close(referee.forge, news.thread)
     first = f"{news.label} and {len(text.sequels)}" if text.sequels else news.label
-    parts = {first: text.fitted()[0]}
+    parts = {first: str(text)}
     parts |= {f"more {number} {news.label}": each for number, each in enumerate(text.sequels, start=1)}
     made = referee.forge.comments(news.thread) if text.sequels else []  # by a run that was killed
     return all(

@@ -2,20 +2,13 @@
 
 from collections.abc import Generator, Iterator
 from contextlib import suppress
-from functools import partial
 
+from nomic_ledger.forge.commands.own_words import own_words
 from nomic_ledger.forge.hosts.port import ForgeError, Post
-from nomic_ledger.forge.referee import threads
-from nomic_ledger.forge.referee.advice import has_more_to_tell, recorded_lines, write_outcome
-from nomic_ledger.forge.referee.publishing import site_address
-from nomic_ledger.forge.referee.quota import Purpose, Quota
-from nomic_ledger.forge.referee.referee import LONGEST_OWED, Referee
-from nomic_ledger.forge.referee.text import Text, text_or_apology
-from nomic_ledger.forge.sources import gate
-from nomic_ledger.forge.sources.allowance import HOUR
-from nomic_ledger.forge.sources.commands import Draft
-from nomic_ledger.forge.sources.desk import Outcome
-from nomic_ledger.forge.sources.inbox import (
+from nomic_ledger.forge.receiving import gate
+from nomic_ledger.forge.receiving.allowance import HOUR
+from nomic_ledger.forge.receiving.desk import Outcome
+from nomic_ledger.forge.receiving.inbox import (
     COUNTED,
     PREVIEW,
     REPLY,
@@ -25,8 +18,12 @@ from nomic_ledger.forge.sources.inbox import (
     fingerprint_of,
     preview_in,
 )
-from nomic_ledger.forge.sources.own_words import own_words
-from nomic_ledger.forge.sources.recorded import entries_of_posts, proposals_on, version_in
+from nomic_ledger.forge.receiving.recorded import entries_of_posts, is_issue, proposals_on, version_in
+from nomic_ledger.forge.referee import threads
+from nomic_ledger.forge.referee.advice import has_more_to_tell, recorded_lines, write_outcome
+from nomic_ledger.forge.referee.quota import Quota
+from nomic_ledger.forge.referee.referee import LONGEST_OWED, Referee
+from nomic_ledger.forge.referee.text import Text, text_or_apology
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.model.forge import is_post
 from nomic_ledger.game.state.boxes import awaits_a_key
@@ -39,18 +36,13 @@ WAITS_FOR_KEY = (
 )
 
 
-def purpose_of(inbox: Inbox, post: Post) -> Purpose:
-    is_join = any(isinstance(each, Draft) and each.read().kind == "join" for each in inbox.commands[post])
-    return "join" if is_join else "reply"
-
-
 def hold_for_check(referee: Referee, inbox: Inbox, post: Post) -> bool:
     """Whether the tally waits for a proposal's preview. A comment marks since when, which limits that."""
     preview, quota = inbox.preview_of(post), Quota(referee, inbox)
-    if preview is None and quota.allows(post.author):
+    if preview is None and quota.allows(post):
         label = f"{PREVIEW} {post.version} unchecked {digest_of(post)}"
         with suppress(ForgeError):  # then the tally goes on, and the proposal has to be confirmed
-            made = quota.comment(post.thread, post.author, label, "The referee is about to check this move.")
+            made = quota.reply(post, label, "The referee is about to check this move.")
             preview = preview_in(made) if made else None
     if preview:
         inbox.previews[post.version] = preview
@@ -60,8 +52,7 @@ def hold_for_check(referee: Referee, inbox: Inbox, post: Post) -> bool:
 def close_if_issue(referee: Referee, post: Post) -> None:
     """An edit that is refused leaves the issue as it was: it may be a proposal's thread."""
     if post.is_open_issue and not proposals_on(referee.ledger, post.thread):
-        with threads.unless_shut():
-            referee.forge.close_issue(post.thread)
+        threads.close(referee.forge, post.thread)
 
 
 class Answerer:
@@ -69,7 +60,6 @@ class Answerer:
 
     def __init__(self, referee: Referee, inbox: Inbox) -> None:
         self.referee, self.inbox, self.quota = referee, inbox, Quota(referee, inbox)
-        self.site = partial(site_address, referee)
 
     def answer(self, outcomes: list[Outcome], until: str) -> Iterator[str]:
         """Yields a line for each answer. Players come before strangers."""
@@ -87,14 +77,15 @@ class Answerer:
                 )
             is_done = yield from self._answer(post, entries, outcome)
             if is_done:
-                memory.settled[fingerprint_of(post)] = max(post.sent, post.updated_at), inbox.lines[post.key]
+                at = max(post.sent, post.updated_at)
+                memory.settled[fingerprint_of(post)] = {"at": at, "lines": inbox.lines[post.key]}
             elif self._is_owed(post, is_refused=outcome is not None and not entries):
                 owed.append(post.sent)
                 recordable += [post.sent] * (not entries and post.sent >= referee.ledger.index.at)
         memory.taken_until = min(recordable)
         if not inbox.is_quick:
             memory.read_until = max(min(owed), later(until, -LONGEST_OWED))
-            memory.settled = {name: each for name, each in memory.settled.items() if each[0] >= inbox.since}
+            memory.settled = {key: old for key, old in memory.settled.items() if old["at"] >= inbox.since}
 
     def _answer(
         self, post: Post, entries: list[Entry], outcome: Outcome | None
@@ -105,12 +96,12 @@ class Answerer:
         name = self.inbox.name_of(post)
         is_answered = name in self.inbox.answered(REPLY, COUNTED)
         if outcome and (outcome.rejections or outcome.repeats) and not is_answered:
-            if not self.quota.allows(post.author, purpose_of(self.inbox, post)):
+            if not self.quota.allows(post):
                 return False
             self._reply(outcome, entries)
             yield f"Thread {post.thread}: {'refused' if outcome.rejections else 'had recorded'} {post.key}."
         if entries:
-            if not self.quota.allows(post.author, "thanks"):
+            if not self.quota.allows(post, "thanks"):
                 return False
             if self._acknowledge(post, entries):
                 yield f"Thread {post.thread}: acknowledged {post.key}."
@@ -120,7 +111,7 @@ class Answerer:
 
     def _is_owed(self, post: Post, is_refused: bool) -> bool:
         """Whether later runs must keep it in sight. A flood is let go, so that it costs no more."""
-        preview, purpose = self.inbox.preview_of(post), purpose_of(self.inbox, post)
+        preview, purpose = self.inbox.preview_of(post), self.quota.purpose_of(post)
         if (preview and preview.stage != "unchecked") or (is_refused and self.quota.left(post.author) <= 0):
             return False
         return purpose == "join" or not gate.is_stranger(self.referee.ledger.state, post.author)
@@ -133,19 +124,19 @@ class Answerer:
                 text.add(
                     f"### {'Only part of this is' if entries or outcome.repeats else 'This is not'} recorded"
                 )
-            text.add(recorded_lines(ledger, entries, self.site))
-            write_outcome(ledger, outcome, self.site, text)
+            text.add(recorded_lines(ledger, entries, self.referee.site_address))
+            write_outcome(ledger, outcome, self.referee.site_address, text)
 
-        body = text_or_apology(write, "The reply to a refused move").fitted()[0]
+        body = str(text_or_apology(write, "The reply to a refused move"))
         label = f"{REPLY if outcome.rejections else COUNTED} {self.inbox.name_of(post)}"
-        self.quota.comment(post.thread, post.author, label, body, purpose_of(self.inbox, post))
+        self.quota.reply(post, label, body)
         if not entries:
             close_if_issue(self.referee, post)
 
     def _tell_of_wait(self, post: Post) -> Iterator[str]:
         is_new = post in self.inbox.pending and post.version not in self.inbox.answered(WAITS)
-        if is_new and not self.inbox.preview_of(post) and self.quota.allows(post.author):
-            self.quota.comment(post.thread, post.author, f"{WAITS} {post.version}", WAITS_FOR_KEY)
+        if is_new and not self.inbox.preview_of(post) and self.quota.allows(post):
+            self.quota.reply(post, f"{WAITS} {post.version}", WAITS_FOR_KEY)
             yield f"Thread {post.thread}: {post.key} waits for the key."
 
     def _acknowledge(self, post: Post, entries: list[Entry]) -> bool:
@@ -154,23 +145,21 @@ class Answerer:
         assert is_post(receipt)
         if post.is_acknowledged and not post.edited_at:
             return False
-        is_issue = not receipt.keys() & {"comment", "review"}
         # A reaction shows nothing to someone who writes by mail, and says nothing of dice.
-        needs_words = is_issue or post.is_review or post.edited_at or own_words(post.body).is_mailed
+        needs_words = is_issue(receipt) or post.is_review or post.edited_at or own_words(post.body).is_mailed
         needs_words = needs_words or any(map(has_more_to_tell, entries))
         self.quota.note(post.version, post.author, "thanks")
         version, said = version_in(receipt), self.inbox.answered(REPLY, COUNTED)
         if needs_words and version not in said:
             text = text_or_apology(
-                lambda text: text.add(recorded_lines(referee.ledger, entries, self.site)), "A move's line"
+                lambda text: text.add(recorded_lines(referee.ledger, entries, self.referee.site_address)),
+                "A move's line",
             )
-            made = threads.comment(
-                referee.forge, receipt["thread"], f"{COUNTED} {version}", f"{text.fitted()[0]}\n"
-            )
+            made = threads.comment(referee.forge, receipt["thread"], f"{COUNTED} {version}", f"{text}\n")
             self.inbox.own += [made] if made else []
-        is_discussed = bool(proposals_on(referee.ledger, receipt["thread"])) if is_issue else False
+        is_finished = is_issue(receipt) and not proposals_on(referee.ledger, receipt["thread"])
         with threads.unless_shut():
-            if is_issue and not is_discussed and (post.is_open_issue or post.comment is not None):
+            if is_finished and (post.is_open_issue or post.comment is not None):
                 referee.forge.close_issue(receipt["thread"])
             if not (post.is_acknowledged or post.is_review):
                 referee.forge.acknowledge(post)

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import takewhile
 
+from nomic_ledger.forge.receiving.recorded import latest_thread, thread_of_proposal
 from nomic_ledger.forge.referee import inert
 from nomic_ledger.forge.referee.advice import ways_to_move
 from nomic_ledger.forge.referee.mentions import Mentions, News
-from nomic_ledger.forge.referee.publishing import site_address
 from nomic_ledger.forge.referee.referee import Referee
 from nomic_ledger.forge.referee.text import Text
-from nomic_ledger.forge.sources.recorded import latest_thread, thread_of_proposal
 from nomic_ledger.game.explain.headlines import expectation_words
 from nomic_ledger.game.model.effects import op_of, path_of
 from nomic_ledger.game.model.entries import Entry
@@ -82,7 +81,7 @@ class AwaitedMoves:
         yield latest_thread(self.ledger, entry["n"])
 
     def _write(self, heading: str, expectations: list[Expectation], text: Text) -> None:
-        site = site_address(self.referee)
+        site = self.referee.site_address()
         lines, step = [self._line(each, site) for each in expectations], LINES_IN_COMMENT
         first, *rest = ("\n".join(lines[start : start + step]) for start in range(0, len(lines), step))
         text.add(f"### {heading}")

@@ -4,17 +4,17 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import quote, urlencode
 
+from nomic_ledger.forge.receiving.recorded import latest_first
 from nomic_ledger.forge.referee import inert
 from nomic_ledger.forge.referee.awaited import is_nearly_due
-from nomic_ledger.forge.referee.publishing import site_address
+from nomic_ledger.forge.referee.news import closed_by, result_in_words, status_changes
 from nomic_ledger.forge.referee.referee import Referee
 from nomic_ledger.game.explain.headlines import expectation_words, news, winners_in
-from nomic_ledger.game.explain.phrases import capitalized, clipped, one_line, proposal_name
+from nomic_ledger.game.explain.phrases import clipped, one_line, proposal_name
 from nomic_ledger.game.explain.preview import yet_to_vote
-from nomic_ledger.game.model.effects import path_of, value_of
+from nomic_ledger.game.model.effects import value_of
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.model.state import Expectation
-from nomic_ledger.game.play.deadlines import CLOSES
 from nomic_ledger.game.state.times import DAY, later, readable
 from nomic_ledger.moves.characters import reveal
 
@@ -38,8 +38,7 @@ class Item(NamedTuple):
 
 def _plain(words: str, longest: int) -> str:
     """One line, which mentions nobody and links nowhere."""
-    line = clipped(one_line(reveal(words)), longest).translate(INERT)
-    return inert.LIVE.sub(lambda match: match[0] + inert.BREAK, line)
+    return inert.without_mentions(clipped(one_line(reveal(words)), longest).translate(INERT))
 
 
 class Bulletin:
@@ -53,8 +52,7 @@ class Bulletin:
     def start(self) -> int:
         """The entry after which a new address's news begins."""
         since = later(self.referee.now, -FIRST_LOOK_BACK)
-        numbers = range(self.ledger.journal.count, 0, -1)
-        return next((number for number in numbers if self.ledger.read(number)["at"] < since), 0)
+        return next((entry["n"] for entry in latest_first(self.ledger) if entry["at"] < since), 0)
 
     def items_after(self, entry: int, labels: Collection[str]) -> list[Item]:
         results = [item for each in self.ledger.entries(entry + 1) for item in self._results(each)]
@@ -62,7 +60,7 @@ class Bulletin:
 
     def text(self, items: Sequence[Item], room: int) -> str:
         """As many items as fit in some number of characters, and a link for the rest."""
-        site, web = site_address(self.referee), self.state["_forge"]["web"]
+        site, web = self.referee.site_address(), self.state["_forge"]["web"]
         blocks = [
             f"{_plain(item.words, LONGEST_WORDS)}\n{site + item.page if site else web}" for item in items
         ]
@@ -104,16 +102,10 @@ class Bulletin:
         )
 
     def _results(self, entry: Entry) -> Iterator[Item]:
-        closed = entry["proposal"] if "deadline" in entry and entry["deadline"]["event"] == CLOSES else None
-        statuses = {
-            path[1]: value_of(effect)
-            for effect in entry["effects"]
-            if (path := path_of(effect))[:1] + path[2:] == ["proposals", "status"]
-        }
+        statuses = {slug: value_of(effect) for slug, effect in status_changes(entry).items()}
         decided = {slug: status for slug, status in statuses.items() if status not in ("pending", "open")}
         for slug, status in decided.items():
-            plain = f"{capitalized(proposal_name(self.state, slug))}, is {status}"
-            words = news(entry, self.state) if slug == closed else plain
+            words = result_in_words(self.state, entry, slug, status)
             yield Item(f"result {entry['n']}", f"{words}.", f"proposals/{quote(slug)}/")
-        if closed not in decided and winners_in(entry["effects"]):
+        if closed_by(entry) not in decided and winners_in(entry["effects"]):
             yield Item(f"win {entry['n']}", f"Victory: {news(entry, self.state)}.", "")

@@ -13,7 +13,7 @@ from dataclasses import asdict, dataclass, field, replace
 
 import orjson
 
-from nomic_ledger.forge.hosts.git import GitError, complaint
+from nomic_ledger.forge.hosts.git import GitError
 from nomic_ledger.forge.referee.alarms import FAILURES_TO_TELL, Alarm
 from nomic_ledger.forge.referee.bulletin_text import Bulletin, Item
 from nomic_ledger.forge.referee.referee import Referee
@@ -71,14 +71,14 @@ class DeliveryLog:
         commit = self.git.call(*words, feed=orjson.dumps(kept)).stdout.decode().strip()
         if is_claim:
             cache.store(self.referee.worktree.root, OWN_CLAIM, commit)
-        words = ["push", "--porcelain", "--no-verify", f"--force-with-lease=refs/{REF}:{self.commit}"]
-        done = self.git.call(*words, self.git.address, f"{commit}:refs/{REF}", allow=range(256))
-        if done.returncode == 0:
+        lease = f"--force-with-lease=refs/{REF}:{self.commit}"
+        complaint = self.git.push(f"{commit}:refs/{REF}", "--no-verify", lease)
+        if complaint is None:
             self.commit = commit
             return True
         now_on_forge = DeliveryLog(self.referee).commit
         if now_on_forge == self.commit:
-            raise GitError(f"git could not push refs/{REF}, which says what news was sent: {complaint(done)}")
+            raise GitError(f"git could not push refs/{REF}, which says what news was sent: {complaint}")
         self.commit = now_on_forge
         return now_on_forge == commit  # only the answer was lost
 

@@ -1,16 +1,17 @@
 """Check an open pull request against the game as it is now, and give it a verdict."""
 
-from collections.abc import Callable
 from functools import partial
 from hashlib import sha256
 from typing import NamedTuple
 
 from nomic_ledger.forge.hosts.port import Post, Pull
+from nomic_ledger.forge.receiving import allowance, gate
+from nomic_ledger.forge.receiving.landings import Landing, fetch_head, landing_of, own_changes
+from nomic_ledger.forge.receiving.recorded import counted_from, standing_vote
 from nomic_ledger.forge.referee import previews
 from nomic_ledger.forge.referee.advice import recorded_lines
-from nomic_ledger.forge.referee.publishing import site_address
 from nomic_ledger.forge.referee.referee import Referee
-from nomic_ledger.forge.referee.text import Text, text_or_apology
+from nomic_ledger.forge.referee.text import Text
 from nomic_ledger.forge.referee.verdicts import (
     VERDICTS,
     WrittenVerdict,
@@ -19,14 +20,11 @@ from nomic_ledger.forge.referee.verdicts import (
     fingerprint,
     label_in,
     own_verdicts,
+    verdict_or_apology,
     write_verdict,
 )
-from nomic_ledger.forge.sources import allowance, gate
-from nomic_ledger.forge.sources.landings import Landing, fetch_head, landing_of, own_changes
 from nomic_ledger.forge.sources.merges import Taken, moves_in, take_landing
 from nomic_ledger.forge.sources.pull_votes import counted_entries
-from nomic_ledger.forge.sources.recorded import counted_from, standing_vote
-from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.state.lookups import existing_slug
 from nomic_ledger.game.state.times import readable
 from nomic_ledger.game.steps import problems_of
@@ -70,20 +68,13 @@ def as_if_merged(referee: Referee, pull: Pull) -> tuple[Landing | None, list[Pro
     return landing_of(git, pull, referee.branch, referee.tip, tree), []
 
 
-def counted_in(referee: Referee, ledger: Ledger, pull: Pull) -> list[Entry]:
-    """The entries of a pull request that holds only votes, if a ledger has them all."""
-    changes = own_changes(referee.git, pull, referee.branch, referee.tip)
-    return counted_entries(ledger, referee.git, pull, changes)
-
-
 def unfit_to_merge(ledger: Ledger, pull: Pull, moves: list[Move]) -> list[Problem]:
     """Why moves that are valid in themselves should not be merged now."""
-    handle, problems = ledger.state["_accounts"].get(str(pull.author.id)), []
+    handle, problems = gate.seat_of(ledger.state, pull.author), []
     for move in moves:
         slug = existing_slug(ledger.state, move.proposal) if move.kind == "vote" and move.proposal else None
-        if (later_vote := standing_vote(ledger, move.player or handle, slug)) and later_vote[
-            "at"
-        ] > pull.created_at:
+        standing = standing_vote(ledger, move.player or handle, slug)
+        if standing and standing["at"] > pull.created_at:
             cause = (
                 "You have voted on this proposal since you opened this pull request, and that vote stands."
             )
@@ -95,12 +86,12 @@ def unfit_to_merge(ledger: Ledger, pull: Pull, moves: list[Move]) -> list[Proble
 
 def _judge(referee: Referee, pull: Pull, confirmed: set[str], text: Text) -> str | None:
     """Write the comment's text, and return the verdict's name."""
-    site = partial(site_address, referee, may_ask=False)
-    if entries := counted_in(referee, referee.ledger, pull):
+    site = partial(referee.site_address, may_ask=False)
+    if entries := counted_entries(referee.ledger, referee.git, pull, referee.tip):
         text.add(recorded_lines(referee.ledger, entries, site))
         return "counted"
-    ledger = referee.preview(pull=pull).ledger
-    if entries := counted_in(referee, ledger, pull):
+    ledger = referee.preview(referee.inbox_of(pull)).ledger
+    if entries := counted_entries(ledger, referee.git, pull, referee.tip):
         text.add(f"It was sent at {readable(entries[-1]['at'])}, and needs no merge to count.")
         previews.faults((problem for entry in entries for problem in problems_of(entry)), text)
         previews.explain(ledger.game, entries, text)
@@ -140,7 +131,7 @@ def _judge(referee: Referee, pull: Pull, confirmed: set[str], text: Text) -> str
     previews.explain(ledger.game, taken.entries, text)
     if warnings and code not in confirmed:
         return "warned"
-    return "draft" if pull.is_draft else "ready" if is_ours and text.fitted()[1] else "valid"
+    return "draft" if pull.is_draft else "ready" if is_ours and not text.is_cut else "valid"
 
 
 def _without_moves(referee: Referee, landing: Landing, text: Text) -> str:
@@ -160,14 +151,6 @@ def _refuse(taken: Taken, text: Text) -> str:
     if any("problems" in entry and not entry.get("void") for entry in taken.entries):
         text.add("If it is merged as it is, the ballot's other votes count.")
     return "unapproved" if taken.awaits_approval and len(taken.problems) == 1 else "refused"
-
-
-def verdict_or_apology(judge: Callable[[Text], str | None], what: str) -> WrittenVerdict | None:
-    """A preview that cannot be made gives the verdict `unchecked`, and keeps no other from being made."""
-    names: list[str | None] = []
-    text = text_or_apology(lambda text: names.append(judge(text)), what)
-    name = names[0] if names else "unchecked"
-    return WrittenVerdict(name, text.fitted()[0]) if name else None
 
 
 def check_pull(referee: Referee, pull: Pull, afresh: bool = False, is_one_too_many: bool = False) -> Checked:

@@ -11,8 +11,13 @@ BREAK = "\N{ZERO WIDTH SPACE}"
 CODE_SPAN = re.compile(r"(`[^`<]+`)")
 
 
+def without_mentions(words: str) -> str:
+    """Returns words in which nothing calls an account, names a thread or becomes a link."""
+    return LIVE.sub(lambda match: match[0] + BREAK, words)
+
+
 def text(words: object) -> str:
-    return LIVE.sub(lambda match: match[0] + BREAK, inline(words))
+    return without_mentions(inline(words))
 
 
 def message(words: str) -> str:

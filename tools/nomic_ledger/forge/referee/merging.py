@@ -6,25 +6,19 @@ word. Everything else it judges again, since the check did run that code.
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from typing import NamedTuple
 
 from nomic_ledger.forge.hosts.git import GitError
 from nomic_ledger.forge.hosts.port import Pull
+from nomic_ledger.forge.receiving.allowance import HOUR
+from nomic_ledger.forge.receiving.recorded import entries_since
 from nomic_ledger.forge.referee import threads
 from nomic_ledger.forge.referee.advice import recorded_lines
-from nomic_ledger.forge.referee.checking import (
-    as_if_merged,
-    counted_in,
-    is_for_referee,
-    unfit_to_merge,
-)
-from nomic_ledger.forge.referee.publishing import site_address
+from nomic_ledger.forge.referee.checking import as_if_merged, is_for_referee, unfit_to_merge
 from nomic_ledger.forge.referee.referee import LOOK_BACK, Referee
 from nomic_ledger.forge.referee.verdicts import WrittenVerdict, comments_on, standing_verdict, write_verdict
-from nomic_ledger.forge.sources.allowance import HOUR
 from nomic_ledger.forge.sources.merges import moves_in, take_landing
-from nomic_ledger.forge.sources.recorded import entries_since
+from nomic_ledger.forge.sources.pull_votes import counted_entries
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.model.forge import is_post
 from nomic_ledger.game.state.times import later
@@ -52,7 +46,7 @@ def merge_ready(referee: Referee, pulls: list[Pull]) -> Iterator[Merged]:
         if verdict != "ready" and not referee.forge.has_requests_to_spare():
             continue  # its votes count all the same
         try:
-            if entries := counted_in(referee, ledger, pull):
+            if entries := counted_entries(ledger, referee.git, pull, referee.tip):
                 yield Merged(pull, _finish(referee, pull, entries, verdict, may_merge), is_recorded=True)
             elif verdict == "ready" or (verdict == "counts" and may_merge):
                 yield Merged(pull, _merge(referee, pull))
@@ -85,13 +79,12 @@ def _finish(
     will_merge = may_merge and not is_outdated
     # The comment comes first, since no later run looks at a pull request that is merged.
     if verdict != "counted" and not (verdict == "counts" and will_merge):
-        lines = recorded_lines(referee.ledger, entries, partial(site_address, referee))
+        lines = recorded_lines(referee.ledger, entries, referee.site_address)
         write_verdict(referee, pull, WrittenVerdict("counted", lines), comments_on(referee, pull))
     refusal: str | None = "Its vote is counted all the same"
     if will_merge:
         refusal = referee.forge.merge(pull, f"Merge pull request {pull.number}")
     if may_merge and refusal and (is_outdated or later(entries[-1]["at"], HOUR) < referee.now):
-        with threads.unless_shut():
-            referee.forge.close_issue(pull.number)
+        threads.close(referee.forge, pull.number)
         return CLOSED
     return refusal

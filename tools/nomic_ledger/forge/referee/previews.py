@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
+from nomic_ledger.forge.receiving import gate
 from nomic_ledger.forge.referee import inert
 from nomic_ledger.forge.referee.text import Text
-from nomic_ledger.forge.sources import gate
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.explain.clashes import clashes_of
 from nomic_ledger.game.explain.phrases import proposal_name
 from nomic_ledger.game.explain.preview import preview_changes, preview_close
 from nomic_ledger.game.explain.words import Line
 from nomic_ledger.game.model.effects import path_of
-from nomic_ledger.game.model.entries import Entry
-from nomic_ledger.game.model.state import Deadline, ProposalState, State
+from nomic_ledger.game.model.entries import Entry, move_kind
+from nomic_ledger.game.model.state import Deadline, State
 from nomic_ledger.game.play.deadlines import CLOSES
 from nomic_ledger.game.state.times import readable
 from nomic_ledger.instructions import ReadingAccount
@@ -62,10 +62,6 @@ def write_notes(account: ReadingAccount, text: Text) -> None:
     write(views.of_reading(account), text)
 
 
-def votes_cast(record: ProposalState) -> str:
-    return inert.text(views.votes_cast(record))
-
-
 def watch_pages(ledger: Ledger, moves: list[Move]) -> Callable[[], list[Problem]]:
     """Call this before some moves, and its result after them, to learn which pages a tally could not make."""
     if all(move.kind in gate.VOTES and not move.body.strip() for move in moves):
@@ -76,13 +72,9 @@ def watch_pages(ledger: Ledger, moves: list[Move]) -> Callable[[], list[Problem]
     return lambda: try_pages(ledger, stamps)
 
 
-def _kind_of(entry: Entry) -> str | None:
-    return entry["move"]["kind"] if "move" in entry else None
-
-
 def proposals_in(game: Game, entries: list[Entry]) -> Iterator[str]:
     for entry in entries:
-        if _kind_of(entry) == "propose" and entry["proposal"] in game.state["_undecided"]:
+        if move_kind(entry) == "propose" and entry["proposal"] in game.state["_undecided"]:
             yield entry["proposal"]
 
 
@@ -105,7 +97,7 @@ def warn(game: Game, entries: list[Entry], text: Text) -> list[str]:
 def voted_on(entry: Entry) -> list[str]:
     paths = map(path_of, entry["effects"])
     changed = [path[1] for path in paths if path[:1] + path[2:3] == ["proposals", "votes"]]
-    named = [entry["proposal"]] if _kind_of(entry) == "vote" else []
+    named = [entry["proposal"]] if move_kind(entry) == "vote" else []
     return list(dict.fromkeys(named + changed))
 
 
@@ -132,7 +124,7 @@ def explain(game: Game, entries: list[Entry], text: Text) -> None:
     account: list[Block] = []
     for entry in entries:
         account += [block for block in views.of_entry(state, entry, True) if block["kind"] != "problem"]
-        if _kind_of(entry) == "propose" and entry["proposal"] in proposed:
+        if move_kind(entry) == "propose" and entry["proposal"] in proposed:
             account += views.of_proposal(state, entry, preview_changes(game, entry["proposal"]))
     for slug in dict.fromkeys(slug for entry in entries for slug in voted_on(entry)):
         if (record := state["proposals"][slug])["status"] == "open":

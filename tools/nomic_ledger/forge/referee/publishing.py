@@ -1,9 +1,4 @@
-"""Have the site published, and know its address."""
-
-import os
-from contextlib import suppress
-
-import yaml
+"""Have the site published when it is behind, and notice when that keeps failing."""
 
 from nomic_ledger.forge.referee.alarms import Alarm
 from nomic_ledger.forge.referee.referee import Referee
@@ -11,24 +6,6 @@ from nomic_ledger.game.state.times import DAY, seconds_between
 from nomic_ledger.ledger.journal import FOLDER
 
 HEARTBEAT = f"{FOLDER}/tallied.txt"
-
-
-def _served_at(referee: Referee) -> str | None:
-    """Where the forge serves the site. It is asked once a day, or each time until there is an answer."""
-    memory, workflows = referee.memory, referee.forge.workflows
-    if workflows and (memory.site is None or memory.site_asked_on != referee.now[:10]):
-        memory.site, memory.site_asked_on = workflows.site_address(), referee.now[:10]
-    return memory.site
-
-
-def site_address(referee: Referee, may_ask: bool = True) -> str | None:
-    """With a closing slash. Where the forge serves no site, the game's own settings may name one."""
-    address = os.environ.get("NOMIC_SITE_URL") or (_served_at(referee) if may_ask else referee.memory.site)
-    if not address:
-        with suppress(yaml.YAMLError, LookupError, TypeError):
-            address = yaml.load(referee.ledger.read_file("mkdocs.yml") or b"", yaml.BaseLoader)["site_url"]
-    is_usable = isinstance(address, str) and address.startswith(("https://", "http://"))
-    return f"{str(address).rstrip('/')}/" if is_usable else None
 
 
 def _failures_so_far(referee: Referee, has_committed: bool) -> str:
@@ -47,7 +24,7 @@ def publish(referee: Referee, has_committed: bool) -> str:
     workflows = referee.forge.workflows
     if workflows is None:
         return "This forge serves no site. `nomic host` does."
-    if (address := _served_at(referee)) is None:
+    if (address := referee.served_at()) is None:
         return "Pages is not set up, so the site is not published. `nomic doctor` says how."
     published_at = None if has_committed else workflows.published_at(referee.tip)
     is_current = published_at and seconds_between(published_at, referee.now) < DAY

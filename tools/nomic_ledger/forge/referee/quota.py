@@ -5,13 +5,13 @@ Each answer's label ends in a mark that says whom it was for. The memory has tho
 
 from typing import Literal
 
+from nomic_ledger.forge.commands.labels import label_of
 from nomic_ledger.forge.hosts.port import Account, Post
+from nomic_ledger.forge.receiving import gate
+from nomic_ledger.forge.receiving.allowance import HOUR
+from nomic_ledger.forge.receiving.inbox import Inbox
 from nomic_ledger.forge.referee import threads
 from nomic_ledger.forge.referee.referee import Referee
-from nomic_ledger.forge.sources import gate
-from nomic_ledger.forge.sources.allowance import HOUR
-from nomic_ledger.forge.sources.inbox import Inbox
-from nomic_ledger.forge.sources.labels import label_of
 from nomic_ledger.game.state.times import later
 
 Purpose = Literal["reply", "join", "thanks"]  # thanks: the reaction and the line for a recorded move
@@ -22,18 +22,18 @@ LAST = "This is the last reply that you get this hour. Until then, a move with n
 
 
 class Quota:
-    def __init__(self, referee: Referee, inbox: Inbox | None = None) -> None:
+    def __init__(self, referee: Referee, inbox: Inbox) -> None:
         self.referee, self.inbox = referee, inbox
-        given = referee.memory.answers | {
-            own.key: [own.at, label_of(own)[-1]] for own in (inbox.own if inbox else ())
-        }
+        given = referee.memory.answers | {own.key: [own.at, label_of(own)[-1]] for own in inbox.own}
         since = later(referee.now, -HOUR)
-        self.given = {
-            key: each
-            for key, each in given.items()
-            if each[0] >= since and each[1].partition("-")[0] in MOST_EACH
+        self.given = referee.memory.answers = {
+            key: [at, mark]
+            for key, (at, mark) in given.items()
+            if at >= since and mark.partition("-")[0] in MOST_EACH
         }
-        referee.memory.answers = self.given
+
+    def purpose_of(self, post: Post) -> Purpose:
+        return "join" if any(move.kind == "join" for move in self.inbox.moves_of(post)) else "reply"
 
     def mark(self, account: Account, purpose: Purpose = "reply") -> str:
         is_stranger = gate.is_stranger(self.referee.ledger.state, account)
@@ -47,22 +47,23 @@ class Quota:
             return min(left, shared - sum(each.startswith("stranger") for each in marks))
         return left
 
-    def allows(self, account: Account, purpose: Purpose = "reply") -> bool:
-        return self.referee.forge.has_requests_to_spare() and self.left(account, purpose) > 0
+    def allows(self, post: Post, purpose: Purpose | None = None) -> bool:
+        """Whether a post may be answered now."""
+        left = self.left(post.author, purpose or self.purpose_of(post))
+        return left > 0 and self.referee.forge.has_requests_to_spare()
 
     def note(self, name: str, account: Account, purpose: Purpose) -> None:
         self.given[name] = [self.referee.now, self.mark(account, purpose)]
 
-    def comment(
-        self, thread: int, account: Account, label: str, text: str, purpose: Purpose = "reply"
-    ) -> Post | None:
-        """Answer an account. Returns None if the thread takes no comments."""
-        if purpose != "thanks" and self.left(account, purpose) == 1:
+    def reply(self, post: Post, label: str, text: str) -> Post | None:
+        """Answer a post, and count the answer. Returns None if the thread takes no comments."""
+        purpose = self.purpose_of(post)
+        if self.left(post.author, purpose) == 1:
             text += f"\n\n{LAST}"
         made = threads.comment(
-            self.referee.forge, thread, f"{label} {self.mark(account, purpose)}", f"{text}\n"
+            self.referee.forge, post.thread, f"{label} {self.mark(post.author)}", f"{text}\n"
         )
-        self.note(made.key if made else label, account, purpose)
-        if made and self.inbox:
+        self.note(made.key if made else label, post.author, purpose)
+        if made:
             self.inbox.own.append(made)
         return made

@@ -7,23 +7,27 @@ from functools import partial
 from itertools import islice
 from time import monotonic
 
-from nomic_ledger.forge.audit.history import entries_at
+from nomic_ledger.forge.audit.claims import Claims
+from nomic_ledger.forge.audit.evidence import Evidence
+from nomic_ledger.forge.audit.history import check_history, entries_at
 from nomic_ledger.forge.hosts import transport
 from nomic_ledger.forge.hosts.port import ForgeError, Post
+from nomic_ledger.forge.receiving.desk import Desk, Outcome
+from nomic_ledger.forge.receiving.inbox import Inbox
+from nomic_ledger.forge.receiving.landings import Landing, Unsettled, history_since
 from nomic_ledger.forge.referee.answering import hold_for_check
-from nomic_ledger.forge.referee.auditing import audit_last_tally, trust_own_tally
 from nomic_ledger.forge.referee.referee import Referee
-from nomic_ledger.forge.sources.desk import Desk, Outcome
-from nomic_ledger.forge.sources.inbox import Inbox
-from nomic_ledger.forge.sources.landings import Landing, Unsettled
+from nomic_ledger.forge.settings.attachment import cursor_of
 from nomic_ledger.forge.sources.merges import note
 from nomic_ledger.forge.sources.posts import UnreadablePost
-from nomic_ledger.forge.sources.timeline import take_in_order
+from nomic_ledger.forge.sources.timeline import hold_to_forge, origin_of, take_in_order
 from nomic_ledger.game.model.entries import Entry
-from nomic_ledger.game.model.forge import PushReceipt, came_by_pull, commit_of, is_post, thread_of
+from nomic_ledger.game.model.forge import PushReceipt, commit_of
 from nomic_ledger.game.state.times import later, seconds_between
-from nomic_ledger.ledger.journal import FOLDER
+from nomic_ledger.ledger import cache
+from nomic_ledger.ledger.journal import FOLDER, Journal, Tampered
 from nomic_ledger.ledger.ledger import Ledger
+from nomic_ledger.ledger.replay import replay
 from nomic_ledger.ledger.scan import FOLDERS, listing_of_blobs
 from nomic_ledger.moves import Problem
 
@@ -32,6 +36,7 @@ LANDINGS_PER_COMMIT = 200
 LAG_WAITS = (2, 6, 20)
 PUSH_ATTEMPTS = 5
 LINES_IN_MESSAGE = 50
+AUDITED = "audited"  # the cache that names the last journal that was audited, or that the referee wrote
 
 
 @dataclass
@@ -45,6 +50,36 @@ class Tally:
     unchecked: list[Post] = field(default_factory=list)
     notices: list[Problem] = field(default_factory=list)  # of the pages that could not be made
     has_committed: bool = False
+
+
+def _trust_journal(referee: Referee) -> None:
+    cache.store(referee.worktree.root, AUDITED, True, key=referee.journal_ids())
+
+
+def audit_last_tally(referee: Referee) -> list[tuple[int, str]]:
+    """Check the entries since the last commit that the ledger names, before building on them.
+
+    Raises Tampered. Returns the entries that the forge can no longer bear out, each with the reason.
+    """
+    root, git, branch = referee.worktree.root, referee.git, referee.branch
+    if cache.load(root, AUDITED, key=referee.journal_ids()):
+        return []
+    cursor = cursor_of(root)
+    history_since(git, branch, cursor, referee.tip)
+    journal = Journal(root)
+    trusted = entries_at(git, cursor, journal)
+    if trusted is None:
+        cause = f"The ledger does not carry on from the one at the commit {cursor[:10]}."
+        raise Tampered(*journal.place_of(journal.firsts[-1]), cause)
+    claims = Claims(trusted)
+    replayed = replay(root, claims.watch, trusted)
+    journal = replayed.journal
+    journal.blob_ids = referee.journal_ids()
+    check_history(claims, git, journal, history_since(git, branch, claims.start, claims.cursor), referee.tip)
+    unchecked = hold_to_forge(Evidence(claims, referee.forge, git, journal, branch))
+    referee.adopt(Ledger(journal, replayed.folded, writable=True))
+    _trust_journal(referee)
+    return unchecked
 
 
 class Recorder:
@@ -170,7 +205,7 @@ class Recorder:
                 raise ForgeError(f"The tally could not be pushed: {complaint} `nomic doctor` may say why.")
             referee.wait(self._failed_pushes)
             return False
-        trust_own_tally(referee)
+        _trust_journal(referee)
         self._failed_pushes, self.tally.notices = 0, saved.notices
         referee.memory.saved = "" if saved.notices else referee.tip
         if referee.tip != tip:
@@ -198,16 +233,5 @@ def _in_few_words(entry: Entry) -> str:
         words = "a void move" if entry.get("void") else usual.get(entry["move"]["kind"], "a move")
     elif "file" in entry.get("details", {}):
         words = "a change of settings"
-    receipt = entry.get("receipt")
-    if came_by_pull(receipt):
-        return f"{words}, from pull request {thread_of(receipt)}"
-    if not is_post(receipt):
-        return words
-    where = (
-        "a review of pull request"
-        if "review" in receipt
-        else "a comment on thread"
-        if "comment" in receipt
-        else "issue"
-    )
-    return f"{words}, from {where} {receipt['thread']}"
+    origin = origin_of(entry["receipt"]) if "receipt" in entry else ""
+    return f"{words}, from {origin}" if origin else words

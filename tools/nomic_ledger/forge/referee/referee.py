@@ -4,25 +4,28 @@ import os
 from collections import deque
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
+from dataclasses import asdict, dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
 
+import yaml
+
 from nomic_ledger.forge.hosts import transport
+from nomic_ledger.forge.hosts.forge import Forge
 from nomic_ledger.forge.hosts.git import Commit, Git
-from nomic_ledger.forge.hosts.port import Forge, ForgeError, Pull, Recent
+from nomic_ledger.forge.hosts.port import ForgeError, Pull, Recent
 from nomic_ledger.forge.hosts.worktree import Worktree, workflows_repository
-from nomic_ledger.forge.referee.memory import Memory
-from nomic_ledger.forge.settings.attachment import attachment, connected, cursor_of, token
-from nomic_ledger.forge.sources.allowance import start_of_slot
-from nomic_ledger.forge.sources.desk import Desk
-from nomic_ledger.forge.sources.inbox import Inbox
-from nomic_ledger.forge.sources.landings import (
+from nomic_ledger.forge.receiving.allowance import start_of_slot
+from nomic_ledger.forge.receiving.desk import Desk
+from nomic_ledger.forge.receiving.inbox import Inbox, SettledPost
+from nomic_ledger.forge.receiving.landings import (
     Landing,
     Unsettled,
     history_since,
     holds_no_landing,
     landings_in,
 )
+from nomic_ledger.forge.settings.attachment import attachment, connected, cursor_of, token
 from nomic_ledger.forge.sources.timeline import take_in_order
 from nomic_ledger.game.model.forge import ForgeSettings, takes_comments
 from nomic_ledger.game.state.times import DAY, later
@@ -32,10 +35,40 @@ from nomic_ledger.ledger.ledger import Ledger
 # How far before what earlier runs have read a run starts, for posts that surfaced late.
 LOOK_BACK, QUICK_LOOK_BACK = DAY, 300
 LONGEST_OWED = 30 * DAY  # an answer is given up after this long: its thread is surely locked
+MEMORY = "referee"  # the name of its cache
+TOLD_KEPT = 1000
 
 
 class NotAttached(Exception):
     """There is no game for the referee to run here, and that is no fault."""
+
+
+@dataclass
+class Memory:
+    """What one run leaves for the next. It only spares requests: losing it changes no result."""
+
+    saved: str = ""  # the commit whose pages were last found to be as the ledger makes them
+    caught_up: str = ""  # a commit whose ledger was found to account for every commit up to it
+    read_until: str = ""  # no post before this time is still owed an answer
+    taken_until: str = ""  # no post before this time can still be recorded by itself
+    settled: dict[str, SettledPost] = field(default_factory=dict)  # by fingerprint
+    answers: dict[str, list[str]] = field(default_factory=dict)  # each of the last hour -> its time and mark
+    told: list[str] = field(default_factory=list)  # the labels of the latest announcements
+    checked: dict[str, str] = field(default_factory=dict)  # a pull request's head -> the game's position then
+    swept: str = ""  # the position at which the schedule last had every pull request checked
+    site: str | None = None  # where the forge serves the site
+    site_asked_on: str = ""  # a date
+
+    @classmethod
+    def recall(cls, ledger: Ledger) -> "Memory":
+        return cls(**(ledger.recall(MEMORY) or {}))
+
+    def keep(self, ledger: Ledger) -> bool:
+        """Cache it. Returns whether it holds anything new, beyond the passing of time."""
+        del self.told[:-TOLD_KEPT]
+        before = replace(self.recall(ledger), read_until=self.read_until, taken_until=self.taken_until)
+        ledger.remember(MEMORY, asdict(self))
+        return before != self
 
 
 class Referee:
@@ -88,10 +121,12 @@ class Referee:
     def push(self, files: Mapping[str, bytes | None], message: str) -> str | None:
         """Commit files that the worktree's ledger already matches. Returns why the push failed, or None."""
         commit = self.worktree.commit(self.tip, files, message)
-        complaint = commit and self.worktree.push(commit, self.branch)
+        if commit is None:
+            return None
+        complaint = self.git.push(f"{commit}:refs/heads/{self.branch}", "--no-verify")
         if complaint:
             self.discard_ledger()
-        elif commit:
+        else:
             self.tip, self._laid_out, self._unrecorded = commit, self.git.id_of(commit, FOLDER), None
         return complaint
 
@@ -102,6 +137,22 @@ class Referee:
     def keep_memory(self) -> bool:
         """Returns whether this run has learnt anything."""
         return "memory" in vars(self) and self._ledger is not None and self.memory.keep(self._ledger)
+
+    def served_at(self) -> str | None:
+        """Returns where the forge serves the site. It is asked once a day, or until there is an answer."""
+        memory, workflows = self.memory, self.forge.workflows
+        if workflows and (memory.site is None or memory.site_asked_on != self.now[:10]):
+            memory.site, memory.site_asked_on = workflows.site_address(), self.now[:10]
+        return memory.site
+
+    def site_address(self, may_ask: bool = True) -> str | None:
+        """Returns the site's address with a closing slash, from the forge or else from mkdocs.yml."""
+        address = os.environ.get("NOMIC_SITE_URL") or (self.served_at() if may_ask else self.memory.site)
+        if not address:
+            with suppress(yaml.YAMLError, LookupError, TypeError):
+                address = yaml.load(self.ledger.read_file("mkdocs.yml") or b"", yaml.BaseLoader)["site_url"]
+        is_usable = isinstance(address, str) and address.startswith(("https://", "http://"))
+        return f"{str(address).rstrip('/')}/" if is_usable else None
 
     def open_pulls(self) -> list[Pull]:
         return [pull for pull in self.forge.open_pulls() if pull.base == self.branch]
@@ -155,12 +206,16 @@ class Referee:
         recent = self.forge.recent(since, with_posts=self.takes_comments)
         return Inbox(self.forge, ledger, recent, since, memory.settled, is_quick)
 
-    def preview(self, inbox: Inbox | None = None, pull: Pull | None = None, until: str | None = None) -> Desk:
+    def inbox_of(self, *pulls: Pull) -> Inbox:
+        """Returns an inbox that holds no posts, and so costs no request."""
+        return Inbox(self.forge, self.ledger, Recent([], list(pulls)), self.now)
+
+    def preview(self, inbox: Inbox | None = None, until: str | None = None) -> Desk:
         """The game as it is now or was at some time, in memory only, with the unrecorded merges.
 
         It also takes the posts of an inbox, or the votes of one pull request.
         """
-        inbox = inbox or Inbox(self.forge, self.ledger, Recent([], [pull] if pull else []), self.now)
+        inbox = inbox or self.inbox_of()
         landings = deque(self.unrecorded())
         until = until or max([self.now, *(landing.at for landing in landings)])
         return take_in_order(Desk(self.ledger.preview(), inbox, self.git, self.tip, landings, until))

@@ -19,28 +19,29 @@ class Text:
     """Blocks of Markdown. Where they do not all fit, details give way, and the reader is told."""
 
     blocks: list[tuple[str, bool]] = field(default_factory=list)
-    sequels: list[str] = field(
-        default_factory=list
-    )  # further comments, for the mentions that one cannot hold
+    sequels: list[str] = field(default_factory=list)  # further comments, for what one cannot hold
     has_failed: bool = False
 
     def add(self, block: str, is_detail: bool = False) -> None:
         if block:
             self.blocks.append((block, is_detail))
 
-    def fitted(self) -> tuple[str, bool]:
-        """The text, and whether it is whole."""
+    def _fitting(self) -> list[str]:
+        """Returns the blocks that there is room for, in their order."""
         kept, room = set(), ROOM
         for place in sorted(range(len(self.blocks)), key=lambda place: self.blocks[place][1]):
             size = len(self.blocks[place][0].encode()) + 2
             if size <= room:
                 kept.add(place)
                 room -= size
-        is_cut = len(kept) < len(self.blocks)
-        shown = [self.blocks[place][0] for place in sorted(kept)]
-        return "\n\n".join(shown + [CUT] * is_cut + [FAILED] * self.has_failed), not (
-            is_cut or self.has_failed
-        )
+        return [self.blocks[place][0] for place in sorted(kept)]
+
+    @property
+    def is_cut(self) -> bool:
+        return len(self._fitting()) < len(self.blocks)
+
+    def __str__(self) -> str:
+        return "\n\n".join(self._fitting() + [CUT] * self.is_cut + [FAILED] * self.has_failed)
 
 
 def text_or_apology(write: Callable[[Text], None], what: str) -> Text:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from nomic_ledger.forge.commands.labels import find, labelled
 from nomic_ledger.forge.hosts import transport
-from nomic_ledger.forge.hosts.port import Forge, ForgeError, Post, Unanswered
-from nomic_ledger.forge.sources.labels import find, labelled
+from nomic_ledger.forge.hosts.forge import Forge
+from nomic_ledger.forge.hosts.port import ForgeError, Post, Unanswered
 
 POST_ATTEMPTS = 3
 SHUT = (403, 404, 410, 422, 423)
@@ -36,3 +37,16 @@ def comment(forge: Forge, thread: int, label: str, text: str) -> Post | None:
                 if attempt == POST_ATTEMPTS:
                     raise
     return None
+
+
+def edit(forge: Forge, comment: Post, label: str, text: str) -> bool:
+    """Replace one of the referee's comments. Returns whether the thread allowed it."""
+    with unless_shut():
+        forge.edit_comment(comment, labelled(label, text))
+        return True
+    return False
+
+
+def close(forge: Forge, thread: int) -> None:
+    with unless_shut():
+        forge.close_issue(thread)

@@ -1,14 +1,15 @@
 """The one comment that the referee keeps on a pull request, and what its hidden label remembers."""
 
+from collections.abc import Callable
 from hashlib import sha256
 from typing import NamedTuple
 
+from nomic_ledger.forge.commands import labels
+from nomic_ledger.forge.commands.reading import approvals_in
 from nomic_ledger.forge.hosts.port import Post, Pull, Status
 from nomic_ledger.forge.referee import threads
 from nomic_ledger.forge.referee.referee import Referee
-from nomic_ledger.forge.sources import labels
-from nomic_ledger.forge.sources.commands import Approval, Offered
-from nomic_ledger.forge.sources.reading import commands_in
+from nomic_ledger.forge.referee.text import Text, text_or_apology
 from nomic_ledger.game.state.times import readable
 
 LABEL = "verdict"
@@ -33,6 +34,14 @@ class WrittenVerdict(NamedTuple):
     text: str
 
 
+def verdict_or_apology(judge: Callable[[Text], str | None], what: str) -> WrittenVerdict | None:
+    """A preview that cannot be made gives the verdict `unchecked`, and keeps no other from being made."""
+    names: list[str | None] = []
+    text = text_or_apology(lambda text: names.append(judge(text)), what)
+    name = names[0] if names else "unchecked"
+    return WrittenVerdict(name, str(text)) if name else None
+
+
 class VerdictLabel(NamedTuple):
     head: str = ""
     name: str = ""
@@ -49,12 +58,9 @@ def comments_on(referee: Referee, pull: Pull) -> list[Post]:
 
 
 def confirmations_in(pull: Pull, comments: list[Post]) -> dict[Post, set[str]]:
+    """Returns each comment in which a pull request's author says `/confirm`, with its codes."""
     codes = {
-        comment: {
-            each.code
-            for each in commands_in(comment, Offered())
-            if isinstance(each, Approval) and each.command == "confirm"
-        }
+        comment: {each.code for each in approvals_in(comment) if each.command == "confirm"}
         for comment in comments
         if comment.author.id == pull.author.id and "confirm" in comment.body.lower()
     }
@@ -99,9 +105,5 @@ def write_verdict(referee: Referee, pull: Pull, verdict: WrittenVerdict, comment
     text = f"### {VERDICTS[verdict.name][1]}\n\n{verdict.text}\n\n{footer}\n"
     if not own:
         return threads.comment(referee.forge, pull.number, label, text) is not None
-    body = labels.labelled(label, text)
-    if own[0].body.rpartition("<sub>")[0] != body.rpartition("<sub>")[0]:
-        with threads.unless_shut():
-            referee.forge.edit_comment(own[0], body)
-            return True
-    return False
+    is_same = own[0].body.rpartition("<sub>")[0] == labels.labelled(label, text).rpartition("<sub>")[0]
+    return not is_same and threads.edit(referee.forge, own[0], label, text)

@@ -10,10 +10,10 @@ from urllib.parse import urlsplit
 
 import orjson
 
+from nomic_ledger.forge.hosts.forge import Forge
 from nomic_ledger.forge.hosts.git import Git
 from nomic_ledger.forge.hosts.gitea import Gitea
 from nomic_ledger.forge.hosts.github import GitHub
-from nomic_ledger.forge.hosts.port import Forge
 from nomic_ledger.forge.hosts.transport import TOKEN_VARIABLE
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.model.forge import ForgeSettings, commit_of
@@ -41,13 +41,19 @@ class Address(NamedTuple):
 
 
 def parse_address(text: str) -> Address | None:
-    """Plain http would show the token to the network, so it is only for this machine."""
+    """Returns a repository's address, or None. Plain http would show the token, so is for this machine."""
     match = ADDRESS.fullmatch(text.strip())
     try:
         is_safe = match and (match[1].startswith("https") or urlsplit(match[1]).hostname in THIS_MACHINE)
     except ValueError:
         return None
     return Address(match[1], match[2]) if match and is_safe else None
+
+
+def require_address(text: str) -> Address:
+    if address := parse_address(text):
+        return address
+    raise Unusable(f'"{text}" is not a repository\'s address. Write it as https://HOST/OWNER/NAME.')
 
 
 def _entries_with(journal: Journal, marker: bytes, backwards: bool = False) -> Iterator[Entry]:
@@ -102,9 +108,9 @@ def token() -> str:
 
 @contextmanager
 def connected(root: Path, kind: str, web: str) -> Iterator[tuple[Forge, Git]]:
-    address = parse_address(web)
-    if address is None or kind not in KINDS:
-        raise Unusable(f'"{web}" is not a repository\'s address. Write it as https://HOST/OWNER/NAME.')
+    address = require_address(web)
+    if kind not in KINDS:
+        raise Unusable(f'This engine knows no forge called "{kind}". Install the latest nomic-ledger.')
     git = Git(root, f"{address.web}.git", token())
     if not git.is_top_of_clone:
         raise Unusable(

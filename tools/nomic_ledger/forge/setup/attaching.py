@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nomic_ledger.forge.hosts import transport
-from nomic_ledger.forge.hosts.port import Account, Forge
-from nomic_ledger.forge.settings.attachment import connected, parse_address
+from nomic_ledger.forge.hosts.forge import Forge
+from nomic_ledger.forge.hosts.port import Account
+from nomic_ledger.forge.settings.attachment import connected, require_address
 from nomic_ledger.forge.settings.move import MERGE_SETTINGS
 from nomic_ledger.game.model.entries import Details
 from nomic_ledger.game.model.forge import ForgeSettings
@@ -34,13 +35,15 @@ class AttachmentTerms(NamedTuple):
     settings: ForgeSettings
     takes_comments: bool
 
+    def without_account(self) -> list[str]:
+        return [handle for handle, login in self.players.items() if login == NO_ACCOUNT]
+
 
 def logins_of(state: State, terms: AttachmentTerms) -> dict[str, str]:
     """Each player's login, from the terms or else from an imported game's roster."""
     roster = state["_about"]["moved"]["logins"] if "moved" in state["_about"] else {}
-    return {handle: login for handle, login in roster.items() if handle in state["players"]} | {
-        **terms.players
-    }
+    listed_logins = {handle: login for handle, login in roster.items() if handle in state["players"]}
+    return {**listed_logins, **terms.players}
 
 
 def check_terms(ledger: Ledger, forge: Forge, terms: AttachmentTerms) -> tuple[list[Account], dict[str, str]]:
@@ -64,14 +67,13 @@ def attach(root: Path, terms: AttachmentTerms) -> list[str]:
     with Ledger.writing(root) as ledger:
         with connected(root, kind, web) as (forge, git):
             keepers, seats = check_terms(ledger, forge, terms)
-            repository, address = forge.repository(), parse_address(web)
+            repository = forge.repository()
             now, start = max(forge.now(), ledger.index.at), git.fetch_tip(repository.default_branch)
             if not git.is_ancestor(start, "HEAD"):
                 raise Unusable(f"This clone is behind {repository.default_branch} at {web}. Run `git pull`.")
         players = logins_of(ledger.state, terms)
         ledger.advance(now)
-        assert address
-        place = address._replace(repository=repository.name)
+        place = require_address(web)._replace(repository=repository.name)
         about = ForgeSettings(kind=kind, web=place.web, repository=place.repository, id=repository.id)
         about |= {"branch": repository.default_branch, "start": start, **terms.settings, "quiet": {}}
         about["maintainers"] = {str(account.id): account.login for account in keepers}
@@ -125,3 +127,10 @@ def _seats(forge: Forge, players: Mapping[str, str]) -> dict[str, str]:
         if login != NO_ACCOUNT and seats.setdefault(str(_account(forge, login, remedy).id), handle) != handle:
             raise Unusable(f"{login} is named for two players, and one account is one player.")
     return seats
+
+
+def with_all_players(state: State, terms: AttachmentTerms) -> AttachmentTerms:
+    """A player whose login nobody gave has no account."""
+    known = logins_of(state, terms)
+    unseated = {handle: NO_ACCOUNT for handle in active_handles(state) if handle not in known}
+    return terms._replace(players={**terms.players, **unseated})

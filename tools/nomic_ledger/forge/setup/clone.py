@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from nomic_ledger.forge.hosts.git import Git, GitError, complaint
+from nomic_ledger.forge.hosts.git import Git, GitError
 from nomic_ledger.ledger.disk import Unusable
 from nomic_ledger.ledger.journal import FOLDER, segment_path
 from nomic_ledger.ledger.scan import FOLDERS
@@ -78,10 +78,8 @@ def commit_and_push(git: Git, branch: str, message: str) -> bool:
     head, target = git.text("rev-parse", "HEAD"), f"refs/heads/{branch}"
     if git.text("ls-remote", git.address, target).startswith(head):
         return False
-    # In one piece, which any proxy takes.
-    done = git.call("-c", "http.postBuffer=100m", "push", git.address, f"HEAD:{target}", allow=range(256))
-    if done.returncode:
-        raise GitError(f"The forge refused the push: {complaint(done)}", 403)
+    if complaint := git.push(f"HEAD:{target}"):
+        raise GitError(f"The forge refused the push: {complaint}", 403)
     return True
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from nomic_ledger.forge.hosts.port import Diagnosis, ForgeError
 from nomic_ledger.forge.referee.alarms import DUTIES, FAILURES_TO_TELL, Alarm
-from nomic_ledger.forge.referee.auditing import audit_last_tally
+from nomic_ledger.forge.referee.recording import audit_last_tally
 from nomic_ledger.forge.referee.referee import Referee, open_referee
 from nomic_ledger.forge.settings.attachment import attachment, token
 from nomic_ledger.forge.settings.move import MERGE_SETTINGS
@@ -14,7 +14,7 @@ from nomic_ledger.game.model.state import State
 from nomic_ledger.game.state.errors import listed
 from nomic_ledger.game.state.lookups import active_handles
 from nomic_ledger.ledger.disk import Unusable
-from nomic_ledger.ledger.secret import keyholder, secret_warnings
+from nomic_ledger.ledger.secret import keyholder, seals_moves, secret_warnings
 from nomic_ledger.sealing import SECRET_VARIABLE
 
 
@@ -99,12 +99,10 @@ def _game(referee: Referee) -> Iterator[Diagnosis]:
 
 
 def _secret(referee: Referee, state: State) -> Iterator[Diagnosis]:
-    if not state["_boxes"] and not any("make_box" in rule["code"] for rule in state["rules"].values()):
+    if not seals_moves(state):
         return
-    workflows, needs = (
-        referee.forge.workflows,
-        f"This game seals moves, so its tally needs {SECRET_VARIABLE}.",
-    )
+    workflows = referee.forge.workflows
+    needs = f"This game seals moves, so its tally needs {SECRET_VARIABLE}."
     is_set = workflows.has_secret(SECRET_VARIABLE) if workflows else keyholder() is not None
     if is_set is None:
         yield Diagnosis("advice", f"{needs} Only an administrator's token can see whether it is set.")

@@ -5,17 +5,27 @@ import secrets
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from nomic_ledger.forge.hosts.forge import Forge
 from nomic_ledger.forge.hosts.git import Git
 from nomic_ledger.forge.hosts.launching import Administrator, administrator_of
-from nomic_ledger.forge.hosts.port import Forge, ForgeError
+from nomic_ledger.forge.hosts.port import ForgeError
 from nomic_ledger.forge.hosts.transport import TOKEN_VARIABLE
 from nomic_ledger.forge.referee.bulletins import NOTIFY_VARIABLE
-from nomic_ledger.forge.settings.attachment import attachment, connected, parse_address, token
+from nomic_ledger.forge.settings.attachment import (
+    attachment,
+    connected,
+    require_address,
+    token,
+)
 from nomic_ledger.forge.setup import clone
-from nomic_ledger.forge.setup.attaching import NO_ACCOUNT, AttachmentTerms, attach, check_terms, logins_of
+from nomic_ledger.forge.setup.attaching import (
+    AttachmentTerms,
+    attach,
+    check_terms,
+    with_all_players,
+)
 from nomic_ledger.game.model.state import State
 from nomic_ledger.game.state.errors import listed
-from nomic_ledger.game.state.lookups import active_handles
 from nomic_ledger.ledger.disk import Unusable
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.ledger.secret import keyholder, seals_moves
@@ -28,18 +38,17 @@ def launch(
     root: Path, terms: AttachmentTerms, say: Callable[[str], None], confirm: Callable[[], None]
 ) -> str:
     """Says each step once it is done, and asks to `confirm` before the first. Returns where to play."""
-    attached, address = attachment(root), parse_address(terms.web)
+    attached = attachment(root)
     if not token():
         raise Unusable(f"Set {TOKEN_VARIABLE} to a token of the account that is to maintain the game.")
-    if attached and address and attached["web"].lower() != address.web.lower():
+    address = require_address(terms.web)
+    if attached and attached["web"].lower() != address.web.lower():
         raise Unusable(f"The game is attached to {attached['web']} already, and is played there.")
-    if address:
-        clone.start_clone(root)
+    clone.start_clone(root)
     with connected(root, attached.get("kind", terms.kind), terms.web) as (forge, git):
-        assert address
         administrator = administrator_of(forge)
         try:
-            for line in _steps(forge, git, terms._replace(web=address.web), confirm):
+            for line in _steps(administrator, git, terms._replace(web=address.web), confirm):
                 say(line)
         except ForgeError as error:
             need = f" The token needs {administrator.rights}." if error.status in (401, 403, 404) else ""
@@ -54,9 +63,11 @@ def launch(
         )
 
 
-def _steps(forge: Forge, git: Git, terms: AttachmentTerms, confirm: Callable[[], None]) -> Iterator[str]:
+def _steps(
+    administrator: Administrator, git: Git, terms: AttachmentTerms, confirm: Callable[[], None]
+) -> Iterator[str]:
     """Attaching comes last, so the push that starts the referee finds everything set up."""
-    administrator, root = administrator_of(forge), git.root
+    forge, root = administrator.forge, git.root
     account, repository = administrator.account(), administrator.find_repository()
     if (attached := attachment(root)) and attached["id"] != (repository and repository.id):
         raise Unusable(f"The repository that this game was attached to is no longer at {terms.web}.")
@@ -75,9 +86,7 @@ def _steps(forge: Forge, git: Git, terms: AttachmentTerms, confirm: Callable[[],
         if tip is None:
             confirm()
     if repository is None:
-        address = parse_address(terms.web)
-        assert address
-        repository = administrator.create_repository(address.repository, account)
+        repository = administrator.create_repository(require_address(terms.web).repository, account)
         yield f"Made the repository {repository.name}."
     branch = repository.default_branch
     yield from administrator.before_first_push()
@@ -98,13 +107,6 @@ def _is_attached_at(git: Git, commit: str | None) -> bool:
     )
 
 
-def with_all_players(state: State, terms: AttachmentTerms) -> AttachmentTerms:
-    """A player whose login nobody gave has no account."""
-    known = logins_of(state, terms)
-    unseated = {handle: NO_ACCOUNT for handle in active_handles(state) if handle not in known}
-    return terms._replace(players={**terms.players, **unseated})
-
-
 def _notice(git: Git, state: State, terms: AttachmentTerms, administrator: Administrator) -> Iterator[str]:
     sent, left_out = clone.what_is_sent(git)
     readers = "readable by all who are invited to" if administrator.is_private else "public, for good, at"
@@ -116,7 +118,7 @@ def _notice(git: Git, state: State, terms: AttachmentTerms, administrator: Admin
     if left_out:
         more = f", and {len(left_out) - FILES_NAMED} more" if len(left_out) > FILES_NAMED else ""
         yield f"These are not the game's, and stay here: {', '.join(left_out[:FILES_NAMED])}{more}."
-    if unseated := [handle for handle, login in terms.players.items() if login == NO_ACCOUNT]:
+    if unseated := terms.without_account():
         yield f"No account is given for {listed(unseated, 'and')}. To give one, add --player HANDLE=LOGIN."
 
 

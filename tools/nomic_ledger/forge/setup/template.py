@@ -11,8 +11,12 @@ from nomic_ledger.forge.hosts.launching import GitHubAdministrator
 from nomic_ledger.forge.hosts.port import ForgeError
 from nomic_ledger.forge.settings.attachment import attachment, connected
 from nomic_ledger.forge.setup import clone
-from nomic_ledger.forge.setup.attaching import NO_ACCOUNT, AttachmentTerms, attach, check_terms
-from nomic_ledger.forge.setup.launching import with_all_players
+from nomic_ledger.forge.setup.attaching import (
+    AttachmentTerms,
+    attach,
+    check_terms,
+    with_all_players,
+)
 from nomic_ledger.game.state.errors import listed
 from nomic_ledger.ledger.disk import CACHE, Unusable
 from nomic_ledger.ledger.journal import FOLDER
@@ -50,7 +54,7 @@ def found_in_template(
         clone.commit_and_push(git, branch, "Attach the game")
         with suppress(ForgeError):  # the schedule then starts it, within hours
             forge.workflows.start("tally.yml", branch, {})  # a workflow's own push starts none
-    if unseated := [handle for handle, login in terms.players.items() if login == NO_ACCOUNT]:
+    if unseated := terms.without_account():
         yield f"No account is given for {listed(unseated, 'and')}. A clerk can enter their moves."
     yield f"In a few minutes, the site is at {site}"
 

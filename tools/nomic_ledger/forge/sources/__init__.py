@@ -1,1 +1,1 @@
-"""The ways in which a move arrives. Each gives submissions with receipts."""
+"""The ways in which a move arrives. Each is one module, and `timeline` lists them."""

@@ -4,18 +4,29 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from nomic_ledger.forge.audit.evidence import Evidence
+from nomic_ledger.forge.hosts.forge import Forge
 from nomic_ledger.forge.hosts.git import Git
-from nomic_ledger.forge.hosts.port import Forge, Pull
-from nomic_ledger.forge.sources import gate
-from nomic_ledger.forge.sources.desk import Arrival, Desk, Hold
-from nomic_ledger.forge.sources.inbox import MERGE
-from nomic_ledger.forge.sources.landings import Landing
-from nomic_ledger.forge.sources.recorded import counted_from, last_entry_at
-from nomic_ledger.forge.sources.submitting import submit, try_out
+from nomic_ledger.forge.hosts.port import DELETED, Pull
+from nomic_ledger.forge.receiving import gate
+from nomic_ledger.forge.receiving.desk import Arrival, Desk, Hold, submit, try_out
+from nomic_ledger.forge.receiving.inbox import MERGE
+from nomic_ledger.forge.receiving.landings import Landing
+from nomic_ledger.forge.receiving.recorded import (
+    counted_from,
+    last_entry_at,
+)
 from nomic_ledger.game.model.entries import Details, Entry
-from nomic_ledger.game.model.forge import MergeReceipt, PushReceipt, Receipt, takes_comments
+from nomic_ledger.game.model.forge import (
+    MergeReceipt,
+    PushReceipt,
+    Receipt,
+    commit_of,
+    is_commit,
+    is_merge,
+    takes_comments,
+)
 from nomic_ledger.game.steps import Submission, problems_of
-from nomic_ledger.ledger.index import OWNER
 from nomic_ledger.ledger.intake import SETTINGS_MOVE
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.ledger.receipts import file_of, merge_salt
@@ -71,7 +82,7 @@ def is_unrecorded(ledger: Ledger, move: Move) -> bool:
         return True
     if move.path in index.blanked or index.restorable.get(move.path) == move.digest:
         return False
-    last = last_entry_at(ledger, move.path) if index.files[move.path][OWNER] else None
+    last = last_entry_at(ledger, move.path) if gate.owner_of(index, move.path) else None
     return last is None or bool(last.get("void"))
 
 
@@ -158,3 +169,45 @@ def _take_move(
     taken.entries.append(entry)
     taken.moves.append(move)
     taken.problems += own if own or shared or "problems" not in entry else problems_of(entry)
+
+
+def made(receipt: Receipt) -> bool:
+    return is_commit(receipt)
+
+
+def origin(receipt: Receipt) -> str:
+    return f"pull request {receipt['pull']}" if is_merge(receipt) else ""
+
+
+def audit(evidence: Evidence, entries: list[Entry]) -> Iterator[tuple[Entry, str | None]]:
+    merged = [(entry, receipt) for entry in entries if is_merge(receipt := entry["receipt"])]
+    pulls = evidence.pulls({receipt["pull"] for _, receipt in merged}, merged[0][1]["at"]) if merged else {}
+    for entry, receipt in merged:
+        yield entry, _audit_merge(evidence, entry, receipt, pulls[receipt["pull"]])
+
+
+def _audit_merge(evidence: Evidence, entry: Entry, receipt: MergeReceipt, pull: Pull | None) -> str | None:
+    number = receipt["pull"]
+    if pull is None:
+        return f"pull request {number} is hidden or gone"
+    stated = (evidence.branch, receipt["head"], receipt["at"])
+    is_theirs = pull.author.id in (receipt["account"], DELETED.id)
+    is_same_merge = pull.merge in (commit_of(receipt), None)
+    if not (is_theirs and is_same_merge) or stated != (pull.base, pull.head, pull.merged_at):
+        raise evidence.caught(entry, f"does not match pull request {number} on the forge")
+    if "approved_by" in receipt and (why := _audit_approval(evidence, entry, pull, receipt["approved_by"])):
+        return why
+    if pull.merge is None:
+        return "the forge names a merge commit only to a token, so set NOMIC_TOKEN"
+    return f"the author of pull request {number} is deleted" if pull.author == DELETED else None
+
+
+def _audit_approval(evidence: Evidence, entry: Entry, pull: Pull, approver: int) -> str | None:
+    reviewers = {
+        review.author.id for review in evidence.forge.reviews(pull.number) if review.commit == pull.head
+    }
+    if approver in reviewers:
+        return None
+    if evidence.forge.account(approver) is None:  # a hidden account's reviews are hidden with it
+        return f"the account that approved pull request {pull.number} is hidden or gone"
+    raise evidence.caught(entry, f"names an approval that pull request {pull.number} never had")

@@ -1,17 +1,19 @@
 """The moves in comments, issues and reviews. One that is refused leaves no entry."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 
-from nomic_ledger.forge.hosts.port import Post
-from nomic_ledger.forge.sources import allowance, gate
-from nomic_ledger.forge.sources.commands import Approval, Command, Draft, Slip
-from nomic_ledger.forge.sources.desk import Arrival, Desk, Hold, Outcome, Rejection
-from nomic_ledger.forge.sources.edits import changed_by_edit
-from nomic_ledger.forge.sources.filing import PROPOSALS, file_draft
-from nomic_ledger.forge.sources.inbox import (
+from nomic_ledger.forge.audit.evidence import FEW, Evidence
+from nomic_ledger.forge.commands.lines import Approval, Command, Draft, Offered, Slip, split_prefix
+from nomic_ledger.forge.commands.reading import PROPOSE, approvals_in, commands_in
+from nomic_ledger.forge.hosts.port import DELETED, Post
+from nomic_ledger.forge.receiving import allowance, gate
+from nomic_ledger.forge.receiving.desk import Arrival, Desk, Hold, Outcome, Rejection, try_out
+from nomic_ledger.forge.receiving.edits import changed_by_edit
+from nomic_ledger.forge.receiving.filing import PROPOSALS, fields_in_file, file_draft
+from nomic_ledger.forge.receiving.inbox import (
     COMMENT,
     MERGE,
     REVIEW,
@@ -22,15 +24,32 @@ from nomic_ledger.forge.sources.inbox import (
     offered_by,
     order_of_post,
 )
-from nomic_ledger.forge.sources.reading import commands_in
-from nomic_ledger.forge.sources.recorded import entries_of_posts, proposals_on
-from nomic_ledger.forge.sources.submitting import try_out
+from nomic_ledger.forge.receiving.recorded import (
+    entries_of_posts,
+    is_issue,
+    is_written,
+    key_in,
+    proposals_on,
+    time_of_text,
+    version_in,
+)
 from nomic_ledger.game.core import Game
-from nomic_ledger.game.model.entries import Entry
-from nomic_ledger.game.model.forge import Place, PostReceipt, Release, is_post, is_sent_pull, takes_comments
+from nomic_ledger.game.model.entries import Entry, move_kind
+from nomic_ledger.game.model.forge import (
+    ApprovalReceipt,
+    Place,
+    PostReceipt,
+    Receipt,
+    clerk_of,
+    is_post,
+    source_of,
+    takes_comments,
+    thread_of,
+)
 from nomic_ledger.game.state.errors import Unfit, quoted
 from nomic_ledger.game.steps import Submission
 from nomic_ledger.ledger.disk import Unusable
+from nomic_ledger.ledger.intake import SETTINGS_MOVE
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.moves import Problem
 from nomic_ledger.unforeseen import report_caught
@@ -76,16 +95,14 @@ def is_late(ledger: Ledger, post: Post) -> bool:
 
 def _order_of_entry(entry: Entry) -> Order:
     receipt = entry.get("receipt")
-    if not is_post(receipt) or is_sent_pull(receipt):
+    if not is_written(receipt):
         return entry["at"], MERGE, 0
     place: Place = receipt.get("release") or receipt
     if "review" in place:
         return entry["at"], REVIEW, place["review"]
-    return (
-        (entry["at"], COMMENT, place["comment"])
-        if "comment" in place
-        else (entry["at"], THREAD, receipt["thread"])
-    )
+    if "comment" in place:
+        return entry["at"], COMMENT, place["comment"]
+    return entry["at"], THREAD, receipt["thread"]
 
 
 def _place_of(post: Post) -> Place:
@@ -128,7 +145,7 @@ class PostReader:
 
     def is_for_referee(self, post: Post) -> bool:
         """Whether the game lets it through with no maintainer."""
-        moves = [command.read() for command in self.inbox.commands[post] if isinstance(command, Draft)]
+        moves = self.inbox.moves_of(post)
         state = self.ledger.state
         is_player = str(post.author.id) in state["_accounts"] or any(
             gate.is_entered(state, move, post.author) for move in moves
@@ -216,7 +233,7 @@ class PostReader:
         except Unfit as unfit:
             outcome.reject(unfit.cause, unfit.remedy, approval)
             return
-        release: Release = {
+        release: ApprovalReceipt = {
             "command": approval.command,
             "account": post.author.id,
             "sent": text.sent,
@@ -284,3 +301,114 @@ class PostReader:
             self.ledger.state, post.author
         ):
             raise Unfit("You have sent more codes than the referee looks up at once.", "Send this one again.")
+
+
+def made(receipt: Receipt) -> bool:
+    return is_written(receipt)
+
+
+def origin(receipt: Receipt) -> str:
+    if is_issue(receipt):
+        return f"issue {thread_of(receipt)}"
+    where = "a review of pull request" if "review" in receipt else "a comment on thread"
+    return f"{where} {thread_of(receipt)}"
+
+
+def audit(evidence: Evidence, entries: list[Entry]) -> Iterator[tuple[Entry, str | None]]:
+    posted = [(entry, receipt) for entry in entries if is_post(receipt := entry["receipt"])]
+    auditor = PostAuditor(evidence, [receipt for _, receipt in posted])
+    return ((entry, auditor.check(entry, receipt)) for entry, receipt in posted)
+
+
+class PostAuditor:
+    """Holds entries to the posts that their receipts name."""
+
+    def __init__(self, evidence: Evidence, receipts: list[PostReceipt]) -> None:
+        self._evidence, self._forge, self._claims = evidence, evidence.forge, evidence.claims
+        listed = self._forge.posts_since(receipts[0]["at"]) if len(receipts) > FEW else []
+        by_key = {post.key: post for post in listed}
+        self._posts: dict[str, Post | None] = {}
+        for receipt in receipts:
+            places: list[Place] = [receipt, *filter(None, [receipt.get("release")])]
+            for place in places:
+                if (key := key_in(receipt["thread"], place)) not in self._posts:
+                    self._posts[key] = by_key.get(key) or self._fetch(receipt["thread"], place)
+        self._edits = self._forge.edits([post for post in self._posts.values() if post], if_unsure=False)
+        self._uses: Counter[str] = Counter()  # how many entries each version of a post has made
+
+    def _fetch(self, thread: int, place: Place) -> Post | None:
+        return self._forge.post(thread, place.get("review") or place.get("comment"), "review" in place)
+
+    def check(self, entry: Entry, receipt: PostReceipt) -> str | None:
+        key = key_in(receipt["thread"], receipt)
+        if (post := self._posts[key]) and post.thread != receipt["thread"]:
+            raise self._evidence.caught(entry, f"does not match {key} on the forge")
+        why = self._sent(
+            entry, key, receipt, time_of_text(receipt), lambda post: self._makes(post, entry, receipt)
+        )
+        release = receipt.get("release")
+        if release is None:
+            return why
+
+        def lets_it_through(post: Post) -> bool:
+            return any(each.command == release["command"] for each in approvals_in(post))
+
+        doubt = self._sent(entry, key_in(0, release), release, receipt["at"], lets_it_through)
+        return why or doubt
+
+    def _sent(
+        self,
+        entry: Entry,
+        key: str,
+        claim: PostReceipt | ApprovalReceipt,
+        at: str,
+        says_so: Callable[[Post], bool],
+    ) -> str | None:
+        """Who sent a post and when can never change. Its text can, and then only the last edit is known."""
+        post, last_edit = self._posts[key], self._edits.get(key)
+        if post is None:
+            return f"{key} is hidden or gone"
+        if post.author.id not in (claim["account"], DELETED.id) or post.at != claim.get("written", at):
+            raise self._evidence.caught(entry, f"does not match {key} on the forge")
+        is_as_read = last_edit == at if "written" in claim else key not in self._edits
+        if is_as_read and says_so(post):
+            return f"the author of {key} is deleted" if post.author == DELETED else None
+        edits = self._forge.edits([post])
+        if "written" in claim and (key not in edits or (edits[key] or at) < at):
+            raise self._evidence.caught(entry, f"is dated by an edit that {key} never had")
+        if key in edits and not ("written" in claim and is_as_read):
+            return f"{key} has been edited since"
+        if entry["n"] < self._claims.last_upgrade:
+            return f"{key} was read by an earlier release, and reads otherwise today"
+        raise self._evidence.caught(entry, f"is not what {key} says on the forge")
+
+    def _makes(self, post: Post, entry: Entry, receipt: PostReceipt) -> bool:
+        kind = move_kind(entry) or SETTINGS_MOVE
+        # A line is read by the moves that the game offered then, of which the entry's own was one.
+        commands = commands_in(post, Offered({kind}))
+        drafts = [each for each in commands if isinstance(each, Draft)]
+        self._uses[version_in(receipt)] += 1
+        if entry.get("void") or self._uses[version_in(receipt)] > len(drafts):
+            return self._uses[version_in(receipt)] <= len(drafts)
+        return any(self._says(draft, entry, post) for draft in drafts)
+
+    def _says(self, draft: Draft, entry: Entry, post: Post) -> bool:
+        """What a line leaves unnamed must be its thread's proposal, or be among its words."""
+        move, recorded = draft.read(), entry["move"].get("fields", {}) if "move" in entry else {}
+        receipt = entry.get("receipt")
+        is_same_mover = move.player == entry["move"]["player"] if clerk_of(receipt) else not draft.is_entered
+        if not is_same_mover or draft.source != source_of(receipt):
+            return False
+        is_on_thread = self._claims.threads.get(entry.get("proposal", "")) == post.thread
+        if move.kind == "vote" and "proposal" not in move.fields and not is_on_thread:
+            return False
+        move.fields = fields_in_file(move)
+        for key, value in recorded.items() if draft.line else ():
+            is_in_words = value in (draft.words, *draft.words.split(maxsplit=1))
+            if key not in move.fields and (
+                is_in_words or (key == "proposal" and is_on_thread and value == entry["proposal"])
+            ):
+                move.fields[key] = value
+        if PROPOSE.match(split_prefix(post.body.lstrip())[1]) and "title" in recorded:
+            move.fields["title"] = recorded["title"]  # an issue's title can change, with no mark of an edit
+        return self._claims.says_the_same(entry, move)

@@ -3,19 +3,30 @@
 from collections.abc import Iterator
 from functools import partial
 
+from nomic_ledger.forge.audit.evidence import Evidence
 from nomic_ledger.forge.hosts.git import FileChange, Git, GitError
-from nomic_ledger.forge.hosts.port import Pull, Push, Pushes
-from nomic_ledger.forge.sources import gate
-from nomic_ledger.forge.sources.allowance import pulls_left
-from nomic_ledger.forge.sources.desk import Arrival, Desk
-from nomic_ledger.forge.sources.inbox import THREAD
-from nomic_ledger.forge.sources.landings import own_changes
+from nomic_ledger.forge.hosts.port import DELETED, Pull, Push, Pushes
+from nomic_ledger.forge.receiving import gate
+from nomic_ledger.forge.receiving.allowance import pulls_left
+from nomic_ledger.forge.receiving.desk import Arrival, Desk
+from nomic_ledger.forge.receiving.inbox import THREAD
+from nomic_ledger.forge.receiving.landings import fetch_head, own_changes
+from nomic_ledger.forge.receiving.recorded import (
+    counted_from,
+    last_entry_at,
+    same_vote,
+)
 from nomic_ledger.forge.sources.merges import is_unrecorded
-from nomic_ledger.forge.sources.recorded import counted_from, last_entry_at, same_vote
 from nomic_ledger.game.model.entries import Entry
-from nomic_ledger.game.model.forge import clerk_of
+from nomic_ledger.game.model.forge import (
+    PostReceipt,
+    Receipt,
+    clerk_of,
+    is_post,
+    is_sent_pull,
+    thread_of,
+)
 from nomic_ledger.game.play.deadlines import CLOSES
-from nomic_ledger.ledger.index import OWNER
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.ledger.timing import move_order
 from nomic_ledger.moves import Move, read_move
@@ -94,7 +105,7 @@ def _new_votes(ledger: Ledger, pull: Pull, moves: dict[FileChange, Move]) -> dic
         if move.path in counted:
             return counted[move.path]["move"]["digest"] != move.digest
         if is_sent_again and move.kind == "vote":
-            move.player = move.player or ledger.state["_accounts"].get(str(pull.author.id))
+            move.player = move.player or gate.seat_of(ledger.state, pull.author)
             return same_vote(ledger, move) is None
         return is_unrecorded(ledger, move)
 
@@ -115,13 +126,14 @@ def _take(desk: Desk, pull: Pull, push: Push, taken_back: str | None) -> None:
             receipt["clerk"] = True
         if not push.is_exact:
             receipt["at_latest"] = True
-        if move.path not in ledger.index.files or ledger.index.files[move.path][OWNER] in (None, move.player):
+        if gate.owner_of(ledger.index, move.path) in (None, move.player):
             desk.put(move, desk.git.read(change), pull.author, receipt)
 
 
-def counted_entries(ledger: Ledger, git: Git, pull: Pull, changes: list[FileChange]) -> list[Entry]:
+def counted_entries(ledger: Ledger, git: Git, pull: Pull, tip: str) -> list[Entry]:
     """The entries of a pull request's votes, if it holds nothing else and all of them are recorded."""
-    moves, seat = _moves_of(git, changes), ledger.state["_accounts"].get(str(pull.author.id))
+    changes = own_changes(git, pull, ledger.state["_forge"]["branch"], tip)
+    moves, seat = _moves_of(git, changes), gate.seat_of(ledger.state, pull.author)
     is_only_votes = len(moves) == len(changes) and all(move.kind in gate.VOTES for move in moves.values())
     if not is_only_votes or _new_votes(ledger, pull, moves):
         return []
@@ -130,3 +142,47 @@ def counted_entries(ledger: Ledger, git: Git, pull: Pull, changes: list[FileChan
     entries = entries or [entry for entry in earlier if entry]
     is_own = (each["move"].get("player") == seat or clerk_of(each.get("receipt")) for each in entries)
     return entries if all(is_own) else []
+
+
+def made(receipt: Receipt) -> bool:
+    return is_sent_pull(receipt)
+
+
+def origin(receipt: Receipt) -> str:
+    return f"pull request {thread_of(receipt)}"
+
+
+def audit(evidence: Evidence, entries: list[Entry]) -> Iterator[tuple[Entry, str | None]]:
+    votes = [(entry, receipt) for entry in entries if is_post(receipt := entry["receipt"])]
+    pulls = evidence.pulls({receipt["thread"] for _, receipt in votes}, entries[0]["at"])
+    pushes = evidence.forge.pushes([pull for pull in pulls.values() if pull])
+    for entry, receipt in votes:
+        number = receipt["thread"]
+        yield entry, _audit_vote(evidence, entry, receipt, pulls[number], pushes.get(number))
+
+
+def _audit_vote(
+    evidence: Evidence, entry: Entry, receipt: PostReceipt, pull: Pull | None, pushes: Pushes | None
+) -> str | None:
+    """Check that a pull request held a vote at its time. Returns why that cannot be told, or None."""
+    number, at, head = receipt["thread"], receipt["at"], receipt["head"]
+    if pull is None:
+        return f"pull request {number} is hidden or gone"
+    was_open = pull.created_at <= at <= (pull.merged_at or at)
+    if pull.author.id not in (receipt["account"], DELETED.id) or not was_open:
+        raise evidence.caught(entry, f"does not match pull request {number} on the forge")
+    if pushes is None:
+        return "the forge dates a pull request's commits only to a token, so set NOMIC_TOKEN"
+    pushed = [max(push.at, pull.created_at) for push in pushes.heads if push.commit == head and push.is_exact]
+    was_there = bool(pushed) and min(pushed) <= at
+    if not (was_there and (at in (*pushed, *pushes.ready_at) or "at_latest" in receipt)):
+        if pushes.is_whole:
+            raise evidence.caught(entry, f"is not dated by a push to pull request {number}")
+        return f"the forge no longer shows when pull request {number} had that commit"
+    fetch_head(evidence.git, pull, evidence.branch, evidence.claims.cursor)
+    if not evidence.git.fetch_commit(head):
+        return f"the commit of pull request {number} is gone"
+    path = entry["move"]["path"]
+    if not evidence.claims.is_file_of(entry, read_move(path, evidence.git.read_path(head, path) or b"")):
+        raise evidence.caught(entry, f"is not what pull request {number} had in {path}")
+    return f"the author of pull request {number} is deleted" if pull.author == DELETED else None

@@ -57,7 +57,7 @@ class Place(TypedDict, total=False):
     written: str  # when the post was first sent, if what counts is its sender's later edit
 
 
-class Release(Place):
+class ApprovalReceipt(Place):
     """The `/accept` or `/confirm` that let a waiting text through."""
 
     command: Literal["accept", "confirm"]
@@ -74,9 +74,10 @@ class PostReceipt(Place, Entered):
     at: str
     after: str  # the commit up to which the branch had been read
     salt: str  # random bits from the recording job
-    release: NotRequired[Release]
+    release: NotRequired[ApprovalReceipt]
     head: NotRequired[str]  # for a vote in a pull request: the commit that held it
     at_latest: NotRequired[bool]  # the forge showed only that it had that commit by then
+    via: NotRequired[str]  # the name of its source, if that is neither a post nor a pull request
 
 
 Receipt: TypeAlias = PushReceipt | MergeReceipt | PostReceipt

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from functools import cache
 from itertools import islice, takewhile
 
+from nomic_ledger.forge.hosts.forge import Forge
 from nomic_ledger.forge.hosts.git import Commit, FileChange, Git
-from nomic_ledger.forge.hosts.port import Forge, ForgeError, Pull
-from nomic_ledger.forge.sources.recorded import latest_first
+from nomic_ledger.forge.hosts.port import ForgeError, Pull
+from nomic_ledger.forge.receiving.recorded import latest_first
 from nomic_ledger.game.model.forge import is_post
 from nomic_ledger.ledger.journal import FOLDER
 from nomic_ledger.ledger.ledger import Ledger

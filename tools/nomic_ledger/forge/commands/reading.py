@@ -4,21 +4,22 @@ import re
 from collections.abc import Iterator
 
 from nomic_ledger import letters
-from nomic_ledger.forge.hosts.port import Post
-from nomic_ledger.forge.sources.as_clerk import split_prefix
-from nomic_ledger.forge.sources.commands import (
+from nomic_ledger.forge.commands.labels import LABEL
+from nomic_ledger.forge.commands.lines import (
     KEY,
     QUOTED,
     WORDS,
+    Approval,
     Command,
     Draft,
     Offered,
     Slip,
     read_command,
+    split_prefix,
     value_spans,
 )
-from nomic_ledger.forge.sources.labels import LABEL
-from nomic_ledger.forge.sources.own_words import LONGEST_LINE, SEAM, OwnLine, own_words
+from nomic_ledger.forge.commands.own_words import LONGEST_LINE, SEAM, OwnLine, own_words
+from nomic_ledger.forge.hosts.port import Post
 from nomic_ledger.moves import write_move
 
 MAX_LINES = 50
@@ -254,3 +255,8 @@ def _near_miss(text: str, offered: Offered, starts_paragraph: bool) -> Slip | No
     example = " ".join(filter(None, ["/vote", found["number"], letters.lower(found["choice"])]))
     cause = "A vote is a line of its own that starts with /vote."
     return Slip(cause, example, text, needs_open_vote=not (inline or found["number"]))
+
+
+def approvals_in(post: Post) -> list[Approval]:
+    """Returns a post's `/accept` and `/confirm` lines."""
+    return [command for command in commands_in(post, Offered()) if isinstance(command, Approval)]

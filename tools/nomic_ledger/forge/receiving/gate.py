@@ -5,13 +5,14 @@ None of it is up to the game's rules.
 
 from typing import Literal
 
+from nomic_ledger.forge.hosts.forge import Forge
 from nomic_ledger.forge.hosts.git import FileChange
-from nomic_ledger.forge.hosts.port import DELETED, Account, Forge, Pull
+from nomic_ledger.forge.hosts.port import DELETED, Account, Pull
 from nomic_ledger.forge.settings.move import is_personal
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.forge import is_clerk, is_everyday
 from nomic_ledger.game.model.state import State
-from nomic_ledger.game.play.forms import ENGINE_FORMS, forms
+from nomic_ledger.game.play.forms import MAINTAINERS_MOVES, forms
 from nomic_ledger.ledger.index import OWNER, Index
 from nomic_ledger.ledger.intake import SETTINGS_MOVE, dated_on_forge
 from nomic_ledger.moves import Move, Problem, classify, clean_handle, stray_problem
@@ -55,7 +56,7 @@ def _file_fault(index: Index, change: FileChange, has_moves: bool) -> Problem | 
         remedy = "To change a rule, make a proposal." if path.lower().startswith("rules/") else ""
         return Problem(path, 1, "Only the referee writes this file.", f"{TAKE_OUT} {remedy}".strip())
     if change.is_deletion:
-        is_accepted = path in index.files and index.files[path][OWNER]
+        is_accepted = owner_of(index, path)
         cause = "This file holds an accepted move, so it cannot be deleted or renamed."
         return Problem(path, 1, cause, "Put it back. To change the move, edit it.") if is_accepted else None
     if not change.is_file:
@@ -72,6 +73,16 @@ def is_maintainer(state: State, account: Account) -> bool:
     return str(account.id) in state["_forge"]["maintainers"]
 
 
+def seat_of(state: State, account: Account) -> str | None:
+    """Returns the handle that an account plays as."""
+    return state["_accounts"].get(str(account.id))
+
+
+def owner_of(index: Index, path: str) -> str | None:
+    """Returns the player whose accepted move a file holds."""
+    return index.files[path][OWNER] if path in index.files else None
+
+
 def is_stranger(state: State, account: Account) -> bool:
     return str(account.id) not in state["_accounts"] and not is_clerk(state["_forge"], account.id)
 
@@ -79,11 +90,8 @@ def is_stranger(state: State, account: Account) -> bool:
 def referee_may_take(game: Game, moves: list[Move]) -> bool:
     """Whether the game lets such moves through with no maintainer. Their validity is another question."""
     setting = game.state["_forge"]["merge"]
-    if (
-        setting == "none"
-        or not moves
-        or any(move.kind == "join" or is_for_maintainers(move) for move in moves)
-    ):
+    needs_maintainer = any(move.kind == "join" or is_for_maintainers(move) for move in moves)
+    if setting == "none" or needs_maintainer or not moves:
         return False
     return setting == "moves" or all(is_everyday(move.kind, _names_proposal(game, move)) for move in moves)
 
@@ -98,7 +106,7 @@ def _names_proposal(game: Game, move: Move) -> bool:
 def is_for_maintainers(move: Move) -> bool:
     if move.kind == SETTINGS_MOVE:
         return not is_personal(move)
-    return move.kind in ENGINE_FORMS and ENGINE_FORMS[move.kind].for_maintainers
+    return move.kind in MAINTAINERS_MOVES
 
 
 def is_entered(state: State, move: Move, account: Account) -> bool:
@@ -128,7 +136,7 @@ def identify(state: State, move: Move, account: Account) -> list[Problem]:
     """Make the move its author's, whatever the file claims, unless a clerk has entered it."""
     if is_entered(state, move, account):
         return []
-    claimed, seat = move.player, state["_accounts"].get(str(account.id))
+    claimed, seat = move.player, seat_of(state, account)
     move.player = seat
     if seat and claimed not in (None, seat):
         cause = f"This is a move by {claimed}, but the account {account.login} plays as {seat}."
@@ -139,24 +147,15 @@ def identify(state: State, move: Move, account: Account) -> list[Problem]:
         return []
     if account == DELETED:
         return [move.problem("", "The account that sent this is deleted.", "Send it from another.")]
+    advice = seat_advice(state, claimed, account)
     if move.kind != "join" and not (is_maintainer(state, account) and is_for_maintainers(move)):
         free = clean_handle(account.login)
         path = f"players/{free if free and free not in state['players'] else 'HANDLE'}/join.md"
         remedy = f"First join, with `move: join` in `{path}`. If you have, wait until that is merged."
-        return [
-            move.problem(
-                "player",
-                f"The account {account.login} is not a player's.",
-                seat_advice(state, claimed, account) or remedy,
-            )
-        ]
+        return [move.problem("player", f"The account {account.login} is not a player's.", advice or remedy)]
     if claimed in state["players"]:
         cause = f"The handle {claimed} belongs to another account than {account.login}."
-        return [
-            move.problem(
-                "player", cause, seat_advice(state, claimed, account) or "Use a folder with another name."
-            )
-        ]
+        return [move.problem("player", cause, advice or "Use a folder with another name.")]
     move.player = claimed
     return []
 

@@ -2,19 +2,22 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Literal, NamedTuple, TypeAlias
 
 from nomic_ledger import letters
-from nomic_ledger.forge.sources import acts
+from nomic_ledger.forge.commands import acts
 from nomic_ledger.game.state.errors import Unfit, quoted
-from nomic_ledger.moves import Move, read_move, write_move
+from nomic_ledger.ledger.receipts import SOURCE
+from nomic_ledger.moves import Move, clean_handle, read_move, write_move
 
 WORDS = ("vote", "move", "accept", "confirm")
 COMMAND = re.compile(r"/([^\s/]+)(?:\s+(.*))?")
 KEY = re.compile(r"(?:^|\s)([^\s=\"“”']{1,60})=")
 QUOTED = re.compile(r"\"([^\"]*)\"(?!\S)|[“„]([^“”]*)[”“](?!\S)|'([^']*)'(?!\S)")
+AS_HANDLE = re.compile(r"/as[ \t]+@?([^\s/:]+):?(?:\s+<?(https?://[^\s<>]+)>?)?(?:\s+|$)", re.IGNORECASE)
+AS_EXAMPLE = "/as HANDLE /vote for"
 
 
 class Offered(NamedTuple):
@@ -67,6 +70,42 @@ class Slip:
 Command: TypeAlias = Draft | Approval | Slip
 
 
+class Prefix(NamedTuple):
+    """`/as HANDLE`, with which a clerk begins another player's move. A link to its source may follow."""
+
+    handle: str  # as written
+    source: str
+
+    def __str__(self) -> str:
+        return f"/as {self.handle} {self.source}".rstrip()
+
+    def applied_to(self, command: Command | None) -> Command:
+        """The command as that player's."""
+        if isinstance(command, Slip):
+            example = command.example and f"{self} {command.example}"
+            return Slip(command.cause, example, f"{self} {command.line}".rstrip())
+        line = f"{self} {command.line or ''}".rstrip() if command else str(self)
+        handle = clean_handle(self.handle)
+        if not isinstance(command, Draft) or handle is None:
+            return Slip(
+                "/as takes a player's handle, a link if you like, and then their move.", AS_EXAMPLE, line
+            )
+        if self.source and not SOURCE.fullmatch(self.source):
+            return Slip("The link is over 500 characters long, or has one that no address has.", "", line)
+        stated, text = command.read().player, command.text
+        if stated not in (None, handle):
+            return Slip(f"This is a move by {quoted(str(stated))}, and /as names {handle}.", "", line)
+        if stated is None:
+            opening, _, rest = text.partition("\n") if text.startswith("---") else ("", "", text)
+            text = f"{opening}\nplayer: {handle}\n{rest}".lstrip()
+        return replace(command, text=text, line=command.line and line, is_entered=True, source=self.source)
+
+
+def split_prefix(text: str) -> tuple[Prefix | None, str]:
+    match = AS_HANDLE.match(text)
+    return (Prefix(match[1], match[2] or ""), text[match.end() :]) if match else (None, text)
+
+
 def read_command(line: str, offered: Offered) -> Command | None:
     match = COMMAND.fullmatch(line)
     if match is None:
@@ -75,7 +114,7 @@ def read_command(line: str, offered: Offered) -> Command | None:
     if word == "move":
         return _move(line, rest)
     if word == "as" and word not in offered.moves:  # one that is well formed never gets here
-        return Slip("/as takes a player's handle, and then their move.", "/as HANDLE /vote for", line)
+        return Slip("/as takes a player's handle, and then their move.", AS_EXAMPLE, line)
     is_games_own = word in offered.moves and (not rest or "=" in rest)  # a game may have a move called accept
     if word in ("accept", "confirm") and not is_games_own:
         if len(rest.split()) != 1:

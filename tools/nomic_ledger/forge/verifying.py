@@ -2,14 +2,16 @@
 
 import shutil
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 
 from nomic_ledger.forge.audit.claims import Claims
+from nomic_ledger.forge.audit.evidence import Evidence
 from nomic_ledger.forge.audit.history import check_history
-from nomic_ledger.forge.audit.on_forge import ForgeAudit
 from nomic_ledger.forge.hosts.git import Git
+from nomic_ledger.forge.receiving.landings import history_since
 from nomic_ledger.forge.settings.attachment import attachment, connected
-from nomic_ledger.forge.sources.landings import history_since
+from nomic_ledger.forge.sources.timeline import hold_to_forge
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.ledger.disk import Unusable
 from nomic_ledger.ledger.journal import Tampered
@@ -44,7 +46,7 @@ def _check_with_forge(root: Path, ledger: Ledger, claims: Claims) -> str:
         history_since(git, settings["branch"], claims.start, tip)
         _check_history(git, ledger, claims, tip)
         unchecked: dict[str, list[str]] = {}
-        for number, why in ForgeAudit(claims, forge, git, ledger.journal, settings["branch"]).unchecked():
+        for number, why in hold_to_forge(Evidence(claims, forge, git, ledger.journal, settings["branch"])):
             unchecked.setdefault(why, []).append(str(number))
     lines = (
         f"{'Entries' if numbers[1:] else 'Entry'} {', '.join(numbers)} cannot be checked: {why}."
@@ -54,13 +56,10 @@ def _check_with_forge(root: Path, ledger: Ledger, claims: Claims) -> str:
 
 
 def _check_with_git(root: Path, ledger: Ledger, claims: Claims) -> str:
-    git = Git(root)
-    if not (git.is_top_of_clone and shutil.which("git")) or git.is_shallow:
-        return "The receipts were not checked against git history, which takes a full clone."
-    try:
+    with closing(Git(root)) as git:
+        if not (git.is_top_of_clone and shutil.which("git")) or git.is_shallow:
+            return "The receipts were not checked against git history, which takes a full clone."
         _check_history(git, ledger, claims, "HEAD")
-    finally:
-        git.close()
     return "The receipts match git history. Add --forge to check who sent each move, and when."
 
 

@@ -4,12 +4,12 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 
+from nomic_ledger.forge.commands.lines import Approval, Command, Draft, Slip
 from nomic_ledger.forge.hosts.port import Post
-from nomic_ledger.forge.sources.commands import Approval, Command, Draft, Slip
-from nomic_ledger.forge.sources.filing import PROPOSALS, file_text
-from nomic_ledger.forge.sources.gate import VOTES
-from nomic_ledger.forge.sources.recorded import entries_of_posts
-from nomic_ledger.game.model.entries import Entry
+from nomic_ledger.forge.receiving.filing import PROPOSALS, file_text
+from nomic_ledger.forge.receiving.gate import VOTES
+from nomic_ledger.forge.receiving.recorded import entries_of_posts
+from nomic_ledger.game.model.entries import Entry, move_kind
 from nomic_ledger.game.state.errors import Unfit
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.ledger.receipts import file_of
@@ -36,12 +36,10 @@ def _without_those_made(
     votes = {
         (each.get("proposal"), each["move"].get("player")): each
         for each in earlier
-        if "move" in each and each["move"]["kind"] in VOTES
+        if move_kind(each) in VOTES
     }
-    others = [each for each in earlier if "move" not in each or each["move"]["kind"] not in VOTES]
-    proposal = next(
-        (each["move"] for each in others[::-1] if each.get("move", {}).get("kind") in PROPOSALS), None
-    )
+    others = [each for each in earlier if move_kind(each) not in VOTES]
+    proposal = next((each["move"] for each in others[::-1] if move_kind(each) in PROPOSALS), None)
     files = [proposal] if proposal else [file_of(each) for each in (*votes.values(), *others)]
     standing = Counter(file["digest"] for file in files if file)
     changed: list[Command] = []

@@ -8,19 +8,21 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cache
 from hashlib import sha256
-from typing import Literal, NamedTuple, TypeAlias, cast
+from typing import Literal, NamedTuple, TypeAlias, TypedDict, cast
 
-from nomic_ledger.forge.hosts.port import Forge, Post, Recent
-from nomic_ledger.forge.sources import allowance
-from nomic_ledger.forge.sources.commands import Command, Offered, Slip
-from nomic_ledger.forge.sources.edits import changed_by_edit
-from nomic_ledger.forge.sources.labels import label_of
-from nomic_ledger.forge.sources.reading import commands_in
-from nomic_ledger.forge.sources.recorded import entries_of_posts
+from nomic_ledger.forge.commands.labels import label_of
+from nomic_ledger.forge.commands.lines import Command, Draft, Offered, Slip
+from nomic_ledger.forge.commands.reading import commands_in
+from nomic_ledger.forge.hosts.forge import Forge
+from nomic_ledger.forge.hosts.port import Post, Recent
+from nomic_ledger.forge.receiving import allowance
+from nomic_ledger.forge.receiving.edits import changed_by_edit
+from nomic_ledger.forge.receiving.recorded import entries_of_posts
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.play.forms import forms
 from nomic_ledger.ledger.intake import SETTINGS_MOVE
 from nomic_ledger.ledger.ledger import Ledger
+from nomic_ledger.moves import Move
 from nomic_ledger.unforeseen import report_caught
 
 # The labels of the referee's answers.
@@ -31,8 +33,12 @@ Stage: TypeAlias = Literal["unchecked", "refused", "ready", "accept", "confirm"]
 Order: TypeAlias = tuple[str, int, int]
 MERGE, THREAD, COMMENT, REVIEW = range(4)
 
-# The posts that need nothing more: each one's fingerprint -> its time, and its number of commands.
-Settled: TypeAlias = Mapping[str, tuple[str, int]]
+
+class SettledPost(TypedDict):
+    """What is remembered of a post that needs nothing more."""
+
+    at: str
+    lines: int  # its number of commands
 
 
 class Preview(NamedTuple):
@@ -91,7 +97,7 @@ class Inbox:
         ledger: Ledger,
         recent: Recent,
         since: str,
-        settled: Settled | None = None,
+        settled: Mapping[str, SettledPost] = {},
         is_quick: bool = False,
     ) -> None:
         """`settled` only spares work. A quick inbox goes back only to the last run."""
@@ -102,7 +108,7 @@ class Inbox:
         self.previews = {preview.version: preview for preview in map(preview_in, self.own) if preview}
         self.spoilt: set[str] = set()  # the keys of posts with an edit that is not surely their sender's
         self.lines: dict[str, int] = {}  # what each post that was read takes of its sender's allowance
-        self.commands = self._read(ledger, recent.posts, settled or {}) if recent.posts else {}
+        self.commands = self._read(ledger, recent.posts, settled) if recent.posts else {}
         recorded = entries_of_posts(ledger, since) if any(self.commands.values()) else {}
         refused = {version for version, each in self.previews.items() if each.stage == "refused"}
         done = recorded.keys() | refused | self.answered(REPLY, COUNTED)
@@ -110,14 +116,16 @@ class Inbox:
             post for post, each in self.commands.items() if each and self.name_of(post) not in done
         ]
 
-    def _read(self, ledger: Ledger, posts: list[Post], settled: Settled) -> dict[Post, list[Command]]:
+    def _read(
+        self, ledger: Ledger, posts: list[Post], settled: Mapping[str, SettledPost]
+    ) -> dict[Post, list[Command]]:
         """The commands of each unsettled post, in order of time. Talk has none."""
         offered, used = cache(lambda: offered_by(ledger.game)), Counter[tuple[int, str]]()
         found: dict[Post, list[Command]] = {}
         for post in sorted(posts, key=order_of_post):
             slot = post.author.id, allowance.start_of_slot(post.at)
             if known := settled.get(fingerprint_of(post)):
-                used[slot] += known[1]
+                used[slot] += known["lines"]
                 continue
             commands = _commands_or_none(post, offered()) if used[slot] <= allowance.LINES else []
             self.lines[post.key] = len(commands)
@@ -150,6 +158,10 @@ class Inbox:
     def answered(self, *labels: str) -> set[str]:
         """The names of the posts that have an answer of some kinds."""
         return {words[1] for words in map(label_of, self.own) if words[0] in labels and words[1:]}
+
+    def moves_of(self, post: Post) -> list[Move]:
+        """Returns the moves among a post's commands, as they were written."""
+        return [command.read() for command in self.commands[post] if isinstance(command, Draft)]
 
     def preview_of(self, post: Post) -> Preview | None:
         return self.previews.get(self.name_of(post))

@@ -3,7 +3,7 @@
 import re
 from difflib import get_close_matches
 
-from nomic_ledger.forge.sources.commands import value_spans
+from nomic_ledger.forge.commands.lines import value_spans
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.play.forms import PRIVATE
 from nomic_ledger.moves import Raw

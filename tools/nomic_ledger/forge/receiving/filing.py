@@ -5,17 +5,16 @@ from itertools import count
 from typing import NamedTuple
 
 from nomic_ledger import letters
+from nomic_ledger.forge.commands.lines import Draft
+from nomic_ledger.forge.commands.private import EMAIL_ADDRESS, private_keys, without_private
 from nomic_ledger.forge.hosts.port import Post
-from nomic_ledger.forge.sources import gate
-from nomic_ledger.forge.sources.commands import Draft
-from nomic_ledger.forge.sources.private import EMAIL_ADDRESS, private_keys, without_private
-from nomic_ledger.forge.sources.recorded import last_entry_at, proposals_on, same_vote
+from nomic_ledger.forge.receiving import gate
+from nomic_ledger.forge.receiving.recorded import last_entry_at, proposals_on, same_vote
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.model.forge import is_clerk
 from nomic_ledger.game.play.forms import forms
 from nomic_ledger.game.state.errors import Unfit, quoted
 from nomic_ledger.game.state.lookups import existing_slug, slug_of
-from nomic_ledger.ledger.index import OWNER
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.moves import Move, Raw, clean_handle, digest, read_front_matter, read_move, write_move
 from nomic_ledger.moves.names import clean_slug
@@ -95,7 +94,7 @@ def file_draft(ledger: Ledger, post: Post, draft: Draft) -> Filed:
     except Unfit as unfit:
         # A file that cannot be read often seems to lack something. Then its own fault is the one to tell.
         unread = read_move("players/x/move.md", data).problems if not stated.fields else []
-        stated.player = stated.player if is_entered else ledger.state["_accounts"].get(str(post.author.id))
+        stated.player = stated.player if is_entered else gate.seat_of(ledger.state, post.author)
         stated.problems = unread or [stated.problem("", unfit.cause, unfit.remedy)]
         return Filed(stated, data)
     move = read_move(path, data)
@@ -121,7 +120,7 @@ def _with_earlier(ledger: Ledger, filed: Filed, may_replace: bool) -> Filed:
     if move.problems:
         return filed
     earlier = same_vote(ledger, move) or (
-        last_entry_at(ledger, move.path) if _owner(ledger, move.path) else None
+        last_entry_at(ledger, move.path) if gate.owner_of(ledger.index, move.path) else None
     )
     if earlier is None:
         return filed
@@ -154,7 +153,7 @@ def _entered_handle(ledger: Ledger, post: Post, stated: Move) -> str:
 
 def _handle(ledger: Ledger, post: Post, stated: Move) -> str:
     state, login = ledger.state, post.author.login
-    if seat := state["_accounts"].get(str(post.author.id)):
+    if seat := gate.seat_of(state, post.author):
         if stated.player not in (None, seat):
             cause = f"This is a move by {stated.player}, but the account {login} plays as {seat}."
             raise Unfit(cause, "Leave out `player`.")
@@ -170,10 +169,6 @@ def _handle(ledger: Ledger, post: Post, stated: Move) -> str:
         remedy = f"Choose another, and give it as `player`. {gate.seat_advice(state, handle, post.author)}"
         raise Unfit(f"The handle {handle or login} is not free.", remedy.rstrip())
     return handle
-
-
-def _owner(ledger: Ledger, path: str) -> str | None:
-    return ledger.index.files[path][OWNER] if path in ledger.index.files else None
 
 
 def _path_in_use(ledger: Ledger, draft: Draft, stated: Move, handle: str, data: bytes) -> str | None:
@@ -197,7 +192,7 @@ def _may_use(ledger: Ledger, named: Move, stated: Move, handle: str) -> bool:
     if gate.sort_of(named.path) != "move" or named.problems or named.kind != stated.kind:
         return False
     is_taken = named.proposal is not None and existing_slug(ledger.state, named.proposal) is not None
-    return named.player in (None, handle) and _owner(ledger, named.path) in (
+    return named.player in (None, handle) and gate.owner_of(ledger.index, named.path) in (
         [handle] if is_taken else [handle, None]
     )
 

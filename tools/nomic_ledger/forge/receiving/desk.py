@@ -2,20 +2,23 @@
 
 import secrets
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
+from nomic_ledger.forge.commands.lines import Command
+from nomic_ledger.forge.hosts.forge import Forge
 from nomic_ledger.forge.hosts.git import Git
 from nomic_ledger.forge.hosts.port import Account, Post
-from nomic_ledger.forge.sources import allowance
-from nomic_ledger.forge.sources.commands import Command
-from nomic_ledger.forge.sources.inbox import Inbox, Order
-from nomic_ledger.forge.sources.landings import Landing
-from nomic_ledger.forge.sources.submitting import submit, try_out
-from nomic_ledger.game.model.entries import Entry
-from nomic_ledger.game.model.forge import PostReceipt
-from nomic_ledger.game.steps import Submission, problems_of
+from nomic_ledger.forge.receiving import allowance
+from nomic_ledger.forge.receiving.inbox import Inbox, Order
+from nomic_ledger.forge.receiving.landings import Landing
+from nomic_ledger.forge.settings.move import SettingsChange
+from nomic_ledger.game.model.entries import Details, Entry
+from nomic_ledger.game.model.forge import PostReceipt, account_of
+from nomic_ledger.game.steps import Submission, problems_of, verdict_on
+from nomic_ledger.instructions import as_read
+from nomic_ledger.ledger.intake import SETTINGS_MOVE
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.moves import Move, Problem
 
@@ -95,8 +98,46 @@ class Arrival(NamedTuple):
     take: Callable[[], None]  # called once the deadlines before it have been run; it may raise Hold
 
 
-class Source(Protocol):
-    """One way in which moves arrive."""
+def _settings_change(ledger: Ledger, forge: Forge, submission: Submission) -> SettingsChange:
+    author = submission.receipt and account_of(submission.receipt)
+    assert author is not None
+    return SettingsChange(ledger.state, submission.move, author, submission.at, forge.account_named)
 
-    def __call__(self, desk: Desk) -> Iterable[Arrival]:
-        """What the ledger has yet to take, in order."""
+
+def try_out(ledger: Ledger, forge: Forge, submission: Submission) -> tuple[bool, list[Problem]]:
+    """Whether it would be accepted now, and all that would be wrong with it. Nothing is recorded."""
+    if submission.move.problems:
+        return False, submission.move.problems
+    if submission.move.kind == SETTINGS_MOVE:
+        problems = _settings_change(ledger, forge, submission).problems
+        return not problems, problems
+    verdict = verdict_on(ledger.game, as_read(ledger.state, submission))
+    return verdict.accepted, [problem for problems in verdict.void for problem in problems]
+
+
+def submit(ledger: Ledger, forge: Forge, submission: Submission) -> Entry:
+    """Record it, as void if anything is wrong with it."""
+    move = submission.move
+    if move.kind == SETTINGS_MOVE and not move.problems:
+        change = _settings_change(ledger, forge, submission)
+        if not change.problems:
+            return _record_settings(ledger, submission, change)
+        move.problems += change.problems
+    return ledger.submit(submission)
+
+
+def _record_settings(ledger: Ledger, submission: Submission, change: SettingsChange) -> Entry:
+    move, store = submission.move, ledger.game.store
+    for path, value in change.writes:
+        if value is not None:
+            store.set(path, value)
+        elif path[-1] in store.get(path[:-1]):
+            store.delete(path)
+    details: Details = {
+        "summary": f"{move.player} tells the referee: {'; '.join(change.words)}",
+        "file": {"path": move.path, "digest": move.digest, "player": move.player},
+        "accounts": change.accounts,
+    }
+    assert submission.receipt is not None
+    entry: Entry = {"at": submission.at, "kind": "forge", "details": details, "effects": store.commit()}
+    return ledger.record(entry | {"receipt": submission.receipt})

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from nomic_ledger.forge.hosts.port import Pull
-from nomic_ledger.forge.sources import gate
-from nomic_ledger.forge.sources.recorded import entries_since
+from nomic_ledger.forge.receiving import gate
+from nomic_ledger.forge.receiving.recorded import entries_since
 from nomic_ledger.game.model.forge import account_of
 from nomic_ledger.game.model.state import State
 from nomic_ledger.game.state.times import later

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from itertools import islice, takewhile
+from typing import TypeGuard
 
 from nomic_ledger import letters
 from nomic_ledger.forge.hosts.port import Pull, post_key, version_name
 from nomic_ledger.game.model.entries import Entry
-from nomic_ledger.game.model.forge import Place, PostReceipt, is_post, is_sent_pull, thread_of
+from nomic_ledger.game.model.forge import Place, PostReceipt, Receipt, is_post, is_sent_pull, thread_of
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.ledger.receipts import file_of
 from nomic_ledger.moves import Move, Raw
@@ -21,6 +22,15 @@ def latest_first(ledger: Ledger) -> Iterator[Entry]:
 def entries_since(ledger: Ledger, time: str) -> Iterator[Entry]:
     """Latest first."""
     return takewhile(lambda entry: entry["at"] >= time, latest_first(ledger))
+
+
+def is_written(receipt: Receipt | None) -> TypeGuard[PostReceipt]:
+    """Whether a move was written in a comment, an issue or a review. Other sources mark their receipts."""
+    return is_post(receipt) and not receipt.keys() & {"head", "via"}
+
+
+def is_issue(receipt: Receipt | None) -> bool:
+    return is_written(receipt) and not receipt.keys() & {"comment", "review"}
 
 
 def last_entry_at(ledger: Ledger, path: str) -> Entry | None:
@@ -48,7 +58,7 @@ def entries_of_posts(ledger: Ledger, since: str) -> dict[str, list[Entry]]:
     found: dict[str, list[Entry]] = {}
     for entry in reversed(list(entries_since(ledger, since))):
         receipt = entry.get("receipt")
-        if is_post(receipt) and not is_sent_pull(receipt):
+        if is_written(receipt):
             found.setdefault(version_in(receipt), []).append(entry)
             if release := receipt.get("release"):
                 edited_at = receipt["at"] if "written" in release else None

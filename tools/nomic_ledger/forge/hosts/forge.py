@@ -1,8 +1,7 @@
-"""What the REST interfaces of GitHub and Gitea have in common."""
+"""All that the referee asks of a forge. What GitHub and Gitea do alike over REST is done here."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
-from datetime import datetime
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 from typing import ClassVar
 from urllib.parse import quote
@@ -10,28 +9,27 @@ from urllib.parse import quote
 import httpx
 
 from nomic_ledger.forge.hosts import transport
+from nomic_ledger.forge.hosts.github_actions import Actions
 from nomic_ledger.forge.hosts.port import (
     DELETED,
     Account,
+    Diagnosis,
     ForgeError,
     HostedRepository,
     Post,
     Pull,
+    Pushes,
+    Recent,
     Review,
     Status,
 )
-from nomic_ledger.forge.hosts.transport import Json, Transport, json_of, message_of
-from nomic_ledger.game.state.times import stamp
+from nomic_ledger.forge.hosts.transport import Json, Transport, json_of, message_of, time_of
 
 STATUS_CONTEXT = "nomic/referee"
 REACTION = "rocket"  # a thumb would read as an opinion of the vote
 MERGE_RETRY_SECONDS = 2
 RESERVE = 300  # of the 1,000 requests an hour that a workflow's token has
 GONE = (404, 410)
-
-
-def time_of(text: str) -> str:
-    return stamp(datetime.fromisoformat(text))
 
 
 def account_from(user: Json) -> Account:
@@ -82,11 +80,13 @@ def post_from(data: Json) -> Post:
     )
 
 
-class RestForge(ABC):
+class Forge(ABC):
     PAGE: ClassVar[dict[str, int]]
     LATEST_FIRST: ClassVar[dict[str, str]]
     BY_AUTHOR: ClassVar[str]  # the parameter that picks one account's issues
     MERGE_METHODS: ClassVar[dict[str, str]]  # best first, each with the setting that allows it
+    grace: ClassVar[int]  # seconds by which a merge or a post may be dated before it can be seen
+    workflows: Actions | None = None  # None where the forge runs no jobs and serves no site
 
     def __init__(self, http: Transport, repository: str) -> None:
         self.http = http
@@ -94,11 +94,13 @@ class RestForge(ABC):
         self.about: Json = {}  # the repository, as last read
 
     def now(self) -> str:
+        """Returns the time of the forge's latest answer, asking it something if it has given none."""
         if not self.http.last_date:
             self.repository()
         return self.http.last_date
 
     def has_requests_to_spare(self) -> bool:
+        """False once what is left of the token's allowance should be kept for recording."""
         return self.http.remaining is None or self.http.remaining > RESERVE
 
     def repository(self) -> HostedRepository:
@@ -109,6 +111,16 @@ class RestForge(ABC):
             raise ForgeError(f"{response.url} does not describe a repository. Check the address.")
         return HostedRepository(about["id"], about["full_name"], about["default_branch"])
 
+    @abstractmethod
+    def examine(self, branch: str, takes_comments: bool) -> Iterator[Diagnosis]:
+        """Yields what is right and wrong in the repository's settings. Call `repository` first."""
+
+    @abstractmethod
+    def is_referee(self, account: Account) -> bool: ...
+
+    @abstractmethod
+    def account(self, id: int) -> Account | None: ...
+
     def account_named(self, login: str) -> Account | None:
         user = self.http.get(f"/users/{quote(login, safe='')}", missing=[404])
         is_person = user and user.get("type") != "Organization" and account_from(user) != DELETED
@@ -118,7 +130,23 @@ class RestForge(ABC):
         data = self.http.get(f"{self.path}/pulls/{number}", missing=GONE)
         return self._pulls_from([data])[0] if data else None
 
+    @abstractmethod
+    def open_pulls(self) -> list[Pull]: ...
+
+    @abstractmethod
+    def pulls_behind(self, commit: str) -> list[Pull]:
+        """Returns the merged pull requests that the forge connects with a commit."""
+
+    @abstractmethod
+    def has_settled(self, branch: str, commits: Sequence[str], now: str) -> bool:
+        """Whether the first of the branch's last commits came so long ago that `pulls_behind` cannot lag."""
+
+    @abstractmethod
+    def pushes(self, pulls: Sequence[Pull]) -> dict[int, Pushes]:
+        """Returns when each pull request got each of its heads, by number. No commit's own date is used."""
+
     def closed_pulls(self, since: str) -> Iterable[Pull]:
+        """Returns those that were last updated at or after a time."""
         found = self.http.pages(f"{self.path}/pulls", {"state": "closed", **self.LATEST_FIRST, **self.PAGE})
         return self._pulls_from(list(takewhile(lambda data: time_of(data["updated_at"]) >= since, found)))
 
@@ -126,6 +154,7 @@ class RestForge(ABC):
         return [pull_from(data) for data in listed]
 
     def reviews(self, number: int) -> list[Review]:
+        """Returns the reviews that approve, object or were dismissed, oldest first."""
         return [
             Review(
                 account_from(data["user"]),
@@ -142,6 +171,7 @@ class RestForge(ABC):
         self.http.send("POST", f"{self.path}/statuses/{commit}", json=body)
 
     def merge(self, pull: Pull, message: str) -> str | None:
+        """Merge a pull request if its head has not moved. Returns why not, or None."""
         reason = ""
         for method in self._merge_methods():
             response = self._merge(pull, method, message, allow=[403, 404, 405, 409, 422])
@@ -156,7 +186,7 @@ class RestForge(ABC):
         return reason
 
     def _merge_methods(self) -> Iterator[str]:
-        """The best at once, and then those that the repository allows."""
+        """Yields the best way to merge, and then, for further tries, those that the repository allows."""
         yield next(iter(self.MERGE_METHODS))
         self.repository()
         allowed = [name for name, setting in self.MERGE_METHODS.items() if self.about.get(setting, True)]
@@ -176,6 +206,7 @@ class RestForge(ABC):
     def _reviews_as_posts(self, number: int, listed: list[Json]) -> list[Post]: ...
 
     def post(self, thread: int, comment: int | None, is_review: bool = False) -> Post | None:
+        """Returns a comment, a review or an issue's body. None if it is deleted or hidden."""
         if is_review:
             listed = [data for data in self._listed_reviews(thread) if data["id"] == comment]
             return next(iter(self._reviews_as_posts(thread, listed)), None)
@@ -186,11 +217,11 @@ class RestForge(ABC):
 
     def _comments_since(self, time: str) -> list[Post]:
         found = self.http.pages(f"{self.path}/issues/comments", {"since": time, **self.PAGE}, GONE)
-        return list(
-            {post.key: post for post in map(post_from, found)}.values()
-        )  # pages shift as posts arrive
+        by_key = {post.key: post for post in map(post_from, found)}  # pages shift as posts arrive
+        return list(by_key.values())
 
     def posts_since(self, time: str) -> list[Post]:
+        """Returns the comments and issues that were last updated at or after a time, on every thread."""
         found = self.http.pages(f"{self.path}/issues", {"state": "all", "since": time, **self.PAGE}, GONE)
         issues = {data["number"]: post_from(data) for data in found if not data.get("pull_request")}
         return [*self._comments_since(time), *issues.values()]
@@ -199,7 +230,18 @@ class RestForge(ABC):
         found = self.http.pages(f"{self.path}/issues/{thread}/comments", self.PAGE, GONE)
         return [post_from(data) for data in found]
 
+    @abstractmethod
+    def recent(self, since: str, with_posts: bool) -> Recent: ...
+
+    @abstractmethod
+    def edits(self, posts: Sequence[Post], if_unsure: bool = True) -> dict[str, str | None]:
+        """Returns the key of each edited post, with the time of the last edit if its sender surely made it.
+
+        `if_unsure` says whether one that the forge cannot tell about counts as edited.
+        """
+
     def add_comment(self, thread: int, body: str) -> Post:
+        """Post a comment. Raises Unanswered rather than risk a second copy."""
         path = f"{self.path}/issues/{thread}/comments"
         return post_from(json_of(self.http.send("POST", path, json={"body": body}, repeatable=False)))
 
@@ -210,6 +252,7 @@ class RestForge(ABC):
         self.http.send("DELETE", self._path_of(comment.thread, comment.comment), allow=GONE)
 
     def acknowledge(self, post: Post) -> None:
+        """Add the referee's reaction. Doing so twice changes nothing."""
         path = f"{self._path_of(post.thread, post.comment)}/reactions"
         self.http.send("POST", path, json={"content": REACTION})
 
@@ -217,12 +260,15 @@ class RestForge(ABC):
     def _own_logins(self) -> list[str]: ...
 
     def own_issues(self) -> list[Post]:
+        """Returns the open issues that the referee's account opened."""
         queries: list[Json] = [{"state": "open", self.BY_AUTHOR: login} for login in self._own_logins()]
         lists = (self.http.pages(f"{self.path}/issues", query | self.PAGE, GONE) for query in queries)
         return [post_from(data) for found in lists for data in found if not data.get("pull_request")]
 
     def open_issue(self, title: str, body: str) -> None:
+        """Open an issue. Raises Unanswered rather than risk a second copy."""
         self.http.send("POST", f"{self.path}/issues", json={"title": title, "body": body}, repeatable=False)
 
     def close_issue(self, number: int) -> None:
+        """Close an issue, or a pull request without merging it."""
         self.http.send("PATCH", self._path_of(number, None), json={"state": "closed"})

@@ -1,0 +1,1 @@
+"""What the text of a comment or an issue asks for."""

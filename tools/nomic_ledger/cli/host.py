@@ -30,7 +30,7 @@ class SiteHandler(SimpleHTTPRequestHandler):
             super().handle()
 
     def log_message(self, format: str, *args: object) -> None:
-        """Readers' addresses are not kept."""
+        """Log nothing, so that readers' addresses are not kept."""
 
 
 class Publisher:

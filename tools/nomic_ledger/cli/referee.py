@@ -45,7 +45,7 @@ def _opened() -> Iterator[Referee]:
 
 @contextmanager
 def _noting_failure(failures: list[str]) -> Iterator[None]:
-    """Trouble with one duty must not keep the referee from the next. It is raised at the end."""
+    """Add any error inside to `failures`, so that trouble with one duty does not stop the next."""
     try:
         yield
     except Unusable as error:
@@ -74,7 +74,7 @@ def _output(name: str, is_so: bool) -> None:
 
 
 def _say_each(lines: Iterable[str], otherwise: str = "") -> None:
-    """Each is said as it comes, since the work may fail halfway."""
+    """Print each line as it comes, since the work may fail halfway."""
     has_any = False
     for line in lines:
         say(line)
@@ -84,7 +84,7 @@ def _say_each(lines: Iterable[str], otherwise: str = "") -> None:
 
 
 def _check_pulls(current: Referee, pulls: list[Pull], every: list[Pull], afresh: bool = False) -> None:
-    """`every` open pull request counts towards its author's allowance."""
+    """Check some pull requests. `every` lists all open ones, which count towards their authors' limits."""
     unread, state = 0, current.ledger.state
     left = {pull.number: left for pull, left in pulls_left(state, every) if not afresh}
     for pull in (each for each in pulls if left.get(each.number, 0) >= -1):
@@ -108,7 +108,7 @@ def _check_pulls(current: Referee, pulls: list[Pull], every: list[Pull], afresh:
 
 
 def _check_posts(current: Referee, is_event: bool = False) -> bool:
-    """Returns whether it has answered any. After an event, the tally is wanted for whatever is pending."""
+    """Preview the posts that wait, and ask for a tally if one is needed. Returns whether it answered any."""
     inbox = current.read_inbox(is_quick=is_event)
     held = {version for version, preview in inbox.previews.items() if preview.stage == "unchecked"}
     answered = set()
@@ -132,7 +132,7 @@ def _sweep(current: Referee) -> bool:
 
 
 def _check_event(current: Referee, path: Path) -> None:
-    """A run may never have been started for some pull request, so it also checks whatever has no verdict."""
+    """Check what an event is about, and any pull request that has no verdict, as its run may be lost."""
     event = read_event(path)
     if not event.head and not event.thread:
         _sweep(current)
@@ -179,7 +179,7 @@ def sweep() -> None:
 
 
 def _merge(current: Referee, pulls: list[Pull]) -> list[Merged]:
-    """Returns what became of each that was ready."""
+    """Merge the pull requests that are ready. Returns what became of each."""
     results = []
     for result in merge_ready(current, pulls):
         outcome = f"not merged. {result.refusal}" if result.refusal else "merged"

@@ -25,7 +25,7 @@ UPLOADS_ARE_PUBLIC = (
 
 
 def _uploaded(name: str) -> str:
-    """A file or folder of this repository. Anything else on the runner is not for publishing."""
+    """Returns the path of an upload. Anything on the runner outside this repository is refused."""
     root = Path.cwd().resolve()
     path = (root / name).resolve()
     if root not in path.parents or ".git" in path.relative_to(root).parts or not path.exists():
@@ -36,7 +36,7 @@ def _uploaded(name: str) -> str:
 
 
 def _command(inputs: dict[str, str]) -> tuple[click.Command, list[str]]:
-    """`nomic new` or `nomic import`, with each input as the option of its name."""
+    """Returns `nomic new` or `nomic import`, with each input as the option of its name."""
     if "name" not in inputs:
         raise Failure("Give the game a name.")
     ruleset = inputs.pop("ruleset", "")

@@ -5,8 +5,7 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from nomic_ledger.forge.audit.claims import Claims
-from nomic_ledger.forge.audit.evidence import Evidence
+from nomic_ledger.forge.audit.claims import Claims, Evidence
 from nomic_ledger.forge.audit.history import check_history
 from nomic_ledger.forge.hosts.git import Git
 from nomic_ledger.forge.receiving.landings import history_since

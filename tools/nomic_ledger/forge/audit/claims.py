@@ -1,9 +1,12 @@
 """What an attached game's entries claim, gathered while its ledger is replayed."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
-from nomic_ledger.forge.hosts.port import Account
+from nomic_ledger.forge.hosts.forge import Forge
+from nomic_ledger.forge.hosts.git import Git
+from nomic_ledger.forge.hosts.port import Account, Pull
 from nomic_ledger.forge.receiving import gate
 from nomic_ledger.forge.settings.move import SettingsChange
 from nomic_ledger.game.model.effects import path_of, value_of
@@ -18,6 +21,8 @@ from nomic_ledger.ledger.intake import SETTINGS_MOVE
 from nomic_ledger.ledger.journal import Journal, Tampered, hash_of_body
 from nomic_ledger.ledger.receipts import file_of
 from nomic_ledger.moves import Move
+
+FEW = 5  # past this many, a list is cheaper than a request for each
 
 
 @dataclass
@@ -36,6 +41,7 @@ class Claims:
     _read_loosely: set[int] = field(default_factory=set)
 
     def watch(self, entry: Entry) -> None:
+        """Take note of the next entry of a replay."""
         details, self.last_time = entry.get("details", {}), entry["at"]
         if file := file_of(entry):
             self.recorded.add((file["path"], file["digest"]))
@@ -106,12 +112,34 @@ class Claims:
         return is_approved and not asked.problems and all(write in asked.writes for write in made)
 
 
+@dataclass
+class Evidence:
+    """What a source holds its receipts to: the ledger's claims, git, and the forge."""
+
+    claims: Claims
+    forge: Forge
+    git: Git
+    journal: Journal
+    branch: str
+    _pulls: dict[int, Pull | None] = field(default_factory=dict)
+
+    def pulls(self, numbers: Collection[int], since: str) -> dict[int, Pull | None]:
+        """Returns some pull requests that changed after a time, with None for each that is hidden or gone."""
+        if len(numbers) > FEW:
+            self._pulls |= {pull.number: pull for pull in self.forge.closed_pulls(since)}
+        self._pulls |= {each: self.forge.pull(each) for each in sorted(numbers) if each not in self._pulls}
+        return {number: self._pulls[number] for number in sorted(numbers)}
+
+    def caught(self, entry: Entry, words: str) -> Tampered:
+        return caught(self.journal, entry, words)
+
+
 def caught(journal: Journal, entry: Entry, words: str) -> Tampered:
     return Tampered(*journal.place_of(entry["n"]), f"Entry {entry['n']} {words}.")
 
 
 def _same(recorded: Any, written: Any, kind: str, may_be_cut: bool) -> bool:
-    """The ledger leaves out what is private, and a ballot's votes that could not be read."""
+    """Whether a recorded value is the written one, but for what is private and a ballot's unread votes."""
     if recorded == PRIVATE or (kind == "ballot" and recorded == ""):
         return True
     if isinstance(recorded, list):

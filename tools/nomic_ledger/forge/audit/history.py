@@ -15,7 +15,7 @@ from nomic_ledger.moves import digest, read_move
 
 
 def check_history(claims: Claims, git: Git, journal: Journal, commits: list[Commit], tip: str) -> None:
-    """`commits` is the first-parent history from the claims' start to their cursor."""
+    """Raises Tampered unless the claims fit `commits`, the first-parent history up to their cursor."""
     places = {claims.start: 0} | {commit.sha: place for place, commit in enumerate(commits, start=1)}
     done, last_span, seen = 0, None, set[str]()
 
@@ -63,7 +63,7 @@ def check_history(claims: Claims, git: Git, journal: Journal, commits: list[Comm
 
 
 def _check_posted_file(claims: Claims, git: Git, journal: Journal, entry: Entry, tip: str) -> None:
-    """A post's file comes in the tally's own commit. One that has changed since is another entry's matter."""
+    """Raises Tampered if the file that a tally wrote for an entry is unchanged, and says otherwise."""
     file = file_of(entry)
     assert file is not None
     data = git.read_path(tip, file["path"])
@@ -76,7 +76,7 @@ def _check_posted_file(claims: Claims, git: Git, journal: Journal, entry: Entry,
 
 
 def entries_at(git: Git, commit: str, journal: Journal) -> int | None:
-    """How many entries the ledger had at a commit; None if this journal does not carry that one on."""
+    """Returns how many entries the ledger had at a commit; None if this journal does not go on from it."""
     segments = [file for file in git.listing(commit, FOLDER) if file.path.endswith(".jsonl")]
     if not segments:
         return 0

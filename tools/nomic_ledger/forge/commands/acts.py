@@ -17,7 +17,7 @@ LOOKS_LIKE_CHANGE = re.compile(r"[-+]d?\d|\w ?= ?\w")
 
 
 def roll_file(rest: str) -> str:
-    """Words after the dice say what they are for."""
+    """Returns the move file for a `/roll` line. Words after the dice say what they are for."""
     found = DICE.fullmatch(rest)
     return write_move(
         {"move": "act", "roll": found[1].strip() if found else rest}, (found and found[2]) or ""
@@ -25,7 +25,7 @@ def roll_file(rest: str) -> str:
 
 
 def act_file(rest: str) -> str:
-    """What follows the last colon lists the changes, if it looks like any. Raises Unfit if one is unclear."""
+    """Returns the move file for an `/act` line, whose changes follow its last colon. Raises Unfit."""
     words, colon, listed = " ".join(rest.replace("\N{MINUS SIGN}", "-").split()).rpartition(":")
     parts = [part.strip() for part in re.split("[,;]", listed) if part.strip()]
     is_list = any(re.search(r" [-+]d?\d[-+\dd]*$", part) for part in parts)

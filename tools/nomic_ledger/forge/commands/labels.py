@@ -18,6 +18,6 @@ def label_of(comment: Post) -> list[str]:
 
 
 def find(comments: Iterable[Post], words: str, is_trusted: Callable[[Account], bool]) -> list[Post]:
-    """Those whose labels start with some words. Anyone can copy a label, so the author counts too."""
+    """Returns the comments whose labels start with some words. Anyone can copy one, so the author counts."""
     start = words.split()
     return [each for each in comments if label_of(each)[: len(start)] == start and is_trusted(each.author)]

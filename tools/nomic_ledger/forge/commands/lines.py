@@ -39,7 +39,7 @@ class Draft:
     source: str = ""  # the link that came with /as
 
     def read(self) -> Move:
-        """Its kind, player and fields. Its problems mean nothing until it has a path."""
+        """Returns it as a move, whose problems mean nothing until it has a path."""
         return read_move("", self.text.encode())
 
 
@@ -80,7 +80,7 @@ class Prefix(NamedTuple):
         return f"/as {self.handle} {self.source}".rstrip()
 
     def applied_to(self, command: Command | None) -> Command:
-        """The command as that player's."""
+        """Returns the command as that player's."""
         if isinstance(command, Slip):
             example = command.example and f"{self} {command.example}"
             return Slip(command.cause, example, f"{self} {command.line}".rstrip())
@@ -107,6 +107,7 @@ def split_prefix(text: str) -> tuple[Prefix | None, str]:
 
 
 def read_command(line: str, offered: Offered) -> Command | None:
+    """Returns what a line asks for, or None if it does not start with a slash and a word."""
     match = COMMAND.fullmatch(line)
     if match is None:
         return None
@@ -145,7 +146,7 @@ def _act(line: str, word: str, rest: str) -> Command:
 
 
 def _named_move(line: str, name: str, rest: str, offered: Offered) -> Command:
-    """A move's name may be written as two words, as in `/vote as bo` or `/vote 12 as bo`."""
+    """Read a line that names its move. The name may be two words, as in `/vote 12 as bo`."""
     text, pairs = words_and_pairs(rest)
     words = text.split()
     place = 1 if words and words[0].isdecimal() else 0
@@ -184,7 +185,7 @@ def _unquoted(value: str) -> str:
 
 
 def value_spans(text: str) -> list[tuple[str, int, int]]:
-    """Each KEY= of a line, with where its value starts and ends. A value runs up to the next key."""
+    """Returns each KEY= of a line, with where its value starts and ends. A value runs to the next key."""
     key, spans = KEY.search(text), []
     while key:
         in_quotes = QUOTED.match(text, key.end())
@@ -195,6 +196,6 @@ def value_spans(text: str) -> list[tuple[str, int, int]]:
 
 
 def words_and_pairs(text: str) -> tuple[str, list[tuple[str, str]]]:
-    """The words before the first KEY=, and each key with its value."""
+    """Returns the words before the first KEY=, and each key with its value."""
     pairs = [(key, _unquoted(text[start:end].strip())) for key, start, end in value_spans(text)]
     return KEY.split(text, maxsplit=1)[0].strip(), pairs

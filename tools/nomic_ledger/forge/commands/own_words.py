@@ -84,7 +84,7 @@ def own_words(body: str) -> OwnWords:
 
 
 def _lines_outside_code(text: str) -> list[OwnLine]:
-    """Code with hardly a word beside it is kept, as doubtful: it was probably meant."""
+    """Returns the lines with code blanked. Code with hardly a word beside it is kept, as doubtful."""
     text = HTML_BREAK.sub("\n", HTML_QUOTATION.sub("", text))
     written, code = text.split("\n"), set[int]()
     if MAY_HOLD_CODE.search(text):
@@ -101,6 +101,7 @@ def _lines_outside_code(text: str) -> list[OwnLine]:
 
 
 def _read(lines: list[OwnLine]) -> OwnWords:
+    """Returns the lines up to any unmarked quotation, with marked ones and signatures blanked."""
     words, texts = OwnWords(), [line.text for line in lines]
     has_begun = may_have_ended = False  # the sender's own words
     example, headers_left = range(0), MOST_HEADERS
@@ -138,7 +139,7 @@ def _may_be_header(text: str) -> bool:
 
 
 def _next_paragraph(texts: list[str], number: int) -> range:
-    """Empty if that is a marked quotation, which speaks for itself."""
+    """Returns the line numbers of the paragraph after a line. Empty if that is a marked quotation."""
     first = next((each for each in range(number + 1, len(texts)) if texts[each]), len(texts))
     ends = (
         each
@@ -164,7 +165,7 @@ def _is_header(text: str) -> bool:
 
 
 def _start_of_header(texts: list[str], number: int) -> int | None:
-    """Where in a line the header of a quoted mail starts, if it surely does."""
+    """Returns where in a line the header of a quoted mail starts, if it surely does."""
     text = texts[number][:LONGEST_LINE]
     fields = [each[:100] for each in texts[number : number + 3] if HEADER_FIELD.match(each)]
     if HEADER_FIELD.match(text) and len(fields) > 1:
@@ -190,7 +191,7 @@ def _start_of_header(texts: list[str], number: int) -> int | None:
 
 
 def _start_of_joined_header(text: str) -> int | None:
-    """Where "On DATE, TIME, NAME <ADDRESS> wrote:" starts, in a line that may have words before it."""
+    """Returns where "On DATE, TIME, NAME <ADDRESS> wrote:" starts, in a line with words before it."""
     address = ADDRESS.search(text)
     end = address and COLON.search(text, address.end(), address.end() + 40)
     times = list(TIME.finditer(text, 0, address.start())) if address and end else []
@@ -203,7 +204,7 @@ def _start_of_joined_header(text: str) -> int | None:
 
 
 def _start_of_signature(text: str, has_header: bool) -> int | None:
-    """Where "Sent from my iPhone" starts. A sentence that only holds such words is left whole."""
+    """Returns where "Sent from my iPhone" starts. A sentence that only holds such words is left whole."""
     text = text[:LONGEST_LINE]
     after_quotes = max(text.rfind('"'), text.rfind("”")) + 1 if text.startswith("/") and not has_header else 0
     if found := _sent_from().search(text, after_quotes):

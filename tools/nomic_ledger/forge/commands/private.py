@@ -12,7 +12,7 @@ EMAIL_ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
 
 
 def private_keys(game: Game, move: str | None = None) -> set[str]:
-    """Of one move, or of them all. A ballot holds votes."""
+    """Returns the names of the private inputs of one move, or of all. A ballot's are those of a vote."""
     book = game.book
     names = [name for name in book.move if move in (None, name) or (move, name) == ("ballot", "vote")]
     declared = [offer.inputs for name in names for offer in book.move[name]]
@@ -21,7 +21,7 @@ def private_keys(game: Game, move: str | None = None) -> set[str]:
 
 
 def without_private(fields: dict[str, Raw], keys: set[str]) -> dict[str, Raw]:
-    """A move's fields as the ledger would have them."""
+    """Returns a move's fields with a mark in place of each private value."""
     public = {key: PRIVATE if key in keys and value else value for key, value in fields.items()}
     if isinstance(votes := fields.get("votes"), dict):
         public["votes"] = {
@@ -32,7 +32,7 @@ def without_private(fields: dict[str, Raw], keys: set[str]) -> dict[str, Raw]:
 
 
 def private_values(game: Game, sent: str) -> dict[str, str]:
-    """What a comment or an issue gives for a private key, even a misspelt one, each with a word to show."""
+    """Returns each value that a post gives for a private key, even misspelt, with a word to show instead."""
     keys, found = list(private_keys(game)), {}
     for line in sent.splitlines() if keys else ():
         pairs = [(key, line[start:end]) for key, start, end in value_spans(line)]
@@ -44,7 +44,7 @@ def private_values(game: Game, sent: str) -> dict[str, str]:
 
 
 def masked(words: str, values: dict[str, str]) -> str:
-    """Words for a reply, without those values or any e-mail address."""
+    """Returns words for a reply, with those values and any e-mail address replaced."""
     for value in sorted(filter(None, values), key=len, reverse=True):
         words = words.replace(value, values[value])
     return EMAIL_ADDRESS.sub("EMAIL", words)

@@ -51,6 +51,7 @@ DOUBT = "This line may be an example, or part of a quotation or a signature. If 
 
 
 def commands_in(post: Post, offered: Offered) -> list[Command]:
+    """Returns all that a post asks for, with a Slip for whatever was meant as a move and is unclear."""
     body = post.body.replace("\r\n", "\n").replace(PASTE_HERE, "").lstrip("\ufeff\u200b \t\n")
     if LABEL.match(body):
         return []
@@ -70,7 +71,7 @@ def commands_in(post: Post, offered: Offered) -> list[Command]:
 
 
 def _without_repeats(commands: list[Command]) -> list[Command]:
-    """Only the last of several equal lines is kept, unless they are moves that can be made twice."""
+    """Drops all but the last of several equal lines, unless they are moves that can be made twice."""
     return [
         command
         for place, command in enumerate(commands, start=1)
@@ -79,7 +80,7 @@ def _without_repeats(commands: list[Command]) -> list[Command]:
 
 
 def _read_whole(post: Post, body: str) -> Command | None:
-    """The move that the whole of a post makes, if it is a move file or a proposal in its author's words."""
+    """Returns the move that a whole post makes, if it is a move file or a proposal in its author's words."""
     name = DRAFT_NAME.search(body[-300:])
     text = body.rpartition("<!-- draft: ")[0] if name else body
     if name and (fence := FENCE.search(text)):
@@ -95,7 +96,7 @@ def _read_whole(post: Post, body: str) -> Command | None:
 
 
 def _move_file(body: str) -> str | None:
-    """A body, if it starts as a move file does. Text after a closing fence is a signature."""
+    """Returns the move file that a body starts with, if any. Text after a closing fence is a signature."""
     if fence := FENCE.match(body):
         closing = re.compile(rf"^{fence[1]}{fence[1][0]}*[ \t]*$", re.MULTILINE)
         body = closing.split(body[fence.end() :], maxsplit=1)[0].lstrip("\n")
@@ -104,7 +105,7 @@ def _move_file(body: str) -> str | None:
 
 
 def _read_title(post: Post, body: str, offered: Offered) -> list[Command]:
-    """An issue whose text makes no move may still have been meant as one."""
+    """Returns a Slip if an issue's text makes no move, and its title shows that one was meant."""
     title = FORMS_TITLE.fullmatch(post.title)
     is_forms = title and (title["move"] is None or title["move"] in offered.moves)
     if (is_forms and not body) or PASTE_HERE in post.body or DRAFT_NAME.search(body[-300:]):
@@ -174,7 +175,7 @@ def _with_prefixes_joined(lines: list[OwnLine]) -> tuple[list[OwnLine], int]:
 
 
 def _bare(text: str) -> str:
-    """A line without its bullet, its bold or italics, or the backticks that come along when it is copied."""
+    """Returns a line without its bullet, its bold or italics, or the backticks that were copied with it."""
     text = text[bullet.end() :] if (bullet := BULLET.match(text)) else text
     for _ in range(2):
         if wrapped := WRAPPED.fullmatch(text.rstrip(".!")[:LONGEST_LINE]):
@@ -187,7 +188,7 @@ def _is_plain_vote(text: str) -> bool:
 
 
 def _tidied(text: str) -> str:
-    """Without a closing full stop. A vote may also end in a cheer, or in its reason."""
+    """Returns a command without its closing full stop, and a vote also without a cheer or a reason."""
     return CHEER.sub("", REASON.sub("", text)) if _is_plain_vote(text) else text.removesuffix(".").rstrip()
 
 
@@ -235,7 +236,7 @@ def _without_joined_lines(text: str) -> tuple[str, bool]:
 
 
 def _near_miss(text: str, offered: Offered, starts_paragraph: bool) -> Slip | None:
-    """A line that is no command, but was probably meant as a move."""
+    """Returns a Slip for a line that is no command, but was probably meant as a move."""
     in_marks = IN_QUOTATION_MARKS.fullmatch(text[:LONGEST_LINE])
     if in_marks and starts_paragraph and isinstance(read_command(in_marks[1], offered), Draft):
         return Slip(DOUBT, in_marks[1], text)

@@ -63,7 +63,7 @@ def pull_from(data: Json) -> Pull:
 
 
 def post_from(data: Json) -> Post:
-    """A comment or an issue. Only an issue has a number of its own."""
+    """Returns the Post for a comment or an issue. Only an issue has a number of its own."""
     is_issue = "number" in data
     address = "" if is_issue else data["issue_url"] or data["pull_request_url"]
     return Post(
@@ -170,9 +170,9 @@ class Forge(ABC):
         body = {"state": status, "description": description, "context": STATUS_CONTEXT}
         self.http.send("POST", f"{self.path}/statuses/{commit}", json=body)
 
-    def merge(self, pull: Pull, message: str) -> str | None:
+    def merge(self, pull: Pull) -> str | None:
         """Merge a pull request if its head has not moved. Returns why not, or None."""
-        reason = ""
+        reason, message = "", f"Merge pull request {pull.number}"
         for method in self._merge_methods():
             response = self._merge(pull, method, message, allow=[403, 404, 405, 409, 422])
             if response.is_success:

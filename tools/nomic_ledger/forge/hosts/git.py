@@ -16,6 +16,7 @@ from nomic_ledger.sealing import SECRET_VARIABLE
 
 DEPTHS = (8, 64, 1024, 2**31 - 1)
 NETWORK_ATTEMPTS = 3
+ANY_STATUS = range(256)
 RAW = ("--raw", "-z", "--no-renames", "--no-abbrev")
 SETTINGS = {"core.autocrlf": "false", "core.symlinks": "false", "gc.auto": "0", "maintenance.auto": "false"}
 ENVIRONMENT = {
@@ -85,11 +86,11 @@ class Git:
             raise GitError(f"git {words[0]} failed: {_complaint(done)}")
         return done
 
-    def text(self, *words: str) -> str:
-        return self.call(*words).stdout.decode(errors="replace").strip()
+    def text(self, *words: str, allow: Collection[int] = (0,), feed: bytes = b"") -> str:
+        return self.call(*words, allow=allow, feed=feed).stdout.decode(errors="replace").strip()
 
     def succeeds(self, *words: str) -> bool:
-        return self.call(*words, allow=range(256)).returncode == 0
+        return self.call(*words, allow=ANY_STATUS).returncode == 0
 
     @property
     def is_top_of_clone(self) -> bool:
@@ -100,24 +101,24 @@ class Git:
         return self.text("rev-parse", "--is-shallow-repository") == "true"
 
     def has(self, commit: str) -> bool:
-        """Asked in any other way, a partial clone fetches a commit that it lacks, with all its history."""
+        """Whether the clone holds a commit.
+
+        Unlike other ways to ask, this makes a partial clone fetch nothing.
+        """
         return self.succeeds("rev-list", "--missing=allow-any", "--no-walk", f"{commit}^{{commit}}", "--")
 
     def id_of(self, commit: str, path: str) -> str | None:
-        """Git's id for a commit's file or folder, if it has one there."""
-        return (
-            self.call("rev-parse", "--verify", f"{commit}:{path}", allow=(0, 128)).stdout.decode().strip()
-            or None
-        )
+        """Returns git's id for a commit's file or folder, if it has one there."""
+        return self.text("rev-parse", "--verify", f"{commit}:{path}", allow=(0, 128)) or None
 
     def is_ancestor(self, older: str, newer: str) -> bool:
         return self.succeeds("merge-base", "--is-ancestor", older, newer)
 
     @cached_property
     def _source_of_history(self) -> str:
-        """A partial clone's origin leaves out old files, each of which could cost a request for its base."""
-        origin = self.call("config", "remote.origin.url", allow=(0, 1)).stdout.decode(errors="replace")
-        is_forge = origin.strip().removesuffix(".git") == self.address.removesuffix(".git")
+        """The remote to fetch old commits from. A partial clone's origin leaves out their files."""
+        origin = self.text("config", "remote.origin.url", allow=(0, 1))
+        is_forge = origin.removesuffix(".git") == self.address.removesuffix(".git")
         return "origin" if is_forge else self.address
 
     def fetch(self, *refs: str, depth: int | None = None) -> None:
@@ -142,7 +143,7 @@ class Git:
 
     def _fetch(self, words: Sequence[str], wanted: Sequence[str]) -> None:
         for _ in _attempts():
-            done = self.call(*words, allow=range(256))
+            done = self.call(*words, allow=ANY_STATUS)
             if done.returncode == 0:
                 return
             if b"couldn't find remote ref" in done.stderr:
@@ -166,17 +167,17 @@ class Git:
     def push(self, refspec: str, *options: str) -> str | None:
         """Push to the forge, in one piece, which any proxy takes. Returns why that failed, or None."""
         words = ["-c", "http.postBuffer=100m", "push", "--quiet", *options, self.address, refspec]
-        done = self.call(*words, allow=range(256))
+        done = self.call(*words, allow=ANY_STATUS)
         return (_complaint(done) or "git gave no reason.") if done.returncode else None
 
     def history(self, after: str, tip: str) -> list[Commit] | None:
-        """First-parent history, oldest first; None unless it leads back to `after`."""
+        """Returns the first-parent history, oldest first; None unless it leads back to `after`."""
         if self.is_shallow:  # and perhaps partial: naming a commit that it lacks would fetch all before it
-            held = self.call("rev-list", "--first-parent", tip, "--", allow=range(256)).stdout
-            if after not in held.decode().split():
+            held = self.text("rev-list", "--first-parent", tip, "--", allow=ANY_STATUS)
+            if after not in held.split():
                 return None
         words = ["log", "--first-parent", "--diff-merges=first-parent", "--reverse", "--no-show-signature"]
-        done = self.call(*words, "--format=%H %P", *RAW, f"{after}..{tip}", "--", allow=range(256))
+        done = self.call(*words, "--format=%H %P", *RAW, f"{after}..{tip}", "--", allow=ANY_STATUS)
         commits: list[Commit] = []
         for item in _raw_items(done.stdout):
             if isinstance(item, FileChange):
@@ -190,14 +191,14 @@ class Git:
         return [item for item in _raw_items(output) if isinstance(item, FileChange)]
 
     def listing(self, commit: str, path: str) -> list[FileChange]:
-        """The file at a path, or those below a folder."""
+        """Returns the file at a path, or those below a folder."""
         rows = [
             row.split("\t", 1) for row in self.text("ls-tree", "-rz", commit, "--", path).split("\0")[:-1]
         ]
         return [FileChange(name, facts.split()[0], facts.split()[2]) for facts, name in rows]
 
     def blobs(self, commit: str, *folders: str) -> dict[str, str]:
-        """The id of each file below some folders, by its path."""
+        """Returns the id of each file below some folders, by its path."""
         rows = self.text("ls-tree", "-rz", commit, "--", *folders).split("\0")[:-1]
         pairs = (row.split("\t", 1) for row in rows)
         return {path: facts.rpartition(" ")[2] for facts, path in pairs}
@@ -205,16 +206,16 @@ class Git:
     def merge_base(self, first: str, second: str) -> str | None:
         if not (self.has(first) and self.has(second)):
             return None
-        return self.call("merge-base", first, second, allow=range(256)).stdout.decode().strip() or None
+        return self.text("merge-base", first, second, allow=ANY_STATUS) or None
 
     def merged(self, tip: str, head: str) -> tuple[str, list[str]]:
-        """The tree that merging would give, and the paths in conflict."""
+        """Returns the tree that merging would give, and the paths in conflict."""
         words = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", tip, head]
-        tree, *conflicts = self.call(*words, allow=(0, 1)).stdout.decode(errors="replace").split("\0")
+        tree, *conflicts = self.text(*words, allow=(0, 1)).split("\0")
         return tree, [path for path in conflicts if path]
 
     def labels(self, *revisions: str) -> list[str]:
-        """What a rebase keeps of each commit: its author and its subject."""
+        """Returns each commit's author and subject, which a rebase keeps."""
         return self.text("log", "--no-show-signature", "--format=%an %ae %s", *revisions, "--").split("\n")
 
     @cached_property
@@ -223,7 +224,7 @@ class Git:
         return subprocess.Popen(words, cwd=self.root, env=self._environment, stdin=pipe, stdout=pipe)
 
     def read(self, change: FileChange, most: int = MAX_FILE_BYTES + 1) -> bytes:
-        """The start of a file. A link or a submodule reads as empty."""
+        """Returns the start of a file. A link or a submodule reads as empty."""
         if not change.is_file:
             return b""
         data = self._read_object(change.blob, most)
@@ -232,11 +233,11 @@ class Git:
         return data
 
     def read_path(self, commit: str, path: str) -> bytes | None:
-        """The start of a commit's file, if it has one there."""
+        """Returns the start of a commit's file, if it has one there."""
         return self._read_object(f"{commit}:{path}", MAX_FILE_BYTES + 1) if "\n" not in path else None
 
     def _ask_for(self, name: str) -> tuple[list[bytes], IO[bytes]]:
-        """An object's header, and the stream in which its bytes come next."""
+        """Returns an object's header, and the stream in which its bytes come next."""
         for _ in _attempts():
             reader = self._reader
             assert reader.stdin and reader.stdout
@@ -263,7 +264,7 @@ class Git:
 
 
 def _attempts() -> Iterator[int]:
-    """The tries of something that needs the network, with a longer pause before each."""
+    """Yields once for each try of something that needs the network, with a longer pause before each."""
     for attempt in range(NETWORK_ATTEMPTS):
         if attempt:
             transport.pause(2 ** (attempt - 1))
@@ -276,7 +277,7 @@ def _complaint(done: subprocess.CompletedProcess[bytes]) -> str:
 
 
 def _raw_items(output: bytes) -> Iterator[FileChange | str]:
-    """The changes in git's raw format, and any lines between them."""
+    """Yields the changes in git's raw format, and any lines between them."""
     items = iter(output.decode(errors="replace").split("\0"))
     for item in map(str.strip, items):
         if item.startswith(":"):

@@ -54,7 +54,7 @@ class Gitea(Forge):
         return [pull_from(by_number[number]) for number in sorted(by_number)]
 
     def pulls_behind(self, commit: str) -> list[Pull]:
-        """Of a rebase, Gitea knows only the last commit."""
+        """Returns the pull request that made a commit. Of a rebase, Gitea knows only the last commit."""
         data = self.http.get(f"{self.path}/commits/{commit}/pull", missing=[404])
         return [self._as_merged(pull_from(data))] if data else []
 
@@ -63,7 +63,7 @@ class Gitea(Forge):
         return pull and self._as_merged(pull)
 
     def _as_merged(self, pull: Pull) -> Pull:
-        """Gitea gives the branch's head as it is today, even if that came after the merge."""
+        """Returns a pull request with the head that was merged, where Gitea gives its branch's of today."""
         path = f"{self.path}/git/refs/pull/{pull.number}/head"
         refs = self.http.get(path, missing=[404]) if pull.merge else []
         return replace(pull, head=refs[0]["object"]["sha"]) if refs else pull
@@ -104,7 +104,7 @@ class Gitea(Forge):
         return {pull.number: self._pushes_to(pull) for pull in pulls}
 
     def _pushes_to(self, pull: Pull) -> Pushes:
-        """Gitea notes each push on the thread. A forced one wipes out the notes before it."""
+        """Returns the pushes that Gitea noted on the thread. A forced one wipes out those before it."""
         events = self.http.get(f"{self.path}/issues/{pull.number}/timeline", missing=GONE) or []
         notes = [(json.loads(each["body"]), each) for each in events if each["type"] == "pull_push"]
         heads = [
@@ -125,7 +125,7 @@ class Gitea(Forge):
         return Pushes(heads, ready_at, is_whole, drafted_at)
 
     def edits(self, posts: Sequence[Post], if_unsure: bool = True) -> dict[str, str | None]:
-        """Gitea's interface names no editor. An issue's time of update also moves with each comment."""
+        """Returns the edited posts, all with no time, since Gitea names no editor."""
         edits_in = cache(self._edits_in)
 
         def is_edited(post: Post) -> bool:
@@ -137,7 +137,7 @@ class Gitea(Forge):
         return {post.key: None for post in posts if is_edited(post)}
 
     def _edits_in(self, thread: int) -> set[str] | None:
-        """The ids of a thread's edited comments, with 0 for its body. Only a public repository tells."""
+        """Returns the ids of a thread's edited comments, with 0 for its body. None if it is private."""
         address = f"{self._web}/issues/{thread}/content-history/overview"
         try:
             return set(self.http.send("GET", address, allow=range(400, 500)).json()["editedHistoryCountMap"])

@@ -66,7 +66,7 @@ class GitHub(Forge):
         return self._graphql.pulls_behind(commit)
 
     def _pulls_from(self, listed: list[Json]) -> list[Pull]:
-        """REST no longer names a pull request's merge commit."""
+        """Returns the pull requests with their merge commits, which only GraphQL names."""
         merged = [data["node_id"] for data in listed if data["merged_at"] and self._has_token]
         commits = self._graphql.merge_commits(merged)
         return [replace(pull_from(data), merge=commits.get(data["node_id"])) for data in listed]
@@ -85,7 +85,7 @@ class GitHub(Forge):
         return self.http.send("PUT", f"{self.path}/pulls/{pull.number}/merge", json=body, allow=allow)
 
     def recent(self, since: str, with_posts: bool) -> Recent:
-        """All but the comments come by GraphQL, which has an allowance of its own."""
+        """Asks GraphQL, which has an allowance of its own, for all but the comments."""
         pulls, issues, reviewed = self._graphql.recent(since)
         if not with_posts:
             return Recent([], pulls)
@@ -109,7 +109,7 @@ class GitHub(Forge):
         }
 
     def _heads_of(self, branch: Branch) -> tuple[list[Push], bool]:
-        """Its pushes, and whether none is missing. Only the repository that holds the branch dates them."""
+        """Returns a branch's pushes, from its own repository's log, and whether none is missing."""
         if branch.is_as_opened:
             return [Push(branch.head, branch.created_at)], True
         log: Json = []
@@ -140,7 +140,7 @@ class GitHub(Forge):
 
 
 def api_addresses(site: str) -> tuple[str, str]:
-    """Those of REST and of GraphQL."""
+    """Returns the addresses of a site's REST and GraphQL interfaces."""
     if site == "https://github.com":
         return "https://api.github.com", "https://api.github.com/graphql"
     return f"{site}/api/v3", f"{site}/api/graphql"

@@ -187,7 +187,7 @@ class GraphQL:
         return {data["id"]: data["mergeCommit"]["oid"] for data in found if data["mergeCommit"]}
 
     def recent(self, since: str) -> tuple[list[Pull], list[Post], dict[int, list[str]]]:
-        """The pull requests, the issues, and for each pull request with new reviews their ids.
+        """Returns the pull requests, the issues, and for each pull request with new reviews their ids.
 
         The list of ids is empty where there are too many for one page.
         """
@@ -223,7 +223,7 @@ class GraphQL:
         return [_branch_from(data) for data in self._nodes(BRANCHES, ids)]
 
     def edits(self, ids: Sequence[str]) -> dict[str, list[tuple[str, Account]]]:
-        """For each post that is still shown, when each of its parts was last edited, and by whom."""
+        """Returns, for each post that is still shown, when each part was last edited, and by whom."""
         return {
             data["id"]: [
                 (time_of(part["lastEditedAt"]), _account_from(part["editor"]))

@@ -154,7 +154,7 @@ def _pages(http: Transport, path: str, about: Json) -> Diagnosis:
 
 
 def branch_rules(http: Transport, path: str, branch: str) -> set[str]:
-    """The kinds of rule in force. A private repository on the free plan has none, and answers 403."""
+    """Returns the kinds of rule in force. A private repository on the free plan has none, and answers 403."""
     listed = http.pages(f"{path}/rules/branches/{quote(branch, safe='')}", {"per_page": 100}, missing=[403])
     return {rule["type"] for rule in listed}
 

@@ -32,7 +32,7 @@ class Administrator(ABC):
 
     @property
     def is_private(self) -> bool:
-        """Of the repository, once it has been found."""
+        """Whether the repository is private. It must have been found first."""
         return bool(self.forge.about.get("private"))
 
     def create_repository(self, name: str, own: Account) -> HostedRepository:
@@ -47,7 +47,7 @@ class Administrator(ABC):
 
     @abstractmethod
     def configure(self, branch: str, secrets: Mapping[str, str]) -> Iterator[str]:
-        """A secret that the forge has already is left as it is."""
+        """Change the settings that a game needs, and store the secrets that the forge lacks."""
 
 
 class GitHubAdministrator(Administrator):
@@ -120,7 +120,7 @@ class GiteaAdministrator(Administrator):
             yield "Switched Actions off."
 
     def configure(self, branch: str, secrets: Mapping[str, str]) -> Iterator[str]:
-        """The secrets stay where the referee runs."""
+        """Protect the branch. The secrets are not stored: they stay where the referee runs."""
         path = f"{self.path}/branch_protections"
         if not self.http.get(f"{path}/{quote(branch, safe='')}", missing=[404]):
             self.http.send("POST", path, json={"rule_name": branch, "enable_push": True}, repeatable=False)

@@ -76,12 +76,12 @@ class Post:
 
 
 def post_key(thread: int, comment: int | None, is_review: bool = False) -> str:
-    """A name that no other post in the repository has."""
+    """Returns a name that no other post in the repository has."""
     return f"issue-{thread}" if comment is None else f"{'review' if is_review else 'comment'}-{comment}"
 
 
 def version_name(key: str, edited_at: str | None) -> str:
-    """A name for one text of a post. Each of its sender's edits makes another."""
+    """Returns a name for one text of a post. Each of its sender's edits makes another."""
     return f"{key}.{edited_at}" if edited_at else key
 
 

@@ -49,7 +49,7 @@ class Transport:
         repeatable: bool = True,
         is_write: bool = True,
     ) -> httpx.Response:
-        """A success, or a failure whose status the caller allows."""
+        """Returns a success, or a failure whose status the caller allows. Otherwise retries, or raises."""
         if method != "GET" and is_write:
             if self._has_written:
                 pause(self._write_gap)
@@ -88,14 +88,14 @@ class Transport:
         self.sunset = headers.get("sunset", self.sunset)
 
     def get(self, path: str, missing: Collection[int] = (), **params: str | int) -> Json:
-        """The reply's JSON, or None for a status that means it is not there."""
+        """Returns the reply's JSON, or None for a status that means it is not there."""
         response = self.send("GET", path, params=params, allow=missing)
         return json_of(response) if response.is_success else None
 
     def pages(
         self, path: str, params: Mapping[str, str | int], missing: Collection[int] = ()
     ) -> Iterator[Json]:
-        """Every item of a list. One that is not there is empty, if its status is among `missing`."""
+        """Yields every item of a list. One that is not there is empty, if its status is among `missing`."""
         seen = 0
         for page in count(1):
             response = self.send("GET", path, params={**params, "page": page}, allow=missing)
@@ -128,7 +128,7 @@ def _number(response: httpx.Response, header: str) -> int:
 
 
 def _wait_asked(response: httpx.Response, attempt: int) -> float | None:
-    """For how many seconds the forge wants to be left alone, if it does."""
+    """Returns for how many seconds the forge wants to be left alone, if it does."""
     if response.status_code not in (403, 429, 503):
         return None
     if "retry-after" in response.headers:

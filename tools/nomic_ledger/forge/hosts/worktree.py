@@ -37,7 +37,7 @@ class Worktree:
             yield self
 
     def lay_out(self, commit: str) -> None:
-        """Files that are already right stay, so a ledger that a cache brought is not fetched again."""
+        """Make the copy hold a commit's ledger. Files that are right already are not fetched again."""
         for name in FOLDERS:  # what an earlier tally wrote
             shutil.rmtree(self.root / name, ignore_errors=True)
         files = (file for file in self.git.listing(commit, FOLDER) if file.path.count("/") == 1)

@@ -26,12 +26,12 @@ TOO_MANY_ENTRIES = f"The referee records {ENTRIES} moves from an account in an h
 
 
 def start_of_slot(time: str) -> str:
-    """The start of the ten minutes that a time falls in."""
+    """Returns the start of the ten minutes that a time falls in."""
     return f"{time[:15]}0:00Z"
 
 
 def pulls_left(state: State, pulls: Iterable[Pull]) -> Iterator[tuple[Pull, int]]:
-    """Each pull request, with how many more its author could open in that hour. Below 0 is too many."""
+    """Yields each pull request, with how many more its author could open in that hour. Below 0 is over."""
     used = Counter[tuple[int, str]]()
     for pull in sorted(pulls, key=lambda pull: pull.number):
         hour = pull.author.id, pull.created_at[:13]

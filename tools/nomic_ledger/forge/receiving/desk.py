@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from nomic_ledger.forge.commands.lines import Command
-from nomic_ledger.forge.hosts.forge import Forge
 from nomic_ledger.forge.hosts.git import Git
 from nomic_ledger.forge.hosts.port import Account, Post
 from nomic_ledger.forge.receiving import allowance
@@ -69,24 +68,67 @@ class Desk:
     must_go_on: bool = False  # it stopped at its limit, or because comments were turned on
 
     def receipt(self, thread: int, sender: Account, at: str) -> PostReceipt:
-        """For one move that no merge has brought."""
+        """Returns a new receipt for a move that no merge has brought."""
         after = self.landings[0].base if self.landings else self.tip
         salt = secrets.token_hex(16)
         return PostReceipt(
             thread=thread, account=sender.id, login=sender.login, at=at, after=after, salt=salt
         )
 
+    def try_out(self, submission: Submission) -> tuple[bool, list[Problem]]:
+        """Returns whether a move would be accepted now, and all that is wrong with it. Records nothing."""
+        if submission.move.problems:
+            return False, submission.move.problems
+        if submission.move.kind == SETTINGS_MOVE:
+            problems = self._settings_change(submission).problems
+            return not problems, problems
+        verdict = verdict_on(self.ledger.game, as_read(self.ledger.state, submission))
+        return verdict.accepted, [problem for problems in verdict.void for problem in problems]
+
+    def submit(self, submission: Submission) -> Entry:
+        """Record a move, as void if anything is wrong with it. The rules judge all but a settings move."""
+        move = submission.move
+        if move.kind == SETTINGS_MOVE and not move.problems:
+            change = self._settings_change(submission)
+            if not change.problems:
+                return self._record_settings(submission, change)
+            move.problems += change.problems
+        return self.ledger.submit(submission)
+
+    def _settings_change(self, submission: Submission) -> SettingsChange:
+        author = submission.receipt and account_of(submission.receipt)
+        assert author is not None
+        return SettingsChange(
+            self.ledger.state, submission.move, author, submission.at, self.inbox.forge.account_named
+        )
+
+    def _record_settings(self, submission: Submission, change: SettingsChange) -> Entry:
+        move, store = submission.move, self.ledger.game.store
+        for path, value in change.writes:
+            if value is not None:
+                store.set(path, value)
+            elif path[-1] in store.get(path[:-1]):
+                store.delete(path)
+        details: Details = {
+            "summary": f"{move.player} tells the referee: {'; '.join(change.words)}",
+            "file": {"path": move.path, "digest": move.digest, "player": move.player},
+            "accounts": change.accounts,
+        }
+        assert submission.receipt is not None
+        entry: Entry = {"at": submission.at, "kind": "forge", "details": details, "effects": store.commit()}
+        return self.ledger.record(entry | {"receipt": submission.receipt})
+
     def put(
         self, move: Move, data: bytes, sender: Account, receipt: PostReceipt
     ) -> tuple[Entry | None, list[Problem]]:
         """Record a move and keep its file, unless it is refused. A ballot may be refused in part."""
         submission = Submission(move, receipt["at"], False, sender.is_bot, receipt)
-        is_accepted, problems = try_out(self.ledger, self.inbox.forge, submission)
+        is_accepted, problems = self.try_out(submission)
         if not is_accepted:
             return None, problems
         if allowance.entries_left(self.ledger, sender.id, receipt["at"]) <= 0:
             return None, [Problem("", 1, allowance.TOO_MANY_ENTRIES, "Send it again later.")]
-        entry = submit(self.ledger, self.inbox.forge, submission)
+        entry = self.submit(submission)
         self.files[move.path] = data
         return entry, problems_of(entry) if "problems" in entry else []
 
@@ -96,48 +138,3 @@ class Arrival(NamedTuple):
 
     order: Order
     take: Callable[[], None]  # called once the deadlines before it have been run; it may raise Hold
-
-
-def _settings_change(ledger: Ledger, forge: Forge, submission: Submission) -> SettingsChange:
-    author = submission.receipt and account_of(submission.receipt)
-    assert author is not None
-    return SettingsChange(ledger.state, submission.move, author, submission.at, forge.account_named)
-
-
-def try_out(ledger: Ledger, forge: Forge, submission: Submission) -> tuple[bool, list[Problem]]:
-    """Whether it would be accepted now, and all that would be wrong with it. Nothing is recorded."""
-    if submission.move.problems:
-        return False, submission.move.problems
-    if submission.move.kind == SETTINGS_MOVE:
-        problems = _settings_change(ledger, forge, submission).problems
-        return not problems, problems
-    verdict = verdict_on(ledger.game, as_read(ledger.state, submission))
-    return verdict.accepted, [problem for problems in verdict.void for problem in problems]
-
-
-def submit(ledger: Ledger, forge: Forge, submission: Submission) -> Entry:
-    """Record it, as void if anything is wrong with it."""
-    move = submission.move
-    if move.kind == SETTINGS_MOVE and not move.problems:
-        change = _settings_change(ledger, forge, submission)
-        if not change.problems:
-            return _record_settings(ledger, submission, change)
-        move.problems += change.problems
-    return ledger.submit(submission)
-
-
-def _record_settings(ledger: Ledger, submission: Submission, change: SettingsChange) -> Entry:
-    move, store = submission.move, ledger.game.store
-    for path, value in change.writes:
-        if value is not None:
-            store.set(path, value)
-        elif path[-1] in store.get(path[:-1]):
-            store.delete(path)
-    details: Details = {
-        "summary": f"{move.player} tells the referee: {'; '.join(change.words)}",
-        "file": {"path": move.path, "digest": move.digest, "player": move.player},
-        "accounts": change.accounts,
-    }
-    assert submission.receipt is not None
-    entry: Entry = {"at": submission.at, "kind": "forge", "details": details, "effects": store.commit()}
-    return ledger.record(entry | {"receipt": submission.receipt})

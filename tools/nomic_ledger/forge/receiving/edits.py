@@ -19,7 +19,7 @@ MOVE_STANDS = "This has made a move already, which no edit can change. Send anot
 
 
 def changed_by_edit(ledger: Ledger, post: Post, version: str, commands: list[Command]) -> list[Command]:
-    """The commands of one version of a post, without those that its other versions have made."""
+    """Returns the commands of one version of a post, without those that its other versions have made."""
     earlier = [
         entry
         for other, entries in entries_of_posts(ledger, post.at).items()
@@ -32,7 +32,7 @@ def changed_by_edit(ledger: Ledger, post: Post, version: str, commands: list[Com
 def _without_those_made(
     ledger: Ledger, post: Post, commands: list[Command], earlier: list[Entry]
 ) -> list[Command]:
-    """A changed vote is cast anew, and a changed proposal is revised. Any other move stands."""
+    """Drops what is recorded already. A changed vote or proposal is kept, and any other is a Slip."""
     votes = {
         (each.get("proposal"), each["move"].get("player")): each
         for each in earlier

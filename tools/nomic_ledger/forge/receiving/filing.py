@@ -33,14 +33,14 @@ class Filed(NamedTuple):
 
 
 def fields_in_file(move: Move) -> dict[str, Raw]:
-    """A revision names its proposal, which a file says by its folder instead."""
+    """Returns a move's fields, but for a revision's `proposal`, which its file's folder gives."""
     return {
         key: value for key, value in move.fields.items() if key != "proposal" or move.kind not in PROPOSALS
     }
 
 
 def file_text(ledger: Ledger, post: Post, draft: Draft) -> bytes:
-    """What goes in the repository. Raises Unfit if the line does not say enough."""
+    """Returns the file that goes in the repository. Raises Unfit if the line does not say enough."""
     move = draft.read()
     fields = fields_in_file(move) | (_implied(ledger, post, draft, move) if draft.line else {})
     if keys := private_keys(ledger.game, move.kind):
@@ -59,7 +59,7 @@ def file_text(ledger: Ledger, post: Post, draft: Draft) -> bytes:
 
 
 def _implied(ledger: Ledger, post: Post, draft: Draft, move: Move) -> dict[str, Raw]:
-    """The inputs that a short line leaves unnamed: its thread's proposal, and what its words give."""
+    """Returns the inputs that a short line leaves unnamed: its thread's proposal, and what its words give."""
     form = forms(ledger.game).get(move.kind)
     if form is None or move.kind == "vote":
         return {}
@@ -80,7 +80,7 @@ def _implied(ledger: Ledger, post: Post, draft: Draft, move: Move) -> dict[str, 
 
 
 def file_draft(ledger: Ledger, post: Post, draft: Draft) -> Filed:
-    """The move is its sender's, unless a clerk enters it. What stands in its way is among its problems."""
+    """Returns a draft as a move with a path and a mover. What stands in its way is among its problems."""
     stated, data = draft.read(), draft.text.encode()
     is_entered = draft.is_entered or gate.is_entered(ledger.state, stated, post.author)
     try:
@@ -108,14 +108,12 @@ def file_draft(ledger: Ledger, post: Post, draft: Draft) -> Filed:
         move.problems.append(move.problem("at", cause, "Leave out `at`."))
     if not is_entered:
         move.problems += gate.identify(ledger.state, move, post.author)
-    return _with_earlier(
-        ledger,
-        Filed(move, data, is_entered=is_entered),
-        may_replace=draft.path == path or "proposal" in stated.fields,
-    )
+    may_replace = draft.path == path or "proposal" in stated.fields
+    return _with_earlier(ledger, Filed(move, data, is_entered=is_entered), may_replace)
 
 
 def _with_earlier(ledger: Ledger, filed: Filed, may_replace: bool) -> Filed:
+    """Adds the entry of the same move, if it was sent before, and a problem if it may not be changed."""
     move = filed.move
     if move.problems:
         return filed
@@ -152,6 +150,7 @@ def _entered_handle(ledger: Ledger, post: Post, stated: Move) -> str:
 
 
 def _handle(ledger: Ledger, post: Post, stated: Move) -> str:
+    """Returns the handle that a post's sender plays as, or joins as. Raises Unfit if there is none."""
     state, login = ledger.state, post.author.login
     if seat := gate.seat_of(state, post.author):
         if stated.player not in (None, seat):
@@ -172,7 +171,7 @@ def _handle(ledger: Ledger, post: Post, stated: Move) -> str:
 
 
 def _path_in_use(ledger: Ledger, draft: Draft, stated: Move, handle: str, data: bytes) -> str | None:
-    """The path that a move has of its own: a revised proposal's, or the one that its form gave it."""
+    """Returns the path that a move has already: a revised proposal's, or the one that its form gave it."""
     if stated.kind in PROPOSALS and "proposal" in stated.fields:
         return _revised(ledger, str(stated.fields["proposal"]))
     if stated.kind != "vote" and draft.path and _may_use(ledger, read_move(draft.path, data), stated, handle):
@@ -198,7 +197,7 @@ def _may_use(ledger: Ledger, named: Move, stated: Move, handle: str) -> bool:
 
 
 def _new_paths(ledger: Ledger, post: Post, stated: Move, handle: str) -> Iterator[str]:
-    """Paths for a move that has none, the best first."""
+    """Yields paths for a move that has none, the best first."""
     endings = (f"-{number}" if number > 1 else "" for number in count(1))
     if stated.kind in PROPOSALS:
         stem = clean_slug(slug_from(str(stated.fields.get("title", "")))) or "proposal"

@@ -38,7 +38,7 @@ def sort_of(path: str) -> Sort:
 
 
 def file_faults(index: Index, changes: list[FileChange]) -> list[Problem]:
-    """Any of these voids every move that came with it."""
+    """Returns the problems with a pull request's files. Any of them voids every move that came with it."""
     if len(changes) > MAX_FILES:
         inside = next((change for change in changes if sort_of(change.path) != "other"), None)
         cause = f"The pull request changes {len(changes):,} files, and the limit is {MAX_FILES}."
@@ -125,7 +125,7 @@ def is_for_players(move: Move) -> bool:
 
 
 def seat_advice(state: State, handle: str | None, account: Account) -> str:
-    """How an account takes over the seat of a player who has none. Empty for any other handle."""
+    """Returns how an account takes over the seat of a player who has none. Empty for any other handle."""
     if handle not in state["players"] or handle in state["_accounts"].values():
         return ""
     settings = f"`seat: {handle}` and `account: {account.login}`"
@@ -161,7 +161,7 @@ def identify(state: State, move: Move, account: Account) -> list[Problem]:
 
 
 def form_faults(move: Move) -> list[Problem]:
-    """What a file may say in a local game, and not in a pull request."""
+    """Returns the problems with what a file may say in a local game, and not in a pull request."""
     problems = [dated_on_forge(move)] if move.at else []
     folder, _, name = move.path.rpartition("/")
     stem, handle = name.rpartition(".")[0], move.player
@@ -179,7 +179,7 @@ def borrowed(pull: Pull, path: str) -> list[Problem]:
 
 
 def needs_approval(state: State, move: Move) -> bool:
-    """The settings need it too, or one maintainer could lift the requirement."""
+    """Whether a second person must approve a move. Settings count, or one maintainer could lift this."""
     is_guarded = move.kind == "repair" or (move.kind == SETTINGS_MOVE and not is_personal(move))
     return is_guarded and bool(state["_forge"]["repair_approval"])
 
@@ -191,7 +191,7 @@ def may_approve(state: State, account: int, author: int) -> bool:
 
 
 def approver(forge: Forge, state: State, pull: Pull) -> int | None:
-    """Someone else whose last word before the merge was to approve this very commit."""
+    """Returns the id of someone else whose last review before the merge approved this very commit."""
     before = (review for review in forge.reviews(pull.number) if review.at <= (pull.merged_at or review.at))
     for account, review in {review.author.id: review for review in before}.items():
         if review.approves and review.commit == pull.head and may_approve(state, account, pull.author.id):

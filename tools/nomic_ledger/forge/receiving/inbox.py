@@ -62,13 +62,13 @@ def preview_in(comment: Post) -> Preview | None:
 
 
 def digest_of(post: Post) -> str:
-    """An issue's title counts only where it is a proposal's."""
+    """Returns a hash of a post's version and text. An issue's title counts only where it is a proposal's."""
     title = post.title if "/propose" in post.body.lower() else ""
     return sha256(f"{post.version}\n{title}{post.body}".encode()).hexdigest()[:32]
 
 
 def fingerprint_of(post: Post) -> str:
-    """Changes with each edit. An issue's time of update is left out, as every comment on it moves that."""
+    """Returns a hash that changes with each edit, and not when an issue is only commented on."""
     return digest_of(replace(post, edited_at=post.updated_at if post.comment else None))
 
 
@@ -100,7 +100,7 @@ class Inbox:
         settled: Mapping[str, SettledPost] = {},
         is_quick: bool = False,
     ) -> None:
-        """`settled` only spares work. A quick inbox goes back only to the last run."""
+        """Read the recent posts, but for those in `settled`. A quick inbox goes back only one run."""
         self.forge, self.since, self.is_quick = forge, since, is_quick
         branch = ledger.state["_forge"]["branch"]
         self.pulls = {pull.number: pull for pull in recent.pulls if pull.base == branch}
@@ -119,7 +119,7 @@ class Inbox:
     def _read(
         self, ledger: Ledger, posts: list[Post], settled: Mapping[str, SettledPost]
     ) -> dict[Post, list[Command]]:
-        """The commands of each unsettled post, in order of time. Talk has none."""
+        """Returns the commands of each unsettled post, in order of time. Talk has none."""
         offered, used = cache(lambda: offered_by(ledger.game)), Counter[tuple[int, str]]()
         found: dict[Post, list[Command]] = {}
         for post in sorted(posts, key=order_of_post):
@@ -152,11 +152,11 @@ class Inbox:
         return {post: dated[post] for post in sorted(dated, key=order_of_post)}
 
     def name_of(self, post: Post) -> str:
-        """What the labels of the answers to a post call it."""
+        """Returns the name that a post has in the labels of the answers to it."""
         return f"{post.key}.edited" if post.key in self.spoilt else post.version
 
     def answered(self, *labels: str) -> set[str]:
-        """The names of the posts that have an answer of some kinds."""
+        """Returns the names of the posts that have an answer of some kinds."""
         return {words[1] for words in map(label_of, self.own) if words[0] in labels and words[1:]}
 
     def moves_of(self, post: Post) -> list[Move]:
@@ -171,7 +171,7 @@ class Inbox:
         return post.key in self.spoilt or (preview is not None and preview.digest != digest_of(post))
 
     def previews_for(self, comments: Iterable[Post], code: str) -> list[Preview]:
-        """Those with a code, among the recent comments and some others."""
+        """Returns the waiting previews that have a code, among the recent comments and some others."""
         others = (preview_in(each) for each in comments if self.forge.is_referee(each.author))
         known = {preview.version: preview for preview in others if preview} | self.previews
         return [each for each in known.values() if each.code == code and each.stage in ("accept", "confirm")]

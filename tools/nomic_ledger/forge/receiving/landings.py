@@ -35,7 +35,7 @@ class Landing:
 
     @property
     def at(self) -> str:
-        """Empty for a push, which has no time that can be trusted."""
+        """The time of the merge. Empty for a push, which has no time that can be trusted."""
         return (self.pull and self.pull.merged_at) or ""
 
 
@@ -48,7 +48,7 @@ def fetch_head(git: Git, pull: Pull, branch: str, base: str) -> str | None:
 
 
 def own_changes(git: Git, pull: Pull, branch: str, base: str, head: str | None = None) -> list[FileChange]:
-    """What a pull request changes, or what it did when it had an earlier head."""
+    """Returns what a pull request changes, or what it did when it had an earlier head."""
     fork_point = fetch_head(git, pull, branch, base)
     if head not in (None, pull.head) and head:
         fork_point = git.merge_base(base, head) if git.fetch_commit(head) else None
@@ -77,7 +77,7 @@ def history_since(git: Git, branch: str, cursor: str, tip: str) -> list[Commit]:
 def landings_in(
     forge: Forge, git: Git, ledger: Ledger, branch: str, commits: list[Commit], now: str
 ) -> Iterator[Landing]:
-    """Commits that can hold no move cost no request. Raises Unsettled where the forge may be lagging."""
+    """Yields the merges and pushes that may hold moves. Raises Unsettled where the forge may be lagging."""
     places = {commit.sha: place for place, commit in enumerate(commits)}
 
     @cache
@@ -138,7 +138,7 @@ def landings_in(
 
 
 def holds_no_landing(git: Git, ledger: Ledger, commits: list[Commit]) -> bool:
-    """Whether `landings_in` would find nothing. The forge has no say in that, so it stays true."""
+    """Whether `landings_in` would find nothing. This asks the forge nothing, so it can be remembered."""
     return not any(_may_move(git, ledger, commit) for commit in commits)
 
 

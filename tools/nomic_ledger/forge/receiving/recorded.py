@@ -20,7 +20,7 @@ def latest_first(ledger: Ledger) -> Iterator[Entry]:
 
 
 def entries_since(ledger: Ledger, time: str) -> Iterator[Entry]:
-    """Latest first."""
+    """Yields the entries at or after a time, latest first."""
     return takewhile(lambda entry: entry["at"] >= time, latest_first(ledger))
 
 
@@ -34,7 +34,7 @@ def is_issue(receipt: Receipt | None) -> bool:
 
 
 def last_entry_at(ledger: Ledger, path: str) -> Entry | None:
-    """The latest entry that records the file at a path."""
+    """Returns the latest entry that records the file at a path."""
     entries = latest_first(ledger) if path in ledger.index.files else ()
     return next((entry for entry in entries if (file := file_of(entry)) and file["path"] == path), None)
 
@@ -44,7 +44,7 @@ def key_in(thread: int, place: Place) -> str:
 
 
 def time_of_text(receipt: PostReceipt) -> str:
-    """When a post's text was sent, which is before the entry's time if it had to wait."""
+    """Returns when a post's text was sent, which is before the entry's time if it had to wait."""
     return receipt["release"]["sent"] if "release" in receipt else receipt["at"]
 
 
@@ -54,7 +54,7 @@ def version_in(receipt: PostReceipt) -> str:
 
 
 def entries_of_posts(ledger: Ledger, since: str) -> dict[str, list[Entry]]:
-    """The entries from some time on, oldest first, under the version of each post that is behind them."""
+    """Returns the entries from some time on, oldest first, under the version of each post behind them."""
     found: dict[str, list[Entry]] = {}
     for entry in reversed(list(entries_since(ledger, since))):
         receipt = entry.get("receipt")
@@ -67,7 +67,7 @@ def entries_of_posts(ledger: Ledger, since: str) -> dict[str, list[Entry]]:
 
 
 def counted_from(ledger: Ledger, pull: Pull) -> dict[str, Entry]:
-    """For each vote that was read from a pull request before any merge, its path and its latest entry."""
+    """Returns the path and latest entry of each vote that was read from a pull request before any merge."""
     found: dict[str, Entry] = {}
     for entry in entries_since(ledger, pull.created_at):
         if is_sent_pull(entry.get("receipt")) and thread_of(entry["receipt"]) == pull.number:
@@ -80,22 +80,21 @@ def thread_of_proposal(ledger: Ledger, slug: str) -> int | None:
 
 
 def latest_thread(ledger: Ledger, number: int) -> int | None:
-    """The thread of the last move that had one, up to some entry."""
+    """Returns the thread of the last move that had one, up to some entry."""
     numbers = range(number, (ledger.index.first_receipt or number) - 1, -1)
     return next(filter(None, (thread_of(ledger.read(each).get("receipt")) for each in numbers)), None)
 
 
 def proposals_on(ledger: Ledger, thread: int) -> list[str]:
-    """The undecided proposals whose thread this is, or else a lately decided one."""
+    """Returns the undecided proposals whose thread this is, or else a lately decided one."""
     undecided = [slug for slug in ledger.state["_undecided"] if thread_of_proposal(ledger, slug) == thread]
     latest = islice(reversed(ledger.state["proposals"]), DECIDED_THREADS_KNOWN)
-    return undecided or list(
-        islice((slug for slug in latest if thread_of_proposal(ledger, slug) == thread), 1)
-    )
+    decided = (slug for slug in latest if thread_of_proposal(ledger, slug) == thread)
+    return undecided or list(islice(decided, 1))
 
 
 def standing_vote(ledger: Ledger, handle: str | None, slug: str | None) -> Entry | None:
-    """A player's last move on a proposal, if they have a vote on it."""
+    """Returns a player's last move on a proposal, if they have a vote on it."""
     if slug not in ledger.state["proposals"] or handle not in ledger.state["proposals"][slug]["votes"]:
         return None
     entries = map(ledger.read, reversed(ledger.index.proposals[slug]))
@@ -105,7 +104,7 @@ def standing_vote(ledger: Ledger, handle: str | None, slug: str | None) -> Entry
 
 
 def same_vote(ledger: Ledger, move: Move) -> Entry | None:
-    """The entry of a player's standing vote, if this one says nothing else."""
+    """Returns the entry of a player's standing vote, if this one says nothing else."""
 
     def said(fields: dict[str, Raw]) -> dict[str, Raw]:
         return fields | {"proposal": "", "vote": letters.lower(str(fields.get("vote", "")))}

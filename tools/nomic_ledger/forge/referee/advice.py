@@ -47,7 +47,7 @@ def form_link(site: str | None, move: str, slug: str | None = None) -> str:
 
 
 def link_to(ledger: Ledger, entry: Entry, site: SiteAddress) -> str:
-    """To where a recorded move is shown: on the site, or else in the repository."""
+    """Returns a link to where a recorded move is shown: on the site, or else in the repository."""
     file = file_of(entry)
     player = file.get("player") if file else None
     is_proposals = "proposal" in entry and entry["proposal"] in ledger.state["proposals"]
@@ -60,7 +60,7 @@ def link_to(ledger: Ledger, entry: Entry, site: SiteAddress) -> str:
 
 
 def has_more_to_tell(entry: Entry) -> bool:
-    """Whether its sender cannot know what came of a move: its dice, or an act's number and effects."""
+    """Whether a move has a result that its sender cannot know: dice, or an act's number and effects."""
     return draws_in(entry["effects"]) or any(path_of(effect)[:1] == ["_acts"] for effect in entry["effects"])
 
 
@@ -75,7 +75,7 @@ def _in_a_line(entry: Entry, state: State) -> str:
 
 
 def recorded_lines(ledger: Ledger, entries: list[Entry], site: SiteAddress, lead: str = "Recorded") -> str:
-    """A line for each move, with its dice, what an act changed, and a link."""
+    """Returns a line for each move, with its dice, what an act changed, and a link."""
     lines = [
         f"{lead}: {inert.text(_in_a_line(entry, ledger.state))} {link_to(ledger, entry, site)}".rstrip()
         for entry in entries
@@ -123,12 +123,13 @@ def write_outcome(ledger: Ledger, outcome: Outcome, site: SiteAddress, text: Tex
 
 
 def _reading_of(ledger: Ledger, move: Move) -> ReadingAccount:
-    """What is read in a refused proposal's words. It has no entry to say so."""
+    """Returns what is read in a refused proposal's words, which no entry records."""
     reading = as_read(ledger.state, Submission(move, ledger.index.at, False)).reading or []
     return account_of({"at": "", "kind": "move", "effects": [], "void": True, "reading": reading}, move.body)
 
 
 def _what_to_send(game: Game, command: Draft, filed: Move | None, site: SiteAddress) -> str:
+    """Returns the advice for a refused move: the line or the form to use."""
     move = filed or command.read()
     if command.is_entered and not is_sealed(game.state, move.kind, move.proposal):
         return ""  # a line without /as would be the clerk's own move
@@ -165,7 +166,7 @@ def _votes_to_send(game: Game, move: Move) -> str:
 
 
 def command_line(game: Game, move: str, given: dict[str, Raw]) -> str:
-    """The comment that makes a move, with a word in capitals for each value that is still to be given."""
+    """Returns the comment that makes a move, with a word in capitals for each value still to be given."""
     form = forms(game).get(move)
     wanted = {name: name.upper() for name, kind in form.inputs.items() if kind.required} if form else {}
     values = wanted | {name: value for name, value in given.items() if isinstance(value, str)}
@@ -176,7 +177,7 @@ def command_line(game: Game, move: str, given: dict[str, Raw]) -> str:
 def ways_to_move(
     game: Game, move: str, given: dict[str, Raw], site: str | None, player: str | None = None
 ) -> str:
-    """The line to reply with and a link to the form, each with the values that are known."""
+    """Returns the line to reply with and a link to the form, each with the values that are known."""
     ways, command = [], command_line(game, move, given)
     if (
         takes_comments(game.state["_forge"])

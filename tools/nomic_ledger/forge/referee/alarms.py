@@ -40,7 +40,10 @@ DUTIES: dict[DutyName, Duty] = {
 
 
 class Alarm:
-    """The forge's issues say whether it has been raised. The cache only spares requests, and counts."""
+    """One duty's failures.
+
+    An open issue shows that it is raised; the cache only counts, and spares requests.
+    """
 
     def __init__(self, referee: Referee, name: DutyName) -> None:
         self.referee, self.duty = referee, DUTIES[name]
@@ -82,7 +85,7 @@ class Alarm:
         )
 
     def _maintainers(self) -> list[str]:
-        """Mentions, by their logins of today. The ledger may be what is broken, so it is not folded."""
+        """Returns a mention of each maintainer. The ledger may be what is broken, so it is not folded."""
         for root in (self.referee.worktree.root, self.referee.git.root):
             with suppress(Unusable):
                 ids = attachment(root).get("maintainers", {})
@@ -109,7 +112,7 @@ def watching(referee: Referee, name: DutyName, failures: Sequence[str] = ()) -> 
 
 
 def _note_failure(referee: Referee, name: DutyName, message: str) -> None:
-    """A failed workflow keeps no cache, so there the forge's list of runs does the counting."""
+    """Count one more failure. A failed workflow keeps no cache, so its failed runs are counted too."""
     alarm, runs = Alarm(referee, name), []
     with suppress(ForgeError):
         runs = alarm.failed_runs()

@@ -48,7 +48,10 @@ def _found(referee: Referee, comments: Sequence[Post], label: str) -> list[Post]
 
 
 def _is_told(referee: Referee, news: News, comments: Sequence[Post]) -> bool:
-    """Of several comments, the first's label ends in `and N`, and the last's starts with `more N`."""
+    """Whether all of some news is among the comments.
+
+    Its first label may say `and N`, and its last `more N`.
+    """
     found = _found(referee, comments, news.label)
     if found and label_of(found[0])[-2] == "and":
         return bool(_found(referee, comments, f"more {label_of(found[0])[-1]} {news.label}"))
@@ -56,7 +59,7 @@ def _is_told(referee: Referee, news: News, comments: Sequence[Post]) -> bool:
 
 
 def _tell(referee: Referee, news: News) -> bool:
-    """Returns whether the thread took it."""
+    """Post a piece of news. Returns whether the thread took it."""
     text = text_or_apology(news.write, f"The announcement {news.label}")
     if news.closes_issue:
         threads.close(referee.forge, news.thread)

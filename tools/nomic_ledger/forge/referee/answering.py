@@ -37,7 +37,7 @@ WAITS_FOR_KEY = (
 
 
 def hold_for_check(referee: Referee, inbox: Inbox, post: Post) -> bool:
-    """Whether the tally waits for a proposal's preview. A comment marks since when, which limits that."""
+    """Whether the tally should wait for a post's preview. It promises one in a comment, to time the wait."""
     preview, quota = inbox.preview_of(post), Quota(referee, inbox)
     if preview is None and quota.allows(post):
         label = f"{PREVIEW} {post.version} unchecked {digest_of(post)}"
@@ -50,7 +50,7 @@ def hold_for_check(referee: Referee, inbox: Inbox, post: Post) -> bool:
 
 
 def close_if_issue(referee: Referee, post: Post) -> None:
-    """An edit that is refused leaves the issue as it was: it may be a proposal's thread."""
+    """Close a refused move's issue, unless it is a proposal's thread, as after a refused edit."""
     if post.is_open_issue and not proposals_on(referee.ledger, post.thread):
         threads.close(referee.forge, post.thread)
 
@@ -90,7 +90,7 @@ class Answerer:
     def _answer(
         self, post: Post, entries: list[Entry], outcome: Outcome | None
     ) -> Generator[str, None, bool]:
-        """Returns whether the post needs nothing more."""
+        """Reply to a post or acknowledge it, yielding a line for each. Returns whether it is settled."""
         if not (entries or self.inbox.commands[post]):
             return True
         name = self.inbox.name_of(post)
@@ -110,7 +110,7 @@ class Answerer:
         return bool(entries or outcome or is_answered)
 
     def _is_owed(self, post: Post, is_refused: bool) -> bool:
-        """Whether later runs must keep it in sight. A flood is let go, so that it costs no more."""
+        """Whether later runs must list an unanswered post again. One of a flood is given up."""
         preview, purpose = self.inbox.preview_of(post), self.quota.purpose_of(post)
         if (preview and preview.stage != "unchecked") or (is_refused and self.quota.left(post.author) <= 0):
             return False
@@ -140,7 +140,7 @@ class Answerer:
             yield f"Thread {post.thread}: {post.key} waits for the key."
 
     def _acknowledge(self, post: Post, entries: list[Entry]) -> bool:
-        """Returns whether it did anything. The reaction comes last, so a killed run is done again."""
+        """Show that a post is recorded, unless that is done. The reaction, which marks that, is last."""
         referee, receipt = self.referee, entries[0]["receipt"]
         assert is_post(receipt)
         if post.is_acknowledged and not post.edited_at:

@@ -22,12 +22,12 @@ LINES_IN_COMMENT = 20
 
 
 def is_nearly_due(since: str, by: str | None, now: str) -> bool:
-    """From a day before a time, or from halfway if less than two days were allowed."""
+    """Whether a time is less than a day away, or past halfway if less than two days were allowed."""
     return by is not None and later(by, -min(DAY, int(seconds_between(since, by)) // 2)) <= now < by
 
 
 class AwaitedMoves:
-    """Those that one entry began share a comment, so that no rule can flood a thread."""
+    """The news of awaited moves. Those that one entry began share a comment, so no rule can flood."""
 
     def __init__(self, referee: Referee, mentions: Mentions) -> None:
         self.referee, self.mentions = referee, mentions
@@ -59,7 +59,7 @@ class AwaitedMoves:
         return takewhile(lambda entry: entry["at"] == time, self.ledger.entries(first))
 
     def _by_thread(self, entry: Entry) -> dict[int, list[Expectation]]:
-        """Those that an entry began, that still stand, and whose players may be mentioned."""
+        """Returns the waits that an entry began and that still stand, for players who want mentions."""
         paths = (path_of(effect) for effect in entry["effects"] if op_of(effect) == "set")
         ids = dict.fromkeys(path[1] for path in paths if len(path) == 2 and path[0] == "_expected")
         grouped: dict[int, list[Expectation]] = {}
@@ -71,7 +71,7 @@ class AwaitedMoves:
         return grouped
 
     def _threads_for(self, entry: Entry, expectation: Expectation) -> Iterator[int | None]:
-        """Best first: its proposal's, the move's, that of the player's joining, and the latest of all."""
+        """Yields threads to try: its proposal's, the move's, the player's join's, the latest."""
         slug = expectation["inputs"].get("proposal") or entry.get("proposal")
         if isinstance(slug, str) and slug in self.state["proposals"]:
             yield thread_of_proposal(self.ledger, slug)

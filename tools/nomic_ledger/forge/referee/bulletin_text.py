@@ -37,7 +37,7 @@ class Item(NamedTuple):
 
 
 def _plain(words: str, longest: int) -> str:
-    """One line, which mentions nobody and links nowhere."""
+    """Returns words as one line, which mentions nobody and links nowhere."""
     return inert.without_mentions(clipped(one_line(reveal(words)), longest).translate(INERT))
 
 
@@ -50,7 +50,7 @@ class Bulletin:
         self.labels = [item.label for item in self._proposals + self._waits]
 
     def start(self) -> int:
-        """The entry after which a new address's news begins."""
+        """Returns the entry after which a new address's news begins."""
         since = later(self.referee.now, -FIRST_LOOK_BACK)
         return next((entry["n"] for entry in latest_first(self.ledger) if entry["at"] < since), 0)
 
@@ -59,7 +59,7 @@ class Bulletin:
         return [item for item in self._proposals + results + self._waits if item.label not in labels]
 
     def text(self, items: Sequence[Item], room: int) -> str:
-        """As many items as fit in some number of characters, and a link for the rest."""
+        """Returns as many items as fit in some number of characters, and a link for the rest."""
         site, web = self.referee.site_address(), self.state["_forge"]["web"]
         blocks = [
             f"{_plain(item.words, LONGEST_WORDS)}\n{site + item.page if site else web}" for item in items

@@ -36,7 +36,7 @@ class Delivery:
 
 
 class DeliveryLog:
-    """The ref. It points to a commit with no parent and no files, whose message is JSON."""
+    """What each address has been sent: JSON in the message of an empty commit, which the ref points to."""
 
     def __init__(self, referee: Referee) -> None:
         self.referee, self.git = referee, referee.git
@@ -61,14 +61,14 @@ class DeliveryLog:
         return abs(seconds_between(self.claimed_at, now)) < CLAIM_SECONDS
 
     def write(self, deliveries: Sequence[Delivery], is_claim: bool = False) -> bool:
-        """Returns False if another run has written first."""
+        """Replace the log on the forge. Returns False if another run has written first."""
         kept = {
             "claimed_at": self.referee.forge.now() if is_claim else "",
             "sent": [*map(asdict, deliveries)],
         }
         kept["run"] = os.urandom(8).hex()  # or two runs could make the same commit, and both think it theirs
         words = ["commit-tree", "--no-gpg-sign", self.git.text("mktree")]
-        commit = self.git.call(*words, feed=orjson.dumps(kept)).stdout.decode().strip()
+        commit = self.git.text(*words, feed=orjson.dumps(kept))
         if is_claim:
             cache.store(self.referee.worktree.root, OWN_CLAIM, commit)
         lease = f"--force-with-lease=refs/{REF}:{self.commit}"
@@ -122,7 +122,7 @@ def send_news(referee: Referee) -> Iterator[str]:
 
 
 def _deliver(address: str, bulletin: Bulletin, items: list[Item]) -> str | None:
-    """Returns what went wrong, or None."""
+    """Send the news to one address. Returns what went wrong, or None."""
     import apprise  # slow to import, and most runs have no news
 
     with _without_logs():
@@ -137,7 +137,7 @@ def _deliver(address: str, bulletin: Bulletin, items: list[Item]) -> str | None:
 
 @contextmanager
 def _without_logs() -> Iterator[None]:
-    """Apprise and the libraries under it log addresses, which hold passwords."""
+    """Switch logging off, since Apprise and the libraries under it log addresses, which hold passwords."""
     logging.disable()
     try:
         yield

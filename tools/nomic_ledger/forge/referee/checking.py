@@ -55,7 +55,7 @@ def is_for_referee(ledger: Ledger, landing: Landing, moves: list[Move]) -> bool:
 
 
 def as_if_merged(referee: Referee, pull: Pull) -> tuple[Landing | None, list[Problem]]:
-    """What merging would do to the branch, or what is in the way. Neither, if the head has just moved."""
+    """Returns what merging would do to the branch, or what is in the way. Neither, if the head has moved."""
     git = referee.git
     if not fetch_head(git, pull, referee.branch, referee.tip):
         cause = "This branch shares no history with the game."
@@ -69,7 +69,7 @@ def as_if_merged(referee: Referee, pull: Pull) -> tuple[Landing | None, list[Pro
 
 
 def unfit_to_merge(ledger: Ledger, pull: Pull, moves: list[Move]) -> list[Problem]:
-    """Why moves that are valid in themselves should not be merged now."""
+    """Returns why moves that are valid in themselves should not be merged now."""
     handle, problems = gate.seat_of(ledger.state, pull.author), []
     for move in moves:
         slug = existing_slug(ledger.state, move.proposal) if move.kind == "vote" and move.proposal else None
@@ -90,7 +90,8 @@ def _judge(referee: Referee, pull: Pull, confirmed: set[str], text: Text) -> str
     if entries := counted_entries(referee.ledger, referee.git, pull, referee.tip):
         text.add(recorded_lines(referee.ledger, entries, site))
         return "counted"
-    ledger = referee.preview(referee.inbox_of(pull)).ledger
+    desk = referee.preview(referee.inbox_of(pull))
+    ledger = desk.ledger
     if entries := counted_entries(ledger, referee.git, pull, referee.tip):
         text.add(f"It was sent at {readable(entries[-1]['at'])}, and needs no merge to count.")
         previews.faults((problem for entry in entries for problem in problems_of(entry)), text)
@@ -114,7 +115,7 @@ def _judge(referee: Referee, pull: Pull, confirmed: set[str], text: Text) -> str
     text.add(recorded_lines(ledger, list(counted.values()), site, "Counted from when it was sent"))
     is_ours, page_faults = is_for_referee(ledger, landing, moves), previews.watch_pages(ledger, moves)
     unfit = unfit_to_merge(ledger, pull, moves) if not pull.is_draft else []
-    taken = take_landing(ledger, referee.forge, referee.git, landing, referee.now)
+    taken = take_landing(desk, landing, referee.now)
     if taken.problems or unfit or conflicts:
         return _refuse(taken if taken.problems else Taken(problems=unfit or conflicts), text)
     if not taken.entries:
@@ -154,7 +155,7 @@ def _refuse(taken: Taken, text: Text) -> str:
 
 
 def check_pull(referee: Referee, pull: Pull, afresh: bool = False, is_one_too_many: bool = False) -> Checked:
-    """Nothing is written that would say what the pull request already shows."""
+    """Judge a pull request, and write its status and comment where they would change."""
     forge, comments = referee.forge, comments_on(referee, pull)
     own = own_verdicts(referee, comments)
     for extra in own[1:]:

@@ -31,7 +31,7 @@ POST_VERDICTS: dict[str, tuple[Stage, str]] = {
 
 
 def _caught_up(referee: Referee, inbox: Inbox, until: str | None = None) -> Desk:
-    """A preview of the game as it is now or was at some time, with all that no tally has recorded."""
+    """Returns a preview of the game as it is now or was at some time, with all that no tally has recorded."""
     while True:
         try:
             return referee.preview(inbox, until=until)
@@ -40,7 +40,7 @@ def _caught_up(referee: Referee, inbox: Inbox, until: str | None = None) -> Desk
 
 
 def _reader_for(referee: Referee, inbox: Inbox, post: Post) -> PostReader:
-    """On the game as it stands when the post would count: when it was sent, or else now."""
+    """Returns a reader on the game as it stands when a post would count: when it was sent, or else now."""
     if not is_late(referee.ledger, post):
         reader = PostReader(_caught_up(referee, inbox, post.sent))
         if reader.is_for_referee(post):

@@ -1,4 +1,4 @@
-"""Players' text in a comment, where it must also mention nobody and refer to no other thread."""
+"""Escape players' text for a comment, where it must also mention nobody and refer to no other thread."""
 
 import re
 
@@ -21,7 +21,7 @@ def text(words: object) -> str:
 
 
 def message(words: str) -> str:
-    """One of the engine's messages. Its code spans stay as they are: nothing in one can act."""
+    """Returns one of the engine's messages, escaped but for its code spans, in which nothing can act."""
     line = " ".join(reveal(words).split())
     if "``" in line:
         return text(line)

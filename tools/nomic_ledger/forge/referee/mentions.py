@@ -1,4 +1,4 @@
-"""What every announcement has in common: its thread and label, whom it calls, and who signs it."""
+"""What every announcement has in common: its thread and label, whom it mentions, and its footer."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -20,7 +20,7 @@ class News(NamedTuple):
 
 
 class Mentions:
-    """Mentions go by account id: the login that a player joined under may be a stranger's by now."""
+    """Mentions players by their accounts' ids: the login that one joined under may be a stranger's by now."""
 
     def __init__(self, referee: Referee) -> None:
         self._referee, state = referee, referee.ledger.state
@@ -32,7 +32,7 @@ class Mentions:
         return handle in self._accounts
 
     def of(self, handle: str) -> str:
-        """A mention, or the bare handle of someone who cannot or will not be mentioned."""
+        """Returns a mention, or the bare handle of someone who cannot or will not be mentioned."""
         if handle in self._accounts and handle not in self._logins:
             account = self._referee.forge.account(self._accounts[handle])
             self._logins[handle] = account.login if account else None
@@ -48,7 +48,7 @@ class Mentions:
         text.sequels += calls[1:]
 
     def sign(self, text: Text, duty: str | None = None) -> None:
-        """For the officer whose duty it is, if the rules name one, and with the way to opt out."""
+        """Add the footer: the officer whose duty this is, if the rules name one, and the way to opt out."""
         officer = officer_for(self._referee.ledger.game, duty) if duty else None
         holder = f" ({officer.holder})" if officer and officer.holder else ""
         office = f", for the {inert.text(officer.title + holder)}" if officer else ""

@@ -55,16 +55,17 @@ def merge_ready(referee: Referee, pulls: list[Pull]) -> Iterator[Merged]:
 
 
 def _merge(referee: Referee, pull: Pull) -> str | None:
-    forge, git = referee.forge, referee.git
-    ledger, landing = referee.preview().ledger, as_if_merged(referee, pull)[0]
-    moves = moves_in(ledger, git, landing) if landing else []
+    """Judge a pull request again, and merge it. Returns why not, or None."""
+    desk, landing = referee.preview(), as_if_merged(referee, pull)[0]
+    ledger = desk.ledger
+    moves = moves_in(ledger, desk.git, landing) if landing else []
     if landing is None or not is_for_referee(ledger, landing, moves):
         return "It is not one that the referee may merge"
     if any(map(ledger.must_wait, moves)):
         return "It waits until the seals of a closed vote are opened"
-    if unfit_to_merge(ledger, pull, moves) or take_landing(ledger, forge, git, landing, referee.now).problems:
+    if unfit_to_merge(ledger, pull, moves) or take_landing(desk, landing, referee.now).problems:
         return "It is no longer valid"
-    refusal = forge.merge(pull, f"Merge pull request {pull.number}")
+    refusal = referee.forge.merge(pull)
     if refusal is None:  # later previews count it
         referee.unrecorded().append(replace(landing, pull=replace(pull, merged_at=referee.now)))
     return refusal
@@ -83,7 +84,7 @@ def _finish(
         write_verdict(referee, pull, WrittenVerdict("counted", lines), comments_on(referee, pull))
     refusal: str | None = "Its vote is counted all the same"
     if will_merge:
-        refusal = referee.forge.merge(pull, f"Merge pull request {pull.number}")
+        refusal = referee.forge.merge(pull)
     if may_merge and refusal and (is_outdated or later(entries[-1]["at"], HOUR) < referee.now):
         threads.close(referee.forge, pull.number)
         return CLOSED

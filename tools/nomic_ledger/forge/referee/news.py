@@ -105,14 +105,11 @@ class Newsroom:
             is_stale = item.is_start and (item.affair.ends or "~") <= self.referee.now
             if not is_stale and (thread := self._thread_of_move(item.affair.move, entry)):
                 label = f"{'started' if item.is_start else 'ended'} {entry['n']} {item.affair.key}"
-                yield News(
-                    thread,
-                    label,
-                    partial(self._affair_start if item.is_start else self._affair_end, item, entry),
-                )
+                write = self._affair_start if item.is_start else self._affair_end
+                yield News(thread, label, partial(write, item, entry))
 
     def _thread_of_move(self, path: str | None, entry: Entry) -> int | None:
-        """The thread that a move came by, or else the latest before the entry."""
+        """Returns the thread that a move came by, or else the latest before the entry."""
         move = last_entry_at(self.ledger, path) if path else None
         return (move and thread_of(move.get("receipt"))) or latest_thread(self.ledger, entry["n"])
 

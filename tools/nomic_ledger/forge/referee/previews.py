@@ -37,7 +37,7 @@ def link(state: State, label: str, path: str) -> str:
 
 
 def _paragraphs(account: Iterable[Block], state: State | None) -> Iterator[tuple[str, bool]]:
-    """The state is needed only where the account cites rules."""
+    """Yields each paragraph of Markdown, with whether it is a detail. Citing a rule needs the state."""
 
     def address(rule: int) -> str:
         return _address(state, f"rules/{rule}.md") if state else ""
@@ -63,7 +63,10 @@ def write_notes(account: ReadingAccount, text: Text) -> None:
 
 
 def watch_pages(ledger: Ledger, moves: list[Move]) -> Callable[[], list[Problem]]:
-    """Call this before some moves, and its result after them, to learn which pages a tally could not make."""
+    """Call this before some moves.
+
+    It returns a function that, after them, lists the pages that would fail.
+    """
     if all(move.kind in gate.VOTES and not move.body.strip() for move in moves):
         return list  # a bare vote brings no text to any page
     from nomic_ledger.markdown.files import page_stamps, try_pages  # slow to import, and no tally needs it
@@ -102,7 +105,7 @@ def voted_on(entry: Entry) -> list[str]:
 
 
 def time_limit(state: State, deadlines: Iterable[Deadline], entries: list[Entry], is_draft: bool) -> str:
-    """`deadlines` are those that were set before these moves, which may have cancelled some."""
+    """Returns by when some moves must be merged, given the deadlines that were set before them."""
     votes = {slug for entry in entries for slug in voted_on(entry)}
     others = {entry.get("proposal") for entry in entries if not voted_on(entry)} - {None}
     pressing = [
@@ -119,7 +122,7 @@ def time_limit(state: State, deadlines: Iterable[Deadline], entries: list[Entry]
 
 
 def explain(game: Game, entries: list[Entry], text: Text) -> None:
-    """Their problems are left out, since a comment lists those first."""
+    """Write what some entries do, without their problems, which a comment lists first."""
     state, proposed = game.state, set(proposals_in(game, entries))
     account: list[Block] = []
     for entry in entries:

@@ -9,7 +9,7 @@ HEARTBEAT = f"{FOLDER}/tallied.txt"
 
 
 def _failures_so_far(referee: Referee, has_committed: bool) -> str:
-    """What to say of the publishing workflow's latest runs. The maintainers are told if they keep failing."""
+    """Returns a sentence on the latest failure to publish, and raises the alarm if it keeps failing."""
     alarm = Alarm(referee, "publish")
     if has_committed and alarm.was_well_lately:  # a busy hour has no requests to spare
         return ""

@@ -7,8 +7,7 @@ from functools import partial
 from itertools import islice
 from time import monotonic
 
-from nomic_ledger.forge.audit.claims import Claims
-from nomic_ledger.forge.audit.evidence import Evidence
+from nomic_ledger.forge.audit.claims import Claims, Evidence
 from nomic_ledger.forge.audit.history import check_history, entries_at
 from nomic_ledger.forge.hosts import transport
 from nomic_ledger.forge.hosts.port import ForgeError, Post
@@ -97,7 +96,7 @@ class Recorder:
             self.say(f"Entry {number} cannot be checked: {why}.")
 
     def record(self, wait_first: bool = False) -> Tally:
-        """`wait_first` says that something has only just been sent, which spares looking for it twice."""
+        """Commit and push until the game is up to date. `wait_first` waits out the grace before looking."""
         referee, lag_waits = self.referee, iter(LAG_WAITS)
         self._may_wait, self.tally.outcomes = True, []
         if wait_first:
@@ -125,7 +124,7 @@ class Recorder:
                 raise
 
     def _list_after_grace(self) -> None:
-        """The forge's answer also tells the time, which spares a request. A slow listing is made again."""
+        """Wait out the grace, and list the posts for the next pass, unless the listing is slow."""
         transport.pause(self.referee.forge.grace)
         start = monotonic()
         inbox = self.referee.read_inbox(self.is_quick)
@@ -164,7 +163,7 @@ class Recorder:
             ledger, inbox, referee.git, referee.tip, deque(landings), until, LANDINGS_PER_COMMIT, hold
         )
         take_in_order(desk)
-        self._keep_cursor_true(entries, landings, desk)
+        self._note_undone_edit(entries, landings, desk)
         if not self._push(entries, desk.files):
             return False
         self.tally.inbox, self.tally.unchecked, self.tally.until = inbox, desk.unchecked, desk.until
@@ -172,8 +171,11 @@ class Recorder:
         self.tally.outcomes += desk.outcomes
         return not desk.must_go_on
 
-    def _keep_cursor_true(self, entries: list[Entry], landings: list[Landing], desk: Desk) -> None:
-        """The next audit starts from the ledger as it stood at the cursor, so that must be a true one."""
+    def _note_undone_edit(self, entries: list[Entry], landings: list[Landing], desk: Desk) -> None:
+        """Add a note if the ledger was edited by hand at the commit that the last receipt names.
+
+        The next audit starts from the ledger as it stood at the cursor, so that must be a true one.
+        """
         referee, ledger = self.referee, self.referee.ledger
         receipts = [entry["receipt"] for entry in entries if "receipt" in entry]
         if not (receipts and landings) or desk.must_go_on:
@@ -188,6 +190,7 @@ class Recorder:
         note(ledger, summary, PushReceipt(base=cursor, merge=referee.tip), ledger.index.at)
 
     def _push(self, entries: list[Entry], posted: dict[str, bytes]) -> bool:
+        """Commit the entries, their files and the pages. Returns False if the push must be tried again."""
         referee, root, tip = self.referee, self.referee.worktree.root, self.referee.tip
         if not entries and referee.memory.saved == tip:
             return True
@@ -215,7 +218,10 @@ class Recorder:
 
 
 def _message(entries: list[Entry]) -> str:
-    """No player's text goes in: there it could mention people, close issues or skip workflows."""
+    """Returns the message of a tally's commit.
+
+    No player's text goes in: there it could mention people, close issues or skip workflows.
+    """
     if not entries:
         return "Rewrite the generated pages\n"
     first, last = entries[0]["n"], entries[-1]["n"]

@@ -81,7 +81,7 @@ class Referee:
         self._unrecorded: list[Landing] | None = None
 
     def refresh(self) -> None:
-        """The time is read first, so that whatever was merged before it is in what is fetched."""
+        """Read the time and then fetch the branch, so that all that was merged by then is fetched."""
         self.now = max(self.now, self.forge.now())
         self.fetch()
 
@@ -97,11 +97,11 @@ class Referee:
 
     @property
     def ledger(self) -> Ledger:
-        """As the branch has it. It is opened once, however many commands a job runs."""
+        """The ledger as the branch has it. It is opened once, however many commands a job runs."""
         return self._ledger or self.adopt(Ledger.open(self.worktree.root, True, self.journal_ids()))
 
     def journal_ids(self) -> dict[str, str]:
-        """Git's id for each file of the branch's journal."""
+        """Returns git's id for each file of the branch's journal."""
         return {path: id for path, id in self._blobs(self.tip, FOLDER).items() if path.endswith(".jsonl")}
 
     @property
@@ -135,7 +135,7 @@ class Referee:
         return Memory.recall(self.ledger)
 
     def keep_memory(self) -> bool:
-        """Returns whether this run has learnt anything."""
+        """Cache the memory. Returns whether this run has learnt anything."""
         return "memory" in vars(self) and self._ledger is not None and self.memory.keep(self._ledger)
 
     def served_at(self) -> str | None:
@@ -158,7 +158,7 @@ class Referee:
         return [pull for pull in self.forge.open_pulls() if pull.base == self.branch]
 
     def position(self) -> str:
-        """Changes whenever the game does, by a commit or by a deadline that has passed, and each day."""
+        """Returns a text that changes with each commit, each deadline that passes, and each day."""
         due = sum(deadline["at"] <= self.now for deadline in self.ledger.state["_deadlines"].values())
         return f"{self.tip}:{due}:{self.now[:10]}"
 
@@ -178,7 +178,7 @@ class Referee:
                 self.memory.caught_up = self.tip
 
     def catch_up_with_own_merges(self) -> None:
-        """A merge of votes that were counted changes no file, so later runs need not look at it."""
+        """Fetch the referee's own merges. If they changed no file, spare later runs from reading them."""
         before = self.tip
         self.refresh()
         if self.memory.saved == before and not self.git.diff(before, self.tip):
@@ -186,7 +186,7 @@ class Referee:
             self.note_if_caught_up()
 
     def unrecorded(self) -> list[Landing]:
-        """The merges that no tally has recorded, as far as the forge can tell them yet."""
+        """Returns the merges that no tally has recorded, as far as the forge can tell them yet."""
         if self._unrecorded is None:
             self._unrecorded = []
             with suppress(Unsettled):
@@ -194,7 +194,7 @@ class Referee:
         return self._unrecorded
 
     def read_inbox(self, is_quick: bool = False) -> Inbox:
-        """A quick look leaves older posts to the schedule, so that a flood is not listed all day."""
+        """List the recent posts. A quick look leaves older ones to the schedule, so a flood costs less."""
         ledger, memory = self.ledger, self.memory
         if is_quick := is_quick and bool(memory.taken_until):
             since = later(memory.taken_until, -QUICK_LOOK_BACK)
@@ -211,10 +211,7 @@ class Referee:
         return Inbox(self.forge, self.ledger, Recent([], list(pulls)), self.now)
 
     def preview(self, inbox: Inbox | None = None, until: str | None = None) -> Desk:
-        """The game as it is now or was at some time, in memory only, with the unrecorded merges.
-
-        It also takes the posts of an inbox, or the votes of one pull request.
-        """
+        """Returns the game in memory, now or at some time, with the unrecorded merges and an inbox taken."""
         inbox = inbox or self.inbox_of()
         landings = deque(self.unrecorded())
         until = until or max([self.now, *(landing.at for landing in landings)])
@@ -222,7 +219,10 @@ class Referee:
 
 
 def _address(settings: ForgeSettings) -> str:
-    """A workflow knows its repository by id, which tells a fork from a renamed game."""
+    """Returns the repository to work on.
+
+    Raises NotAttached in a fork, which a workflow can tell by its id.
+    """
     running_in = os.environ.get("GITHUB_REPOSITORY_ID")
     if running_in and running_in != str(settings["id"]):
         raise NotAttached(f"This is a copy of the game at {settings['web']}, so the referee rests.")
@@ -231,7 +231,7 @@ def _address(settings: ForgeSettings) -> str:
 
 
 def _checked_out_game(root: Path) -> Path:
-    """The folder with the checkout's ledger. The workflows leave that out, as their cache holds it."""
+    """Returns the folder with the checkout's ledger, laying that out if a workflow's checkout lacks it."""
     if (root / FOLDER).exists() or not (root / ".git").exists():
         return root
     web = workflows_repository()

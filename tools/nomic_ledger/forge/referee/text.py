@@ -45,7 +45,7 @@ class Text:
 
 
 def text_or_apology(write: Callable[[Text], None], what: str) -> Text:
-    """As much as `write` manages to add. If it fails, the text says so."""
+    """Returns as much as `write` manages to add. If it fails, the text says so."""
     text = Text()
     try:
         write(text)

@@ -24,7 +24,7 @@ def unless_shut() -> Iterator[None]:
 
 
 def comment(forge: Forge, thread: int, label: str, text: str) -> Post | None:
-    """Returns None if the thread takes no comments."""
+    """Post a labelled comment, once. Returns None if the thread takes no comments."""
     with unless_shut():
         for attempt in range(1, POST_ATTEMPTS + 1):
             try:

@@ -40,7 +40,7 @@ def read_event(path: Path) -> Event:
 
 
 def need_of(referee: Referee, post: Post) -> Literal["preview", "tally", "nothing"]:
-    """An account that has had its replies for the hour starts nothing. The next run still reads its posts."""
+    """Returns the job that a post needs. An account that has had its replies must wait for the next run."""
     game = referee.ledger.game
     commands = commands_in(post, offered_by(game)) if referee.takes_comments else []
     if not commands or Quota(referee, referee.inbox_of()).left(post.author, "join") <= 0:
@@ -49,7 +49,7 @@ def need_of(referee: Referee, post: Post) -> Literal["preview", "tally", "nothin
 
 
 def is_sweep_due(referee: Referee, pulls: list[Pull], tally: Tally, is_scheduled: bool) -> bool:
-    """A vote seldom changes a verdict, so after votes alone the details wait for the schedule."""
+    """Whether to check the pull requests and posts again. After votes alone, that waits for the schedule."""
     memory, inbox = referee.memory, tally.inbox
     if is_scheduled and pulls and memory.swept != referee.position():
         memory.swept = referee.position()

@@ -35,7 +35,7 @@ class WrittenVerdict(NamedTuple):
 
 
 def verdict_or_apology(judge: Callable[[Text], str | None], what: str) -> WrittenVerdict | None:
-    """A preview that cannot be made gives the verdict `unchecked`, and keeps no other from being made."""
+    """Returns what `judge` decides and writes, or the verdict `unchecked` if it meets a bug."""
     names: list[str | None] = []
     text = text_or_apology(lambda text: names.append(judge(text)), what)
     name = names[0] if names else "unchecked"
@@ -68,7 +68,7 @@ def confirmations_in(pull: Pull, comments: list[Post]) -> dict[Post, set[str]]:
 
 
 def fingerprint(pull: Pull, comments: list[Post]) -> str:
-    """Changes with whatever, apart from its head and the game, bears on a pull request's verdict."""
+    """Returns a hash of all that bears on a pull request's verdict, apart from its head and the game."""
     facts = (
         pull.is_draft,
         [(each.key, sorted(codes)) for each, codes in confirmations_in(pull, comments).items()],
@@ -77,7 +77,10 @@ def fingerprint(pull: Pull, comments: list[Post]) -> str:
 
 
 def own_verdicts(referee: Referee, comments: list[Post]) -> list[Post]:
-    """There are several only if two checks ran at once."""
+    """Returns the referee's verdicts among some comments.
+
+    There are several only if two checks ran at once.
+    """
     return labels.find(comments, LABEL, referee.forge.is_referee)
 
 
@@ -86,7 +89,7 @@ def label_in(verdicts: list[Post]) -> VerdictLabel:
 
 
 def standing_verdict(referee: Referee, pull: Pull) -> str | None:
-    """What the check last said, unless the pull request has changed since."""
+    """Returns what the check last said, unless the pull request has changed since."""
     comments = comments_on(referee, pull)
     said = label_in(own_verdicts(referee, comments))
     return said.name if (said.head, said.fingerprint) == (pull.head, fingerprint(pull, comments)) else None

@@ -70,7 +70,7 @@ def _entries_with(journal: Journal, marker: bytes, backwards: bool = False) -> I
 
 
 def attachment(root: Path) -> ForgeSettings:
-    """The state's `_forge`: empty until the game is attached."""
+    """Returns the state's `_forge`: empty until the game is attached."""
     journal, state = open_journal(root), empty_state()
     try:
         for entry in _entries_with(journal, b'"kind":"forge"'):
@@ -84,7 +84,7 @@ def attachment(root: Path) -> ForgeSettings:
 
 
 def cursor_of(root: Path) -> str:
-    """The last commit of the branch that the ledger accounts for."""
+    """Returns the last commit of the branch that the ledger accounts for."""
     entries = _entries_with(open_journal(root), b'"receipt":', backwards=True)
     receipt = next((entry["receipt"] for entry in entries if "receipt" in entry), None)
     try:

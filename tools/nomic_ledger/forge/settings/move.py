@@ -147,7 +147,7 @@ def _choice(key: str, value: str, choices: dict[str, Choice]) -> Choice:
 
 
 def _id_among(logins: dict[str, str], written: str, role: str) -> str:
-    """By the name on the record: the login itself may have changed hands since."""
+    """Returns the id that the game has on record for a login, which may have changed hands since."""
     found = next((id for id, login in logins.items() if written.lower() in (id, login.lower())), None)
     if found is None:
         raise Refusal(f"{quoted(written)} is not a {role}.", suggestion(written, logins.values()))

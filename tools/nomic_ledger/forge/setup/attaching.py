@@ -40,7 +40,7 @@ class AttachmentTerms(NamedTuple):
 
 
 def logins_of(state: State, terms: AttachmentTerms) -> dict[str, str]:
-    """Each player's login, from the terms or else from an imported game's roster."""
+    """Returns each player's login, from the terms or else from an imported game's roster."""
     roster = state["_about"]["moved"]["logins"] if "moved" in state["_about"] else {}
     listed_logins = {handle: login for handle, login in roster.items() if handle in state["players"]}
     return {**listed_logins, **terms.players}
@@ -62,7 +62,7 @@ def check_terms(ledger: Ledger, forge: Forge, terms: AttachmentTerms) -> tuple[l
 
 
 def attach(root: Path, terms: AttachmentTerms) -> list[str]:
-    """Returns what was done, in words."""
+    """Record the entry that attaches a game. Returns what was done, in words."""
     web, kind = terms.web, terms.kind
     with Ledger.writing(root) as ledger:
         with connected(root, kind, web) as (forge, git):
@@ -130,7 +130,7 @@ def _seats(forge: Forge, players: Mapping[str, str]) -> dict[str, str]:
 
 
 def with_all_players(state: State, terms: AttachmentTerms) -> AttachmentTerms:
-    """A player whose login nobody gave has no account."""
+    """Returns the terms, with no account for each active player whose login nobody gave."""
     known = logins_of(state, terms)
     unseated = {handle: NO_ACCOUNT for handle in active_handles(state) if handle not in known}
     return terms._replace(players={**terms.players, **unseated})

@@ -21,7 +21,7 @@ def _files(git: Git, *options: str) -> list[str]:
 
 
 def _untracked(git: Git) -> tuple[list[str], list[str]]:
-    """Those that are the game's, and the others, such as a roster with addresses or a file with a token."""
+    """Returns the untracked files that are the game's, and the others, such as a roster with addresses."""
     furniture = {*engine_files(), *GAMES_OWN}
 
     def is_games(path: str) -> bool:
@@ -33,7 +33,7 @@ def _untracked(git: Git) -> tuple[list[str], list[str]]:
 
 
 def what_is_sent(git: Git) -> tuple[list[str], list[str]]:
-    """The top-level names of what a commit would hold, and the files that it would leave out."""
+    """Returns the top-level names of what a commit would hold, and the files that it would leave out."""
     own, others = _untracked(git)
     tops = {"".join(path.partition("/")[:2]) for path in own + _files(git, "--cached")}
     return sorted(tops), others

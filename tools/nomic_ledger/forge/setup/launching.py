@@ -66,7 +66,10 @@ def launch(
 def _steps(
     administrator: Administrator, git: Git, terms: AttachmentTerms, confirm: Callable[[], None]
 ) -> Iterator[str]:
-    """Attaching comes last, so the push that starts the referee finds everything set up."""
+    """Do each step, and yield its line.
+
+    Attaching is last, so the push that starts the referee finds all ready.
+    """
     forge, root = administrator.forge, git.root
     account, repository = administrator.account(), administrator.find_repository()
     if (attached := attachment(root)) and attached["id"] != (repository and repository.id):
@@ -82,7 +85,7 @@ def _steps(
             ledger.state, terms._replace(maintainers=[account.login, *terms.maintainers])
         )
         check_terms(ledger, forge, terms)
-        yield from _notice(git, ledger.state, terms, administrator)
+        yield from _notice(git, terms, administrator)
         if tip is None:
             confirm()
     if repository is None:
@@ -107,7 +110,8 @@ def _is_attached_at(git: Git, commit: str | None) -> bool:
     )
 
 
-def _notice(git: Git, state: State, terms: AttachmentTerms, administrator: Administrator) -> Iterator[str]:
+def _notice(git: Git, terms: AttachmentTerms, administrator: Administrator) -> Iterator[str]:
+    """Yields the lines that say what will become public."""
     sent, left_out = clone.what_is_sent(git)
     readers = "readable by all who are invited to" if administrator.is_private else "public, for good, at"
     yield f"This becomes {readers} {terms.web}:"
@@ -123,7 +127,7 @@ def _notice(git: Git, state: State, terms: AttachmentTerms, administrator: Admin
 
 
 def _secrets(forge: Forge, state: State, is_on_forge: bool) -> dict[str, str]:
-    """What the workflows need. A game whose boxes have no keys yet can be given a new secret."""
+    """Returns the secrets that the workflows need. A game whose boxes have no keys yet can get a new one."""
     workflows, found = forge.workflows, {}
     if addresses := os.environ.get(NOTIFY_VARIABLE, "").strip():
         found[NOTIFY_VARIABLE] = addresses

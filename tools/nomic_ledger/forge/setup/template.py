@@ -31,7 +31,7 @@ ENGINES_WORKFLOW = "ci.yml"
 def found_in_template(
     root: Path, terms: AttachmentTerms, make_game: Callable[[Path, str], None]
 ) -> Iterator[str]:
-    """`make_game` founds the game in a new folder, at a time. Yields a line for each step that is done."""
+    """Found, attach and push a game, yielding a line for each step. `make_game` takes a folder and a time."""
     if attached := attachment(root):
         raise Unusable(f"A game is being played at {attached['web']} already, so nothing was changed.")
     with connected(root, terms.kind, terms.web) as (forge, git), TemporaryDirectory() as scratch:
@@ -60,7 +60,7 @@ def found_in_template(
 
 
 def _replace(root: Path, draft: Path) -> None:
-    """A workflow may not push workflow files, and the template has the game's already."""
+    """Put a game in the example's place, but for its workflows, which no workflow may push."""
     for name in REPLACED:
         shutil.rmtree(root / name, ignore_errors=True)
     shutil.copytree(draft, root, ignore=shutil.ignore_patterns(".github", CACHE), dirs_exist_ok=True)

@@ -1,15 +1,14 @@
-"""Put the moves of one merge, or of one pushed commit, to the ledger."""
+"""The moves in merged pull requests and pushed commits, and their audit."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from nomic_ledger.forge.audit.evidence import Evidence
-from nomic_ledger.forge.hosts.forge import Forge
+from nomic_ledger.forge.audit.claims import Evidence
 from nomic_ledger.forge.hosts.git import Git
 from nomic_ledger.forge.hosts.port import DELETED, Pull
 from nomic_ledger.forge.receiving import gate
-from nomic_ledger.forge.receiving.desk import Arrival, Desk, Hold, submit, try_out
+from nomic_ledger.forge.receiving.desk import Arrival, Desk, Hold
 from nomic_ledger.forge.receiving.inbox import MERGE
 from nomic_ledger.forge.receiving.landings import Landing
 from nomic_ledger.forge.receiving.recorded import (
@@ -43,7 +42,7 @@ class Taken:
 
 
 def arrivals(desk: Desk) -> Iterator[Arrival]:
-    """In the branch's order. A push has no time, so it comes as soon as its turn does."""
+    """Yields the landings in the branch's order. A push has no time, so it comes as soon as its turn does."""
     for place, landing in enumerate(desk.landings):
         yield Arrival((landing.at, MERGE, 0), partial(_arrive, desk, place))
 
@@ -52,7 +51,7 @@ def _arrive(desk: Desk, place: int) -> None:
     ledger = desk.ledger
     took_comments = takes_comments(ledger.state["_forge"])
     if place != desk.most_landings:
-        taken = take_landing(ledger, desk.inbox.forge, desk.git, desk.landings.popleft(), desk.until)
+        taken = take_landing(desk, desk.landings.popleft(), desk.until)
         for file in filter(None, map(file_of, taken.entries)):
             desk.files.pop(file["path"], None)  # the branch has the later text
         if took_comments or not takes_comments(ledger.state["_forge"]):
@@ -62,7 +61,7 @@ def _arrive(desk: Desk, place: int) -> None:
 
 
 def moves_in(ledger: Ledger, git: Git, landing: Landing) -> list[Move]:
-    """Those that the ledger does not have yet."""
+    """Returns a landing's moves that the ledger does not have yet."""
     changes, pull = landing.changes or landing.repeats, landing.pull
     files = [change for change in changes if change.is_move]
     if pull and len(changes) > gate.MAX_FILES:
@@ -86,8 +85,9 @@ def is_unrecorded(ledger: Ledger, move: Move) -> bool:
     return last is None or bool(last.get("void"))
 
 
-def take_landing(ledger: Ledger, forge: Forge, git: Git, landing: Landing, now: str) -> Taken:
-    """Always leaves a receipt, which moves the ledger's cursor past the landing."""
+def take_landing(desk: Desk, landing: Landing, now: str) -> Taken:
+    """Record a landing's moves, or else a note, so that a receipt moves the ledger's cursor past it."""
+    ledger, git = desk.ledger, desk.git
     if landing.pull is None:
         return _take_push(ledger, git, landing)
     pull, taken = landing.pull, Taken()
@@ -99,13 +99,10 @@ def take_landing(ledger: Ledger, forge: Forge, git: Git, landing: Landing, now: 
     shared += gate.borrowed(pull, moves[0].path) if moves else []
     taken.problems += shared
     for move in moves:
-        _take_move(ledger, forge, pull, move, receipt.copy(), shared, taken)
+        _take_move(desk, pull, move, receipt.copy(), shared, taken)
     if not moves:
-        what = (
-            "is merged. Its votes were counted when they were sent"
-            if counted_from(ledger, pull)
-            else "makes no move"
-        )
+        counted = "is merged. Its votes were counted when they were sent"
+        what = counted if counted_from(ledger, pull) else "makes no move"
         note(ledger, f"Pull request {pull.number} {what}", receipt, at)
     return taken
 
@@ -123,7 +120,7 @@ def _receipt(landing: Landing, pull: Pull, at: str) -> MergeReceipt:
 
 
 def _take_push(ledger: Ledger, git: Git, landing: Landing) -> Taken:
-    """A push has no time that can be trusted, so it closes no deadline."""
+    """Record a pushed commit's moves as void. It has no time that can be trusted, so it runs no deadline."""
     receipt, taken = PushReceipt(base=landing.base, merge=landing.merge), Taken()
     cause = "This was pushed with no pull request, so nothing shows whose move it is."
     ledger.advance(ledger.index.at)
@@ -141,31 +138,26 @@ def note(ledger: Ledger, summary: str, receipt: Receipt, at: str) -> None:
 
 
 def _take_move(
-    ledger: Ledger,
-    forge: Forge,
-    pull: Pull,
-    move: Move,
-    receipt: MergeReceipt,
-    shared: list[Problem],
-    taken: Taken,
+    desk: Desk, pull: Pull, move: Move, receipt: MergeReceipt, shared: list[Problem], taken: Taken
 ) -> None:
-    state, at = ledger.state, max(receipt["at"], ledger.index.at)
+    """Record one move of a merge. `shared` are the problems that void every move of it."""
+    state, at = desk.ledger.state, max(receipt["at"], desk.ledger.index.at)
     if gate.is_entered(state, move, pull.author):
         receipt = receipt | {"clerk": True}
     submission = Submission(move, at, gate.is_maintainer(state, pull.author), pull.author.is_bot, receipt)
     move.problems += gate.identify(state, move, pull.author)
     faults = gate.form_faults(move)
     if submission.is_maintainer and gate.needs_approval(state, move):
-        if (approver := gate.approver(forge, state, pull)) is None:
+        if (approver := gate.approver(desk.inbox.forge, state, pull)) is None:
             faults.append(gate.unapproved(move))
             taken.awaits_approval = True
         else:
             receipt["approved_by"] = approver
-    if (faults or shared) and not move.problems and (move.kind == SETTINGS_MOVE or not ledger.writable):
-        faults += try_out(ledger, forge, submission)[1]  # so that a check gives every fault at once
+    if (faults or shared) and not move.problems and (move.kind == SETTINGS_MOVE or not desk.ledger.writable):
+        faults += desk.try_out(submission)[1]  # so that a check gives every fault at once
     own = move.problems + faults
     move.problems = own + [replace(each, cause=f"{each.path}: {each.cause}") for each in shared]
-    entry = submit(ledger, forge, submission)
+    entry = desk.submit(submission)
     taken.entries.append(entry)
     taken.moves.append(move)
     taken.problems += own if own or shared or "problems" not in entry else problems_of(entry)
@@ -187,6 +179,7 @@ def audit(evidence: Evidence, entries: list[Entry]) -> Iterator[tuple[Entry, str
 
 
 def _audit_merge(evidence: Evidence, entry: Entry, receipt: MergeReceipt, pull: Pull | None) -> str | None:
+    """Check a receipt against its merged pull request. Returns why that cannot be done, or None."""
     number = receipt["pull"]
     if pull is None:
         return f"pull request {number} is hidden or gone"

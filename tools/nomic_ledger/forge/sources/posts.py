@@ -1,16 +1,16 @@
-"""The moves in comments, issues and reviews. One that is refused leaves no entry."""
+"""The moves in comments, issues and reviews, and their audit. One that is refused leaves no entry."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 
-from nomic_ledger.forge.audit.evidence import FEW, Evidence
+from nomic_ledger.forge.audit.claims import FEW, Evidence
 from nomic_ledger.forge.commands.lines import Approval, Command, Draft, Offered, Slip, split_prefix
 from nomic_ledger.forge.commands.reading import PROPOSE, approvals_in, commands_in
 from nomic_ledger.forge.hosts.port import DELETED, Post
 from nomic_ledger.forge.receiving import allowance, gate
-from nomic_ledger.forge.receiving.desk import Arrival, Desk, Hold, Outcome, Rejection, try_out
+from nomic_ledger.forge.receiving.desk import Arrival, Desk, Hold, Outcome, Rejection
 from nomic_ledger.forge.receiving.edits import changed_by_edit
 from nomic_ledger.forge.receiving.filing import PROPOSALS, fields_in_file, file_draft
 from nomic_ledger.forge.receiving.inbox import (
@@ -115,6 +115,8 @@ def _place_of(post: Post) -> Place:
 
 
 class PostReader:
+    """Takes posts to a desk's ledger, and notes what came of each."""
+
     def __init__(self, desk: Desk) -> None:
         self.desk, self.ledger, self.inbox = desk, desk.ledger, desk.inbox
         self._comments, self._text = cache(self.inbox.forge.comments), cache(self._fetch_text)
@@ -131,7 +133,7 @@ class PostReader:
             raise UnreadablePost(post) from error
 
     def _arrive(self, post: Post) -> None:
-        """A proposal that needs no maintainer counts from when it was sent, if the check has no warning."""
+        """Take a post, or leave it for the check. A proposal that the check has passed counts as sent."""
         desk, preview, commands = self.desk, self.inbox.preview_of(post), self.inbox.commands[post]
         needs_preview = all(waits_for_check(self.ledger.game, each) for each in commands)
         if preview is None and (not needs_preview or self.inbox.is_spoilt(post)):
@@ -145,11 +147,9 @@ class PostReader:
 
     def is_for_referee(self, post: Post) -> bool:
         """Whether the game lets it through with no maintainer."""
-        moves = self.inbox.moves_of(post)
-        state = self.ledger.state
-        is_player = str(post.author.id) in state["_accounts"] or any(
-            gate.is_entered(state, move, post.author) for move in moves
-        )
+        state, moves = self.ledger.state, self.inbox.moves_of(post)
+        is_entered = any(gate.is_entered(state, move, post.author) for move in moves)
+        is_player = is_entered or gate.seat_of(state, post.author) is not None
         return is_player and gate.referee_may_take(self.ledger.game, moves)
 
     def _take(self, post: Post, is_previewed: bool) -> Outcome:
@@ -213,7 +213,10 @@ class PostReader:
             outcome.rejections.append(Rejection(problems, draft, filed.move, filed.earlier))
 
     def _reject_late(self, outcome: Outcome, command: Draft | Approval) -> None:
-        """It is also told what would be wrong with it now, since a killed run may have refused it in time."""
+        """Refuse a command that came after later entries were recorded.
+
+        It is also told what would be wrong with it now, since a killed run may have refused it in time.
+        """
         post, at = outcome.post, self.ledger.index.at
         if isinstance(command, Approval):
             outcome.reject(LATE, command=command)
@@ -223,10 +226,11 @@ class PostReader:
             outcome.repeats.append(filed.earlier)
             return
         submission = Submission(filed.move, at, False, post.author.is_bot, self._receipt(post, at))
-        problems = try_out(self.ledger, self.inbox.forge, submission)[1]
+        problems = self.desk.try_out(submission)[1]
         outcome.rejections.append(Rejection([Problem("", 1, LATE, ""), *problems], command, filed.move))
 
     def _approve(self, outcome: Outcome, approval: Approval) -> None:
+        """Take the text that an `/accept` or a `/confirm` lets through."""
         post = outcome.post
         try:
             text, drafts = self._waiting_text(post, approval)
@@ -243,6 +247,7 @@ class PostReader:
             self._take_draft(outcome, text, draft, self._receipt(text, post.sent) | {"release": release})
 
     def _waiting_text(self, post: Post, approval: Approval) -> tuple[Post, list[Draft]]:
+        """Returns the post that an approval names, and its drafts. Raises Unfit if it may not pass."""
         state = self.ledger.state
         if approval.command == "accept" and not gate.is_maintainer(state, post.author):
             raise Unfit("Only a maintainer may accept a move.", "Ask one to send this line.")
@@ -266,14 +271,13 @@ class PostReader:
         drafts = [command for command in commands if isinstance(command, Draft)]
         if approval.command == "confirm" and text.author.id != post.author.id:
             raise Unfit("Only its author may confirm a move.", "")
-        if approval.command == "confirm" and not gate.referee_may_take(
-            self.ledger.game, [each.read() for each in drafts]
-        ):
+        moves = [draft.read() for draft in drafts]
+        if approval.command == "confirm" and not gate.referee_may_take(self.ledger.game, moves):
             raise for_maintainer
         return text, drafts
 
     def _fetch_text(self, thread: int, version: str) -> Post | None:
-        """None if it is gone, or edited by another. Whoever can do that can edit its preview's label too."""
+        """Returns a post, unless it is gone or was edited by another, who could edit its preview too."""
         forge = self.inbox.forge
         kind, _, number = version.partition(".")[0].partition("-")
         text = forge.post(thread, None if kind == "issue" else int(number), is_review=kind == "review")
@@ -295,11 +299,10 @@ class PostReader:
         return found[0]
 
     def _count_lookup(self, post: Post) -> None:
-        """These requests come before anything is committed, so only a maintainer may cause many."""
+        """Raises Unfit once an account has caused too many requests, unless it is a maintainer's."""
         self._looked_up[post.author.id] += 1
-        if self._looked_up[post.author.id] > allowance.LOOKUPS and not gate.is_maintainer(
-            self.ledger.state, post.author
-        ):
+        is_too_many = self._looked_up[post.author.id] > allowance.LOOKUPS
+        if is_too_many and not gate.is_maintainer(self.ledger.state, post.author):
             raise Unfit("You have sent more codes than the referee looks up at once.", "Send this one again.")
 
 
@@ -340,6 +343,7 @@ class PostAuditor:
         return self._forge.post(thread, place.get("review") or place.get("comment"), "review" in place)
 
     def check(self, entry: Entry, receipt: PostReceipt) -> str | None:
+        """Check an entry against its post and any approval. Returns why that cannot be done, or None."""
         key = key_in(receipt["thread"], receipt)
         if (post := self._posts[key]) and post.thread != receipt["thread"]:
             raise self._evidence.caught(entry, f"does not match {key} on the forge")
@@ -364,7 +368,7 @@ class PostAuditor:
         at: str,
         says_so: Callable[[Post], bool],
     ) -> str | None:
-        """Who sent a post and when can never change. Its text can, and then only the last edit is known."""
+        """Check a post's sender and time, and its text unless that has been edited since it was read."""
         post, last_edit = self._posts[key], self._edits.get(key)
         if post is None:
             return f"{key} is hidden or gone"
@@ -383,17 +387,18 @@ class PostAuditor:
         raise self._evidence.caught(entry, f"is not what {key} says on the forge")
 
     def _makes(self, post: Post, entry: Entry, receipt: PostReceipt) -> bool:
+        """Whether a post has a line for an entry, and has not made more entries than it has lines."""
         kind = move_kind(entry) or SETTINGS_MOVE
         # A line is read by the moves that the game offered then, of which the entry's own was one.
         commands = commands_in(post, Offered({kind}))
         drafts = [each for each in commands if isinstance(each, Draft)]
         self._uses[version_in(receipt)] += 1
-        if entry.get("void") or self._uses[version_in(receipt)] > len(drafts):
-            return self._uses[version_in(receipt)] <= len(drafts)
-        return any(self._says(draft, entry, post) for draft in drafts)
+        if self._uses[version_in(receipt)] > len(drafts):
+            return False
+        return bool(entry.get("void")) or any(self._says(draft, entry, post) for draft in drafts)
 
     def _says(self, draft: Draft, entry: Entry, post: Post) -> bool:
-        """What a line leaves unnamed must be its thread's proposal, or be among its words."""
+        """Whether a draft says what an entry records, given its thread and its unnamed words."""
         move, recorded = draft.read(), entry["move"].get("fields", {}) if "move" in entry else {}
         receipt = entry.get("receipt")
         is_same_mover = move.player == entry["move"]["player"] if clerk_of(receipt) else not draft.is_entered

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from nomic_ledger.forge.audit.evidence import Evidence
+from nomic_ledger.forge.audit.claims import Evidence
 from nomic_ledger.forge.hosts.git import FileChange, Git, GitError
 from nomic_ledger.forge.hosts.port import DELETED, Pull, Push, Pushes
 from nomic_ledger.forge.receiving import gate
@@ -46,7 +46,7 @@ def arrivals(desk: Desk) -> list[Arrival]:
 
 
 def _closes(ledger: Ledger) -> Iterator[str]:
-    """The times of the closes that are yet to be run."""
+    """Yields the times of the closes that are yet to be run."""
     return (each["at"] for each in ledger.state["_deadlines"].values() if each["event"] == CLOSES)
 
 
@@ -66,7 +66,7 @@ def _may_be_unread(desk: Desk, pull: Pull) -> bool:
 
 
 def _offered_heads(pull: Pull, pushes: Pushes) -> Iterator[tuple[Push, str | None]]:
-    """Each head that a pull request had while it was ready, with when it was then closed or made a draft."""
+    """Yields each head that a pull request had while it was ready, with when it was then taken back."""
     starts = sorted({pull.created_at, *pushes.ready_at})
     for start, following in zip(starts, [*starts[1:], "~"], strict=True):
         drafted = min((time for time in pushes.drafted_at if start <= time <= following), default=None)
@@ -79,7 +79,7 @@ def _offered_heads(pull: Pull, pushes: Pushes) -> Iterator[tuple[Push, str | Non
 
 
 def _changes(desk: Desk, pull: Pull, head: str) -> list[FileChange]:
-    """What a pull request changed when it had some head. One that git cannot read holds up no other."""
+    """Returns what a pull request changed when it had some head. Empty if git cannot find it."""
     git = desk.git
     base = f"{pull.merge}^" if pull.merge and git.has(pull.merge) else desk.tip
     try:
@@ -96,7 +96,7 @@ def _moves_of(git: Git, changes: list[FileChange]) -> dict[FileChange, Move]:
 
 
 def _new_votes(ledger: Ledger, pull: Pull, moves: dict[FileChange, Move]) -> dict[FileChange, Move]:
-    """A fork often carries old votes along, so a recorded file is cast again only if it comes alone."""
+    """Returns the votes still to be cast. Forks carry old ones along, so those count only if sent alone."""
     votes = {change: move for change, move in moves.items() if move.kind in gate.VOTES}
     counted = counted_from(ledger, pull) if votes else {}
     is_sent_again = not counted and not any(is_unrecorded(ledger, move) for move in moves.values())
@@ -113,7 +113,7 @@ def _new_votes(ledger: Ledger, pull: Pull, moves: dict[FileChange, Move]) -> dic
 
 
 def _take(desk: Desk, pull: Pull, push: Push, taken_back: str | None) -> None:
-    """A refused vote leaves no entry: the check tells its sender, and a merge would judge it again."""
+    """Record the votes of one push. A refused one leaves no entry: the check tells its sender."""
     ledger, changes = desk.ledger, _changes(desk, pull, push.commit)
     is_withdrawn = taken_back is not None and all(taken_back < time for time in _closes(ledger))
     if is_withdrawn or gate.file_faults(ledger.index, changes):
@@ -131,7 +131,7 @@ def _take(desk: Desk, pull: Pull, push: Push, taken_back: str | None) -> None:
 
 
 def counted_entries(ledger: Ledger, git: Git, pull: Pull, tip: str) -> list[Entry]:
-    """The entries of a pull request's votes, if it holds nothing else and all of them are recorded."""
+    """Returns the entries of a pull request's votes, if it holds nothing else and all are recorded."""
     changes = own_changes(git, pull, ledger.state["_forge"]["branch"], tip)
     moves, seat = _moves_of(git, changes), gate.seat_of(ledger.state, pull.author)
     is_only_votes = len(moves) == len(changes) and all(move.kind in gate.VOTES for move in moves.values())

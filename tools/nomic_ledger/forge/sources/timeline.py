@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Iterable
 from typing import Protocol
 
-from nomic_ledger.forge.audit.evidence import Evidence
+from nomic_ledger.forge.audit.claims import Evidence
 from nomic_ledger.forge.receiving.desk import Arrival, Desk, Hold
 from nomic_ledger.forge.receiving.inbox import MERGE
 from nomic_ledger.forge.sources import merges, posts, pull_votes
@@ -20,7 +20,7 @@ CLOCK_SLACK = 60
 class Source(Protocol):
     """One way in which moves arrive: a module with these four functions.
 
-    A new one gives its moves to `Desk.put`, and marks their receipts with its own name under `via`.
+    A new one gives its moves to `Desk.put`, with its own name under `via` in their receipts.
     """
 
     def arrivals(self, desk: Desk) -> Iterable[Arrival]:
@@ -62,7 +62,10 @@ def take_in_order(desk: Desk) -> Desk:
 
 
 def _waits_for_a_key(desk: Desk, arrival: Arrival) -> bool:
-    """A repair may be the only way on. What came before one is let through, so as not to become late."""
+    """Whether an arrival must wait, because a close before it lacks its key.
+
+    A repair may be the only way on. What came before one is let through, so as not to become late.
+    """
     ledger = desk.ledger
     if not awaits_a_key(ledger.state):
         return False

@@ -52,6 +52,7 @@ def test_what_cannot_be_made_says_so_and_the_rest_is_built(
 
 
 def test_a_file_that_cannot_be_made_is_left_out(played, surviving_bugs, monkeypatch, caplog):
+    (played.root / ".nomic/site").unlink(missing_ok=True)
     monkeypatch.setattr(feed, "news", broken)
     site = build(played.root)
     assert "feed.xml" in caplog.text

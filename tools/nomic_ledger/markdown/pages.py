@@ -21,7 +21,7 @@ from nomic_ledger.game.explain.phrases import (
 )
 from nomic_ledger.game.explain.words import Line
 from nomic_ledger.game.model.forge import takes_comments
-from nomic_ledger.game.model.state import Owner, StoredField
+from nomic_ledger.game.model.state import Expectation, Owner, StoredField
 from nomic_ledger.game.play.standings import standings
 from nomic_ledger.game.state.kinds import Kind
 from nomic_ledger.game.state.times import readable
@@ -187,15 +187,15 @@ def _rule_page(ledger: Ledger, number: str) -> str:
     )
 
 
-def _player_page(ledger: Ledger, handle: str) -> str:
+def _player_page(ledger: Ledger, handle: str, offices: list[str], expected: list[Expectation]) -> str:
     return _render(
         "player",
         ledger,
         handle=handle,
         player=ledger.state["players"][handle],
         fields=_visible(ledger, "player"),
-        offices=[officer.title for officer in officers(ledger.game) if officer.holder == handle],
-        expected=[each for each in ledger.state["_expected"].values() if each["player"] == handle],
+        offices=offices,
+        expected=expected,
         lines=statement(ledger, handle, RECENT),
         is_whole=len(ledger.index.players[handle]) <= RECENT,
     )
@@ -251,7 +251,7 @@ def _proposals_index(ledger: Ledger) -> str:
 
 
 class _Stamps:
-    """What a page is made from, given the entries that concern it."""
+    """Makes the stamp of a page from the entries that concern it."""
 
     def __init__(self, ledger: Ledger) -> None:
         state, index = ledger.state, ledger.index
@@ -270,6 +270,21 @@ class _Stamps:
         return f"{entries[-1]}:{self.shared}:{stamp_of(titles) if titles else ''}"
 
 
+def _player_pages(ledger: Ledger, stamps: _Stamps) -> Iterator[MarkdownPage]:
+    state, holders = ledger.state, officers(ledger.game)
+    awaited: dict[str, list[Expectation]] = {}
+    for each in state["_expected"].values():
+        awaited.setdefault(each["player"], []).append(each)
+    for handle in state["players"]:
+        offices = [officer.title for officer in holders if officer.holder == handle]
+        expected = awaited.get(handle, [])
+        waits = [(expectation_words(each, state), each["by"]) for each in expected]
+        statement_stamp = stamps.of(ledger.index.players[handle][-RECENT:])
+        stamp = stamp_of(statement_stamp, offices, waits, state["winners"].count(handle))
+        page = partial(_player_page, ledger, handle, offices, expected)
+        yield MarkdownPage(f"players/{handle}/README.md", stamp, page)
+
+
 def pages_of(ledger: Ledger, cached: bool = True) -> Iterator[MarkdownPage]:
     """Yields every page. Unless `cached`, no preview that an earlier run worked out is believed."""
     state, index, stamps = ledger.state, ledger.index, _Stamps(ledger)
@@ -280,8 +295,7 @@ def pages_of(ledger: Ledger, cached: bool = True) -> Iterator[MarkdownPage]:
         now = present_number(state, number)
         stamp = f"{stamps.of(entries)}:{now}:{now in state['rules']}"
         yield MarkdownPage(f"rules/{number}.md", stamp, partial(_rule_page, ledger, number))
-    for handle in state["players"]:
-        yield MarkdownPage(f"players/{handle}/README.md", head, partial(_player_page, ledger, handle))
+    yield from _player_pages(ledger, stamps)
     for slug in state["proposals"]:
         stamp, prospect = stamps.of(index.proposals[slug]), prospects.get(slug)
         if prospect:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import orjson
 
 from nomic_ledger.game.explain.export import public_state
+from nomic_ledger.ledger.cache import stamp_of
 from nomic_ledger.site import static
 from nomic_ledger.site.html.page import Attachment, SitePart, WebPage
 from nomic_ledger.site.html.view import Site
@@ -69,10 +70,14 @@ class Contents:
         yield SitePart("play/", "How to play", lambda: play_pages(site, prospects.all))
         if site.own_pages and "docs/" not in site.own_pages:
             yield site.one_page("docs.html", "docs/", "Docs")
-        yield SitePart("feed.xml", "Feed", lambda: [feed(site, chronicle)])
+        yield SitePart("feed.xml", "Feed", lambda: [feed(site, chronicle)], stamp_of(self.gathered.news))
         yield calendar_part(site, self.affairs, self.gathered.last_set)
         yield SitePart("state.json", "State", lambda: [_state_file(site)])
-        yield SitePart("assets", "Styles and scripts", lambda: map(Attachment._make, static.assets()))
+        yield SitePart("assets", "Styles and scripts", _assets, stamp="the engine's own")
+
+
+def _assets() -> list[Attachment]:
+    return [Attachment(url, data) for url, data in static.assets()]
 
 
 def _state_file(site: Site) -> Attachment:

@@ -3,10 +3,10 @@
 from itertools import islice
 
 from nomic_ledger.game.core import Game
-from nomic_ledger.game.explain.phrases import value_in_words
+from nomic_ledger.game.explain.headlines import act_in_words
+from nomic_ledger.game.explain.phrases import joined, value_in_words
 from nomic_ledger.game.model.state import Act, fields_of
 from nomic_ledger.game.state.lookups import active_handles
-from nomic_ledger.report.wording import change_in_words
 from nomic_ledger.site.forms.fields import MAX_LABEL, FieldMaker, shortened
 from nomic_ledger.site.forms.spec import FormField, Option, Possible
 
@@ -68,6 +68,6 @@ def acts_to_agree(game: Game) -> list[Possible]:
 
 
 def _option(number: str, act: Act) -> Option:
-    what = " ".join(change_in_words(change).summary for change in act["changes"])
+    terms = joined(list(act_in_words(act))) or "changes nothing"
     undoing = "Undoing act" if act["status"] == "undoing" else "Act"
-    return number, shortened(f"{undoing} {number}, by {act['player']}. {what}", 3 * MAX_LABEL)
+    return number, shortened(f"{undoing} {number}, by {act['player']}, which {terms}.", 3 * MAX_LABEL)

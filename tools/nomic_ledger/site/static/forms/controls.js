@@ -7,6 +7,7 @@ import { h } from "./dom.js";
 import { hiddenProblem, nameOf, numberProblem } from "./reading.js";
 
 const MAX_ROWS = 16;
+export const PHONE_LINE = 40; // about as many characters as a one-line control shows on a phone
 
 export const idOf = (name) => `control-${encodeURIComponent(name.toWellFormed())}`;
 
@@ -82,7 +83,10 @@ export function menuControl(field, slot) {
   ];
   const problem = chosen ? (isUnlisted && isClosed && "This is not possible now. Choose another.") || field.problem : field.required && "Choose one.";
   const nodes = options.map(([value, words]) => h("option", { value }, words));
-  return { node: framed(field, slot, "select", { value: chosen }, problem, nodes), raw: chosen || undefined };
+  const label = options.find(([value]) => value === chosen)?.[1] ?? "";
+  const inFull = chosen && !field.isInRow && label.length > PHONE_LINE && h("p", { key: `${slot.name} in full`, class: "quiet in-full" }, label);
+  const menu = framed(field, slot, "select", { value: chosen }, problem, nodes);
+  return { node: inFull ? [menu, inFull] : menu, raw: chosen || undefined };
 }
 
 const MOMENT = /^\d{4,}-\d\d-\d\dT\d\d:\d\d/;

@@ -6,6 +6,7 @@
 //   none      it says that nothing is to change
 
 import { changesControl } from "./changes.js";
+import { PHONE_LINE } from "./controls.js";
 import { h, link } from "./dom.js";
 import { control } from "./inputs.js";
 import { Slot } from "./slot.js";
@@ -32,7 +33,9 @@ function wayPicker(ways, slot) {
 function sentence({ sentence: words, blanks }, changes, way) {
   const gap = (name) => {
     const setting = changes.at(0).at("settings").at(name).at("value");
-    const field = { ...blanks.find((blank) => blank.name === name), help: "", usual: undefined, rows: undefined, isInRow: true, isQuiet: true };
+    const blank = blanks.find((each) => each.name === name);
+    const rows = blank.usual?.length > PHONE_LINE ? 1 : undefined; // a box that wraps
+    const field = { ...blank, help: "", usual: undefined, rows, isInRow: true, isQuiet: true };
     return control(field, new Slot(setting.value, `blanks.${name}`, setting.set, changes.root)).node;
   };
   const pieces = words.split(/\{(\w+)\}/);

@@ -50,7 +50,7 @@ class Seen(HTMLParser):
 
 
 def on_the_site(text):
-    return Seen(TEXT.law(text, "1"))
+    return Seen(TEXT.rule_prose(text, "1"))
 
 
 def on_github(text):

@@ -5,8 +5,8 @@ from contextlib import ExitStack
 from itertools import islice
 from typing import Literal, NotRequired, TypedDict
 
-from nomic_ledger.browser.snapshot import Written
-from nomic_ledger.browser.verdicts import File, play_file, proposed_in
+from nomic_ledger.browser.snapshot import WrittenProposal
+from nomic_ledger.browser.verdicts import FormFile, play_file, proposed_in
 from nomic_ledger.game.core import Game, Savepoint
 from nomic_ledger.game.explain.phrases import joined, proposal_name
 from nomic_ledger.game.explain.preview import preview_changes
@@ -25,34 +25,34 @@ from nomic_ledger.report.blocks import Block
 MAX_DEADLINES = 50  # in one action
 
 
-class Action(TypedDict):
+class PracticeAction(TypedDict):
     do: Literal["move", "draft", "vote", "adopt", "wait"]
-    file: NotRequired[File]  # from a form
+    file: NotRequired[FormFile]  # from a form
     handle: NotRequired[str]  # who is left out of a vote by the others
     proposal: NotRequired[str]
     vote: NotRequired[str]
     days: NotRequired[int]  # without it, a wait lasts until the next deadline
 
 
-class Result(TypedDict):
+class PracticeResult(TypedDict):
     blocks: list[Block]
     accepted: NotRequired[bool]  # of a move
     has_real_form: NotRequired[bool]  # false if the move, or its proposal, exists only in practice
 
 
 class Practice:
-    def __init__(self, game: Game, draw_seed: int, written: dict[str, Written]) -> None:
+    def __init__(self, game: Game, draw_seed: int, written: dict[str, WrittenProposal]) -> None:
         self.game = game
         self.written = written  # the proposals that a revision can start from
-        self._before: list[tuple[Savepoint, dict[str, Written]]] = []  # each action
+        self._before: list[tuple[Savepoint, dict[str, WrittenProposal]]] = []  # each action
         self._real_moves, self._real_proposals = set(forms(game)), set(game.state["proposals"])
         self._sandbox = ExitStack()  # it is never left: the page ends with it
         self._sandbox.enter_context(game.sandbox(draw_seed))
 
-    def act(self, action: Action) -> Result:
+    def act(self, action: PracticeAction) -> PracticeResult:
         """Does an action and then, as a tally would, whatever it makes due. Returns the account of both."""
         self._before.append((self.game.savepoint(), self.written))
-        result: Result
+        result: PracticeResult
         match action["do"]:
             case "move" | "draft":
                 result = self._move(action["file"], adopts=action["do"] == "draft")
@@ -70,12 +70,12 @@ class Practice:
             point, self.written = self._before.pop()
             self.game.roll_back(point)
 
-    def _move(self, file: File, adopts: bool) -> Result:
+    def _move(self, file: FormFile, adopts: bool) -> PracticeResult:
         game, practised = self.game, self.game.state["proposals"].keys() - self._real_proposals
         entry = play_file(game, file)
         shown = views.of_entry(game.state, entry, False, file["text"])
         if slug := proposed_in(game, entry):
-            written: Written = {"fields": written_fields(entry), "body": entry.get("body", "")}
+            written: WrittenProposal = {"fields": written_fields(entry), "body": entry.get("body", "")}
             self.written = self.written | {slug: written}
             if adopts:
                 shown += [*self._run_until(game.now), *self._adopt(slug)]

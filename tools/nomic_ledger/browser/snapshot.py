@@ -10,7 +10,7 @@ from nomic_ledger.game.steps import open_game
 from nomic_ledger.moves import Raw
 
 
-class Written(TypedDict):
+class WrittenProposal(TypedDict):
     """A proposal as its file last gave it."""
 
     fields: dict[str, Raw]
@@ -21,10 +21,10 @@ class Snapshot(TypedDict):
     state: State
     entries: int  # how many the ledger has
     at: str  # the time of the tally that the site shows
-    revisable: dict[str, Written]
+    revisable: dict[str, WrittenProposal]
 
 
-def snapshot_of(state: State, entries: int, at: str, revisable: dict[str, Written]) -> Snapshot:
+def snapshot_of(state: State, entries: int, at: str, revisable: dict[str, WrittenProposal]) -> Snapshot:
     """Returns the game to publish, with no envelope and nothing from which to work out a real draw."""
     public = state.copy()
     public["_draws"] = {"seed": "", "salt": "", "count": state["_draws"]["count"]}

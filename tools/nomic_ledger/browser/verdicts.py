@@ -15,7 +15,7 @@ from nomic_ledger.report import blocks, views
 from nomic_ledger.report.blocks import Block
 
 
-class File(TypedDict):
+class FormFile(TypedDict):
     path: str
     text: str
     handle: str  # on a forge the account says who moves, so the file need not
@@ -31,7 +31,7 @@ class LiveVerdict(TypedDict):
     next_deadline: str | None  # past which the published game is out of date
 
 
-def play_file(game: Game, file: File) -> Entry:
+def play_file(game: Game, file: FormFile) -> Entry:
     """Plays a form's file. A page cannot know who is a maintainer, so it takes the mover for one."""
     move = read_move(file["path"], file["text"].encode(errors="replace"))
     move.player = move.player or clean_handle(file["handle"])
@@ -44,7 +44,7 @@ def proposed_in(game: Game, entry: Entry) -> str | None:
     return entry["proposal"] if is_proposal and entry["proposal"] in game.state["_undecided"] else None
 
 
-def verdict(game: Game, file: File) -> LiveVerdict:
+def verdict(game: Game, file: FormFile) -> LiveVerdict:
     due = next_deadline(game)
     with game.sandbox():
         entry = play_file(game, file)
@@ -71,7 +71,7 @@ def verdict(game: Game, file: File) -> LiveVerdict:
         }
 
 
-def reviewed(game: Game, file: File) -> list[Block]:
+def reviewed(game: Game, file: FormFile) -> list[Block]:
     """Returns every warning about a proposal, with those that only play can find. This takes seconds."""
     with game.sandbox():
         slug = proposed_in(game, play_file(game, file))

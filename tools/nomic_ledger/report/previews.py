@@ -73,7 +73,7 @@ class Previews:
             return {}
         if self.may_read and (saved := cache.load(self.root, PREVIEWS, self.head)):
             return {slug: _from_json(saved[slug]) for slug in slugs}
-        found = _work_out(self.game, _in_turn(self.game.state))
+        found = _preview_each(self.game, _fairly_ordered(self.game.state))
         # One that failed is tried again, and so reported, by every run.
         if self.may_write and not any(FAILED in each.today.warnings for each in found.values()):
             cache.store(self.root, PREVIEWS, found, self.head)
@@ -99,13 +99,15 @@ class Previews:
     @cached_property
     def _to_review(self) -> set[str]:
         state = self.game.state
-        return set([slug for slug in _in_turn(state) if state["proposals"][slug]["changes"]][:MAX_REVIEWS])
+        return set(
+            [slug for slug in _fairly_ordered(state) if state["proposals"][slug]["changes"]][:MAX_REVIEWS]
+        )
 
     @cached_property
     def _last_event(self) -> Entry:
         """The last entry that did more than cast votes. A review stands until there is another."""
         entries = map(self.journal.read, range(self.journal.count, 0, -1))
-        return next(entry for entry in entries if not all(map(_is_set_aside, entry["effects"])))
+        return next(entry for entry in entries if not all(map(_is_ignored_by_reviews, entry["effects"])))
 
     @cached_property
     def _before_votes(self) -> Game:
@@ -123,7 +125,7 @@ class Previews:
         return (self.may_read and cache.load(self.root, REVIEWS, self._last_event["hash"])) or {}
 
 
-def _is_set_aside(effect: Effect) -> bool:
+def _is_ignored_by_reviews(effect: Effect) -> bool:
     """Returns whether an effect is one that reviews ignore, such as a vote or a note."""
     path = path_of(effect)
     if op_of(effect) == "note" or path[0] in ("void", "_expected") or path == ["_draws", "salt"]:
@@ -148,7 +150,7 @@ def _soonest_first(state: State) -> list[str]:
     return sorted(live, key=lambda slug: proposals[slug]["closes"] or "later")
 
 
-def _in_turn(state: State) -> list[str]:
+def _fairly_ordered(state: State) -> list[str]:
     """Returns each author's first proposal, then each one's second, so that nobody crowds the others out."""
     made: Counter[str] = Counter()
     turns = {}
@@ -159,7 +161,7 @@ def _in_turn(state: State) -> list[str]:
     return sorted(turns, key=turns.__getitem__)
 
 
-def _work_out(game: Game, slugs: list[str]) -> dict[str, Prospect]:
+def _preview_each(game: Game, slugs: list[str]) -> dict[str, Prospect]:
     work, clashes = Work(), find_clashes(game)
     found = {}
     for slug in slugs:

@@ -41,15 +41,15 @@ def of_entry(
     return [
         blocks.heading(headline(entry, state, is_preview)),
         *blocks.problems(problems_of(entry), file),
-        *(_to_come(state, entry) if is_preview and not entry.get("void") else ()),
+        *(_for_the_approver(state, entry) if is_preview and not entry.get("void") else ()),
         *blocks.effects(state, steps_of(entry, state, is_preview)),
-        *blocks.warnings(_stuck(entry)),
+        *blocks.warnings(_fault_warnings(entry)),
         *(_diffs_made(entry["effects"], is_preview) if has_diffs else ()),
         *of_reading(account_of(entry, body)),
     ]
 
 
-def _to_come(state: State, entry: Entry) -> Iterator[Block]:
+def _for_the_approver(state: State, entry: Entry) -> Iterator[Block]:
     """Yields what whoever approves a move must know, and its effects do not say."""
     kind, receipt = move_kind(entry), entry.get("receipt")
     if kind == "join" and (is_merge(receipt) or is_post(receipt)):
@@ -59,7 +59,7 @@ def _to_come(state: State, entry: Entry) -> Iterator[Block]:
         yield from of_changes(changes, ReadingAccount(), is_diffed=True)
 
 
-def _stuck(entry: Entry) -> list[str]:
+def _fault_warnings(entry: Entry) -> list[str]:
     if entry["kind"] != "deadline" or not (fault := entry.get("fault")):
         return []
     # A close gives its fault as the proposal's reason.

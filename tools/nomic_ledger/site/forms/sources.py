@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
-from nomic_ledger.browser.snapshot import Written
+from nomic_ledger.browser.snapshot import WrittenProposal
 from nomic_ledger.cookbook import Recipe, recipes_for
 from nomic_ledger.game.model.state import State
 from nomic_ledger.game.play.forms import Form
@@ -39,7 +39,7 @@ def _recipe_source(menus: FieldMaker, recipe: Recipe) -> StartingFile:
     return source
 
 
-def revision_source(menus: FieldMaker, form: Form, slug: str, written: Written) -> StartingFile:
+def revision_source(menus: FieldMaker, form: Form, slug: str, written: WrittenProposal) -> StartingFile:
     """Returns a proposal as a file to revise. It has every field, since a revision replaces them all."""
     proposal, inputs = menus.state["proposals"][slug], form.inputs
     fields = {

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from nomic_ledger.browser.snapshot import Written
+from nomic_ledger.browser.snapshot import WrittenProposal
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.explain.phrases import capitalized, name_in_words
 from nomic_ledger.game.play.forms import Form
@@ -39,11 +39,11 @@ def form_titles(forms: Mapping[str, Form]) -> dict[str, str]:
 
 
 @dataclass(frozen=True)
-class Circumstances:
+class FormContext:
     """What the forms depend on, beyond the game's state."""
 
     votable: Sequence[str]
-    revisable: Mapping[str, Written]
+    revisable: Mapping[str, WrittenProposal]
     starting_files: Mapping[str, list[StartingFile]]  # by move, for all but a revision
     awaiting: Sequence[str] | None = None  # the proposals to carry out, if they are known
     repository: Repository | None = None
@@ -52,7 +52,7 @@ class Circumstances:
 
 
 class Specs:
-    def __init__(self, game: Game, forms: Mapping[str, Form], given: Circumstances) -> None:
+    def __init__(self, game: Game, forms: Mapping[str, Form], given: FormContext) -> None:
         self.game, self.forms, self.given = game, forms, given
         self.fields = FieldMaker(game.state)
         self.possibilities = Possibilities(game)

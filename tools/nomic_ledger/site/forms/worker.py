@@ -20,7 +20,7 @@ from nomic_ledger.roomy_stack import on_roomy_stack
 from nomic_ledger.site.forms.holdings import as_held
 from nomic_ledger.site.forms.sources import recipe_sources
 from nomic_ledger.site.forms.spec import Held, Option, Spec
-from nomic_ledger.site.forms.specs import Circumstances, Specs, form_titles
+from nomic_ledger.site.forms.specs import FormContext, Specs, form_titles
 
 
 class Undecided(TypedDict):
@@ -101,7 +101,7 @@ def _form_in(practice: Practice, move: str) -> Spec:
     game, undecided = practice.game, practice.game.state["_undecided"]
     revisable = {slug: written for slug, written in practice.written.items() if slug in undecided}
     recipes = recipe_sources(game.state) if move == "propose" else []
-    given, offered = Circumstances(list(undecided), revisable, {move: recipes}, is_practice=True), forms(game)
+    given, offered = FormContext(list(undecided), revisable, {move: recipes}, is_practice=True), forms(game)
     return Specs(game, offered, given).of(offered[move])
 
 

@@ -194,7 +194,7 @@ class HtmlText:
         html = as_html(reveal(text[:MAX_PROSE_SHOWN]), self.linked_as_written)
         return capped(html + (CUT if len(text) > MAX_PROSE_SHOWN else ""), text)
 
-    def law(self, text: str, number: str) -> Markup:
+    def rule_prose(self, text: str, number: str) -> Markup:
         """Returns a rule's prose, in which a term's first use leads to the other rule that declares it."""
         unused = {term: rule for term, rule in self.terms.items() if rule != number}
 

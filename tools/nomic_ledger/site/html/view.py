@@ -1,4 +1,4 @@
-"""One build of the site: the game, and the templates that show it."""
+"""What every page is made from: the game as it stands, and the templates that show it."""
 
 from collections.abc import Mapping
 from functools import cached_property
@@ -39,7 +39,17 @@ from nomic_ledger.site.html.rows import HtmlRows, brief_time, is_awaiting, vote_
 from nomic_ledger.site.html.values import Values
 
 SECTIONS = ("rules", "proposals", "players", "chronicle", "records", "statistics", "docs", "play")
-TEXT_FILTERS = ("linked", "prose", "law", "rule", "rule_name", "player", "proposal", "headline", "brief")
+TEXT_FILTERS = (
+    "linked",
+    "prose",
+    "rule_prose",
+    "rule",
+    "rule_name",
+    "player",
+    "proposal",
+    "headline",
+    "brief",
+)
 
 
 class Site:

@@ -17,7 +17,7 @@ from nomic_ledger.moves import Raw
 from nomic_ledger.site.html.view import Site
 
 
-class Running(NamedTuple):
+class RunningAffair(NamedTuple):
     affair: Affair
     title: str
     start: int | None  # the entry that started it, unless it only repeats an earlier one
@@ -36,7 +36,7 @@ class RunningAffairs:
             self.starts[affair.key] = entry["n"]
 
     @cached_property
-    def running(self) -> list[Running]:
+    def running(self) -> list[RunningAffair]:
         """Those that players take part in and then the mere clocks, each the soonest to end first."""
         site = self.site
         found = site.failures.attempt(
@@ -44,11 +44,11 @@ class RunningAffairs:
         )
         return sorted(found or [], key=lambda each: not each.moves)
 
-    def _shown(self, affair: Affair) -> Running:
+    def _shown(self, affair: Affair) -> RunningAffair:
         site, number = self.site, self.starts.get(affair.key)
         start = site.ledger.read(number) if number else None
         title, rule = title_of(affair, start, site.state), site.state["rules"].get(str(affair.rule))
         title = rule["title"] if rule and title == affair.words else title
-        return Running(
+        return RunningAffair(
             affair, title, number, moves_for(affair, site.game, start), sealers_of(affair, site.state)
         )

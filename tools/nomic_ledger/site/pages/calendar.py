@@ -22,7 +22,7 @@ MAX_EVENTS = 1_000  # of each sort, soonest first
 TIMED = ("_deadlines", "_expected")
 
 
-class Due(NamedTuple):
+class CalendarEvent(NamedTuple):
     name: str  # the same for as long as it is the same event
     sequence: int  # rises whenever its time changes
     start: date  # a time, or a whole day
@@ -42,12 +42,12 @@ def note_times(entry: Entry, last_set: dict[str, int]) -> None:
                 last_set[f"{path[0]}/{path[1]}"] = entry["n"]
 
 
-def _deadlines(site: Site, affairs: RunningAffairs, last_set: dict[str, int]) -> Iterator[Due]:
+def _deadlines(site: Site, affairs: RunningAffairs, last_set: dict[str, int]) -> Iterator[CalendarEvent]:
     ends = {each.affair.key: each.affair for each in affairs.running}
     for key, deadline in sorted(site.state["_deadlines"].items(), key=lambda item: item[1]["at"]):
         slug, affair = deadline.get("proposal"), ends.get(deadline.get("box", key))
         if slug or affair:
-            yield Due(
+            yield CalendarEvent(
                 f"{deadline['event']}/{slug or key}",  # a vote whose close is moved stays one event
                 last_set.get(f"_deadlines/{key}", 0),
                 moment_of(deadline["at"]),
@@ -57,10 +57,10 @@ def _deadlines(site: Site, affairs: RunningAffairs, last_set: dict[str, int]) ->
             )
 
 
-def _expected(site: Site, last_set: dict[str, int]) -> Iterator[Due]:
+def _expected(site: Site, last_set: dict[str, int]) -> Iterator[CalendarEvent]:
     for key, expected in sorted(site.state["_expected"].items(), key=lambda item: item[1]["by"] or "later"):
         name, by, inputs = f"_expected/{key}", expected["by"], expected["inputs"]
-        yield Due(
+        yield CalendarEvent(
             name,
             last_set.get(name, 0),
             moment_of(by) if by else moment_of(expected["since"]).date(),
@@ -88,7 +88,7 @@ def _calendar(site: Site, affairs: RunningAffairs, last_set: dict[str, int]) -> 
     standard.add("tzoffsetto", timedelta())
     zone.add_component(standard)
     file.add_component(zone)  # RFC 5545 allows no calendar without a component, even when nothing is due
-    events: dict[tuple[str, str], list[Due]] = {}
+    events: dict[tuple[str, str], list[CalendarEvent]] = {}
     for sort in (_deadlines(site, affairs, last_set), _expected(site, last_set)):
         for due in islice(sort, MAX_EVENTS):
             events.setdefault(due.deadline, []).append(due)
@@ -99,7 +99,7 @@ def _calendar(site: Site, affairs: RunningAffairs, last_set: dict[str, int]) -> 
     return Attachment(CALENDAR, bytes(file.to_ical()))
 
 
-def _properties(site: Site, due: Due, others: list[Due]) -> Iterator[tuple[str, object]]:
+def _properties(site: Site, due: CalendarEvent, others: list[CalendarEvent]) -> Iterator[tuple[str, object]]:
     """Yields an event's properties. The other things that are due with it go in its description."""
     yield "uid", str(uuid5(site.game_id, due.name))
     yield "sequence", due.sequence

@@ -34,7 +34,7 @@ def shown_changes(
     """
     differ, unlisted, shown = Differ(rules.site.text), list(made), []
     for change in listed:
-        words, versions = change_in_words(change), _take(unlisted, change)
+        words, versions = change_in_words(change), _take_made(unlisted, change)
         versions = None if differ.is_spent else versions or _drafted(rules, change, entry)
         summary, diff = (_brief(change), differ.of(*versions)) if versions else (words.summary, None)
         shown.append(ShownChange(summary, words.passages, diff, words.enforcement))
@@ -57,7 +57,7 @@ def _brief(change: Change) -> str:
     return change_in_words(brief).summary
 
 
-def _take(made: list[RuleChange], change: Change) -> Versions | None:
+def _take_made(made: list[RuleChange], change: Change) -> Versions | None:
     """Removes from `made` the first that a change accounts for, and returns its rule's two versions."""
     verb = verb_of(change)
     for at, each in enumerate(made):

@@ -1,4 +1,4 @@
-"""Everything that happened, in order."""
+"""The chronicle: a row for every entry, with lists of the repairs and of the void moves."""
 
 from bisect import bisect_right
 from collections.abc import Iterator

@@ -24,7 +24,8 @@ class Gathered:
     act_entries: dict[str, int] = field(default_factory=dict)  # an act's number -> the entry that made it
     round_ends: list[int] = field(default_factory=list)  # the entry that ended each round
     scores: dict[str, dict[str, list[Point]]] = field(default_factory=dict)  # by field, then by handle
-    comings: dict[str, list[int]] = field(default_factory=dict)  # a player -> their joins and leavings
+    # A player -> the entries at which they joined and left, in turn.
+    presence: dict[str, list[int]] = field(default_factory=dict)
     # A slug -> when its votes were counted, and how many were playing.
     closes: dict[str, tuple[str, int]] = field(default_factory=dict)
     rule_counts: list[Point] = field(default_factory=list)

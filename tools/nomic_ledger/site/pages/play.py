@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 import orjson
 
-from nomic_ledger.browser.snapshot import Written
+from nomic_ledger.browser.snapshot import WrittenProposal
 from nomic_ledger.game.play.forms import Form
 from nomic_ledger.ledger import cache
 from nomic_ledger.report.stories import story_of
@@ -13,7 +13,7 @@ from nomic_ledger.site.forms.fields import MAX_DECIDED
 from nomic_ledger.site.forms.sealing import library
 from nomic_ledger.site.forms.sources import carrying_sources, recipe_sources
 from nomic_ledger.site.forms.spec import Spec, StartingFile
-from nomic_ledger.site.forms.specs import Circumstances, Specs, form_titles
+from nomic_ledger.site.forms.specs import FormContext, Specs, form_titles
 from nomic_ledger.site.html.page import Attachment, WebPage
 from nomic_ledger.site.html.view import Site
 from nomic_ledger.site.pages.prospects import LiveProposal
@@ -33,7 +33,7 @@ def _spec_script(spec: Spec) -> Attachment:
     return Attachment(f"play/{spec['move']}/spec.js", b"window.nomicForm = " + text + b";\n")
 
 
-def revisable_of(site: Site, live: dict[str, LiveProposal]) -> dict[str, Written]:
+def revisable_of(site: Site, live: dict[str, LiveProposal]) -> dict[str, WrittenProposal]:
     return {
         slug: {"fields": prospect.revisable, "body": story_of(site.ledger, slug).body}
         for slug, prospect in live.items()
@@ -57,7 +57,7 @@ def play_pages(site: Site, live: dict[str, LiveProposal]) -> Iterator[WebPage | 
     votable = [slug for slug, prospect in live.items() if prospect.takes_votes]
     awaiting = list(site.awaiting)[-MAX_DECIDED:]
     sealer = library() if site.state["_boxes"] else None
-    given = Circumstances(
+    given = FormContext(
         votable=votable,
         revisable=revisable_of(site, live),
         awaiting=awaiting,

@@ -1,4 +1,4 @@
-"""How each proposal that is still before the players stands, and what a reader can do about it."""
+"""How each undecided proposal stands, and what a reader can do about it."""
 
 from dataclasses import dataclass
 from functools import cached_property

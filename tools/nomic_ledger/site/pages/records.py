@@ -24,7 +24,7 @@ from nomic_ledger.site.html.page import Findable, Item, SitePart, WebPage, withi
 from nomic_ledger.site.html.rows import CUT_ITEM
 from nomic_ledger.site.html.values import columns_of, entries_of, is_group
 from nomic_ledger.site.html.view import Site
-from nomic_ledger.site.pages.affairs import Running, RunningAffairs
+from nomic_ledger.site.pages.affairs import RunningAffair, RunningAffairs
 from nomic_ledger.site.pages.chronicle import Chronicle, body_of
 from nomic_ledger.site.pages.gathered import Gathered, RecordEntries
 
@@ -62,7 +62,7 @@ def _without_empty_parts(item: Stored) -> Stored:
     return {name: part for name, part in item.items() if part not in ({}, [])} if is_table(item) else item
 
 
-def _follow(stories: RecordEntries, effect: Effect, entry: int) -> None:
+def _note_effect(stories: RecordEntries, effect: Effect, entry: int) -> None:
     """Notes an entry in the story of each record that one of its effects changes."""
     path, op = path_of(effect), op_of(effect)
     if len(path) == 2 and isinstance(value_of(effect), list):
@@ -112,7 +112,7 @@ class Records:
         site = self.site
         for effect in entry["effects"]:
             if path_of(effect)[:2] == ["game", name]:
-                _follow(self.record_entries.setdefault(name, {}), effect, entry["n"])
+                _note_effect(self.record_entries.setdefault(name, {}), effect, entry["n"])
         lines = _changes_to(name, entry, site.state)
         if not lines:
             return ""
@@ -122,7 +122,7 @@ class Records:
         )
         return row
 
-    def _affairs_of(self, name: str) -> list[Running]:
+    def _affairs_of(self, name: str) -> list[RunningAffair]:
         """Returns the running affairs of the rule that declares a field."""
         return [
             each for each in self.affairs.running if each.affair.rule == self.site.fields["game"][name].rule
@@ -203,7 +203,13 @@ class Records:
         return [_step_of(entry, self.site.state) for entry in entries]
 
     def _card(
-        self, name: str, place: int, key: str, item: Stored, story: list[RecordStep], sealed: Running | None
+        self,
+        name: str,
+        place: int,
+        key: str,
+        item: Stored,
+        story: list[RecordStep],
+        sealed: RunningAffair | None,
     ) -> str:
         site, field = self.site, self.site.state["_fields"]["game"][name]
         steps = (site.items.record_step(step, self.chronicle.url_of(step.cause.entry)) for step in story)

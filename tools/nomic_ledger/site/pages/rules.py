@@ -29,7 +29,7 @@ def _visible_fields(site: Site, rule: RuleVersion | None) -> object:
     return rule and (site.rule_tags(rule), section_of(site.state, rule))
 
 
-class Around(NamedTuple):
+class Related(NamedTuple):
     """What a rule's page says of the rest of the game."""
 
     previous: list[str]  # the number before it, if there is one
@@ -68,20 +68,22 @@ class Rules:
         for template, url, title in RULESETS:
             yield SitePart(url, title, partial(self._ruleset, template, url, title), today)
         for at, number in enumerate(self.numbers):
-            around = Around(
+            related = Related(
                 self.numbers[max(at - 1, 0) : at],
                 self.numbers[at + 1 : at + 2],
                 self._subrules.get(number, {}),
                 self.citations.records.get(number, []),
                 self.citations.acts.get(number, []),
             )
-            stamp = stamp_of(entries[number][-1], around, site.offers)
+            stamp = stamp_of(entries[number][-1], related, site.offers)
             yield SitePart(
-                f"rules/{number}/", self._name(number), partial(self._pages_of, number, around), stamp
+                f"rules/{number}/", self._name(number), partial(self._pages_of, number, related), stamp
             )
         for number in self.left_numbers:
             stamp = str(present_number(site.state, number) in site.state["rules"])
-            yield SitePart(f"rules/{number}/", f"Rule {number}", partial(self._signpost, number), stamp)
+            yield SitePart(
+                f"rules/{number}/", f"Rule {number}", partial(self._renumbered_page, number), stamp
+            )
         stamp = f"{last_change} {len(site.state['_rounds'])}"
         yield SitePart(PAST, "The rules on any day", self._past, stamp)
         yield SitePart(CHANGES, "Changes to the rules", self._changes, stamp)
@@ -108,7 +110,7 @@ class Rules:
             repealed={number: self.events(number)[-1] for number in self.repealed},
         )
 
-    def _pages_of(self, number: str, around: Around) -> Iterator[WebPage]:
+    def _pages_of(self, number: str, related: Related) -> Iterator[WebPage]:
         site, name = self.site, self._name(number)
         events = [event for event in self.events(number) if not event.is_only_fields]
         history = Archive(site, f"rules/{number}/", "history", f"History of {name}", ENTRIES, 20)
@@ -118,7 +120,7 @@ class Rules:
             yield from history.add(row, event.cause.at)
         yield from history.last_page()
         acts = Archive(site, f"rules/{number}/", "acts", f"Acts under {name}", ENTRIES, 10)
-        for entry, status in ((site.ledger.read(act.entry), act.status) for act in around.acts):
+        for entry, status in ((site.ledger.read(act.entry), act.status) for act in related.acts):
             cause, url = cause_of(entry, site.state), self.chronicle.url_of(entry["n"])
             yield from acts.add(site.items.act(cause, url, entry.get("body", ""), status), entry["at"])
         yield from acts.last_page()
@@ -138,10 +140,10 @@ class Rules:
             history=history,
             acts=acts,
             moves=[name for name, offered_by in site.offers if str(offered_by) == number],
-            around=around,
+            related=related,
         )
 
-    def _signpost(self, number: str) -> Iterator[WebPage]:
+    def _renumbered_page(self, number: str) -> Iterator[WebPage]:
         """Yields the page at a number that a rule has left, to which old links and old texts lead."""
         events, now = self.events(number), present_number(self.site.state, number)
         repeal = None if events[-1].after else events[-1]

@@ -23,22 +23,22 @@ PERIODS: dict[str, tuple[int, Callable[[date], str]]] = {
 }
 
 
-class Totals(NamedTuple):
+class DecisionTotals(NamedTuple):
     decided: int
     adoption: float | None  # percentages
     turnout: float | None
 
 
-def totals(decisions: Sequence[Decision]) -> Totals:
+def totals(decisions: Sequence[Decision]) -> DecisionTotals:
     players = sum(each.players for each in decisions)
-    return Totals(
+    return DecisionTotals(
         len(decisions),
         100 * sum(each.is_adopted for each in decisions) / len(decisions) if decisions else None,
         100 * sum(each.voters for each in decisions) / players if players else None,
     )
 
 
-def by_period(decisions: Sequence[Decision]) -> tuple[str, dict[str, Totals]]:
+def by_period(decisions: Sequence[Decision]) -> tuple[str, dict[str, DecisionTotals]]:
     """Returns the shortest period that keeps the bars few, and the totals of each, quiet ones included."""
     days = [date.fromisoformat(decision.at[:10]) for decision in decisions]
     span = (days[-1] - days[0]).days

@@ -60,14 +60,14 @@ class Trends:
     def players_before(self, entry: int) -> list[str]:
         """Returns who was playing just before an entry."""
         return [
-            handle for handle, comings in self.gathered.comings.items() if bisect_left(comings, entry) % 2
+            handle for handle, presence in self.gathered.presence.items() if bisect_left(presence, entry) % 2
         ]
 
     def _player(self, entry: Entry, handle: str, values: dict[str, Stored]) -> None:
-        at, comings = entry["at"], self.gathered.comings.setdefault(handle, [])
-        if "active" in values and values["active"] != len(comings) % 2:
-            comings.append(entry["n"])
-        is_playing = len(comings) % 2 == 1
+        at, presence = entry["at"], self.gathered.presence.setdefault(handle, [])
+        if "active" in values and values["active"] != len(presence) % 2:
+            presence.append(entry["n"])
+        is_playing = len(presence) % 2 == 1
         for name, field in self.charted.items():
             if is_playing and name not in values:
                 continue

@@ -11,7 +11,7 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
-STYLES = ("frame.css", "pages.css", "law.css", "forms.css", "engine.css")
+STYLES = ("frame.css", "pages.css", "prose.css", "forms.css", "engine.css")
 PAGE_SCRIPTS = ("site.js", "list.js", "past.js", "search-worker.js")
 IMPORT = re.compile(r'^import (\{[\w\s,]+\}) from "\./([\w-]+\.js)";$', re.MULTILINE)
 EXPORT = re.compile(r"^export ((?:async function|function|class|const) (\w+))", re.MULTILINE)

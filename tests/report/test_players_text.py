@@ -208,7 +208,7 @@ def test_plain_markup_still_works(read):
 
 
 def test_a_time_in_a_rule_is_not_put_in_the_readers_zone():
-    assert "<time" not in TEXT.law("The game ends at 2030-01-01 00:00 UTC.", "1")
+    assert "<time" not in TEXT.rule_prose("The game ends at 2030-01-01 00:00 UTC.", "1")
 
 
 PIECES = [

@@ -32,7 +32,7 @@ from nomic_ledger.playtest.wiring import (
 WORK = 1_800_000  # with the changes made
 BASELINE_WORK = 500_000  # without them
 DEADLOCK_WORK = 1_200_000
-SERIES_WORK = 1_000_000
+SEARCH_WORK = 1_000_000
 MAX_OF_A_KIND = 5
 WORDING = {"amend", "enact", "title", "text", "replace", "with", "readings"}
 
@@ -83,7 +83,7 @@ def _play(sim: Simulation, may_deadlock: bool) -> _Found:
     test = DeadlockTest(sim)
     deadlock = test.thoroughly(DEADLOCK_WORK) if may_deadlock else None
     series = GameSeries(sim, 0, test if may_deadlock and not deadlock else None)
-    series.run(SERIES_WORK)
+    series.run(SEARCH_WORK)
     return _Found(of_category(sim.shortest.values(), "fault"), deadlock or series.failure, series.deadlock)
 
 
@@ -95,10 +95,10 @@ def _drop_what_is_old(found: _Found, sim: Simulation) -> None:
                 found.deadlock = None
     suspects = [each for each in found.faults if all(str(rule) in sim.state["rules"] for rule in each.rules)]
     for fault in suspects:
-        with sim.within(SERIES_WORK), sim.resumed(fault.play):
+        with sim.within(SEARCH_WORK), sim.resumed(fault.play):
             pass
     if suspects:
-        GameSeries(sim, 0).run(SERIES_WORK)
+        GameSeries(sim, 0).run(SEARCH_WORK)
     # Lines are not compared, as an amendment may move them.
     known = {(each.key.subject, each.cause) for each in of_category(sim.shortest.values(), "fault")}
     found.faults = [each for each in found.faults if (each.key.subject, each.cause) not in known]

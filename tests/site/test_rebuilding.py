@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from nomic_ledger.site.building import output
+from nomic_ledger.site.building import output, second_core
 from nomic_ledger.site.html import archive
 from support import Table, snapshot, stamp
 from support.random_games import random_moves
@@ -116,6 +116,26 @@ def test_a_vote_leaves_the_past_alone(played, made, monkeypatch):
     changed = {path.relative_to(site).as_posix() for path in times if path.stat().st_mtime_ns != times[path]}
     assert "players/di/index.html" in changed and len(changed) < len(times) / 3
     assert_as_from_nothing(played, monkeypatch)
+
+
+@pytest.mark.slow
+def test_a_site_that_two_processes_built_is_the_same_and_is_kept_as_truly(played, made, monkeypatch):
+    def build_in_two():
+        shutil.rmtree(played.root / "site")
+        made.clear()
+        with monkeypatch.context() as patch:
+            patch.setattr(second_core, "MANY", 0)
+            build(played.root)
+
+    played.adopt("fourth", "di", body="Proposal 5 will undo this.")
+    monkeypatch.setenv("NOMIC_TALLIED_AT", stamp(played.day))
+    build_in_two()
+    assert "proposals/fourth/" not in made  # the other process made it
+    assert_as_from_nothing(played, monkeypatch)
+    build_in_two()
+    played.propose("fifth", "ada")
+    played.tally()
+    assert "../../proposals/fifth/" in read(build(played.root), "proposals/fourth").links
 
 
 @pytest.mark.slow

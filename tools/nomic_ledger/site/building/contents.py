@@ -7,6 +7,7 @@ import orjson
 from nomic_ledger.game.explain.export import public_state
 from nomic_ledger.ledger.cache import stamp_of
 from nomic_ledger.site import static
+from nomic_ledger.site.building.second_core import make_each
 from nomic_ledger.site.html.page import Attachment, SitePart, WebPage
 from nomic_ledger.site.html.view import Site
 from nomic_ledger.site.pages.affairs import RunningAffairs
@@ -41,8 +42,11 @@ class Contents:
     def catch_up(self) -> Iterator[WebPage]:
         """Takes in the entries that are new. Yields each page that they fill, which will never change."""
         site = self.site
-        for entry in site.ledger.entries(self.gathered.count + 1):
-            yield from self.chronicle.add(entry)
+        numbers = range(self.gathered.count + 1, site.ledger.journal.count + 1)
+        # This process makes only a third of the rows, since it has the rest of this loop to do as well.
+        rows = make_each(site, self.chronicle.row_of, numbers, own_share=1 / 3)
+        for entry, (row, is_news) in zip(site.ledger.entries(numbers.start), rows, strict=True):
+            yield from self.chronicle.add(entry, row, is_news)
             if not is_only_a_vote(entry):
                 url = self.chronicle.url_of(entry["n"])
                 self.citations.add(entry)

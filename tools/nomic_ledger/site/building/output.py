@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterable
 from typing import TypedDict
 
+from nomic_ledger.site.building.second_core import make_each
 from nomic_ledger.site.folder import Folder, digest_of
-from nomic_ledger.site.html.failures import Failures, apology
+from nomic_ledger.site.html.failures import apology
 from nomic_ledger.site.html.page import Attachment, Findable, Item, SitePart, WebPage, finished
 from nomic_ledger.site.html.text import plain
+from nomic_ledger.site.html.view import Site
 from nomic_ledger.site.pages.search import shortened
 
 Frame = Callable[[WebPage], str]  # puts a page in the theme, and gives the whole of its file
@@ -25,32 +27,37 @@ def nothing_written(stamp: str | None = None) -> WrittenPart:
 
 
 class Output:
-    def __init__(
-        self, folder: Folder, frame: Frame, failures: Failures, last: dict[str, WrittenPart]
-    ) -> None:
-        self.folder, self.frame, self.failures = folder, frame, failures
+    def __init__(self, site: Site, folder: Folder, frame: Frame, last: dict[str, WrittenPart]) -> None:
+        self.site, self.folder, self.frame = site, folder, frame
         self.last = last  # the parts of the last build, by address
         self.parts: dict[str, WrittenPart] = {}
 
     def write(self, *parts: SitePart) -> None:
+        """Keeps the parts whose stamps and files are as the last build left them, and makes the others."""
+        stale = []
         for part in parts:
-            self._keep_or_make(part)
+            old = self.last.get(part.url)
+            if part.stamp and old and old["stamp"] == part.stamp and self.folder.keep(old["files"]):
+                self.parts[part.url] = old
+            else:
+                stale.append(part)
+        made = make_each(self.site, self._make, stale, own_share=1 / 2)
+        for part, written in zip(stale, made, strict=True):
+            self.parts[part.url] = written
+            self.folder.paths.update(written["files"])  # another process may have written them
 
-    def _keep_or_make(self, part: SitePart) -> None:
-        old = self.last.get(part.url)
-        if part.stamp and old and old["stamp"] == part.stamp and self.folder.keep(old["files"]):
-            self.parts[part.url] = old
-            return
-        written = self.parts[part.url] = nothing_written(part.stamp)
+    def _make(self, part: SitePart) -> WrittenPart:
+        written = nothing_written(part.stamp)
         try:
             self.add(part.make(), written)
         except OSError:
             raise  # a full disk is no fault of one page
         except Exception as error:
-            self.failures.report(error, f"Making /{part.url} on the site")
+            self.site.failures.report(error, f"Making /{part.url} on the site")
             if not part.url or part.url.endswith("/"):  # a file for programs is left out instead
                 html = f"<h1>{plain(part.title)}</h1>{apology('This page')}"
                 self.add([WebPage(part.url, part.title, html)], written)
+        return written
 
     def add(self, items: Iterable[Item], written: WrittenPart) -> None:
         for item in items:
@@ -66,5 +73,4 @@ class Output:
 
     def _file(self, path: str, data: bytes, written: WrittenPart) -> None:
         self.folder.write(path, data)
-        if written["stamp"]:
-            written["files"][path] = digest_of(data)
+        written["files"][path] = digest_of(data)

@@ -21,7 +21,7 @@ def write_site(site: Site, folder: Folder, frame: Frame, own: list[Findable]) ->
     """Writes every part that has changed. `own` is what search should find in the game's own pages."""
     runtime = obtain_meanwhile(PYODIDE)
     build = last_build.recall(site, folder, frame)
-    output, contents = Output(folder, frame, site.failures, build.parts), Contents(site, build.gathered)
+    output, contents = Output(site, folder, frame, build.parts), Contents(site, build.gathered)
     output.add(contents.catch_up(), build.full_pages)
 
     parts = list(contents.parts())
@@ -35,7 +35,7 @@ def write_site(site: Site, folder: Folder, frame: Frame, own: list[Findable]) ->
     output.write(SitePart(INDEX, "Search", lambda: [search_index(findable)]))
     output.write(SitePart("sitemap.xml", "Sitemap", lambda: _sitemap(site, folder.paths)))
 
-    if not site.failures.count:  # or the next build would keep an apology, and report nothing
+    if not site.failures.has_any:  # or the next build would keep an apology, and report nothing
         build.parts = {url: written for url, written in output.parts.items() if written["stamp"]}
         last_build.remember(site, frame, build, missed)
 

@@ -21,11 +21,11 @@ def apology(what: str) -> Markup:
 
 class Failures:
     def __init__(self) -> None:
-        self.count = 0
+        self.has_any = False
 
     def report(self, error: Exception, what: str) -> None:
         unforeseen.report_caught(error, what)
-        self.count += 1
+        self.has_any = True
 
     def attempt(self, what: str, make: Callable[[*Arguments], Made], *arguments: *Arguments) -> Made | None:
         """Returns what `make` gives for the arguments, or None once its failure has been reported."""

@@ -43,6 +43,11 @@ class MissingNames:
         """Returns the names that were not found, for each table."""
         return [sorted(table.missed) for table in self._tables]
 
+    def note(self, missed: list[list[str]]) -> None:
+        """Adds the names that another process did not find."""
+        for table, names in zip(self._tables, missed, strict=True):
+            table.missed.update(names)
+
     def are_still_missing(self, missed: list[list[str]]) -> bool:
         """Returns whether all the names that an earlier build missed are still absent. Notes them again."""
         pairs = zip(self._tables, missed, strict=True)

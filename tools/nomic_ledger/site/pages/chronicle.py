@@ -74,13 +74,13 @@ class Chronicle:
             if handle not in story.votes or story.votes[handle].at <= self.site.ledger.read(entry)["at"]
         }
 
-    def add(self, entry: Entry) -> Iterator[WebPage]:
+    def row_of(self, number: int) -> tuple[str, bool]:
+        """Returns an entry's row, or an apology in its place, and whether it is news."""
+        made = self.site.failures.attempt(f"Showing entry {number}", self._row, self.site.ledger.read(number))
+        return made or (f'<li id="e{number}">{apology(f"The account of entry {number}")}</li>\n', False)
+
+    def add(self, entry: Entry, row: str, is_news: bool) -> Iterator[WebPage]:
         number = entry["n"]
-        made = self.site.failures.attempt(f"Showing entry {number}", self._row, entry)
-        row, is_news = made or (
-            f'<li id="e{number}">{apology(f"The account of entry {number}")}</li>\n',
-            False,
-        )
         yield from self.all.add(row, entry["at"])
         if len(self.gathered.page_starts) < len(self.all.spans):
             self.gathered.page_starts.append(number)
@@ -95,7 +95,6 @@ class Chronicle:
             self.gathered.news = [*self.gathered.news[1 - NEWS :], number]
 
     def _row(self, entry: Entry) -> tuple[str, bool]:
-        """Returns an entry's row, and whether it is news."""
         site = self.site
         if is_only_a_vote(entry):
             return site.rows.only_a_vote(entry, value_of(entry["effects"][-1])), False

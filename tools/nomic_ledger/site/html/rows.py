@@ -99,7 +99,7 @@ class HtmlRows:
             if len(run) < LONG_RUN or not self.text.rule(rule):
                 items += map(self._line, run)
             else:
-                inner = "".join(f"<li>{self.text.linked(line.text)}</li>" for line in run)
+                inner = "".join(f"<li>{self.text.linked(line.text)}" for line in run)  # HTML needs no </li>
                 items.append(f"<li>Under {self.text.rule(rule)}<ul>{inner}</ul></li>")
         return str(within(items, CUT_ITEM, 2 * MAX_BLOCK_BYTES))
 

@@ -19,8 +19,13 @@ from mkdocs.structure.pages import Page as MkDocsPage
 from nomic_ledger.site.html.page import WebPage
 
 TITLE, ADDRESS, CONTENT = "\x03", "\x04", "\x05"
-# Every byte of the frame is on every page. These are the theme's empty places, and its line breaks by a div.
-UNNEEDED = re.compile(r'<div data-md-component="(?:skip|announce)">\s*</div>\n|(?<=>)\n(?=</?div)')
+# Every byte of the frame is on every page, so these parts of the theme are taken out.
+UNNEEDED = re.compile(
+    r'<div data-md-component="(?:skip|announce)">\s*</div>\n'  # empty places
+    r'|<input class="md-toggle"[^>]*>\n'  # switches for its script, which frame.js puts back
+    r'|<label class="md-overlay" for="__drawer"></label>'  # the shade behind a drawer that we do not have
+    r"|(?<=>)\n(?=</?div)"
+)
 
 
 class Frames:

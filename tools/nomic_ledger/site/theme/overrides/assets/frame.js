@@ -25,6 +25,11 @@ var __md_set = (key, value, storage = localStorage, scope = __md_scope) => {
   element.textContent = JSON.stringify(settings);
   document.currentScript.before(element);
 }
+for (const name of ["search", "drawer"]) {
+  // Material's switches. Its styles need them to come before the header.
+  const toggle = `<input class="md-toggle" data-md-toggle="${name}" type="checkbox" id="__${name}" autocomplete="off">`;
+  if (!document.getElementById(`__${name}`)) document.body.insertAdjacentHTML("afterbegin", toggle);
+}
 document.currentScript.insertAdjacentHTML("beforebegin", {{ controls | trim | tojson }});
 document.documentElement.dataset.tallied = {{ config.plugins.nomic.site.tallied_at | tojson }};
 {{ code_in(restore_palette) }}

@@ -189,6 +189,12 @@ def test_a_rejected_transmutation_shows_what_it_would_have_changed(game):
 
 
 @pytest.mark.slow
+def test_a_proposed_repeal_shows_each_rule_with_the_clearance_that_it_had(game):
+    page = read(game("paranoia") / "site", "proposals/overreach").text
+    assert re.findall(r"Repeal Rule (\d+)\. Title .*? Clearance (\w+)", page) == [("213", "Red"), ("112", "Blue")]
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["suber", "paranoia"])
 def test_a_past_day_in_the_browser_has_the_fields_of_that_day(game, visit, name):
     page = visit(game(name), "rules/as-of/")

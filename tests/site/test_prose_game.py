@@ -45,6 +45,8 @@ def club(tmp_path_factory):
     table.write("players/bo/find.md", move="act", add={"bag": {"Axe": 1, "Rope": 2}}, body="I rummage.")
     table.write("players/bo/sing.md", move="act", rule=7, add={"wood": 1}, body="I whistle up a log.")
     table.write("players/bo/undo.md", move="undo", act=3)
+    swap = [{"player": "bo", "add": {"wood": "1d6", "bag": {"Axe": -1}}}]
+    table.write("players/ada/swap.md", move="act", add={"bag": {"Axe": 1}}, changes=swap, body="Your axe?")
     table.write("players/bo/call.md", move="call", statement="Logs are wood.", cites=[7])
     table.write("players/ada/call.md", move="call", statement="Rule 7 forbids whistling.")
     table.write("players/ada/other.md", move="call", statement="Rule 3 is fair.")
@@ -77,6 +79,18 @@ def test_an_act_is_in_the_chronicle_and_in_both_statements_in_its_own_words(club
     assert re.search("ada offers act 1 .*I sell Bo timber", read(club, "chronicle").text)
     for handle, change in {"ada": "\u22123", "bo": r"\+3"}.items():
         assert re.search(f"Wood {change} act 1 .*“I sell Bo timber.”", read(club, f"players/{handle}").text)
+
+
+@pytest.mark.parametrize("url", ["", "players/bo"])
+def test_whoever_is_asked_to_agree_is_told_to_what_and_can_turn_it_down(club, url):
+    page = read(club, url)
+    terms = "adds 1 Axe to ada's bag, adds 1d6 to bo's wood and takes 1 Axe from bo's bag"
+    assert f"It is ada's act, which {terms}." in page.text and "Agree as bo Turn it down" in page.text
+    assert any(link.endswith("play/undo/?act=4&player=bo") for link in page.links)
+
+
+def test_the_news_of_an_act_quotes_it(club):
+    assert "ada offers act 4: “Your axe?”" in read(club, "").text
 
 
 def test_a_rule_lists_the_acts_and_the_cases_that_cite_it(club):

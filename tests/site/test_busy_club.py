@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.site.pages.home import MAX_CARDS
 from support import Table, stamp
-from support.forms import control, fill, send
+from support.forms import fill, send
 from support.sites import build
 
 pytestmark = pytest.mark.slow
@@ -70,7 +70,7 @@ def test_a_payment_and_a_trade_are_put_in_words_and_the_trade_is_turned_down(clu
     card = page.locator(".waiting .card", has_text="act 1")
     expect(card).to_contain_text("adds 4 to ada's coins and takes 4 from bo's coins")
     card.get_by_role("link", name="Turn it down").click()
-    expect(control(page, "act")).to_have_value("1")
+    expect(page.locator(".in-full")).to_contain_text("takes 4 from bo's coins")
     send(page, playable.root, playable.now)
     assert Ledger.open(playable.root).state["_acts"]["1"]["status"] == "called off"
 
@@ -89,8 +89,10 @@ def test_a_step_shows_the_board_whatever_it_is_called(club, visit):
 def test_the_blanks_of_crafting_are_filled_in_on_a_phone(club, playable, visit):
     page = visit(club.root, "play/propose/?player=cy", now=club.now)
     fill(page, {"recipe": "crafting"})
+    products = page.locator(".sentence").get_by_label("Products")
+    assert products.evaluate("box => box.scrollWidth <= box.clientWidth")
     page.locator(".sentence").get_by_label("Materials").fill("clay")
-    page.locator(".sentence").get_by_label("Products").fill("Pot from 2 clay")
+    products.fill("Pot from 2 clay")
     assert page.evaluate(SIDEWAYS) <= 0
     slug = send(page, playable.root, playable.now)["proposal"]
     playable.vote(slug, ada="FOR")

@@ -191,7 +191,8 @@ def test_a_rejected_transmutation_shows_what_it_would_have_changed(game):
 @pytest.mark.slow
 def test_a_proposed_repeal_shows_each_rule_with_the_clearance_that_it_had(game):
     page = read(game("paranoia") / "site", "proposals/overreach").text
-    assert re.findall(r"Repeal Rule (\d+)\. Title .*? Clearance (\w+)", page) == [("213", "Red"), ("112", "Blue")]
+    clearances = re.findall(r"Repeal Rule (\d+)\. Title .*? Clearance (\w+)", page)
+    assert clearances == [("213", "Red"), ("112", "Blue")]
 
 
 @pytest.mark.slow

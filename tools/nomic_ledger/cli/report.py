@@ -7,6 +7,7 @@ from nomic_ledger.cli.common import counted, say_line
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.explain.clashes import Clash, clashes_of
 from nomic_ledger.game.explain.preview import ChangesPreview, preview_changes
+from nomic_ledger.game.explain.words import draws_in
 from nomic_ledger.game.model.entries import Entry, accepted_move
 from nomic_ledger.game.state.times import readable
 from nomic_ledger.moves import digest
@@ -17,6 +18,7 @@ from nomic_ledger.report.previews import MAX_REVIEWS, previews_of
 
 DIFF_COLOURS = {"+": "green", "-": "red"}
 MAX_DIFF_LINES = 2_000
+AFTER_A_DRAW = "A draw that is yet to be recorded comes before this, so the tally may give other figures."
 
 
 def print_report(report: Report) -> None:
@@ -26,8 +28,12 @@ def print_report(report: Report) -> None:
     proposing = (entry for entry in report.entries if accepted_move(entry) == "propose")
     last_versions = {entry["proposal"]: entry["n"] for entry in proposing}
     previews = _previews(report, list(last_versions))
+    follows_a_draw = False
     for entry in report.entries:
         print_entry(game, entry, is_preview, _unrecorded_file(report, entry))
+        if follows_a_draw:
+            say_line(f"  {AFTER_A_DRAW}", dim=True)
+        follows_a_draw |= is_preview and draws_in(entry["effects"])
         slug = entry.get("proposal", "")
         if last_versions.get(slug) == entry["n"] and slug in previews:
             _print(views.of_proposal(game.state, entry, previews[slug]) if is_preview else [])
@@ -73,9 +79,11 @@ def print_entry(game: Game, entry: Entry, is_preview: bool, file: str = "") -> N
     _print(account, is_void=entry.get("void", False))
 
 
-def print_draft(game: Game, entry: Entry) -> None:
+def print_draft(game: Game, entry: Entry, follows_a_draw: bool) -> None:
     """Prints a move that is about to be written, with all that it would do."""
     print_entry(game, entry, is_preview=True)
+    if follows_a_draw:
+        say_line(f"  {AFTER_A_DRAW}", dim=True)
     if accepted_move(entry) == "propose" and (slug := entry["proposal"]) in game.state["_undecided"]:
         today = _reviewed(game, slug, clashes_of(game, slug))
         _print([*views.of_proposal(game.state, entry, today), *blocks.warnings(today.warnings)])

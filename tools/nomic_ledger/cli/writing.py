@@ -186,7 +186,7 @@ def write_draft(
     if problems:
         _refuse([f"{each.cause} {each.remedy}" for each in problems])
     data = file_with(sealed) if sealed else data
-    ledger, entry = judge_draft(recorded, digests, read_move(path, data), now)
+    ledger, entry, follows_a_draw = judge_draft(recorded, digests, read_move(path, data), now)
     if entry and "problems" in entry:
         unread = [f"{note.heading}: {note.quote} {note.advice}" for note in account_of(entry, body).notes]
         _refuse([f"{each.cause} {each.remedy}" for each in problems_of(entry)] + unread)
@@ -194,19 +194,19 @@ def write_draft(
         write_whole(ledger.root, name, dated)
         say_line(f"Dated {name}, which was waiting, so that it counts before this move.", dim=True)
     write_whole(ledger.root, path, data)
-    _describe(ledger, entry)
+    _describe(ledger, entry, follows_a_draw)
     if sealed:
         say("It is sealed, but anyone can read its body." if body else "It is sealed.")
     then = "`nomic tally` records it" if is_local else "its pull request is merged"
     say(f"Wrote {path}. It counts once {then}.", bold=True)
 
 
-def _describe(preview: Ledger, entry: Entry | None) -> None:
+def _describe(preview: Ledger, entry: Entry | None, follows_a_draw: bool) -> None:
     if entry is None:
         say("It cannot be judged yet, and may prove void. `nomic check` says why it waits.", fg="yellow")
         return
     with describing():
-        print_draft(preview.game, entry)
+        print_draft(preview.game, entry, follows_a_draw)
 
 
 def _refuse(reasons: list[str]) -> NoReturn:

@@ -2,9 +2,11 @@
 
 import re
 from itertools import count
+from typing import NamedTuple
 
 from nomic_ledger import letters
 from nomic_ledger.game.core import Game
+from nomic_ledger.game.explain.words import draws_in
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.play.seals.arrival import sealed_fields
 from nomic_ledger.game.state.lookups import slug_of
@@ -96,13 +98,21 @@ def _sealed(game: Game, draft: Move, handle: str) -> dict[str, Raw]:
     return sealed_fields(game, draft.kind, handle, draft.fields)
 
 
-def judge_draft(
-    ledger: Ledger, digests: dict[str, str], draft: Move, now: str
-) -> tuple[Ledger, Entry | None]:
-    """Returns a preview of the next tally with the draft in it, and the draft's entry (None if it waits)."""
+class JudgedDraft(NamedTuple):
+    preview: Ledger  # the next tally, with the draft in it
+    entry: Entry | None  # None if the draft waits
+    follows_a_draw: bool  # which the preview made up
+
+
+def judge_draft(ledger: Ledger, digests: dict[str, str], draft: Move, now: str) -> JudgedDraft:
+    """Plays the next tally, with the draft in it, and records nothing."""
     preview = ledger.preview()
     entries: list[Entry] = []
     preview.on_entry = entries.append
     take_in(preview, digests, now, drafts=[draft])
-    own = (entry for entry in entries if "move" in entry and entry["move"]["path"] == draft.path)
-    return preview, next(own, None)
+    follows_a_draw = False
+    for entry in entries:
+        if "move" in entry and entry["move"]["path"] == draft.path:
+            return JudgedDraft(preview, entry, follows_a_draw)
+        follows_a_draw |= draws_in(entry["effects"])
+    return JudgedDraft(preview, None, follows_a_draw)

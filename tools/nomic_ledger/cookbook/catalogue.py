@@ -20,7 +20,7 @@ FOLDER = Path(__file__).parent / "recipes"
 SEPARATORS = {"text": "\n\n", "readings": "\n\n", "code": "\n\n\n"}  # between a rule's part and its addition
 
 
-class Listing(TypedDict, total=False):
+class IndexEntry(TypedDict, total=False):
     """Where and how a recipe fits. recipes/index.yml and recipes/additions.yml explain the keys."""
 
     needs: list[str]
@@ -34,7 +34,7 @@ class Recipe:
     source: str  # its file, or its key in additions.yml
     fields: dict[str, Any]  # the front matter of a proposal, without `player`
     body: str
-    listing: Listing
+    listing: IndexEntry
 
     @property
     def name(self) -> str:
@@ -86,7 +86,7 @@ class Recipe:
 @cache
 def all_recipes() -> tuple[Recipe, ...]:
     """Returns the recipes in the order of the index, each preceded by its forms for single rulesets."""
-    index: dict[str, Listing] = yaml.safe_load((FOLDER / "index.yml").read_bytes())
+    index: dict[str, IndexEntry] = yaml.safe_load((FOLDER / "index.yml").read_bytes())
     additions: dict[str, dict[str, Any]] = yaml.safe_load((FOLDER / "additions.yml").read_bytes())
     recipes = []
     for file, listing in index.items():

@@ -3,15 +3,15 @@
 action.md: {86f8e96d6f98: {name: work, per: day, costs: nothing, gains: 1d6 $number}}
 acts.md: {9b3e5394ee3b: {}}
 blank/1: {6f0cee40cda8: {voting_days: '7', threshold: '50', quorum: '1', close_early: never, recorded_by: anyone}, ef9266a11cf4: {voting_days: '7', threshold: '50', majority_of: votes, quorum: '1', immutable_threshold: '100', close_early: never, abstaining: may, following: may, retracting: may, withdrawing: may, revising: may, decided_by: count, numbering: next, recorded_by: their owner}}
-board.md: {d05d064b77fa: {}, bcf0068a28a7: {}}
-crafting.md: {b1428ddf8edc: {}, f750715b0d54: {}}
+board.md: {d05d064b77fa: {}, bcf0068a28a7: {}, 8ceee99ffe9f: {board: island, rows: ~ ~ . . ~ / ~ . ^ . . / . . . ^ . / ~ . . . . / ~ ~ . ~ ~, signs: '~ water, ^ hills', barred: water}}
+crafting.md: {b1428ddf8edc: {}, f750715b0d54: {}, 603c8322c940: {per: day, materials: 'Wood, Stone, Rope', products: Axe from 1 Wood and 1 Stone; Raft from 2 Wood and 1 Rope}}
 delegation.md: {7683b3c4e360: {}, 33817b2beca0: {}, 2b8d0d02da21: {}}
 early-close.md: {9bdfe4dd7f86: {}, 4952743e0062: {}, 62dac41c4f39: {}}
 election.md: {6a141cf07b1b: {election_days: '3'}, f47473731012: {election_days: '3'}}
 holiday.md: {0fa848fb8500: {holiday_days: '14', asking_days: '7'}}
 idle-players.md: {f85e6956788b: {idle_days: '30'}, 7c121df9f160: {idle_days: '30'}, bd647b7099e5: {idle_days: '30'}, 07eda80915bd: {idle_days: '30'}, 4f77cb9628ae: {idle_days: '30'}}
-judgements.md: {4878579c2e7f: {judging_days: '7'}, e0beddd4283e: {judging_days: '7'}, b4e7e83403ee: {judging_days: '7', verdicts: 'true, false', appeal_days: '3'}}
-judgements.paranoia: {7bf6f3f2d671: {judging_days: '7'}, 089be917b244: {judging_days: '7'}, a605ee8a8992: {judging_days: '7'}}
+judgements.md: {4878579c2e7f: {judging_days: '7'}, e0beddd4283e: {judging_days: '7'}, b4e7e83403ee: {judging_days: '7', verdicts: 'true, false', appeal_days: '3'}, 18a6c9a6e814: {judging_days: '7', verdicts: 'true, false', appeal_days: '3'}}
+judgements.paranoia: {7bf6f3f2d671: {judging_days: '7'}, 089be917b244: {judging_days: '7'}, a605ee8a8992: {judging_days: '7'}, 1d44f6fbaa18: {judging_days: '7', verdicts: 'true, false', appeal_days: '3'}}
 leaving.md: {1fafa4992aea: {}}
 macronomic/0: {4541cb062fbe: {}, 748e45387892: {}}
 macronomic/1: {5943a53e880b: {party_size: '3', challenge_factor: '2'}, d50da4b0dbf9: {party_size: '3', challenge_factor: '2'}, a3e93339380b: {party_size: '3', challenge_factor: '2'}}
@@ -51,10 +51,11 @@ paranoia/211: {e6c340883f87: {}}
 paranoia/212: {5713e04c35a6: {}, d63914ad6a1f: {}, 0a99d2518cd2: {}}
 paranoia/213: {0d7f2d243f13: {}, eea3b65146ec: {}}
 quorum.md: {905cab782375: {quorum: '3'}, 3900cd8619c8: {quorum: '3'}}
+regular-payment.md: {6bdd3172fc48: {days: '7', amount: '5', value: $number}}
 reward.md: {2f9f992de8c2: {when: adopted, amount: '5', value: $number}}
 rounds.md: {f7e7bf14b0b2: {section: Round}}
 sealed-auction.md: {cb432896e267: {purse: '20', bidding_days: '3'}, 3651c2e7196e: {purse: '20', bidding_days: '3'}}
-sealed-votes.macronomic: {1afa184dd0c4: {}}
+sealed-votes.macronomic: {1afa184dd0c4: {}, 53975a577e1c: {}}
 sealed-votes.md: {58e23f0acf08: {}}
 suber/101: {4336cb54a910: {}}
 suber/102: {f2e5eaaf9b87: {}}
@@ -91,5 +92,5 @@ veto.md: {e9aa120ca1e5: {rest_days: '90'}}
 weighted-votes.md: {bcbd0304777a: {heaviest: '5'}}
 winning.md: {749848c02d3d: {target: '100', value: $number}}
 withdrawal.md: {bfb57e480fbe: {fresh_days: '7'}, 7d7f9c236a7b: {fresh_days: '7'}}
-withdrawal.paranoia: {bdc6e3f0c94b: {fresh_days: '7'}, c193c11fa000: {fresh_days: '7'}}
+withdrawal.paranoia: {bdc6e3f0c94b: {fresh_days: '7'}, c193c11fa000: {fresh_days: '7'}, 4a7de4ee1702: {fresh_days: '7'}}
 without-objection.md: {9e8072878e6a: {notice_days: '4'}, b06e855413d9: {notice_days: '4'}}

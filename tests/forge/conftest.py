@@ -1,10 +1,15 @@
+import json
 import os
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from types import SimpleNamespace
 
 import pytest
 
 pytest.register_assert_rewrite("forge.games", "forge.script")
 
 from forge.games import Hosted, proposal  # noqa: E402
+from forge.going_live import PASSWORD  # noqa: E402
 from forge.tools import GIT_ENVIRONMENT  # noqa: E402
 
 
@@ -45,3 +50,24 @@ def voting(game):
 @pytest.fixture
 def hub(empty):
     return empty.hub
+
+
+@pytest.fixture
+def webhook():
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            sent = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            hook.messages += [sent["message"]] * (hook.status == 200)
+            self.send_response(hook.status)
+            self.end_headers()
+
+        def log_message(self, *details):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        hook = SimpleNamespace(
+            address=f"json://127.0.0.1:{server.server_port}/{PASSWORD}", messages=[], status=200
+        )
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield hook
+        server.shutdown()

@@ -7,7 +7,7 @@ import yaml
 
 from forge.actions import Actions
 from forge.games import line_to_send
-from forge.hosting.steps import PROPOSAL, ROSTER, RULES
+from forge.going_live import PROPOSAL, ROSTER, RULES
 from forge.tools import git
 from nomic_ledger.game.state.times import DAY
 from nomic_ledger.ledger.ledger import Ledger
@@ -15,7 +15,7 @@ from nomic_ledger.operations.new_game import shipped_rulesets
 from support import REPOSITORY
 
 # Enough of the template. The engine under test is installed already.
-TEMPLATE = (".github", "ledger", "players", "proposals", "rules", "tests/forge/hosting")
+TEMPLATE = (".github", "ledger", "players", "proposals", "rules", "tests/forge/setup")
 
 
 @pytest.fixture
@@ -54,7 +54,7 @@ def test_a_ruleset_replaces_the_example_once_and_the_name_stays_text(template, h
         and "101" in state["rules"]
         and Ledger.open(template.root).state["_about"]["name"] == name
     )
-    assert hub.read("players/ada/join.md") is hub.read("tests/forge/hosting/steps.py") is None
+    assert hub.read("players/ada/join.md") is hub.read("tests/forge.going_live.py") is None
     assert git(hub.bare, "rev-parse", "main:.github") == workflows  # a workflow's token may not change them
     assert hub.workflows == {"ci.yml": "disabled_manually"}
     template.actions.settle()

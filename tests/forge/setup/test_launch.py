@@ -6,7 +6,7 @@ import pytest
 
 from forge.actions import Actions
 from forge.games import commit_all, line_to_send
-from forge.hosting.steps import PROPOSAL, import_club, launch_through_kills
+from forge.going_live import PROPOSAL, import_club, launch_through_kills
 from forge.tools import git
 from nomic_ledger.game.state.times import DAY
 from nomic_ledger.ledger.ledger import Ledger

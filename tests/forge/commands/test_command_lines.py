@@ -15,7 +15,7 @@ from nomic_ledger.forge.hosts.port import Account, Post
 FILE = "---\nmove: join\nname: Di\n---\n"
 OFFERED = Offered(["judge", "confirm", "act", "agree", "vote", "vote-as"], ["FOR", "AGAINST"])
 FOR = {"move": "vote", "vote": "for"}
-GOLDEN = Path(__file__).parent / "golden"
+GOLDEN = Path(__file__).parent.parent / "golden"
 WROTE = "On 2 Jan 2025, at 09:00, referee ***@***.***> wrote:"
 OUTLOOK = "From: Cy ***@***.***>\nSent: 2 January 2025 09:00\nTo: keeper/game\nSubject: Re: Tea\n\n"
 

@@ -5,8 +5,8 @@ from collections import Counter
 
 import pytest
 
+from forge.commands.test_command_lines import WROTE
 from forge.games import PLAYERS, labels, vote
-from forge.test_command_lines import WROTE
 from nomic_ledger.game.state.times import later, seconds_between
 
 SHAPES = (

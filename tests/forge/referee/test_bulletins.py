@@ -11,7 +11,7 @@ import pytest
 from aiosmtpd.controller import Controller
 
 from forge.games import move, proposal
-from forge.hosting.steps import PASSWORD, Killed, after_each_request, free_port
+from forge.going_live import PASSWORD, Killed, after_each_request, free_port
 from forge.standin import WORKFLOW_USER
 from forge.tools import git
 from nomic_ledger.forge.referee.bulletins import DeliveryLog

@@ -2,8 +2,8 @@
 
 import pytest
 
+from forge.audit.test_tampering import slip_in, submit
 from forge.games import as_issue, line_to_send, move, proposal, vote
-from forge.test_tampering import slip_in, submit
 from nomic_ledger.forge.commands.lines import Draft, Offered
 from nomic_ledger.forge.commands.reading import commands_in
 from nomic_ledger.forge.hosts.port import Account, Post

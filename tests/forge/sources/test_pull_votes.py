@@ -4,8 +4,8 @@ from functools import partial
 
 import pytest
 
+from forge.audit.test_tampering import slip_in, submit
 from forge.games import labels, proposal, vote
-from forge.test_tampering import slip_in, submit
 from forge.tools import git
 from nomic_ledger.game.state.times import DAY, later
 

@@ -11,7 +11,7 @@ import pytest
 from forge import tools
 from forge.games import line_to_send
 from forge.gitea import Gitea, eventually
-from forge.hosting.steps import PROPOSAL, free_port, import_club, launch_through_kills
+from forge.going_live import PROPOSAL, free_port, import_club, launch_through_kills
 from forge.standin import NAME, OWNER
 from forge.tools import git
 from support import run

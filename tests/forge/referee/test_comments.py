@@ -16,7 +16,7 @@ from nomic_ledger.forge.referee import inert
 from nomic_ledger.game.state.times import DAY
 from support import stamp
 
-GOLDEN = Path(__file__).parent / "golden"
+GOLDEN = Path(__file__).parent.parent / "golden"
 HOSTILE = "@victim #4321 GH-4321 https://example.org/x <img src=x> ![a](b) `@victim [skip ci] --> \\@victim"
 LIVE = re.compile(r"@\w|#\d|GH-\d|://")
 

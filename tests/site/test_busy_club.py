@@ -55,6 +55,7 @@ def test_past_the_home_pages_cards_the_list_has_every_close_and_every_voter(club
     page = visit(club.root, now=club.now)
     expect(page.locator(".live")).to_have_count(MAX_CARDS)
     page.get_by_role("link", name=f"All {OPEN} undecided proposals").click()
+    expect(page.locator("#found")).to_have_text(f"{OPEN} of {OPEN + 2} match.")  # so the filter has run
     rows = page.locator("#all tbody tr:visible")
     expect(rows).to_have_count(OPEN)
     for number, row in zip(reversed(range(OPEN)), rows.all(), strict=True):

@@ -1,6 +1,8 @@
 PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
+# Hundreds of tests start the command, which would otherwise compile the engine each time.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: site serve verify test lint bench
 

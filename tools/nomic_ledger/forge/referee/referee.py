@@ -8,8 +8,6 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
 
-import yaml
-
 from nomic_ledger.forge.hosts import transport
 from nomic_ledger.forge.hosts.forge import Forge
 from nomic_ledger.forge.hosts.git import Commit, Git
@@ -149,6 +147,8 @@ class Referee:
         """Returns the site's address with a closing slash, from the forge or else from mkdocs.yml."""
         address = os.environ.get("NOMIC_SITE_URL") or (self.served_at() if may_ask else self.memory.site)
         if not address:
+            import yaml  # slow to import, and most runs have no other use for it
+
             with suppress(yaml.YAMLError, LookupError, TypeError):
                 address = yaml.load(self.ledger.read_file("mkdocs.yml") or b"", yaml.BaseLoader)["site_url"]
         is_usable = isinstance(address, str) and address.startswith(("https://", "http://"))

@@ -135,7 +135,7 @@ def _make(game: Game, move: Move, is_maintainer: bool, is_bot: bool, verdict: Ve
     else:
         raise _not_offered(game, name)
     if game.book.offers and move.player in game.state["players"]:
-        fields = {key: spelt_as_offered(game, name, key, move.player, raw) for key, raw in fields.items()}
+        fields = spelt_as_offered(game, name, move.player, inputs, fields)
     values, refusals = fill_in(game, name, inputs, fields)
     if move.player is None:
         refusals.append(Refusal("The file does not say who moves.", 'Add a line "player: HANDLE".', "player"))

@@ -1,7 +1,7 @@
 """The values that the rules say are possible now for an input of a move. Forms list them."""
 
 import re
-from collections.abc import Mapping, MutableSequence
+from collections.abc import Iterable, Mapping, MutableSequence
 from itertools import islice
 
 from nomic_ledger import letters
@@ -9,6 +9,7 @@ from nomic_ledger.game.api.records import Player
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.play.calling import invoke
 from nomic_ledger.game.state.errors import as_fault
+from nomic_ledger.game.state.kinds import Kind, ListKind, TableKind, TextKind
 from nomic_ledger.game.state.limits import MAX_CHOICES, MAX_TITLE
 from nomic_ledger.game.state.values import to_raw, to_stored
 from nomic_ledger.language import Meter, text_of
@@ -45,12 +46,22 @@ def offered(
     return found
 
 
-def spelt_as_offered(game: Game, move: str, input: str, handle: str, raw: Raw) -> Raw:
-    """Returns what a player typed, with "wood" as "Wood" where that is the only such value on offer."""
-    if f"{move}.{input}" not in game.book.offers:
-        return raw
+def spelt_as_offered(
+    game: Game, move: str, handle: str, inputs: Mapping[str, Kind], fields: dict[str, Raw]
+) -> dict[str, Raw]:
+    """Returns a move's fields, with "wood" as "Wood" where that is the only such value on offer."""
+    respelt = dict(fields)
+    for key, raw in fields.items():
+        # The other kinds, such as a proposal or a choice, are looked up in any letter case.
+        is_free_text = isinstance(inputs.get(key), TextKind | ListKind | TableKind)
+        if is_free_text and (values := offered(game, move, key, handle, game.meter)):
+            respelt[key] = _respelt(raw, values)
+    return respelt
+
+
+def _respelt(raw: Raw, values: Iterable[str]) -> Raw:
     spellings: dict[str, list[str]] = {}
-    for value in offered(game, move, input, handle, game.meter) or ():
+    for value in values:
         spellings.setdefault(letters.lower(value), []).append(value)
 
     def spelt(text: str) -> str:

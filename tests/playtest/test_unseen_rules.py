@@ -2,7 +2,17 @@
 
 import pytest
 
-from playtest.playing import DEADLOCKS, files_of, game_with, of_kind, planted_game, playtest, reproduce
+from playtest.playing import (
+    DEADLOCKS,
+    files_of,
+    game_with,
+    of_kind,
+    planted_game,
+    playtest,
+    reproduce,
+    ruleset_with,
+)
+from support import Table
 
 slow = pytest.mark.slow
 
@@ -176,3 +186,14 @@ def test_a_proposal_that_opens_at_the_end_of_time(paranoia):
     paranoia.tally()
     report = playtest(paranoia, "far", effort=1)
     assert report["tried"]["games"] > 0 and of_kind(report, "fault", "deadlock") == []
+
+
+def test_a_win_that_only_follows_another_is_no_way_to_win(tmp_path):
+    rules = ruleset_with(tmp_path / "rules", "blank", '@move("boast")\ndef boast(mover):\n    win(mover)')
+    gloat = '@move("gloat")\ndef gloat(mover):\n    if game.winners:\n        win(mover)'
+    (rules / "251.md").write_text(
+        f"---\ntitle: Gloating\n---\nA rule.\n\n## Code\n\n```python\n{gloat}\n```\n"
+    )
+    report = playtest(Table(tmp_path / "game", rules), effort=2)
+    winning_rules = [finding["rules"] for finding in of_kind(report, "win")]
+    assert [250] in winning_rules and [251] not in winning_rules

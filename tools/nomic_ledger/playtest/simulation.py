@@ -22,7 +22,15 @@ from nomic_ledger.game.state.lookups import active_handles
 from nomic_ledger.game.state.times import later
 from nomic_ledger.language import STEPS, Fault, Meter
 from nomic_ledger.moves import Move, Raw
-from nomic_ledger.playtest.sightings import Moves, Obstacle, Play, Sighting, SightingKey, SimulatedMove
+from nomic_ledger.playtest.sightings import (
+    Moves,
+    Obstacle,
+    Play,
+    Sighting,
+    SightingKey,
+    SimulatedMove,
+    of_category,
+)
 
 TICK = 60  # seconds between moves, so that their files need nothing but their times to order them
 STEP_WORK = 300  # the engine's own part in a move or a deadline, in steps of rule code
@@ -57,6 +65,7 @@ class Simulation:
         self.writes: set[tuple[int, str]] = set()  # each of those rules with each field that it has changed
         self.work = 0
         self.refusal = Obstacle()  # of the last void move
+        self._counted_from = 0  # the place in `seen` at which the counting started
         self._drew = False
         self._limits: list[int] = []
         self._start = game.now
@@ -100,7 +109,7 @@ class Simulation:
 
     def start_counting(self, focus: Iterable[int]) -> None:
         """Forgets what was tried and sighted so far, and notes which rules are new."""
-        self.focus, self.shortest = set(focus), {}
+        self.focus, self.shortest, self._counted_from = set(focus), {}, len(self.seen)
         self.lines_run.clear()
         self.tried.clear()
         self.accepted.clear()
@@ -288,7 +297,7 @@ class Simulation:
 
     def _note_outcomes(self, effects: list[Effect]) -> None:
         adopter: tuple[int, ...] = ()
-        means = ""
+        means, seen_before = "", len(self.seen)
         for effect in effects:
             path, rule = path_of(effect), rule_of(effect)
             if rule in self.focus and path and op_of(effect) != "note":
@@ -299,10 +308,11 @@ class Simulation:
                 continue
             cause = () if rule is None else (rule,)
             if is_win:
-                detail = f"{value_of(effect)} wins by {rule_label(rule)}{means}."
-                self._sight(
-                    SightingKey("win", self._lasting(cause), self._lasting(adopter)), cause + adopter, detail
-                )
+                # A play that has been won already shows no further way to win.
+                if not of_category(self.seen[self._counted_from : seen_before], "win"):
+                    key = SightingKey("win", self._lasting(cause), self._lasting(adopter))
+                    detail = f"{value_of(effect)} wins by {rule_label(rule)}{means}."
+                    self._sight(key, cause + adopter, detail)
                 continue
             proposal = self.state["proposals"][path[1]]
             adoption = f"{rule_label(rule)} adopts a proposal{self._terms(proposal)}"

@@ -12,7 +12,7 @@ from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.effects import Effect, rule_changes_in
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.model.state import About, Change, RuleVersion, empty_state, fields_of
-from nomic_ledger.game.play.amending import apply_all
+from nomic_ledger.game.play.amending import impose
 from nomic_ledger.game.play.field_upkeep import declare_field
 from nomic_ledger.game.play.loading import load_module, record_declarations
 from nomic_ledger.game.play.settling import bring_into_force
@@ -84,9 +84,7 @@ def add_house_rule(game: Game, name: str, title: str, changes: list[Raw]) -> lis
     """Makes a recipe's changes in a new game. Their effects belong in the founding entry."""
     game.begin(game.now, None)
     game.store.note(f"The game starts with the house rule {name}: {title}.")
-    before = game.book.modules
-    apply_all(game, read_changes(changes)[0], None)
-    bring_into_force(game, [number for number in game.book.modules if number not in before])
+    impose(game, read_changes(changes)[0])
     effects = game.store.commit()
     for change in rule_changes_in(effects):
         if change.after is not None:

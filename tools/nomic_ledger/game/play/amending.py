@@ -33,6 +33,13 @@ def apply_all(game: Game, changes: list[Change], slug: str | None) -> None:
     apply_as(game, changes, Amending(len(game.calls), proposal=slug))
 
 
+def impose(game: Game, changes: list[Change]) -> None:
+    """Applies changes that no rule may refuse, as a repair does, and starts the new rules."""
+    before = game.book.modules
+    apply_all(game, changes, None)
+    bring_into_force(game, [number for number in game.book.modules if number not in before])
+
+
 def apply_as(game: Game, changes: list[Change], amending: Amending) -> None:
     """Applies changes, all or none. But for a repair, it then starts the new rules and checks the result."""
     point = game.savepoint()

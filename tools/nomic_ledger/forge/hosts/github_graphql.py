@@ -1,8 +1,7 @@
-"""What the referee asks of GitHub's GraphQL: what REST does not tell, or tells only one thread at a time."""
+"""GitHub's GraphQL, which tells what REST does not, or tells only one thread at a time."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from nomic_ledger.forge.hosts.forge import REACTION
 from nomic_ledger.forge.hosts.port import DELETED, Account, ForgeError, Post, Pull
@@ -124,26 +123,15 @@ query ($owner: String!, $name: String!) { repository(owner: $owner, name: $name)
 """
 
 
-class Branch(NamedTuple):
-    """The branch of a pull request."""
-
-    number: int
-    repository: str | None  # None if the fork is deleted
-    name: str
-    head: str
-    created_at: str
-    updated_at: str
-    ready_at: list[str]
-    drafted_at: list[str]
-    is_as_opened: bool  # it has one commit, and its history was never replaced
-
-
 class GraphQL:
-    def __init__(self, http: Transport, address: str, repository: str) -> None:
-        self._http, self._address = http, address
+    def __init__(self, http: Transport, address: str, repository: str, has_token: bool) -> None:
+        self._http, self._address, self.has_token = http, address, has_token
         self._owner, self._name = repository.split("/")
 
     def _ask(self, query: str, **variables: object) -> Json:
+        for use, fragment in (("...comments", COMMENTS), ("...pull", PULL), ("...account", ACCOUNT)):
+            if use in query:
+                query += fragment
         body = {"query": query, "variables": variables}
         reply = json_of(self._http.send("POST", self._address, json=body, is_write=False))
         # What is deleted or hidden comes back as null, with an error beside it.
@@ -152,86 +140,41 @@ class GraphQL:
             raise ForgeError(f"The forge refused a GraphQL query: {' '.join(errors)[:200]} {LATER}")
         return reply["data"]
 
-    def _ask_repository(self, query: str, **variables: object) -> Json:
+    def repository(self, query: str, **variables: object) -> Json:
         found = self._ask(query, owner=self._owner, name=self._name, **variables)["repository"]
         if found is None:
             raise ForgeError(f"The forge has no {self._owner}/{self._name} that this token can see.", 404)
         return found
 
-    def _nodes(self, query: str, ids: Sequence[str]) -> Iterator[Json]:
-        for start in range(0, len(ids), MOST_NODES):
+    def nodes(self, query: str, ids: Sequence[str]) -> Iterator[Json]:
+        """Yields those that are still shown. Without a token, none is."""
+        for start in range(0, len(ids), MOST_NODES) if self.has_token else ():
             yield from filter(None, self._ask(query, ids=ids[start : start + MOST_NODES])["nodes"])
 
-    def open_pulls(self) -> Iterator[Pull]:
+    def open_pulls(self) -> Iterator[Json]:
         after = None
         while True:
-            page = self._ask_repository(OPEN_PULLS + COMMENTS + PULL + ACCOUNT, after=after)["pullRequests"]
-            yield from map(_pull_from, filter(None, page["nodes"]))
+            page = self.repository(OPEN_PULLS, after=after)["pullRequests"]
+            yield from filter(None, page["nodes"])
             if not page["pageInfo"]["hasNextPage"]:
                 return
             after = page["pageInfo"]["endCursor"]
 
-    def pulls_behind(self, commit: str) -> list[Pull]:
-        repository = self._ask_repository(PULLS_BEHIND + PULL + ACCOUNT, commit=commit)
-        found = repository["object"]["associatedPullRequests"]["nodes"] if repository["object"] else []
-        # A fork's pull requests can be listed too, and their numbers mean nothing here.
-        ours = (data for data in found if data and data["baseRepository"] == {"id": repository["id"]})
-        return [_pull_from(data) for data in ours if data["mergedAt"]]
-
-    def issue_policy(self) -> str:
-        found = self._ask(ISSUE_POLICY, owner=self._owner, name=self._name)["repository"] or {}
-        return found.get("issueCreationPolicy") or "ALL"
-
-    def merge_commits(self, ids: Sequence[str]) -> dict[str, str]:
-        found = self._nodes(MERGE_COMMITS, ids)
-        return {data["id"]: data["mergeCommit"]["oid"] for data in found if data["mergeCommit"]}
-
-    def recent(self, since: str) -> tuple[list[Pull], list[Post], dict[int, list[str]]]:
-        """Returns the pull requests, the issues, and for each pull request with new reviews their ids.
-
-        The list of ids is empty where there are too many for one page.
-        """
+    def recent(self, since: str) -> tuple[list[Json], list[Json]]:
+        """Returns the pull requests that are open or were updated since a time, and the issues that were."""
         cursors: dict[str, str | None] = dict.fromkeys(("open", "closed", "issues"))
-        found: dict[int, Json] = {}
+        pulls, issues = dict[int, Json](), dict[int, Json]()
         while cursors:
-            query = RECENT + COMMENTS + PULL + ACCOUNT
-            pages = self._ask_repository(query, since=since, **cursors)
+            pages = self.repository(RECENT, since=since, **cursors)
             for name in list(cursors):
                 nodes, more = list(filter(None, pages[name]["nodes"])), pages[name]["pageInfo"]
                 wanted = [data for data in nodes if name == "open" or time_of(data["updatedAt"]) >= since]
+                found = issues if name == "issues" else pulls
                 found |= {data["number"]: data for data in wanted}
                 cursors[name] = more["endCursor"]
                 if not more["hasNextPage"] or len(wanted) < len(nodes):
                     del cursors[name]
-        pulls, reviewed = [found[number] for number in sorted(found) if "reviews" in found[number]], {}
-        for data in (each for each in pulls if time_of(each["updatedAt"]) >= since):
-            submitted = (each for each in data["reviews"]["nodes"] if each and each["submittedAt"])
-            ids = [
-                each["id"]
-                for each in submitted
-                if time_of(max(each["updatedAt"], each["submittedAt"])) >= since
-            ]
-            if (is_cut := data["reviews"]["pageInfo"]["hasNextPage"]) or ids:
-                reviewed[data["number"]] = [] if is_cut else ids
-        issues = [_issue_from(data) for data in found.values() if "reviews" not in data]
-        return [_pull_from(data) for data in pulls], issues, reviewed
-
-    def reviews(self, ids: Sequence[str]) -> list[Post]:
-        return [_review_from(data) for data in self._nodes(REVIEWS + ACCOUNT, ids) if data["submittedAt"]]
-
-    def branches(self, ids: Sequence[str]) -> list[Branch]:
-        return [_branch_from(data) for data in self._nodes(BRANCHES, ids)]
-
-    def edits(self, ids: Sequence[str]) -> dict[str, list[tuple[str, Account]]]:
-        """Returns, for each post that is still shown, when each part was last edited, and by whom."""
-        return {
-            data["id"]: [
-                (time_of(part["lastEditedAt"]), _account_from(part["editor"]))
-                for part in (data, *data.get("comments", {}).get("nodes", ()))
-                if part and part["lastEditedAt"]
-            ]
-            for data in self._nodes(EDITS + ACCOUNT, ids)
-        }
+        return [pulls[number] for number in sorted(pulls)], list(issues.values())
 
 
 def _account_from(actor: Json) -> Account:
@@ -241,7 +184,7 @@ def _account_from(actor: Json) -> Account:
     return Account(actor["databaseId"], f"{actor['login']}[bot]" if is_bot else actor["login"], is_bot)
 
 
-def _pull_from(data: Json) -> Pull:
+def pull_from(data: Json) -> Pull:
     author, owner, page = _account_from(data["author"]), data["headRepositoryOwner"], data.get("comments")
     login = data["author"] and data["author"]["login"]  # as GraphQL spells it, without a bot's suffix
     comments = None
@@ -278,7 +221,7 @@ def _post_from(thread: int, data: Json) -> Post:
     )
 
 
-def _issue_from(data: Json) -> Post:
+def issue_from(data: Json) -> Post:
     own_reactions = [each["content"] for each in data["reactionGroups"] or () if each["viewerHasReacted"]]
     return replace(
         _post_from(data["number"], data),
@@ -288,23 +231,14 @@ def _issue_from(data: Json) -> Post:
     )
 
 
-def _review_from(data: Json) -> Post:
+def review_from(data: Json) -> Post:
     post = _post_from(data["pullRequest"]["number"], data)
     body = "\n\n".join(each["body"] for each in (data, *data["comments"]["nodes"]) if each)
     return replace(post, body=body, updated_at=max(post.at, post.updated_at), is_review=True)
 
 
-def _branch_from(data: Json) -> Branch:
-    events, fork = data["timelineItems"]["nodes"], data["headRepository"]
-    dated = [(time_of(each["createdAt"]), each["__typename"]) for each in events if "createdAt" in each]
-    return Branch(
-        number=data["number"],
-        repository=fork["nameWithOwner"] if fork else None,
-        name=data["headRefName"],
-        head=data["headRefOid"],
-        created_at=time_of(data["createdAt"]),
-        updated_at=time_of(data["updatedAt"]),
-        ready_at=[at for at, kind in dated if kind != "ConvertToDraftEvent"],
-        drafted_at=[at for at, kind in dated if kind == "ConvertToDraftEvent"],
-        is_as_opened=data["commits"]["totalCount"] == 1 and not events,
-    )
+def edits_from(data: Json) -> list[tuple[str, Account]]:
+    """Returns when each edited part of a post was last edited, and by whom."""
+    parts = (data, *data.get("comments", {}).get("nodes", ()))
+    edited = (part for part in parts if part and part["lastEditedAt"])
+    return [(time_of(part["lastEditedAt"]), _account_from(part["editor"])) for part in edited]

@@ -14,7 +14,7 @@ from nomic_ledger.forge.referee import threads
 from nomic_ledger.forge.referee.mentions import News
 from nomic_ledger.forge.referee.news import Newsroom
 from nomic_ledger.forge.referee.referee import Referee
-from nomic_ledger.forge.referee.text import text_or_apology
+from nomic_ledger.forge.referee.text import composing
 
 
 def announce(referee: Referee, recent: Sequence[Post] = ()) -> Iterator[str]:
@@ -60,7 +60,8 @@ def _is_told(referee: Referee, news: News, comments: Sequence[Post]) -> bool:
 
 def _tell(referee: Referee, news: News) -> bool:
     """Post a piece of news. Returns whether the thread took it."""
-    text = text_or_apology(news.write, f"The announcement {news.label}")
+    with composing(f"The announcement {news.label}") as text:
+        news.write(text)
     if news.closes_issue:
         threads.close(referee.forge, news.thread)
     first = f"{news.label} and {len(text.sequels)}" if text.sequels else news.label

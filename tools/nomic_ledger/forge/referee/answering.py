@@ -23,7 +23,7 @@ from nomic_ledger.forge.referee import threads
 from nomic_ledger.forge.referee.advice import has_more_to_tell, recorded_lines, write_outcome
 from nomic_ledger.forge.referee.quota import Quota
 from nomic_ledger.forge.referee.referee import LONGEST_OWED, Referee
-from nomic_ledger.forge.referee.text import Text, text_or_apology
+from nomic_ledger.forge.referee.text import composing
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.model.forge import is_post
 from nomic_ledger.game.state.boxes import awaits_a_key
@@ -117,19 +117,15 @@ class Answerer:
         return purpose == "join" or not gate.is_stranger(self.referee.ledger.state, post.author)
 
     def _reply(self, outcome: Outcome, entries: list[Entry]) -> None:
-        post, ledger = outcome.post, self.referee.ledger
-
-        def write(text: Text) -> None:
+        post, ledger, site = outcome.post, self.referee.ledger, self.referee.site_address
+        with composing("The reply to a refused move") as text:
             if outcome.rejections:
-                text.add(
-                    f"### {'Only part of this is' if entries or outcome.repeats else 'This is not'} recorded"
-                )
-            text.add(recorded_lines(ledger, entries, self.referee.site_address))
-            write_outcome(ledger, outcome, self.referee.site_address, text)
-
-        body = str(text_or_apology(write, "The reply to a refused move"))
+                what = "Only part of this is" if entries or outcome.repeats else "This is not"
+                text.add(f"### {what} recorded")
+            text.add(recorded_lines(ledger, entries, site))
+            write_outcome(ledger, outcome, site, text)
         label = f"{REPLY if outcome.rejections else COUNTED} {self.inbox.name_of(post)}"
-        self.quota.reply(post, label, body)
+        self.quota.reply(post, label, str(text))
         if not entries:
             close_if_issue(self.referee, post)
 
@@ -151,10 +147,8 @@ class Answerer:
         self.quota.note(post.version, post.author, "thanks")
         version, said = version_in(receipt), self.inbox.answered(REPLY, COUNTED)
         if needs_words and version not in said:
-            text = text_or_apology(
-                lambda text: text.add(recorded_lines(referee.ledger, entries, self.referee.site_address)),
-                "A move's line",
-            )
+            with composing("A move's line") as text:
+                text.add(recorded_lines(referee.ledger, entries, referee.site_address))
             made = threads.comment(referee.forge, receipt["thread"], f"{COUNTED} {version}", f"{text}\n")
             self.inbox.own += [made] if made else []
         is_finished = is_issue(receipt) and not proposals_on(referee.ledger, receipt["thread"])

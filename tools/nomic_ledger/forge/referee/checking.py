@@ -4,33 +4,21 @@ from functools import partial
 from hashlib import sha256
 from typing import NamedTuple
 
-from nomic_ledger.forge.hosts.port import Post, Pull
+from nomic_ledger.forge.hosts.port import Pull
 from nomic_ledger.forge.receiving import allowance, gate
-from nomic_ledger.forge.receiving.landings import Landing, fetch_head, landing_of, own_changes
-from nomic_ledger.forge.receiving.recorded import counted_from, standing_vote
+from nomic_ledger.forge.receiving.landings import Landing, own_changes
+from nomic_ledger.forge.receiving.recorded import counted_from
 from nomic_ledger.forge.referee import previews
 from nomic_ledger.forge.referee.advice import recorded_lines
+from nomic_ledger.forge.referee.merging import as_if_merged, is_for_referee, unfit_to_merge
 from nomic_ledger.forge.referee.referee import Referee
-from nomic_ledger.forge.referee.text import Text
-from nomic_ledger.forge.referee.verdicts import (
-    VERDICTS,
-    WrittenVerdict,
-    comments_on,
-    confirmations_in,
-    fingerprint,
-    label_in,
-    own_verdicts,
-    verdict_or_apology,
-    write_verdict,
-)
+from nomic_ledger.forge.referee.text import Text, composing
+from nomic_ledger.forge.referee.verdicts import VERDICTS, PullThread
 from nomic_ledger.forge.sources.merges import Taken, moves_in, take_landing
 from nomic_ledger.forge.sources.pull_votes import counted_entries
-from nomic_ledger.game.state.lookups import existing_slug
 from nomic_ledger.game.state.times import readable
 from nomic_ledger.game.steps import problems_of
 from nomic_ledger.instructions import account_of
-from nomic_ledger.ledger.ledger import Ledger
-from nomic_ledger.moves import Move, Problem
 from nomic_ledger.moves.astray import misplaced
 
 TOO_MANY = (
@@ -43,45 +31,6 @@ TOO_MANY = (
 class Checked(NamedTuple):
     verdict: str | None  # None if the head has just moved, which has a check of its own coming
     is_new: bool = False  # whether its comment has only now come to say so
-
-
-def is_for_referee(ledger: Ledger, landing: Landing, moves: list[Move]) -> bool:
-    """Whether the game lets the referee merge such a thing. Whether it is valid is another question."""
-    if any(gate.sort_of(change.path) != "move" for change in landing.changes):
-        return False
-    if ledger.state["_forge"]["merge"] == "votes" and any(change.is_deletion for change in landing.changes):
-        return False
-    return gate.referee_may_take(ledger.game, moves)
-
-
-def as_if_merged(referee: Referee, pull: Pull) -> tuple[Landing | None, list[Problem]]:
-    """Returns what merging would do to the branch, or what is in the way. Neither, if the head has moved."""
-    git = referee.git
-    if not fetch_head(git, pull, referee.branch, referee.tip):
-        cause = "This branch shares no history with the game."
-        return None, [Problem(".", 1, cause, "Start from a fork of it.")] if git.has(pull.head) else []
-    tree, conflicts = git.merged(referee.tip, pull.head)
-    if conflicts:
-        cause = "This file has changed in the game since the branch was made."
-        remedy = "Sync your fork and start a new branch, or give the move a file with a new name."
-        return None, [Problem(path, 1, cause, remedy) for path in conflicts]
-    return landing_of(git, pull, referee.branch, referee.tip, tree), []
-
-
-def unfit_to_merge(ledger: Ledger, pull: Pull, moves: list[Move]) -> list[Problem]:
-    """Returns why moves that are valid in themselves should not be merged now."""
-    handle, problems = gate.seat_of(ledger.state, pull.author), []
-    for move in moves:
-        slug = existing_slug(ledger.state, move.proposal) if move.kind == "vote" and move.proposal else None
-        standing = standing_vote(ledger, move.player or handle, slug)
-        if standing and standing["at"] > pull.created_at:
-            cause = (
-                "You have voted on this proposal since you opened this pull request, and that vote stands."
-            )
-            problems.append(move.problem("vote", cause, "To change it, send a new vote."))
-    if moves and allowance.entries_left(ledger, pull.author.id, ledger.game.now) < len(moves):
-        problems.append(moves[0].problem("", allowance.TOO_MANY_ENTRIES, "It is checked again later."))
-    return problems
 
 
 def _judge(referee: Referee, pull: Pull, confirmed: set[str], text: Text) -> str | None:
@@ -156,39 +105,35 @@ def _refuse(taken: Taken, text: Text) -> str:
 
 def check_pull(referee: Referee, pull: Pull, afresh: bool = False, is_one_too_many: bool = False) -> Checked:
     """Judge a pull request, and write its status and comment where they would change."""
-    forge, comments = referee.forge, comments_on(referee, pull)
-    own = own_verdicts(referee, comments)
-    for extra in own[1:]:
+    forge, thread = referee.forge, PullThread(referee, pull)
+    for extra in thread.verdicts[1:]:
         forge.delete_comment(extra)
-    before = label_in(own)
-    is_same = (before.head, before.fingerprint) == (pull.head, fingerprint(pull, comments))
+    before = thread.said
     is_current = referee.memory.checked.get(pull.head) == referee.position() and before.name != "unapproved"
     changes = 0 if afresh else before.changes_in(referee.now)
-    if changes > allowance.PUSHES or (is_same and is_current and not afresh):
+    if changes > allowance.PUSHES or (thread.standing_verdict and is_current and not afresh):
         return Checked(before.name)
     is_one_too_many |= changes == allowance.PUSHES and before.head != pull.head
-    verdict = (
-        WrittenVerdict("unchecked", TOO_MANY) if is_one_too_many else _verdict_on(referee, pull, comments)
-    )
+    verdict, reasons = ("unchecked", TOO_MANY) if is_one_too_many else _verdict_on(referee, thread)
     if verdict is None:
         return Checked(None)
-    is_changed = (before.head, before.name) != (pull.head, verdict.name)
+    is_changed = (before.head, before.name) != (pull.head, verdict)
     # The comment is written last, so a run that dies in between is done again.
     if afresh or is_changed:
-        forge.set_status(pull.head, *VERDICTS[verdict.name])
-    is_written = write_verdict(referee, pull, verdict, comments)
+        forge.set_status(pull.head, *VERDICTS[verdict])
+    is_written = thread.write_verdict(verdict, reasons)
     if not is_one_too_many:
         referee.memory.checked[pull.head] = referee.position()
-    return Checked(verdict.name, is_written and is_changed)
+    return Checked(verdict, is_written and is_changed)
 
 
-def _verdict_on(referee: Referee, pull: Pull, comments: list[Post]) -> WrittenVerdict | None:
-    confirmations = confirmations_in(pull, comments)
+def _verdict_on(referee: Referee, thread: PullThread) -> tuple[str | None, str]:
+    """Returns the verdict's name, which is `unchecked` if judging meets a bug, and the reasons for it."""
+    confirmations = thread.confirmations
     spoilt = {key for key, time in referee.forge.edits(list(confirmations)).items() if time is None}
     confirmed = {code for each, codes in confirmations.items() if each.key not in spoilt for code in codes}
-    judge = partial(_judge, referee, pull, confirmed)
-    verdict = verdict_or_apology(judge, f"The check of pull request {pull.number}")
-    if verdict and spoilt:
-        note = "A `/confirm` that was edited does not count. Send it in a new comment."
-        return verdict._replace(text=f"{verdict.text}\n\n{note}")
-    return verdict
+    verdict: str | None = "unchecked"
+    with composing(f"The check of pull request {thread.pull.number}") as text:
+        verdict = _judge(referee, thread.pull, confirmed, text)
+    note = "\n\nA `/confirm` that was edited does not count. Send it in a new comment." if spoilt else ""
+    return verdict, f"{text}{note}"

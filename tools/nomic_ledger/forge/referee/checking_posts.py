@@ -14,8 +14,7 @@ from nomic_ledger.forge.referee.advice import write_outcome
 from nomic_ledger.forge.referee.answering import close_if_issue
 from nomic_ledger.forge.referee.quota import Quota
 from nomic_ledger.forge.referee.referee import Referee
-from nomic_ledger.forge.referee.text import Text
-from nomic_ledger.forge.referee.verdicts import WrittenVerdict, verdict_or_apology
+from nomic_ledger.forge.referee.text import Text, composing
 from nomic_ledger.forge.sources.posts import EDITED, PostReader, UnreadablePost, is_late
 from nomic_ledger.game.state.boxes import awaits_a_key
 
@@ -57,10 +56,11 @@ def check_posts(referee: Referee, inbox: Inbox) -> Iterator[tuple[Post, Stage]]:
         reader = _reader_for(referee, inbox, post)
         if awaits_a_key(reader.ledger.state):
             continue
-        verdict = verdict_or_apology(partial(_judge, referee, reader, post), f"The check of {post.key}")
-        assert verdict is not None
-        stage = POST_VERDICTS[verdict.name][0]
-        if _write(quota, post, verdict):
+        verdict = "unchecked"  # if judging meets a bug
+        with composing(f"The check of {post.key}") as text:
+            verdict = _judge(referee, reader, post, text)
+        stage = POST_VERDICTS[verdict][0]
+        if _write(quota, post, verdict, str(text)):
             if stage == "refused":
                 close_if_issue(referee, post)
             yield post, stage
@@ -87,15 +87,15 @@ def _judge(referee: Referee, reader: PostReader, post: Post, text: Text) -> str:
     return "confirm" if warnings or is_late(referee.ledger, post) else "ready"
 
 
-def _write(quota: Quota, post: Post, verdict: WrittenVerdict) -> bool:
+def _write(quota: Quota, post: Post, verdict: str, reasons: str) -> bool:
     """Post a verdict, in place of any comment that promised one. Returns whether the thread took it."""
-    (stage, heading), digest = POST_VERDICTS[verdict.name], digest_of(post)
+    (stage, heading), digest = POST_VERDICTS[verdict], digest_of(post)
     label, code = f"{PREVIEW} {quota.inbox.name_of(post)} {stage} {digest}", digest[:8]
     next_step = {
         "accept": f"It counts once a maintainer sends this comment, and from that time: `/accept {code}`",
         "confirm": f"@{post.author.login}, if you mean it, send this comment: `/confirm {code}`",
     }
-    text = "\n\n".join(filter(None, (f"### {heading}", next_step.get(stage), verdict.text)))
+    text = "\n\n".join(filter(None, (f"### {heading}", next_step.get(stage), reasons)))
     if promise := quota.inbox.preview_of(post):
         label += f" {quota.mark(post.author)}"
         return threads.edit(quota.referee.forge, promise.comment, label, f"{text}\n")

@@ -1,6 +1,7 @@
 """The text of one comment, which has to fit, and must never keep the referee from its other work."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from nomic_ledger.ledger.disk import Unusable
@@ -44,14 +45,14 @@ class Text:
         return "\n\n".join(self._fitting() + [CUT] * self.is_cut + [FAILED] * self.has_failed)
 
 
-def text_or_apology(write: Callable[[Text], None], what: str) -> Text:
-    """Returns as much as `write` manages to add. If it fails, the text says so."""
+@contextmanager
+def composing(what: str) -> Iterator[Text]:
+    """Yields a text to add to. If a bug of ours cuts that short, the text says so and the run goes on."""
     text = Text()
     try:
-        write(text)
+        yield text
     except Unusable:
         raise  # the forge or the disk is at fault, and the next run may do better
     except Exception as error:
         report_caught(error, what)
         text.has_failed = True
-    return text

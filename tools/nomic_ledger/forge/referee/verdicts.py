@@ -1,6 +1,5 @@
 """The one comment that the referee keeps on a pull request, and what its hidden label remembers."""
 
-from collections.abc import Callable
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -9,7 +8,6 @@ from nomic_ledger.forge.commands.reading import approvals_in
 from nomic_ledger.forge.hosts.port import Post, Pull, Status
 from nomic_ledger.forge.referee import threads
 from nomic_ledger.forge.referee.referee import Referee
-from nomic_ledger.forge.referee.text import Text, text_or_apology
 from nomic_ledger.game.state.times import readable
 
 LABEL = "verdict"
@@ -29,19 +27,6 @@ VERDICTS: dict[str, tuple[Status, str]] = {
 }
 
 
-class WrittenVerdict(NamedTuple):
-    name: str
-    text: str
-
-
-def verdict_or_apology(judge: Callable[[Text], str | None], what: str) -> WrittenVerdict | None:
-    """Returns what `judge` decides and writes, or the verdict `unchecked` if it meets a bug."""
-    names: list[str | None] = []
-    text = text_or_apology(lambda text: names.append(judge(text)), what)
-    name = names[0] if names else "unchecked"
-    return WrittenVerdict(name, str(text)) if name else None
-
-
 class VerdictLabel(NamedTuple):
     head: str = ""
     name: str = ""
@@ -53,60 +38,48 @@ class VerdictLabel(NamedTuple):
         return int(self.changes) if self.hour == now[:13] and self.changes.isdecimal() else 0
 
 
-def comments_on(referee: Referee, pull: Pull) -> list[Post]:
-    return referee.forge.comments(pull.number) if pull.comments is None else list(pull.comments)
+class PullThread:
+    """A pull request's comments as they were read: the referee's verdict, and its author's `/confirm`."""
+
+    def __init__(self, referee: Referee, pull: Pull) -> None:
+        self.referee, self.pull = referee, pull
+        comments = referee.forge.comments(pull.number) if pull.comments is None else pull.comments
+        # There are several only if two checks ran at once.
+        self.verdicts = labels.find(comments, LABEL, referee.forge.is_referee)
+        self.said = VerdictLabel(*labels.label_of(self.verdicts[0])[1:6]) if self.verdicts else VerdictLabel()
+        own = (each for each in comments if each.author.id == pull.author.id)
+        self.confirmations = {each: codes for each in own if (codes := _codes_confirmed_in(each))}
+        # It covers all that bears on the verdict, apart from the head and the game.
+        facts = pull.is_draft, [(each.key, sorted(codes)) for each, codes in self.confirmations.items()]
+        self._fingerprint = sha256(repr(facts).encode()).hexdigest()[:16]
+
+    @property
+    def standing_verdict(self) -> str | None:
+        """What the check last said, unless the pull request has changed since."""
+        is_same = (self.said.head, self.said.fingerprint) == (self.pull.head, self._fingerprint)
+        return self.said.name if is_same else None
+
+    def write_verdict(self, name: str, reasons: str) -> bool:
+        """Make or update the referee's one comment. Returns whether that took a write."""
+        forge, now, pull, said = self.referee.forge, self.referee.now, self.pull, self.said
+        label = f"{LABEL} {pull.head} {name} {self._fingerprint}"
+        if self.verdicts and said.head != pull.head:
+            label += f" {now[:13]} {said.changes_in(now) + 1}"
+        elif said.hour:
+            label += f" {said.hour} {said.changes}"
+        again = "" if name in ("counted", "counts") else " A move is judged again when it is merged."
+        text = f"### {VERDICTS[name][1]}\n\n{reasons}\n\n<sub>Checked at {readable(now)}.{again}</sub>\n"
+        if not self.verdicts:
+            return threads.comment(forge, pull.number, label, text) is not None
+        old = self.verdicts[0]
+        is_same = old.body.rpartition("<sub>")[0] == labels.labelled(label, text).rpartition("<sub>")[0]
+        return not is_same and threads.edit(forge, old, label, text)
 
 
-def confirmations_in(pull: Pull, comments: list[Post]) -> dict[Post, set[str]]:
-    """Returns each comment in which a pull request's author says `/confirm`, with its codes."""
-    codes = {
-        comment: {each.code for each in approvals_in(comment) if each.command == "confirm"}
-        for comment in comments
-        if comment.author.id == pull.author.id and "confirm" in comment.body.lower()
-    }
-    return {comment: given for comment, given in codes.items() if given}
-
-
-def fingerprint(pull: Pull, comments: list[Post]) -> str:
-    """Returns a hash of all that bears on a pull request's verdict, apart from its head and the game."""
-    facts = (
-        pull.is_draft,
-        [(each.key, sorted(codes)) for each, codes in confirmations_in(pull, comments).items()],
-    )
-    return sha256(repr(facts).encode()).hexdigest()[:16]
-
-
-def own_verdicts(referee: Referee, comments: list[Post]) -> list[Post]:
-    """Returns the referee's verdicts among some comments.
-
-    There are several only if two checks ran at once.
-    """
-    return labels.find(comments, LABEL, referee.forge.is_referee)
-
-
-def label_in(verdicts: list[Post]) -> VerdictLabel:
-    return VerdictLabel(*labels.label_of(verdicts[0])[1:6]) if verdicts else VerdictLabel()
+def _codes_confirmed_in(comment: Post) -> set[str]:
+    approvals = approvals_in(comment) if "confirm" in comment.body.lower() else []
+    return {each.code for each in approvals if each.command == "confirm"}
 
 
 def standing_verdict(referee: Referee, pull: Pull) -> str | None:
-    """Returns what the check last said, unless the pull request has changed since."""
-    comments = comments_on(referee, pull)
-    said = label_in(own_verdicts(referee, comments))
-    return said.name if (said.head, said.fingerprint) == (pull.head, fingerprint(pull, comments)) else None
-
-
-def write_verdict(referee: Referee, pull: Pull, verdict: WrittenVerdict, comments: list[Post]) -> bool:
-    """Make or update a pull request's one comment. Returns whether that took a write."""
-    own = own_verdicts(referee, comments)
-    before, label = label_in(own), f"{LABEL} {pull.head} {verdict.name} {fingerprint(pull, comments)}"
-    if own and before.head != pull.head:
-        label += f" {referee.now[:13]} {before.changes_in(referee.now) + 1}"
-    elif before.hour:
-        label += f" {before.hour} {before.changes}"
-    again = "" if verdict.name in ("counted", "counts") else " A move is judged again when it is merged."
-    footer = f"<sub>Checked at {readable(referee.now)}.{again}</sub>"
-    text = f"### {VERDICTS[verdict.name][1]}\n\n{verdict.text}\n\n{footer}\n"
-    if not own:
-        return threads.comment(referee.forge, pull.number, label, text) is not None
-    is_same = own[0].body.rpartition("<sub>")[0] == labels.labelled(label, text).rpartition("<sub>")[0]
-    return not is_same and threads.edit(referee.forge, own[0], label, text)
+    return PullThread(referee, pull).standing_verdict

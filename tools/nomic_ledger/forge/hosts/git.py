@@ -17,6 +17,7 @@ from nomic_ledger.sealing import SECRET_VARIABLE
 DEPTHS = (8, 64, 1024, 2**31 - 1)
 NETWORK_ATTEMPTS = 3
 ANY_STATUS = range(256)
+QUESTIONS = ("rev-parse", "rev-list", "log", "ls-tree", "diff-tree", "merge-base")  # they change nothing
 RAW = ("--raw", "-z", "--no-renames", "--no-abbrev")
 SETTINGS = {"core.autocrlf": "false", "core.symlinks": "false", "gc.auto": "0", "maintenance.auto": "false"}
 ENVIRONMENT = {
@@ -62,6 +63,7 @@ class Commit:
 class Git:
     def __init__(self, root: Path, address: str = "", token: str = "") -> None:
         self.root, self.address = root, address
+        self._answers: dict[tuple[str, ...], subprocess.CompletedProcess[bytes]] = {}
         settings = dict(SETTINGS)
         if token:  # in the environment, so that it reaches neither the disk nor a list of processes
             secret = b64encode(f"x-access-token:{token}".encode()).decode()
@@ -76,12 +78,19 @@ class Git:
     def call(
         self, *words: str, allow: Collection[int] = (0,), feed: bytes = b""
     ) -> subprocess.CompletedProcess[bytes]:
+        """Run a command. A question's answer is reused until some other kind of command is run."""
+        if words in self._answers:
+            return self._answers[words]
         for _ in _attempts():  # in a partial clone, any command may have to fetch a file
             done = subprocess.run(
                 ["git", *words], cwd=self.root, env=self._environment, input=feed, capture_output=True
             )
             if done.returncode == 0 or b"from promisor remote" not in done.stderr:
                 break
+        if words[0] not in QUESTIONS:
+            self._answers.clear()
+        elif done.returncode == 0:
+            self._answers[words] = done
         if done.returncode not in allow:
             raise GitError(f"git {words[0]} failed: {_complaint(done)}")
         return done

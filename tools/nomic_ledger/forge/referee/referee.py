@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict, dataclass, field, replace
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 
 from nomic_ledger.forge.hosts import transport
@@ -75,7 +75,6 @@ class Referee:
         self.now = self.tip = ""
         self._laid_out: str | None = None  # git's id for the ledger's folder, while the worktree matches it
         self._ledger: Ledger | None = None
-        self._blobs = cache(git.blobs)
         self._unrecorded: list[Landing] | None = None
 
     def refresh(self) -> None:
@@ -100,7 +99,7 @@ class Referee:
 
     def journal_ids(self) -> dict[str, str]:
         """Returns git's id for each file of the branch's journal."""
-        return {path: id for path, id in self._blobs(self.tip, FOLDER).items() if path.endswith(".jsonl")}
+        return {path: id for path, id in self.git.blobs(self.tip, FOLDER).items() if path.endswith(".jsonl")}
 
     @property
     def takes_comments(self) -> bool:

@@ -58,9 +58,7 @@ def _cannot_be_made(path: str) -> Problem:
     return Problem(path, 1, cause, "Report it as a bug in nomic-ledger.")
 
 
-def _render_all(
-    pages: list[MarkdownPage], listing: Listing, progress: Progress, description: str
-) -> Iterator[tuple[MarkdownPage, Rendered]]:
+def _render_all(pages: list[MarkdownPage], listing: Listing) -> Iterator[Rendered]:
     def render(page: MarkdownPage) -> Rendered:
         data = _text_of(page)
         digest = listing.digest_of_page(data)
@@ -69,10 +67,8 @@ def _render_all(
     is_long = len(pages) > MANY_PAGES
     half = len(pages) // 2 if is_long else len(pages)
     with run_forked(lambda: list(map(render, pages[half:])), is_long) as second_half:
-        later: list[Rendered] = []
-        for index, page in enumerate(progress(pages, description)):
-            later = second_half() if index == half else later
-            yield page, render(page) if index < half else later[index - half]
+        yield from map(render, pages[:half])
+        yield from second_half()
 
 
 def write_pages(ledger: Ledger, listing: Listing, progress: Progress = no_progress) -> PageChanges:
@@ -84,7 +80,7 @@ def write_pages(ledger: Ledger, listing: Listing, progress: Progress = no_progre
     stale = [
         page for page in _pages(ledger) if known.get(page.path) != [page.stamp, listing.page_at(page.path)]
     ]
-    for page, rendered in _render_all(stale, listing, progress, "Writing pages"):
+    for page, rendered in zip(progress(stale, "Writing pages"), _render_all(stale, listing), strict=True):
         if rendered.has_failed:  # so it is tried, and reported, by every tally
             changes.notices.append(_cannot_be_made(page.path))
         else:
@@ -117,8 +113,8 @@ def wrong_pages(
     ledger: Ledger, listing: Listing, progress: Progress = no_progress
 ) -> tuple[list[Problem], list[Problem]]:
     """Returns the pages that are not as the ledger makes them, and those that cannot be made."""
-    wrong, failed = [], []
-    for page, rendered in _render_all(_pages(ledger, cached=False), listing, progress, "Checking pages"):
+    pages, wrong, failed = _pages(ledger, cached=False), [], []
+    for page, rendered in zip(progress(pages, "Checking pages"), _render_all(pages, listing), strict=True):
         if rendered.has_failed:
             failed.append(_cannot_be_made(page.path))
         if rendered.data is not None:

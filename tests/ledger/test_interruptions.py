@@ -13,12 +13,11 @@ from support.random_games import random_moves
 # A tally that is killed just before it puts its Nth file in place.
 DOOMED = """
 import os, signal, sys
-from nomic_ledger.operations import tally
 from nomic_ledger.cli import main
-from nomic_ledger.ledger import journal
+from nomic_ledger.ledger import journal, ledger
 from nomic_ledger.markdown import files
 journal.SEGMENT_BYTES = 6000
-files.MANY_PAGES, tally.LONG_JOURNAL = 0, 0  # as in a long game, other processes share the work
+files.MANY_PAGES, ledger.MANY_SEGMENTS = 0, 0  # as in a long game, other processes share the work
 left = int(sys.argv.pop(1))
 def count(event, arguments):
     global left

@@ -1,7 +1,6 @@
 import pytest
 
 from nomic_ledger.ledger import journal
-from nomic_ledger.operations import tally
 from support import Table, snapshot
 from support.forgery import FIRST, rechain
 
@@ -152,7 +151,7 @@ def test_the_journal_is_split_into_files_and_a_missing_one_is_caught(tmp_path, m
 
 def test_a_forgery_is_named_in_either_half_of_a_long_game(played, monkeypatch):
     """Two processes share the replay of a long game."""
-    monkeypatch.setattr(tally, "LONG_JOURNAL", 0)
+    monkeypatch.setattr("nomic_ledger.ledger.ledger.MANY_SEGMENTS", 0)
     honest = played.read(FIRST)
 
     def verify_in_two_files(forged_numbers, code):

@@ -6,6 +6,7 @@ import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,8 +18,9 @@ import orjson
 
 from nomic_ledger.cli.common import Failure, counted, say
 from nomic_ledger.ledger.disk import cache_folder, lock_on
-from nomic_ledger.ledger.ledger import open_journal
-from nomic_ledger.site.folder import Folder
+from nomic_ledger.ledger.ledger import is_long_game
+from nomic_ledger.ledger.parallel import run_forked
+from nomic_ledger.site.folder import digests_in
 
 if TYPE_CHECKING:  # MkDocs is slow to import
     from mkdocs.config.defaults import MkDocsConfig
@@ -27,13 +29,12 @@ if TYPE_CHECKING:  # MkDocs is slow to import
 
 BASE_SETTINGS = Path(__file__).parent.parent / "site" / "theme" / "base.yml"
 INHERIT = re.compile(rb"\bINHERIT: *\S*nomic_ledger/site/theme/base\.yml\S*")
-LONG_LEDGER = 10  # segments
 
 
 @contextmanager
 def _running_mkdocs(root: Path) -> Iterator[None]:
     """Shows MkDocs' warnings while it runs, and turns its errors into ours."""
-    if len(open_journal(root).firsts) > LONG_LEDGER:
+    if is_long_game(root):
         click.echo("Writing the site of a long game…", err=True)
     os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")
     from mkdocs.exceptions import MkDocsException
@@ -72,15 +73,15 @@ def _update(root: Path, config: "MkDocsConfig", published: Path) -> tuple[int, i
 
     # MkDocs empties its folder first, so it is given a scratch one. The next build clears a killed one's.
     draft = cache_folder(root).resolve() / "site-draft"
-    with lock_on(draft.with_suffix(".lock")):
-        config.site_dir = str(draft)
-        _plugin(config).folder = folder = Folder(published, draft)
+    plugin, read_published = _plugin(config), partial(digests_in, published)
+    with lock_on(draft.with_suffix(".lock")), run_forked(read_published, is_long_game(root)) as digests:
+        config.site_dir, plugin.published = str(draft), (published, digests)
         try:
             run_mkdocs(config)
-            changed = folder.publish()
+            changed = plugin.folder.publish()
         finally:
             shutil.rmtree(draft, ignore_errors=True)
-    pages = {path for path in folder.paths if path.endswith("index.html")}
+    pages = {path for path in plugin.folder.paths if path.endswith("index.html")}
     return len(pages), len(pages.intersection(changed))
 
 

@@ -29,6 +29,7 @@ from nomic_ledger.sealing import Keyholder
 
 SEGMENTS_BEFORE_FLUSH = 4
 LONG_FOLD = 5_000
+MANY_SEGMENTS = 10
 TALLIED = "tallied"
 END_OF_TIME = "9999-12-31T23:59:59Z"
 
@@ -41,6 +42,11 @@ def open_journal(root: Path) -> Journal:
             "Go to a game's folder, or found one with `nomic new`."
         )
     return journal
+
+
+def is_long_game(root: Path) -> bool:
+    """Whether reading all of a game takes long enough to be worth a second process."""
+    return len(open_journal(root).firsts) > MANY_SEGMENTS
 
 
 def locked(root: Path, timeout: float = -1) -> AbstractContextManager[object]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.ledger import cache
 from nomic_ledger.ledger.intake import compare, missing_file, resent_void_files, take_in
-from nomic_ledger.ledger.ledger import TALLIED, Ledger, locked, open_journal
+from nomic_ledger.ledger.ledger import TALLIED, Ledger, is_long_game, locked
 from nomic_ledger.ledger.progress import Progress, no_progress
 from nomic_ledger.ledger.replay import replay_all
 from nomic_ledger.ledger.scan import Listing, scan, scanning
@@ -24,7 +24,6 @@ from nomic_ledger.markdown.files import (
 from nomic_ledger.moves import Problem
 
 ENTRIES_KEPT = 100
-LONG_JOURNAL = 10  # files
 
 
 @dataclass
@@ -60,12 +59,8 @@ def _went_wrong(entry: Entry) -> bool:
     return "problems" in entry or "fault" in entry
 
 
-def _is_long(root: Path) -> bool:
-    return len(open_journal(root).firsts) > LONG_JOURNAL
-
-
 def _scanning(root: Path, cached: bool = True) -> AbstractContextManager[Callable[[], Listing]]:
-    return scanning(root, _is_long(root), cached)
+    return scanning(root, is_long_game(root), cached)
 
 
 def _take_in(ledger: Ledger, listing: Listing, now: str, progress: Progress) -> Report:
@@ -147,7 +142,7 @@ def verify(
 ) -> Verification:
     """Replay the ledger, and compare the files with it. Raises Tampered if the ledger itself is wrong."""
     with _scanning(root, cached=False) as scanned:
-        replayed, listing = replay_all(root, on_entry, _is_long(root)), scanned()
+        replayed, listing = replay_all(root, on_entry, is_long_game(root)), scanned()
     difference = compare(replayed.index, listing.moves)
     wrong, failed = wrong_pages(replayed, listing, progress)
     return Verification(

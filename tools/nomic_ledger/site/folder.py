@@ -6,15 +6,17 @@ from collections.abc import Iterator
 from hashlib import sha256
 from pathlib import Path
 
+Digests = dict[str, str | None]  # of a folder's files, by path; None for one that cannot be read
+
 
 def digest_of(data: bytes) -> str:
     return sha256(data).hexdigest()[:24]
 
 
-def _bytes_of(folder: Path, path: str) -> bytes | None:
+def _digest_of_file(folder: Path, path: str) -> str | None:
     try:
         with open(f"{folder}/{path}", "rb", buffering=0) as file:
-            return file.read()
+            return digest_of(file.read())
     except OSError:
         return None
 
@@ -28,35 +30,40 @@ def paths_in(folder: Path) -> Iterator[str]:
         yield from (prefix + name for name in files)
 
 
+def digests_in(folder: Path) -> Digests:
+    return {path: _digest_of_file(folder, path) for path in paths_in(folder)}
+
+
 class Folder:
     """New files wait in `draft` until the build has succeeded, so a failed one leaves the site as it was."""
 
-    def __init__(self, published: Path, draft: Path) -> None:
+    def __init__(self, published: Path, draft: Path, before: Digests) -> None:
         self.published, self.draft = published, draft
+        self.before = before  # what `published` holds
         self.paths: set[str] = set()  # what the site is to hold, beside the files that MkDocs writes
 
     def keep(self, digests: dict[str, str]) -> bool:
         """Keeps some files of the last build if all are as they were written. Returns whether it did."""
-        for path, digest in digests.items():
-            data = _bytes_of(self.published, path)
-            if data is None or digest_of(data) != digest:
-                return False
-        self.paths.update(digests)
-        return True
+        is_whole = digests.items() <= self.before.items()
+        if is_whole:
+            self.paths.update(digests)
+        return is_whole
 
-    def write(self, path: str, data: bytes) -> None:
+    def write(self, path: str, data: bytes) -> str:
+        """Drafts a file, unless it is published already. Returns its digest."""
         self.paths.add(path)
-        drafted = f"{self.draft}/{path}"
-        if _bytes_of(self.published, path) != data or os.path.exists(drafted):
+        drafted, digest = f"{self.draft}/{path}", digest_of(data)
+        if self.before.get(path) != digest or os.path.exists(drafted):
             os.makedirs(os.path.dirname(drafted), exist_ok=True)
             with open(drafted, "wb") as file:
                 file.write(data)
+        return digest
 
     def publish(self) -> list[str]:
         """Deletes what the site no longer has, and moves in what differs. Returns the paths moved in."""
         drafted = list(paths_in(self.draft))
         self.paths.update(drafted)
-        for path in set(paths_in(self.published)) - self.paths:
+        for path in self.before.keys() - self.paths:
             self._delete(self.published / path)
         changed = [path for path in drafted if self._differs(path)]
         self.published.mkdir(parents=True, exist_ok=True)
@@ -65,8 +72,7 @@ class Folder:
 
     def _differs(self, path: str) -> bool:
         """Returns whether a drafted file is new. Deletes it if not, so the old one keeps its times."""
-        old = _bytes_of(self.published, path)
-        if old is None or old != _bytes_of(self.draft, path):
+        if path not in self.before or self.before[path] != _digest_of_file(self.draft, path):
             return True
         (self.draft / path).unlink()
         return False

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import TypedDict
 
 from nomic_ledger.site.building.second_core import make_each
-from nomic_ledger.site.folder import Folder, digest_of
+from nomic_ledger.site.folder import Folder
 from nomic_ledger.site.html.failures import apology
 from nomic_ledger.site.html.page import Attachment, Findable, Item, SitePart, WebPage, finished
 from nomic_ledger.site.html.text import plain
@@ -60,17 +60,15 @@ class Output:
         return written
 
     def add(self, items: Iterable[Item], written: WrittenPart) -> None:
+        files = written["files"]
         for item in items:
             if isinstance(item, Findable):
                 written["findable"].append(shortened(item))
             elif isinstance(item, Attachment):
-                self._file(item.url, item.data, written)
+                files[item.url] = self.folder.write(item.url, item.data)
             else:
                 for page in finished(item):
-                    self._file(f"{page.url}index.html", self.frame(page).encode(), written)
+                    path = f"{page.url}index.html"
+                    files[path] = self.folder.write(path, self.frame(page).encode())
                     if page.words is not None:
                         written["findable"].append(shortened(Findable(page.url, page.title, page.words)))
-
-    def _file(self, path: str, data: bytes, written: WrittenPart) -> None:
-        self.folder.write(path, data)
-        written["files"][path] = digest_of(data)

@@ -6,6 +6,7 @@ after those, by the fast path that frames.py describes.
 
 import os
 import re
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from urllib.parse import unquote
@@ -23,7 +24,7 @@ from nomic_ledger.ledger.disk import Unusable
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.report.templating import compiled_templates
 from nomic_ledger.site.building.writer import write_site
-from nomic_ledger.site.folder import Folder, paths_in
+from nomic_ledger.site.folder import Digests, Folder, digests_in, paths_in
 from nomic_ledger.site.html.view import Site
 from nomic_ledger.site.theme.frames import Frames
 from nomic_ledger.site.theme.own_pages import DOCS, OutwardLinks, findable_in, own_files, title_of
@@ -48,7 +49,8 @@ def _environment_of(theme: Theme) -> Environment:
 class NomicPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
     """MkDocs makes a new one for each build. It is `config.plugins.nomic` in the theme."""
 
-    folder: Folder | None = None  # one to bring up to date, where MkDocs alone would start from nothing
+    # A site to bring up to date, and a way to get its files. MkDocs alone would start from nothing.
+    published: tuple[Path, Callable[[], Digests]] | None = None
 
     def on_config(self, config: MkDocsConfig) -> None:
         try:
@@ -91,6 +93,8 @@ class NomicPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
         self.site.own_pages = dict(sorted(titles.items(), key=lambda item: item[1]))
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
-        folder = self.folder or Folder(Path(config.site_dir), Path(config.site_dir))
+        draft = Path(config.site_dir)
+        published, digests = self.published or (draft, partial(digests_in, draft))
+        self.folder = Folder(published, draft, digests())
         findable = [each for page in self._own_pages for each in findable_in(page)]
-        write_site(self.site, folder, Frames(self._environment, config), findable)
+        write_site(self.site, self.folder, Frames(self._environment, config), findable)

@@ -20,8 +20,8 @@ from nomic_ledger.moves import (
     digest,
     stray_problem,
 )
-from nomic_ledger.moves.astray import is_near_miss, misplaced, move_in_readme
 from nomic_ledger.moves.characters import canonical
+from nomic_ledger.moves.paths import is_near_miss, misplaced, move_in_readme
 
 READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 FOLDERS = ("players", "proposals", "rules")

@@ -19,7 +19,7 @@ from nomic_ledger.forge.sources.pull_votes import counted_entries
 from nomic_ledger.game.state.times import readable
 from nomic_ledger.game.steps import problems_of
 from nomic_ledger.instructions import account_of
-from nomic_ledger.moves.astray import misplaced
+from nomic_ledger.moves.paths import misplaced
 
 TOO_MANY = (
     f"In an hour, the referee checks {allowance.PUSHES} pushes to a pull request, and {allowance.PULLS} "

@@ -18,7 +18,6 @@ PYTHONS = {
     letters.is_alpha: str.isalpha,
     letters.is_alnum: str.isalnum,
     letters.is_decimal: str.isdecimal,
-    letters.is_printable: str.isprintable,
     letters.is_identifier: str.isidentifier,
 }
 # Characters with special cases, and some that Unicode 15, 16 or 17 added or changed.
@@ -51,7 +50,7 @@ def test_every_python_gives_the_same_answers():
         )
         for text in samples()
     ]
-    assert hashlib.sha256(ascii(answers).encode()).hexdigest()[:16] == "b8af9f7737219c82"
+    assert hashlib.sha256(ascii(answers).encode()).hexdigest()[:16] == "d4d0e15d6a8ee98a"
 
 
 def test_a_letter_newer_than_unicode_14_is_no_letter():

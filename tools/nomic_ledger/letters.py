@@ -109,12 +109,6 @@ def is_decimal(text: str) -> bool:
     return text.isdecimal() if text.isascii() else all(category(each) == "Nd" for each in text)
 
 
-def is_printable(text: str) -> bool:
-    if text.isascii():
-        return text.isprintable()
-    return all(each == " " or category(each)[0] not in "CZ" for each in text)
-
-
 def is_identifier(text: str) -> bool:
     if text.isascii():
         return text.isidentifier()

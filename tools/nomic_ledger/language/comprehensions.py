@@ -9,12 +9,11 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from .containers import put, walk
-from .context import Context
+from .context import Context, Scope, bound_names
 from .expressions import compiles, expression, sequence
 from .functions import GLOBALS, METER, UNSET, Evaluate, Frame, invocable
 from .library import BUILT_INS, LAZY_RANGE
 from .meter import CALL, COMPREHENSION, SLOTS_PER_STEP
-from .scopes import Scope, bound_names
 from .targets import target
 
 Receive = Callable[[Any], Any]  # takes each element; a true result stops the loops

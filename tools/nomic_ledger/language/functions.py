@@ -1,13 +1,13 @@
 """Functions of rule code and of the host, and the frames that rule code runs in."""
 
 import inspect
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from .errors import Misuse, counted, raise_at_line, shortened
-from .meter import MAX_CALL_DEPTH, Meter
-from .stack import FRAMES_PER_CALL, widen_stack
+from .meter import MAX_CALL_DEPTH, MAX_NESTING, Meter
 from .values import Invocable, type_name
 
 # A frame is a list: these three, then one slot for each variable. The top level's frame holds the
@@ -21,6 +21,8 @@ Assign: TypeAlias = Callable[[Frame, Any], None]
 # A statement gives None to go on, BREAK, CONTINUE, or a returned value in a tuple of one.
 Execute: TypeAlias = Callable[[Frame], Any]
 BREAK, CONTINUE = object(), object()
+# The most Python frames between one call of rule code and the next, with room for the host's.
+FRAMES_PER_CALL = 4 * MAX_NESTING + 50
 
 
 @dataclass(slots=True)
@@ -184,3 +186,8 @@ def _describe(param: inspect.Parameter) -> str:
 def _misfit(name: str, takes: list[str], given: int, keywords: dict[str, Any]) -> Misuse:
     named = "".join(f" and {shortened(keyword)}=" for keyword in list(keywords)[:5])
     return Misuse(f"{name}({shortened(', '.join(takes), 200)}) cannot take {counted(given, 'value')}{named}")
+
+
+def widen_stack(frames: int) -> None:
+    """Moves Python's recursion limit, so that our own limit on depth is always met first."""
+    sys.setrecursionlimit(sys.getrecursionlimit() + frames)

@@ -5,14 +5,12 @@ from typing import Any
 
 from nomic_ledger.roomy_stack import on_roomy_stack
 
-from .context import Context
+from .context import Context, Scope, bound_names
 from .errors import Fault, raise_at_line
 from .freezing import freeze
-from .functions import GLOBALS, UNSET, Execute, Frame, Function, TopLevel
+from .functions import FRAMES_PER_CALL, GLOBALS, UNSET, Execute, Frame, Function, TopLevel, widen_stack
 from .library import BUILT_INS
 from .meter import Meter
-from .scopes import Scope, bound_names
-from .stack import FRAMES_PER_CALL, widen_stack
 from .statements import block
 from .syntax import parse
 

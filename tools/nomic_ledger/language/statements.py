@@ -7,7 +7,7 @@ from typing import Any
 from . import arithmetic, calls  # noqa: F401 (importing calls registers its compiler)
 from .comprehensions import loop_source
 from .containers import get_item, set_item
-from .context import Context
+from .context import Context, Scope, bound_names
 from .errors import Misuse, raise_at_line, shortened
 from .expressions import OPERATORS, compiles, expression, sequence
 from .functions import (
@@ -26,7 +26,6 @@ from .functions import (
 )
 from .meter import CALL, FUNCTION_CREATION, FUNCTION_ENTRY, HOST_ACCESS, SLOTS_PER_STEP
 from .methods import get_attribute, set_attribute
-from .scopes import Scope, bound_names
 from .syntax import branches
 from .targets import deletion, target
 from .text import text_of

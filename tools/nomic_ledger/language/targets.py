@@ -4,13 +4,12 @@ import ast
 from typing import Any
 
 from .containers import delete_item, items_of, set_item
-from .context import Context
+from .context import Context, unset
 from .errors import Misuse, counted
 from .expressions import expression
 from .functions import METER, UNSET, Assign, Execute, Frame
 from .meter import HOST_ACCESS
 from .methods import set_attribute
-from .scopes import unset
 
 
 def target(node: ast.expr, context: Context) -> Assign:

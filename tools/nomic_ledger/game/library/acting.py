@@ -6,7 +6,7 @@ from typing import Any
 from nomic_ledger.game.api.arguments import handle_argument, sentence, slug_argument, whole_argument
 from nomic_ledger.game.api.records import Player, Proposal, rule_record
 from nomic_ledger.game.core import Amending, Game
-from nomic_ledger.game.library.offering import Shelf
+from nomic_ledger.game.library.offering import offer
 from nomic_ledger.game.model.state import Change
 from nomic_ledger.game.play.amending import apply_as, apply_one
 from nomic_ledger.game.play.calling import announce
@@ -25,10 +25,8 @@ from nomic_ledger.game.state.limits import BLUNDER_STEPS, MAX_TITLE, PARSE_STEPS
 from nomic_ledger.game.state.values import stored_size, to_raw, to_stored
 from nomic_ledger.language import Fault, Misuse
 
-shelf = Shelf()
 
-
-@shelf.offer(200)
+@offer(200)
 def _reject(game: Game, /, proposal: Any) -> None:
     slug = slug_argument(game, proposal)
     if slug not in game.state["_undecided"] or slug == game.step.closing:
@@ -38,7 +36,7 @@ def _reject(game: Game, /, proposal: Any) -> None:
     announce(game, CALLED_OFF, {"proposal": Proposal(game, slug)})
 
 
-@shelf.offer(100)
+@offer(100)
 def _apply_changes(game: Game, /, proposal: Any) -> bool:
     slug, step = slug_argument(game, proposal), game.step
     if slug != step.closing or game.state["proposals"][slug]["status"] != "adopted" or step.amending:
@@ -46,7 +44,7 @@ def _apply_changes(game: Game, /, proposal: Any) -> bool:
     return give_effect(game, slug)
 
 
-@shelf.offer(100)
+@offer(100)
 def _change(game: Game, /, **parts: Any) -> bool:
     amending = game.step.amending
     if amending is None and game.calls:
@@ -103,7 +101,7 @@ def _change_as_a_rule(game: Game, parts: dict[str, Any]) -> bool:
     return False
 
 
-@shelf.offer(100)
+@offer(100)
 def _remove_player(game: Game, /, handle: Any) -> None:
     leaver = Player(game, handle_argument(game, handle))
     if leaver.data["active"]:
@@ -114,17 +112,17 @@ def _remove_player(game: Game, /, handle: Any) -> None:
         announce(game, "player leaves", {"leaver": leaver})
 
 
-@shelf.offer(100)
+@offer(100)
 def _win(game: Game, /, handle: Any) -> None:
     win(game, handle_argument(game, handle))
 
 
-@shelf.offer(500)
+@offer(500)
 def _end_round(game: Game, /, title: Any) -> None:
     end_round(game, sentence(game, title, MAX_TITLE))
 
 
-@shelf.offer(100)
+@offer(100)
 def _draw(game: Game, /, options: Any) -> Any:
     if not isinstance(options, MutableSequence | tuple) or not options:
         raise Misuse("draw takes a list with at least one thing in it.")
@@ -136,7 +134,7 @@ def _draw(game: Game, /, options: Any) -> Any:
     return drawn
 
 
-@shelf.offer(100)
+@offer(100)
 def _roll(game: Game, /, sides: Any) -> int:
     if isinstance(sides, str):  # as a setting gives it: dice, or a plain number
         is_dice = looks_like_dice(sides)

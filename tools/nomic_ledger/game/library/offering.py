@@ -6,31 +6,26 @@ from typing import Any, TypeVar
 from nomic_ledger.language import Meter, Misuse
 
 Offered = TypeVar("Offered", bound=Callable[..., Any])
+OFFERED: dict[str, Callable[..., Any]] = {}  # by their names in rule code
 
 
-class Shelf:
-    """The functions that one module offers, by their names in rule code."""
+def offer(steps: int) -> Callable[[Offered], Offered]:
+    """Offers a function of the game, for use in play, at a flat cost on top of what it charges."""
 
-    def __init__(self) -> None:
-        self.functions: dict[str, Callable[..., Any]] = {}
+    def register(function: Offered) -> Offered:
+        name = function.__name__.removeprefix("_")
 
-    def offer(self, steps: int) -> Callable[[Offered], Offered]:
-        """Offers a function of the game, for use in play, at a flat cost on top of what it charges."""
+        def call(meter: Meter, /, *arguments: Any, **named: Any) -> Any:
+            meter.host.require_playing(name)
+            meter.charge(steps)
+            try:
+                return function(meter.host, *arguments, **named)
+            except TypeError as error:
+                if error.__traceback__ and error.__traceback__.tb_next:
+                    raise
+                raise Misuse(f"{name} cannot be called with these arguments.") from None
 
-        def register(function: Offered) -> Offered:
-            name = function.__name__.removeprefix("_")
+        OFFERED[name] = call
+        return function
 
-            def call(meter: Meter, /, *arguments: Any, **named: Any) -> Any:
-                meter.host.require_playing(name)
-                meter.charge(steps)
-                try:
-                    return function(meter.host, *arguments, **named)
-                except TypeError as error:
-                    if error.__traceback__ and error.__traceback__.tb_next:
-                        raise
-                    raise Misuse(f"{name} cannot be called with these arguments.") from None
-
-            self.functions[name] = call
-            return function
-
-        return register
+    return register

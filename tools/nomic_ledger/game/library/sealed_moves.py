@@ -4,7 +4,7 @@ from typing import Any
 
 from nomic_ledger.game.api.arguments import text_argument, time_argument, words_argument
 from nomic_ledger.game.core import Game
-from nomic_ledger.game.library.offering import Shelf
+from nomic_ledger.game.library.offering import offer
 from nomic_ledger.game.model.state import Box, Stored
 from nomic_ledger.game.play.deadlines import schedule_event
 from nomic_ledger.game.play.forms import inputs_of, offer_of
@@ -17,15 +17,13 @@ from nomic_ledger.game.state.lookups import present_number
 from nomic_ledger.game.state.values import raw_values, stored_size, to_raw, to_stored
 from nomic_ledger.language import Misuse
 
-shelf = Shelf()
-
 
 def _open_inputs(game: Game, move: str, given: dict[str, Any]) -> dict[str, Stored]:
     """Returns the inputs that tell a box from the move's others, as a move would store them."""
-    offer = offer_of(game, move)
-    if offer is None or move in ("join", "propose", "revise"):
+    handler = offer_of(game, move)
+    if handler is None or move in ("join", "propose", "revise"):
         raise Unfit(f"{quoted(move)} is not a move that can be sealed.")
-    inputs, stored = inputs_of(game, offer), to_stored(given, game.meter)
+    inputs, stored = inputs_of(game, handler), to_stored(given, game.meter)
     if stored.keys() - inputs.keys() or stored_size(stored) > MAX_NOTE:
         raise Unfit(f"A box is named by a few of its move's inputs: {listed(inputs)}.")
     game.meter.charge(2 * len(game.state["_boxes"]) + len(game.state["_deadlines"]))
@@ -41,12 +39,12 @@ def _require_maker(game: Game, box: Box) -> None:
         raise Unfit(f"That box is Rule {maker}'s, and nothing else may open or replace it.")
 
 
-@shelf.offer(300)
+@offer(300)
 def _make_box(game: Game, move: Any, sealed: Any, /, **given: Any) -> None:
     name, state = text_argument(move, "A move's name"), game.state
     inputs, hidden = raw_values(_open_inputs(game, name, given)), words_argument(sealed, "The sealed inputs")
-    offer = offer_of(game, name)
-    known = inputs_of(game, offer) if offer else {}
+    handler = offer_of(game, name)
+    known = inputs_of(game, handler) if handler else {}
     if not hidden or SEALED_KEY in known or any(each not in known or each in inputs for each in hidden):
         cause = f'A box seals inputs that do not name it, of a move with no input called "{SEALED_KEY}".'
         raise Misuse(cause)
@@ -69,7 +67,7 @@ def _make_box(game: Game, move: Any, sealed: Any, /, **given: Any) -> None:
     game.store.set(["_boxes", number or str(game.store.count("deadline"))], with_starter(game, box))
 
 
-@shelf.offer(300)
+@offer(300)
 def _open_box(game: Game, move: Any, /, at: Any = None, **given: Any) -> None:
     name = text_argument(move, "A move's name")
     inputs = _open_inputs(game, name, given)

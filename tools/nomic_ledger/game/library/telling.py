@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 
 from nomic_ledger.game.api.arguments import handle_argument, sentence, text_argument, time_argument
 from nomic_ledger.game.core import Game
-from nomic_ledger.game.library.offering import Shelf
+from nomic_ledger.game.library.offering import offer
 from nomic_ledger.game.model.effects import HEADLINE, REMARK
 from nomic_ledger.game.play.deadlines import due_time
 from nomic_ledger.game.play.expecting import end_waits_for, expect
@@ -24,44 +24,43 @@ from nomic_ledger.language import Misuse
 from nomic_ledger.moves import Raw
 
 MAX_EXPECTED_INPUTS = 1_000  # characters; they go into a link
-shelf = Shelf()
 
 
-@shelf.offer(10)
+@offer(10)
 def _refuse(game: Game, /, cause: Any, remedy: Any = "") -> NoReturn:
     amending = game.step.amending
     rule = None if amending and amending.running else game.store.rule
     raise Refusal(sentence(game, cause), sentence(game, remedy), rule=rule)
 
 
-@shelf.offer(2)
+@offer(2)
 def _require(game: Game, /, condition: Any, cause: Any, remedy: Any = "") -> None:
     if not condition:
         _refuse(game, cause, remedy)
 
 
-@shelf.offer(20)
+@offer(20)
 def _say(game: Game, /, text: Any) -> None:
     game.store.say(sentence(game, text))
 
 
-@shelf.offer(20)
+@offer(20)
 def _headline(game: Game, /, text: Any) -> None:
     game.store.say(sentence(game, text, MAX_TITLE), [HEADLINE])
 
 
-@shelf.offer(10)
+@offer(10)
 def _because(game: Game, /, text: Any) -> None:
     game.store.reason = None if text is None else sentence(game, text, MAX_TITLE)
 
 
-@shelf.offer(30)
+@offer(30)
 def _remark(game: Game, /, proposal: Any, voter: Any, text: Any) -> None:
     about = [REMARK, slug_of(game.state, stored_key(proposal)), handle_argument(game, voter)]
     game.store.say(sentence(game, text, MAX_TITLE), about)
 
 
-@shelf.offer(10)
+@offer(10)
 def _names(game: Game, /, things: Any) -> str:
     if not isinstance(things, MutableSequence | tuple):
         raise Misuse("names takes a list.")
@@ -76,7 +75,7 @@ def _inputs(game: Game, inputs: dict[str, Any]) -> dict[str, Raw]:
     return raw_values(stored)
 
 
-@shelf.offer(100)
+@offer(100)
 def _expect(game: Game, player: Any, move: Any, /, by: Any = None, **inputs: Any) -> None:
     handle, name = handle_argument(game, player), text_argument(move, "A move's name")
     if name not in game.book.move and name not in game.step.acting.move:
@@ -86,7 +85,7 @@ def _expect(game: Game, player: Any, move: Any, /, by: Any = None, **inputs: Any
         expect(game, handle, name, _inputs(game, inputs), time)
 
 
-@shelf.offer(50)
+@offer(50)
 def _stop_expecting(game: Game, move: Any, /, player: Any = None, **inputs: Any) -> None:
     name, given = text_argument(move, "A move's name"), _inputs(game, inputs)
     handle = None if player is None else handle_argument(game, player)

@@ -5,7 +5,7 @@ from typing import Any
 
 from nomic_ledger.game.api.arguments import slug_argument, text_argument, time_argument, whole_argument
 from nomic_ledger.game.core import Game
-from nomic_ledger.game.library.offering import Shelf
+from nomic_ledger.game.library.offering import offer
 from nomic_ledger.game.model.state import is_scheduled
 from nomic_ledger.game.play import deadlines
 from nomic_ledger.game.play.calling import RuleAnswer, announce, prevailing
@@ -18,15 +18,13 @@ from nomic_ledger.game.state.values import includes, stored_size, to_stored
 from nomic_ledger.language import Misuse
 from nomic_ledger.moves import hidden_character
 
-shelf = Shelf()
 
-
-@shelf.offer(1)
+@offer(1)
 def _now(game: Game, /) -> str:
     return game.now
 
 
-@shelf.offer(30)
+@offer(30)
 def _after(game: Game, /, days: Any = 0, hours: Any = 0, since: Any = None) -> str:
     if not isinstance(days, int | Fraction) or not isinstance(hours, int | Fraction):
         raise Misuse("days and hours must be numbers.")
@@ -36,13 +34,13 @@ def _after(game: Game, /, days: Any = 0, hours: Any = 0, since: Any = None) -> s
     return later(since, seconds)
 
 
-@shelf.offer(30)
+@offer(30)
 def _days_between(game: Game, /, start: Any, end: Any) -> int | Fraction:
     days = Fraction(seconds_between(start, end), DAY)
     return days.numerator if days.denominator == 1 else days
 
 
-@shelf.offer(60)
+@offer(60)
 def _start_of(game: Game, /, period: Any, time: Any = None, ahead: Any = 0) -> str:
     if text_argument(period, "A period") not in ("day", "week", "month"):
         raise Misuse('A period is "day", "week" or "month".')
@@ -56,12 +54,12 @@ def _own_event(game: Game, event: Any) -> str:
     return name
 
 
-@shelf.offer(10)
+@offer(10)
 def _announce(game: Game, event: Any, /, **given: Any) -> None:
     announce(game, _own_event(game, event), given)
 
 
-@shelf.offer(200)
+@offer(200)
 def _schedule(game: Game, event: Any, at: Any, /, **given: Any) -> None:
     if seconds_between(game.now, at) < MIN_TIMER_HOURS * 3600 and not _is_a_coming_midnight(game, at):
         raise Misuse(
@@ -78,7 +76,7 @@ def _is_a_coming_midnight(game: Game, time: str) -> bool:
     return time > game.now and time == start_of("day", time)
 
 
-@shelf.offer(100)
+@offer(100)
 def _cancel(game: Game, event: Any, /, **given: Any) -> None:
     name, values = text_argument(event, "An event's name"), to_stored(given, game.meter)
     rule, scheduled = game.acting_rule, game.state["_deadlines"]
@@ -90,21 +88,21 @@ def _cancel(game: Game, event: Any, /, **given: Any) -> None:
             game.store.delete(["_deadlines", key])
 
 
-@shelf.offer(200)
+@offer(200)
 def _pause(game: Game, /, until: Any) -> None:
     if not 0 <= seconds_between(game.now, until) <= MAX_PAUSE_DAYS * DAY:
         raise Misuse(f"A pause ends between now and {MAX_PAUSE_DAYS} days from now.")
     deadlines.pause(game, until)
 
 
-@shelf.offer(200)
+@offer(200)
 def _open_voting(game: Game, /, proposal: Any, at: Any = None, by: Any = None) -> None:
     time, slug = time_argument(game, by if at is None else at), slug_argument(game, proposal)
     game.require_allowed(["proposals", slug, "opens"], max(time, game.now))
     deadlines.open_voting(game, slug, time, certain=at is not None)
 
 
-@shelf.offer(200)
+@offer(200)
 def _close_voting(game: Game, /, proposal: Any, at: Any = None) -> None:
     slug, time = slug_argument(game, proposal), time_argument(game, at)
     game.require_allowed(["proposals", slug, "closes"], max(time, game.now))

@@ -13,7 +13,7 @@ import re
 import secrets
 from base64 import b64decode, b64encode
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from nacl.public import PrivateKey
@@ -29,11 +29,7 @@ class TooLong(ValueError):
 
 
 class Spoilt(ValueError):
-    """An envelope holds nothing that its sender can use in this box."""
-
-    def __init__(self, reason: Literal["unreadable", "another box", "another player"]) -> None:
-        super().__init__(reason)
-        self.reason = reason
+    """An envelope holds nothing that its sender can use in this box. The message says why."""
 
 
 class Keyholder:
@@ -86,11 +82,11 @@ def unseal(private_key: str, box_id: str, player: str, envelope: str) -> object:
     try:
         contents = json.loads(SealedBox(_private(private_key)).decrypt(b64decode(envelope)).decode())
     except (CryptoError, ValueError, RecursionError):
-        raise Spoilt("unreadable") from None
+        contents = None
     if not isinstance(contents, dict):
-        raise Spoilt("unreadable")
+        raise Spoilt("It was not sealed with this box's key, or it was damaged.")
     if contents.get("box") != box_id:
-        raise Spoilt("another box")
+        raise Spoilt("It was sealed for another box.")
     if contents.get("player") != player:
-        raise Spoilt("another player")
+        raise Spoilt("It was sealed by another player.")
     return contents.get("inputs")

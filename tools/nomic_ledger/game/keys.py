@@ -14,7 +14,8 @@ def due_keys(game: Game, keyholder: Keyholder, until: str) -> Iterator[Entry]:
     """Records a public key for each new box, and the private key of each whose time has come by then."""
     boxes = game.state["_boxes"]
     for number in [number for number, box in boxes.items() if "id" not in box]:
-        yield _record_public_key(game, game.now, number, *keyholder.new_key())
+        box_id, public_key = keyholder.new_key()
+        yield _record_key(game, game.now, number, {"id": box_id, "public_key": public_key})
     for number in [number for number, box in boxes.items() if "waiting" in box]:
         yield from _unlock(game, keyholder, number, game.now)
     if boxes and (due := due_deadline(game, until)):
@@ -26,30 +27,20 @@ def _unlock(game: Game, keyholder: Keyholder, number: str, at: str) -> Iterator[
     """Records a box's private key, unless it is unlocked already or was made with another secret."""
     box = game.state["_boxes"][number]
     if "private_key" not in box and (private_key := keyholder.private_key(box["id"], box["public_key"])):
-        yield _record_private_key(game, at, number, private_key)
+        yield _record_key(game, at, number, {"private_key": private_key})
 
 
-def _record_public_key(game: Game, at: str, number: str, box_id: str, public_key: str) -> Entry:
+def _record_key(game: Game, at: str, number: str, key: Details) -> Entry:
+    """Gives a box its id and public key, or its private key, which frees any deadline that waited for it."""
     game.begin(at, None)
-    with game.caused_by(game.state["_boxes"][number]["rule"]):
-        game.store.set(["_boxes", number, "id"], box_id)
-        game.store.set(["_boxes", number, "public_key"], public_key)
-    return _entry(game, number, "gets its key", {"id": box_id, "public_key": public_key})
-
-
-def _record_private_key(game: Game, at: str, number: str, private_key: str) -> Entry:
-    game.begin(at, None)
-    box = game.state["_boxes"][number]
+    box, is_unlocking = game.state["_boxes"][number], "private_key" in key
     with game.caused_by(box["rule"]):
-        game.store.set(["_boxes", number, "private_key"], private_key)
-        if deadline := box.get("waiting"):
+        for name, value in key.items():
+            game.store.set(["_boxes", number, name], value)
+        if is_unlocking and (deadline := box.get("waiting")):
             game.store.delete(["_boxes", number, "waiting"])
             set_deadline(game, deadline)
-    return _entry(game, number, "is unlocked", {"private_key": private_key})
-
-
-def _entry(game: Game, number: str, what: str, key: Details) -> Entry:
-    box = game.state["_boxes"][number]
+    what = "is unlocked" if is_unlocking else "gets its key"
     summary = f"The box for {_contents_in_words(game, box)} {what}"
     entry: Entry = {"at": game.now, "kind": "key", "effects": game.store.commit()}
     entry["details"] = {"summary": summary, "box": number, **key}
@@ -74,9 +65,9 @@ def record_key_again(game: Game, entry: Entry) -> Entry | None:
     if "private_key" not in details:
         if "id" in box or len(bytes.fromhex(details["public_key"])) != 32:
             return None
-        return _record_public_key(game, at, number, details["id"], details["public_key"])
+        return _record_key(game, at, number, {"id": details["id"], "public_key": details["public_key"]})
     opened_now = boxes_due_at(game.state, due[1]) if due and due[1]["at"] == at else []
     is_time = "waiting" in box or number in opened_now
     if not is_time or public_key_of(details["private_key"]) != box["public_key"]:
         return None
-    return _record_private_key(game, at, number, details["private_key"])
+    return _record_key(game, at, number, {"private_key": details["private_key"]})

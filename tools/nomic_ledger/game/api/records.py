@@ -38,11 +38,7 @@ def field_of(game: Game, owner: Owner, name: str) -> Field:
 
 def parse_field(game: Game, owner: Owner, name: str, raw: Raw) -> Stored:
     """Returns the stored form of what a file gives a field."""
-    kind = field_of(game, owner, name).kind
-    try:
-        return kind.parse(raw, game.state)
-    except Unfit as unfit:
-        raise unfit.about(name) from None
+    return field_of(game, owner, name).kind.parse_named(name, raw, game.state)
 
 
 def write_field(game: Game, owner: Owner, path: Location, stored: Stored) -> None:

@@ -148,25 +148,17 @@ class VotesView(TableView):
 
 
 class ListView(_View, HostList):
-    def _index(self, index: Any) -> int:
-        if not isinstance(index, int):
-            raise Misuse("A stored list is changed one item at a time.")
-        return range(len(self.data))[index]
-
     def __getitem__(self, index: Any) -> Any:
-        if isinstance(index, slice):
-            return [self._item(position) for position in range(len(self.data))[index]]
-        return self._item(self._index(index))
+        return self._item(index)
 
     def __setitem__(self, index: Any, value: Any) -> None:
-        self._put(self._index(index), value, exists=True)
+        self._put(index, value, exists=True)
 
     def __delitem__(self, index: Any) -> None:
-        self._remove(self._index(index))
+        self._remove(index)
 
     def insert(self, index: int, value: Any) -> None:
-        position = slice(index, None).indices(len(self.data))[0]
-        place = self._place(position)
-        self.game.meter.charge((len(self.data) - position) // 16)
+        place = self._place(index)
+        self.game.meter.charge((len(self.data) - index) // 16)
         self.game.store.insert(place, self._stored(value, place))
-        count_growth(self.game, self._size_of(position))
+        count_growth(self.game, self._size_of(index))

@@ -25,7 +25,7 @@ def declare_field(game: Game, owner: Owner, name: str, field: Field) -> None:
         remedy = "Retire some, or keep several values in one Table."
         raise Refusal(f"A game has at most {MAX_FIELDS} fields.", remedy)
     game.store.set(["_fields", owner, name], field.to_json())
-    for home in () if before else _records_of(game, owner, "_undecided"):
+    for home in () if before else records_of(game, owner, "_undecided"):
         game.meter.charge(20 + len(ascii(field.kind.initial)))
         game.store.set([*home, name], clone(field.kind.initial))
 
@@ -35,7 +35,7 @@ def _keeps_its_type(old: Kind | None, new: Kind | None) -> bool:
     return new is None or (old is not None and old.type == new.type and _keeps_its_type(old.item, new.item))
 
 
-def _records_of(game: Game, owner: Owner, proposals: str) -> list[Location]:
+def records_of(game: Game, owner: Owner, proposals: str = "proposals") -> list[Location]:
     """Returns the paths of the records that hold an owner's fields.
 
     `proposals` names the table that lists the proposals meant.
@@ -66,7 +66,7 @@ def retire_field(game: Game, owner: Owner, name: str) -> None:
     """Takes a field and its values out of the game, which frees its name. The ledger keeps its history."""
     if (rule := declarer_of(game, owner, name)) is not None:
         raise Refusal(f"Rule {rule} still declares {name}.", "Amend or repeal that rule first.")
-    field, homes, freed = game.book.fields[owner][name], _records_of(game, owner, "proposals"), 0
+    field, homes, freed = game.book.fields[owner][name], records_of(game, owner), 0
     game.meter.charge(len(homes))
     for home in homes:
         if name in (record := game.store.get(home)):

@@ -3,11 +3,11 @@
 from nomic_ledger.game.api.records import Proposal, Rule
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.effects import Location
-from nomic_ledger.game.model.state import RuleVersion, State, Stored, fields_of
+from nomic_ledger.game.model.state import RuleVersion, State, Stored
 from nomic_ledger.game.play.calling import ask
+from nomic_ledger.game.play.field_upkeep import records_of
 from nomic_ledger.game.rules.rulebook import RULE_NUMBER
 from nomic_ledger.game.state.errors import Refusal
-from nomic_ledger.game.state.fields import TABLES
 from nomic_ledger.game.state.kinds import Kind
 from nomic_ledger.game.state.values import as_number
 
@@ -44,22 +44,17 @@ def chosen_number(game: Game, usual: int, before: RuleVersion | None, after: Rul
 
 def follow_new_number(game: Game, old: int, new: int) -> None:
     """Points scheduled events, waits and the fields that hold rules at a rule's new number."""
-    state = game.state
     for table in ("_deadlines", "_expected"):
         for key, record in game.store.get([table]).items():
             _repoint(game, [table, key, "rule"], record["rule"], old, new)
-    for place, deadline in enumerate(state["_stuck"]):
+    for place, deadline in enumerate(game.state["_stuck"]):
         _repoint(game, ["_stuck", place, "rule"], deadline["rule"], old, new)
     for owner, fields in game.book.fields.items():
         for name, field in fields.items():
             _repoint(game, ["_fields", owner, name, "rule"], field.rule, old, new)
-            if not _holds_rules(field.kind):
-                continue
-            if owner == "game":
-                _repoint(game, ["game", name], state["game"][name], old, new)
-                continue
-            for key, record in game.store.get([TABLES[owner]]).items():
-                _repoint(game, [TABLES[owner], key, name], fields_of(record).get(name), old, new)
+            if _holds_rules(field.kind):
+                for home in records_of(game, owner):
+                    _repoint(game, [*home, name], game.store.get(home).get(name), old, new)
 
 
 def _holds_rules(kind: Kind) -> bool:

@@ -1,6 +1,6 @@
 """The moves that rules offer, with the engine's part in joining, proposing, revising and voting."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import nullcontext
 from typing import Any
 
@@ -56,13 +56,13 @@ def make_rule_move(
         require_player(game, handle)
     unseen = game.state["_boxes"][box]["sealed"] if box else []
     checks, own, reactions = _functions(game, offer, unseen, at_opening=False)
-    before, after = ENGINE_PARTS.get(name, (None, None))
     with game.caused_by(offer.rule):
-        if before:
-            before(game, move, values, given)
+        _before_checks(game, name, move, values, given)
         permitted_by = run_checks(game, checks, given, objected)
-        if after:
-            after(game, move, values | {"vote": SEALED_VOTE} if box else values, given)
+        if name == "revise":
+            _revise(game, given["proposal"], values)
+        elif name == "vote":
+            _cast(game, handle, values["proposal"], SEALED_VOTE if box else values["vote"])
         if box:
             _put_in_box(game, box, move, values, permitted_by)
         if game.state["_expected"]:
@@ -88,7 +88,7 @@ def finish_sealed(
         in_force = [rule for rule in permitted if str(rule) in game.step.acting.rules]
         permitted_by = run_checks(game, checks, given, permitted=in_force)
         if offer.topic == "vote":
-            game.store.set(["proposals", values["proposal"], "votes", handle], values["vote"])
+            _cast(game, handle, values["proposal"], values["vote"])
         _run(game, own, reactions, given, permitted_by)
 
 
@@ -137,20 +137,32 @@ def _put_in_box(game: Game, box: str, move: Move, values: Values, permitted_by: 
         game.store.delete([*path, 0])
 
 
-def _admit(game: Game, move: Move, values: Values, given: Arguments) -> None:
-    handle = str(move.player)
+def _before_checks(game: Game, name: str, move: Move, values: Values, given: Arguments) -> None:
+    """Does the engine's part of a core move that comes first, and adds to what the rules are given."""
+    if name == "join":
+        given["rejoining"] = move.player in game.state["players"]
+        _admit(game, str(move.player))
+    elif name == "propose":
+        given["proposal"] = _enter_proposal(game, move, values)
+    elif name == "revise":
+        given["proposal"] = Proposal(game, existing_slug(game.state, str(move.proposal)))
+        _require_undecided(given["proposal"], "Undo the edit, and make a new proposal in a new folder.")
+    elif name == "vote":
+        _require_undecided(given["proposal"], "A vote must arrive before the close.")
+
+
+def _admit(game: Game, handle: str) -> None:
     known = game.state["players"].get(handle)
     if known and known["active"]:
         raise Refusal(f"{handle} is already a player.", "There is no need to join again.", "move")
-    given["rejoining"] = known is not None
-    answer = known and ask(game, RESTORE_VALUES, {"mover": given["mover"]})
+    answer = known and ask(game, RESTORE_VALUES, {"mover": Player(game, handle)})
     if answer and answer.value is True:
         game.store.set(["players", handle, "active"], True)
     else:
         add_player(game, handle)
 
 
-def _enter_proposal(game: Game, move: Move, values: Values, given: Arguments) -> None:
+def _enter_proposal(game: Game, move: Move, values: Values) -> Proposal:
     slug, author, store = str(move.proposal), str(move.player), game.store
     proposals, limit = game.state["proposals"], MAX_UNDECIDED
     undecided = game.state["_undecided"]
@@ -175,16 +187,10 @@ def _enter_proposal(game: Game, move: Move, values: Values, given: Arguments) ->
     store.set(["_aliases", str(number)], slug)
     if slug != letters.lower(slug):
         store.set(["_aliases", letters.lower(slug)], slug)
-    given["proposal"] = Proposal(game, slug)
+    return Proposal(game, slug)
 
 
-def _find_revised(game: Game, move: Move, values: Values, given: Arguments) -> None:
-    given["proposal"] = Proposal(game, existing_slug(game.state, str(move.proposal)))
-    _require_undecided(given["proposal"], "Undo the edit, and make a new proposal in a new folder.")
-
-
-def _revise(game: Game, move: Move, values: Values, given: Arguments) -> None:
-    proposal = given["proposal"]
+def _revise(game: Game, proposal: Proposal, values: Values) -> None:
     path = ["proposals", proposal.key]
     game.store.set([*path, "title"], values["title"])
     game.store.set([*path, "changes"], clone(values["changes"]))
@@ -202,19 +208,5 @@ def _require_undecided(proposal: Proposal, remedy: str) -> None:
         raise Refusal(cause, remedy)
 
 
-def _require_votable(game: Game, move: Move, values: Values, given: Arguments) -> None:
-    _require_undecided(given["proposal"], "A vote must arrive before the close.")
-
-
-def _cast(game: Game, move: Move, values: Values, given: Arguments) -> None:
-    game.store.set(["proposals", values["proposal"], "votes", move.player], values["vote"])
-
-
-# What the engine does before the rules' checks, and after them.
-Part = Callable[[Game, Move, Values, Arguments], None] | None
-ENGINE_PARTS: dict[str, tuple[Part, Part]] = {
-    "join": (_admit, None),
-    "propose": (_enter_proposal, None),
-    "revise": (_find_revised, _revise),
-    "vote": (_require_votable, _cast),
-}
+def _cast(game: Game, handle: str, slug: str, vote: str) -> None:
+    game.store.set(["proposals", slug, "votes", handle], vote)

@@ -90,6 +90,13 @@ class Kind(HostObject):
         text = raw.strip()
         return None if not text and self.optional else self._read(text, state)
 
+    def parse_named(self, name: str, raw: Raw, state: State) -> Stored:
+        """Parses one value among several, so that an error says which."""
+        try:
+            return self.parse(raw, state)
+        except Unfit as unfit:
+            raise unfit.about(name) from None
+
     def check(self, stored: Stored, state: State) -> Stored:
         """Returns a stored value, or raises Unfit if it is not of this kind."""
         fits = (self.optional or self._first_value() is None) if stored is None else self._fits(stored, state)
@@ -242,7 +249,7 @@ class ListKind(Kind):
             raw = [raw] if isinstance(self.item, TextKind) else [*_parts_of_a_line(raw)]
         if not isinstance(raw, list):
             raise Unfit("This takes a list.", "Write it as in [first, second].")
-        items = [_item(self.item, f"item {place}", each, state) for place, each in enumerate(raw, start=1)]
+        items = [self.item.parse_named(f"item {n}", each, state) for n, each in enumerate(raw, start=1)]
         self._require_no_repeat(items)
         return items
 
@@ -269,7 +276,7 @@ class TableKind(Kind):
                 raise Unfit("This takes a table of names with values.", "Write it as in {wood: 2, rope: 1}.")
             return self.check(to_stored(raw, Meter()), state)
         entries = [(*self.entry(key), each) for key, each in named_values(raw).items()]
-        return {key: in_table(key, _item(kind, quoted(key), each, state)) for key, kind, each in entries}
+        return {key: in_table(key, kind.parse_named(quoted(key), each, state)) for key, kind, each in entries}
 
     def entry(self, name: str) -> tuple[str, Kind]:
         """Returns the key and the kind of the entry that a file names. By default it holds a number."""
@@ -331,10 +338,3 @@ def refuse_increment(kind: Kind, raw: Raw, remedy: str) -> None:
 
 def _parts_of_a_line(text: str) -> list[str]:
     return [part.strip() for part in re.split("[,\n]", text) if part.strip()]
-
-
-def _item(kind: Kind, place: str, raw: Raw, state: State) -> Stored:
-    try:
-        return kind.parse(raw, state)
-    except Unfit as unfit:
-        raise unfit.about(place) from None

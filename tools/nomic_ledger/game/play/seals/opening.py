@@ -15,12 +15,6 @@ from nomic_ledger.game.state.values import shown
 from nomic_ledger.language import Fault
 from nomic_ledger.moves import Raw, hidden_character
 
-SPOILT = {
-    "unreadable": "It was not sealed with this box's key, or it was damaged.",
-    "another box": "It was sealed for another box.",
-    "another player": "It was sealed by another player.",
-}
-
 
 def open_box(game: Game, number: str) -> None:
     """Makes each player's last sound sealed move, and drops the box. A preview or a trial finds it empty."""
@@ -75,7 +69,7 @@ def _contents(box: Box, handle: str, seal: Seal) -> dict[str, Raw]:
     try:
         inputs = sealing.unseal(box["private_key"], box["id"], handle, seal["envelope"])
     except sealing.Spoilt as spoilt:
-        raise Refusal(SPOILT[spoilt.reason]) from None
+        raise Refusal(str(spoilt)) from None
     if not isinstance(inputs, dict) or not inputs.keys() <= set(box["sealed"]) or not _is_raw(inputs, 0):
         raise Refusal("It does not hold this box's inputs, as text.")
     return inputs

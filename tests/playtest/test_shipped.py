@@ -107,6 +107,19 @@ def test_a_proposal_need_not_be_tallied_nor_its_author_a_player(tmp_path, name):
     assert "3" not in reproduce(table, deadlock)[1]["rules"]
 
 
+def test_a_draft_in_its_authors_words_is_played_with_the_changes_that_they_ask_for(table):
+    table.write_raw("../draft.md", "---\ntitle: Tidy\n---\nRepeal Rule 6.\n")
+    report = playtest(table, "../draft.md", effort=1)
+    table.write_raw("../draft.md", "---\ntitle: Tidy\nchanges:\n  - repeal: 6\n---\n")
+    assert report == playtest(table, "../draft.md", effort=1)
+
+
+def test_a_draft_whose_words_are_not_understood_is_said_to_change_no_rule(table):
+    table.write_raw("../draft.md", "---\ntitle: Tidy\n---\nRepeal Rule 999.\n")
+    output = table.run("playtest", "../draft.md", "--effort", 1)
+    assert "it changes no rule. No rule in force has that number." in output
+
+
 @pytest.mark.slow
 def test_a_doomed_or_rejected_proposal_is_proposed_afresh(paranoia):
     code = '@move("hum")\ndef hum():\n    say(1 / 0)\n'

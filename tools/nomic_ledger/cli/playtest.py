@@ -12,6 +12,8 @@ from nomic_ledger.cli.common import Failure, counted, say
 from nomic_ledger.game.state.errors import Unfit, rules_label
 from nomic_ledger.game.state.lookups import slug_of
 from nomic_ledger.game.state.times import readable
+from nomic_ledger.game.steps import Submission
+from nomic_ledger.instructions import as_read
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.ledger.scan import read_file
 from nomic_ledger.moves import read_move
@@ -79,7 +81,10 @@ def _subject(ledger: Ledger, name: str) -> Subject:
         raise Failure("\n".join(faults))
     if slug in ledger.state["proposals"] and ledger.index.knows(move.path, move.digest):
         return Subject(slug)
-    return Subject(slug, move.player, move.fields)
+    read = as_read(ledger.state, Submission(move, ledger.index.at, is_maintainer=False))
+    if advice := next((each["advice"] for each in read.reading if each["kind"] == "unread"), None):
+        say(f"Its words were not all understood, so it changes no rule. {advice}", fg="yellow", err=True)
+    return Subject(slug, move.player, read.move.fields)
 
 
 def _print_script(script: list[ScriptLine]) -> None:

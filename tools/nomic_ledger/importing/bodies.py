@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 from textwrap import dedent
 
 from nomic_ledger.importing.asides import split_off_asides
@@ -12,38 +11,65 @@ from nomic_ledger.importing.model import FoundRule
 _SHORT_LINE = 45  # no text is wrapped narrower than this
 
 
-@dataclass
-class _UnfinishedRule:
-    heading: Heading
-    title: str
-    first_words: str  # of the text, if it starts on the heading's line
-    lines: list[str]
-    history: str
-    notes: str
-
-
 def rules_of(
     path: str, parts: list[tuple[Heading, list[str]]], may_have_titles: bool = True
 ) -> list[FoundRule]:
     """Makes each rule. A first line is a title, and an indent is a margin, if that holds for most of them."""
-    drafts = [_draft(heading, lines) for heading, lines in parts]
+    drafts = [_Draft(heading, lines) for heading, lines in parts]
     untitled = [draft for draft in drafts if not draft.title]
-    if may_have_titles and 2 * sum(_starts_with_title(_opening(draft)) for draft in untitled) > len(untitled):
+    if may_have_titles and 2 * sum(_starts_with_title(draft.opening()) for draft in untitled) > len(untitled):
         for draft in untitled:
-            _take_title(draft)
+            draft.take_title()
     first_lines = (next(filter(None, draft.lines), "") for draft in drafts if not draft.first_words)
     indents = Counter(map(indent_of, first_lines))
     margins = (indent for indent, count in indents.items() if 2 * count > len(drafts))
     margin = next(margins, 0) if len(drafts) > 1 else 0
-    return [_finished(path, draft, margin) for draft in drafts]
+    return [draft.finished(path, margin) for draft in drafts]
 
 
-def _draft(heading: Heading, lines: list[str]) -> _UnfinishedRule:
-    parts = split_off_asides(lines, has_text=bool(heading.rest) and not could_be_title(heading.rest))
-    text = _trimmed(parts["text"], heading.indent)
-    history = dedent("\n".join(_trimmed(parts["history"], 0))).strip("\n")
-    notes = dedent("\n".join(_trimmed(parts["notes"], 0))).strip("\n")
-    return _UnfinishedRule(heading, heading.title, heading.rest, text, history, notes)
+class _Draft:
+    """A rule whose title and margin are not yet known."""
+
+    def __init__(self, heading: Heading, lines: list[str]) -> None:
+        self.heading, self.title = heading, heading.title
+        self.first_words = heading.rest  # of the text, if it starts on the heading's line
+        self.parts = split_off_asides(lines, has_text=bool(heading.rest) and not could_be_title(heading.rest))
+        self.lines = _trimmed(self.parts["text"], heading.indent)
+
+    def opening(self) -> list[str]:
+        """Returns its lines from the first that could be its title."""
+        if self.first_words:
+            return [" " * self.heading.indent + self.first_words, *self.lines]
+        return self.lines[next((row for row, line in enumerate(self.lines) if line), 0) :]
+
+    def take_title(self) -> None:
+        lines = self.opening()
+        if following := next((line for line in lines[1:] if line.strip()), None):
+            is_set_off = is_gap(lines[1]) and indent_of(following) > indent_of(lines[0])
+            is_in_heading = self.first_words and self.heading.word and not following.strip()[0].islower()
+            if _starts_with_title(lines) or is_set_off or is_in_heading:
+                self.title, self.first_words = without_emphasis(lines[0].lstrip("# \t")), ""
+                self.lines = _trimmed(lines[1:], indent_of(lines[0]))
+
+    def finished(self, path: str, margin: int) -> FoundRule:
+        heading, indents = self.heading, [indent_of(line) for line in self.lines if line.strip()]
+        if not indents or indents[0] < margin or min(indents) > margin:
+            margin = min(indents, default=0)
+        lines = [(" " * (indent_of(line) - margin) + line.strip()).rstrip() for line in self.lines]
+        title, text = self.title, "\n".join([self.first_words, *lines]).strip("\n")
+        marks = dict(heading.marks)
+        if not text:  # as in `## 12 Be kind` or `12. [Repealed]`
+            title, text = "", title or marks.pop("mark", "")
+        line, amendment = heading.row + 1, heading.amendment or 0
+        rule = FoundRule(path, line, heading.label, title, text, amendment, marks=marks)
+        rule.history, rule.notes = _aside(self.parts["history"]), _aside(self.parts["notes"])
+        if heading.style == "wiki":
+            rule.text, rule.history, rule.notes = map(_without_wiki_marks, (text, rule.history, rule.notes))
+        return rule
+
+
+def _aside(lines: list[str]) -> str:
+    return dedent("\n".join(_trimmed(lines, 0))).strip("\n")
 
 
 def _trimmed(lines: list[str], edge: int) -> list[str]:
@@ -58,27 +84,10 @@ def _trimmed(lines: list[str], edge: int) -> list[str]:
     return [""] * rows[0] + lines[rows[0] : rows[-1] + 1] if rows else []
 
 
-def _opening(draft: _UnfinishedRule) -> list[str]:
-    """Returns a rule's lines from the first that could be its title."""
-    if draft.first_words:
-        return [" " * draft.heading.indent + draft.first_words, *draft.lines]
-    return draft.lines[next((row for row, line in enumerate(draft.lines) if line), 0) :]
-
-
 def _starts_with_title(lines: list[str]) -> bool:
     if len(lines) < 2 or not could_be_title(without_emphasis(lines[0])):
         return False
     return is_gap(lines[1]) or (not lines[1].strip()[0].islower() and len(lines[0].strip()) <= _SHORT_LINE)
-
-
-def _take_title(draft: _UnfinishedRule) -> None:
-    lines = _opening(draft)
-    if following := next((line for line in lines[1:] if line.strip()), None):
-        is_set_off = is_gap(lines[1]) and indent_of(following) > indent_of(lines[0])
-        is_in_heading = draft.first_words and draft.heading.word and not following.strip()[0].islower()
-        if _starts_with_title(lines) or is_set_off or is_in_heading:
-            draft.title, draft.first_words = without_emphasis(lines[0].lstrip("# \t")), ""
-            draft.lines = _trimmed(lines[1:], indent_of(lines[0]))
 
 
 def _without_wiki_marks(text: str) -> str:
@@ -87,19 +96,3 @@ def _without_wiki_marks(text: str) -> str:
     text = re.sub(r"(?m)^={2,6}([^=\n]+)={2,6}$", lambda title: f"### {title[1].strip()}", text)
     text = re.sub(r"'''(.{1,500}?)'''", r"**\1**", text)
     return re.sub(r"''(.{1,500}?)''", r"*\1*", text)
-
-
-def _finished(path: str, draft: _UnfinishedRule, margin: int) -> FoundRule:
-    heading, indents = draft.heading, [indent_of(line) for line in draft.lines if line.strip()]
-    if not indents or indents[0] < margin or min(indents) > margin:
-        margin = min(indents, default=0)
-    lines = [(" " * (indent_of(line) - margin) + line.strip()).rstrip() for line in draft.lines]
-    title, text = draft.title, "\n".join([draft.first_words, *lines]).strip("\n")
-    marks = dict(heading.marks)
-    if not text:  # as in `## 12 Be kind` or `12. [Repealed]`
-        title, text = "", title or marks.pop("mark", "")
-    rule = FoundRule(path, heading.row + 1, heading.label, title, text, heading.amendment or 0, marks=marks)
-    rule.history, rule.notes = draft.history, draft.notes
-    if heading.style == "wiki":
-        rule.text, rule.history, rule.notes = map(_without_wiki_marks, (text, rule.history, rule.notes))
-    return rule

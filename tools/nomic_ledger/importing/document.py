@@ -20,7 +20,7 @@ from nomic_ledger.importing.headings import (
 from nomic_ledger.importing.layout import Layout
 from nomic_ledger.importing.model import Findings, FoundRule, Unclear, is_too_much
 from nomic_ledger.importing.page import Page, words_of
-from nomic_ledger.importing.readings import Reading, opposite_reading, ranked_readings
+from nomic_ledger.importing.readings import Reading, ranked_readings
 
 _CLOSE = 0.5  # of the best reading's score, at which another is likely too
 _READINGS_SHOWN = 3
@@ -46,8 +46,10 @@ def read_document(path: str, text: str, findings: Findings, choices: Choices) ->
     if not pattern and (unsure := _doubt(page, readings)):
         row, reason = unsure
         doubt = row + 1, f"{quoted(page.lines[row])} {reason}"
-    readings[1:1] = opposite_reading(readings[0])
-    options = [_cut(path, reading.layout) for reading in readings[:_READINGS_SHOWN]]
+    layouts, strays = [reading.layout for reading in readings], readings[0].strays
+    if strays or layouts[0].doubtful:  # the second choice takes the lines in doubt for headings
+        layouts.insert(1, Layout(page, layouts[0].rules + strays, takes_doubtful=not strays))
+    options = [_cut(path, layout) for layout in layouts[:_READINGS_SHOWN]]
     chosen = choices.choose(path, options, doubt)
     findings.add(chosen.findings)
     return chosen.rules

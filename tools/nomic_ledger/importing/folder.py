@@ -39,9 +39,8 @@ def read_folder(folder: Path, findings: Findings, choices: Choices) -> list[Foun
     is_repository = any(_ABOUT_THE_FOLDER.fullmatch(file.stem) for file in files if len(file.parts) == 1)
     options = [_read_files(folder, likely, files, findings.public, choices)]
     doubt = None
-    if is_too_much(
-        1 - options[0].share, sum(len(each.text.split()) for each in options[0].findings.leftovers)
-    ):
+    words_left_over = sum(len(each.text.split()) for each in options[0].findings.leftovers)
+    if is_too_much(1 - options[0].share, words_left_over):
         doubt = 1, "Much of the text is in files that have no rule's number."
     elif likely != files and not is_repository and not any(map(_says_rule, likely)):
         doubt = 1, f"{next(file for file in files if file not in likely)} could be a rule, or another record."
@@ -149,7 +148,7 @@ def _one_rule(
     if heading and (is_heading or (named and heading.label == named)):
         lines = lines[1:]
     else:
-        heading = Heading(0, "plain", 0, 0)
+        heading = Heading([""], 0, "plain", 0)
     (rule,) = rules_of(str(file), [(heading, lines)], may_have_titles=bool(heading.label))
     if rule.title.lower() in RULE_WORDS:
         rule.title = ""

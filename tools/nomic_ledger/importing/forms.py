@@ -27,12 +27,12 @@ def labelled_forms(page: Page) -> list[list[Heading]]:
         if heading.label:
             grouped[_form_of(heading)].append(heading)
     candidates = (sifted(page.lines, _counted_on(page, form)) for form in grouped.values())
-    forms = [form for form in candidates if not_mid_sentence(page.lines, form)]
+    forms = [form for form in candidates if not_mid_sentence(form)]
     named_rules = {each.label for form in forms for each in form if each.says_rule}
     # `2.1` under `Rule 2` is a clause or a subrule, and so heads no set.
     heads = [form for form in forms if form[0].word or labels.parent_of(form[0].label) not in named_rules]
     listed = _listed_as_rules(page)
-    return [_with_subrules(page, form, forms) for form in heads] + ([listed] if listed else [])
+    return [_with_subrules(form, forms) for form in heads] + ([listed] if listed else [])
 
 
 def _listed_as_rules(page: Page) -> list[Heading]:
@@ -54,13 +54,14 @@ def _listed_as_rules(page: Page) -> list[Heading]:
 
 def _items(page: Page, heading: Heading, end: int) -> list[Heading]:
     """Returns the outermost items of the list that starts right below a heading, if one does."""
-    first = page.filled_row(heading.row, 1) or end
+    first = heading.row_below or end
     items: list[Heading] = []
     for row in range(first, end):
         if match := _ITEM.fullmatch(page.lines[row]):
             label, last = match[1] or "", items[-1].label if items else None
             if last is None or last in (label, labels.previous(label)):
-                items.append(Heading(row, "plain", PLAIN_LEVEL, 0, rest=match[2], label=label, word="item"))
+                item = Heading(page.lines, row, "plain", PLAIN_LEVEL, rest=match[2], label=label, word="item")
+                items.append(item)
     return items if items and items[0].row == first else []
 
 
@@ -89,19 +90,19 @@ def _form_of(heading: Heading) -> Hashable:
     return heading.level, heading.word or heading.separator, labels.depth_of(heading.label)
 
 
-def _with_subrules(page: Page, form: list[Heading], forms: list[list[Heading]]) -> list[Heading]:
+def _with_subrules(form: list[Heading], forms: list[list[Heading]]) -> list[Heading]:
     """Adds the headings whose labels extend the form's. A parent with no text is a section, and goes."""
     rules = list(form)
     for other in sorted(forms, key=lambda each: labels.depth_of(each[0].label)):
         names = {rule.label: rule for rule in rules}
         children = [each for each in other if each.label not in names and _follows_parent(each, names)]
-        if 2 * len(children) > len(other) and _are_subrules(page, children, names):
+        if 2 * len(children) > len(other) and _are_subrules(children, names):
             rules += [each for each in other if each.label not in names]
     rules.sort(key=lambda rule: rule.row)
     sections = {
         one.row
         for one, after in pairwise(rules)
-        if labels.parent_of(after.label) == one.label and not page.has_text(one, after.row)
+        if labels.parent_of(after.label) == one.label and not one.has_text(after.row)
     }
     return [rule for rule in rules if rule.row not in sections]
 
@@ -111,13 +112,13 @@ def _follows_parent(child: Heading, parents: dict[str, Heading]) -> bool:
     return parent is not None and parent.row < child.row and parent.level <= child.level
 
 
-def _are_subrules(page: Page, children: list[Heading], parents: dict[str, Heading]) -> bool:
+def _are_subrules(children: list[Heading], parents: dict[str, Heading]) -> bool:
     """Returns whether headings such as `2.1` start rules of their own, and are not their parents' clauses."""
     firsts = {labels.parent_of(child.label): child for child in reversed(children)}
     parent, child = parents[labels.parent_of(children[0].label)], children[0]
     if child.says_rule or parent.says_rule:
         return parent.says_rule and (child.says_rule or child.is_marked)
-    with_text = sum(page.has_text(parents[label], first.row) for label, first in firsts.items())
+    with_text = sum(parents[label].has_text(first.row) for label, first in firsts.items())
     return child.level < PLAIN_LEVEL or 2 * with_text <= len(firsts)
 
 
@@ -133,7 +134,7 @@ def titled_forms(page: Page) -> list[list[Heading]]:
     forms: list[list[Heading]] = []
     for level in (BOLD_LEVEL - 1, BOLD_LEVEL, PLAIN_LEVEL):
         marked = _without_asides(page, [each for each in titles if each.level <= level])
-        rules = [each for each, end in page.with_ends(marked) if page.has_text(each, end)]
+        rules = [each for each, end in page.with_ends(marked) if each.has_text(end)]
         if rules and rules[0] is marked[0] and all(each.level > marked[0].level for each in marked[1:]):
             del rules[0]  # the document's title, and its preface
         rules = [rule for rule in rules if not _NO_RULES.fullmatch(rule.title)]
@@ -159,7 +160,7 @@ def _without_asides(page: Page, titles: list[Heading]) -> list[Heading]:
     """Leaves out a heading such as "History" where it stands under a rule, and not among the rules."""
     kept: list[Heading] = []
     for title in titles:
-        is_under_a_rule = kept and title.level > kept[-1].level and page.has_text(kept[-1], title.row)
+        is_under_a_rule = kept and title.level > kept[-1].level and kept[-1].has_text(title.row)
         if not (is_under_a_rule and heads_an_aside(page.lines[title.row])):
             kept.append(title)
     return kept

@@ -43,10 +43,10 @@ _LIST_ITEM = re.compile(r"[-*+\u2022|>]|\(?\w[.)]\s")
 
 @dataclass
 class Heading:
+    lines: list[str] = field(repr=False, compare=False)  # of its whole document
     row: int
     style: HeadingStyle
     level: int
-    indent: int
     title: str = ""
     rest: str = ""  # what else the line holds: a title or the start of the text
     label: str = ""  # its number, or what stands for one
@@ -69,6 +69,39 @@ class Heading:
     def order(self) -> labels.LabelOrder:
         return labels.order_of(self.label)
 
+    @cached_property
+    def indent(self) -> int:
+        return indent_of(self.lines[self.row])
+
+    @cached_property
+    def is_apart(self) -> bool:
+        return self.row == 0 or is_gap(self.lines[self.row - 1])
+
+    @property
+    def stands_out(self) -> bool:
+        """Whether its marks, its bold type or a gap above it tell it from the text."""
+        return self.level < PLAIN_LEVEL or self.is_apart
+
+    @cached_property
+    def is_wrapped(self) -> bool:
+        """Whether it may be only where a sentence has wrapped."""
+        return not self.is_marked and is_mid_sentence(self.lines, self.row)
+
+    @cached_property
+    def row_above(self) -> int | None:
+        """The nearest row above it that is no gap."""
+        return next((row for row in reversed(range(self.row)) if not is_gap(self.lines[row])), None)
+
+    @cached_property
+    def row_below(self) -> int | None:
+        rows = range(self.row + 1, len(self.lines))
+        return next((row for row in rows if not is_gap(self.lines[row])), None)
+
+    def has_text(self, end: int) -> bool:
+        """Returns whether more than a title stands between the heading and the row `end`."""
+        starts_on_its_line = bool(self.rest) and not could_be_title(self.rest)
+        return starts_on_its_line or (self.row_below is not None and self.row_below < end)
+
 
 def is_ruled(line: str) -> bool:
     return _RULED.fullmatch(line) is not None
@@ -76,10 +109,6 @@ def is_ruled(line: str) -> bool:
 
 def is_gap(line: str) -> bool:
     return not line.strip() or is_ruled(line)
-
-
-def is_apart(lines: list[str], row: int) -> bool:
-    return row == 0 or is_gap(lines[row - 1])
 
 
 def line_above(lines: list[str], row: int) -> str:
@@ -119,7 +148,7 @@ def without_emphasis(text: str) -> str:
 def read_heading(lines: list[str], row: int) -> Heading | None:
     """Returns the heading that this line could be, with or without a number."""
     style, level, text = _style(lines, row)
-    heading = Heading(row, style, level, indent_of(lines[row]))
+    heading = Heading(lines, row, style, level)
     if heading.is_marked:
         text = _DECORATION.sub(lambda match: match[1] or match[2] or "", _LINK.sub("", text)).strip()
     if _STARRED.fullmatch(text):
@@ -138,7 +167,7 @@ def read_heading(lines: list[str], row: int) -> Heading | None:
         _read_title(heading)
         return None if _only_cites(heading) else heading
     heading.title = heading.whole
-    return heading if heading.is_marked or _stands_alone(lines, row, heading) else None
+    return heading if heading.is_marked or _stands_alone(heading) else None
 
 
 def _style(lines: list[str], row: int) -> tuple[HeadingStyle, int, str]:
@@ -162,14 +191,15 @@ def _style(lines: list[str], row: int) -> tuple[HeadingStyle, int, str]:
     return "plain", PLAIN_LEVEL, text
 
 
-def _stands_alone(lines: list[str], row: int, heading: Heading) -> bool:
+def _stands_alone(heading: Heading) -> bool:
     """Returns whether a line with no marks of a heading is set apart like one."""
-    if not is_apart(lines, row):
+    if not heading.is_apart:
         return False
-    if heading.style == "bold" and heading.title != lines[row].strip():  # all of the line is bold
+    line = heading.lines[heading.row].strip()
+    if heading.style == "bold" and heading.title != line:  # all of the line is bold
         heading.title = title = heading.title.removesuffix(":")
         is_short = len(title) <= _LONGEST_TITLE and (not title.endswith(".") or len(title.split()) <= 3)
-        return (is_short and lines[row].lstrip()[:2] in ("**", "__", "''")) or could_be_title(title)
+        return (is_short and line[:2] in ("**", "__", "''")) or could_be_title(title)
     title = heading.title
     is_item = _LIST_ITEM.match(title) and not re.match(r"[IVX]+\. ", title)
     return could_be_title(title) and not ends_sentence(title) and not is_item and len(title.split()) <= 8
@@ -268,6 +298,4 @@ def described_heading(pattern: re.Pattern[str], lines: list[str], row: int) -> H
     label = labels.tidied(parts.pop("number", ""))
     amendment = int(parts.pop("amendment")) if "amendment" in parts else None
     title, text = parts.pop("title", ""), parts.pop("text", "")
-    return Heading(
-        row, style, level, indent_of(lines[row]), title, text, label, amendment=amendment, marks=parts
-    )
+    return Heading(lines, row, style, level, title, text, label, amendment=amendment, marks=parts)

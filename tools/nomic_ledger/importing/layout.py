@@ -93,7 +93,7 @@ class Layout:
                 above[heading.row] = stack
                 continue
             is_peer = not is_rule and self._level <= heading.level and self._level < BOLD_LEVEL
-            if is_peer and self.page.has_text(heading, self.next_start(heading.row)):
+            if is_peer and heading.has_text(self.next_start(heading.row)):
                 continue  # it heads some text between two rules, such as a glossary
             is_bare_rule = is_rule and not heading.is_marked
             stack = [
@@ -123,12 +123,12 @@ class Layout:
 
     def _is_marked_break(self, heading: Heading, openers: list[Heading]) -> bool:
         """Returns whether a heading with the marks of one stands between rules, and not within a rule."""
-        lines, above = self.page.lines, self.page.filled_row(heading.row, -1)
-        is_before_rule = self.page.filled_row(heading.row, 1) in self.starts
+        lines, above = self.page.lines, heading.row_above
+        is_before_rule = heading.row_below in self.starts
         is_below_rule = above in self.starts and not any(map(is_ruled, lines[(above or 0) + 2 : heading.row]))
         if is_below_rule and heading.style == "underlined" and not is_before_rule:
             return False  # the title of the rule just above it
-        runs_on = heading.title[:1].islower() and not self.page.is_apart(heading.row)
+        runs_on = heading.title[:1].islower() and not heading.is_apart
         if runs_on or heading.indent > self.rules[0].indent + 3:  # as `# of votes` in a wrapped sentence
             return False
         rule = self.rule_above(heading.row)
@@ -144,11 +144,11 @@ class Layout:
     def _introduces_text(self, heading: Heading) -> bool:
         """Returns whether a bare line heads a section that opens with a remark, or an appendix."""
         names = _AFTER_THE_RULES if heading.row > self.rules[-1].row else _NAMES_A_SECTION
-        above, below = (self.page.filled_row(heading.row, step) for step in (-1, 1))
-        is_apart = self.page.is_apart(heading.row) and heading.indent <= self.rules[0].indent
+        is_apart = heading.is_apart and heading.indent <= self.rules[0].indent
+        above = heading.row_above
         is_in_rule = above in self.starts and not ends_sentence(self.page.lines[above or 0])
         is_named = names.fullmatch(heading.title) and not heading.label and self._level >= BOLD_LEVEL
-        return bool(is_named) and is_apart and not is_in_rule and below not in self.starts
+        return bool(is_named) and is_apart and not is_in_rule and heading.row_below not in self.starts
 
     def _heads_subrules(self, heading: Heading) -> bool:
         following = self.rule_below(heading.row)
@@ -156,31 +156,32 @@ class Layout:
 
     def _could_be_bare_section(self, heading: Heading) -> bool:
         """Returns whether a short, unmarked line stands between the end of a text and a rule."""
-        below = self.page.filled_row(heading.row, 1)
-        if below in self.starts and self._heads_subrules(heading) and could_be_title(heading.title):
+        if heading.row_below not in self.starts or not could_be_title(heading.title):
+            return False
+        if self._heads_subrules(heading):
             return True
         is_named = not heading.label or bool(heading.word and not heading.says_rule)
         is_named |= heading.style == "bold" or bool(_NAMES_A_SECTION.fullmatch(heading.title))
-        if below not in self.starts or not is_named or not could_be_title(heading.title):
+        if not is_named:
             return False
-        above = self.page.filled_row(heading.row, -1)
+        above = heading.row_above
         if above is None or above < self.rules[0].row:
             return True
         line = self.page.lines[above].rstrip()
         is_only_text = above in self.starts and not ends_sentence(line) and not line.endswith("]")
-        return self.page.is_apart(heading.row) and not line.endswith(":") and not is_only_text
+        return heading.is_apart and not line.endswith(":") and not is_only_text
 
     def _is_bare_section(self, heading: Heading, first: Heading | None, count: int) -> bool | None:
         """Returns whether such a line names a section or only ends the rule above, or None in doubt.
 
         It must say that it is a section, or stand below a ruled line, or look like the first section's name.
         """
-        above = self.page.filled_row(heading.row, -1)
+        above = heading.row_above
         if heading is first or above is None or self._heads_subrules(heading):
             return True
         rule, following = self.rule_above(heading.row), self.rule_below(heading.row)
-        stands_out = heading.style == "bold" or heading.title.isupper()
-        if heading.indent > rule.indent and not stands_out:
+        is_emphatic = heading.style == "bold" or heading.title.isupper()
+        if heading.indent > rule.indent and not is_emphatic:
             return False
         is_ruled_off = any(map(is_ruled, self.page.lines[above : heading.row]))
         text = [line for line in self.page.lines[rule.row + 2 : heading.row] if line]
@@ -192,13 +193,12 @@ class Layout:
             return False
         counts_on = following is not None and labels.previous(following.label) == rule.label
         if first is None:
-            return None if stands_out and not counts_on and self._level >= BOLD_LEVEL else False
-        if first.style == "bold" and not stands_out:
+            return None if is_emphatic and not counts_on and self._level >= BOLD_LEVEL else False
+        if first.style == "bold" and not is_emphatic:
             return False
         is_alike = heading.style == first.style and heading.title.isupper() >= first.title.isupper()
-        is_at_top = self.page.filled_row(first.row, -1) is None
-        may_be_title = is_at_top and (self._level < BOLD_LEVEL or (count == 2 and counts_on))
-        if is_alike and not may_be_title and (stands_out or len(heading.title.split()) <= 4):
+        may_be_title = first.row_above is None and (self._level < BOLD_LEVEL or (count == 2 and counts_on))
+        if is_alike and not may_be_title and (is_emphatic or len(heading.title.split()) <= 4):
             return True
         return None
 

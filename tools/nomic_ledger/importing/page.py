@@ -4,15 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from nomic_ledger.importing.headings import (
-    PLAIN_LEVEL,
-    Heading,
-    could_be_title,
-    is_apart,
-    is_gap,
-    is_mid_sentence,
-    read_heading,
-)
+from nomic_ledger.importing.headings import PLAIN_LEVEL, Heading, could_be_title, is_gap, read_heading
 
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})[\w ]*")
 
@@ -35,26 +27,13 @@ class Page:
         """Returns the share of the document's words that these rows hold."""
         return sum(self._words[row] for row in rows) / max(self.size, 1)
 
-    def filled_row(self, row: int, step: int) -> int | None:
-        """Returns the nearest row with words in it: below this one for a step of 1, and above it for -1."""
-        rows = range(row + step, len(self.lines) if step > 0 else -1, step)
-        return next((each for each in rows if not is_gap(self.lines[each])), None)
-
-    def is_apart(self, row: int) -> bool:
-        return is_apart(self.lines, row)
-
     def with_ends(self, headings: list[Heading]) -> Iterator[tuple[Heading, int]]:
         """Yields each heading with the row of the next, or with the end of the document."""
         return zip(headings, [*(each.row for each in headings[1:]), len(self.lines)], strict=False)
 
-    def has_text(self, heading: Heading, end: int) -> bool:
-        """Returns whether more than a title stands between the heading and the row `end`."""
-        below = self.filled_row(heading.row, 1)
-        return bool(heading.rest and not could_be_title(heading.rest)) or (below is not None and below < end)
-
     def opening_title(self, heading: Heading) -> str:
         """Returns the title that stands right below a heading's own, as below a section's, or nothing."""
-        below = self.filled_row(heading.row, 1)
+        below = heading.row_below
         is_title = below in self._titles and heading.title and not heading.rest
         return self.lines[below] if below and is_title else ""
 
@@ -83,16 +62,16 @@ def _fenced_rows(lines: list[str]) -> set[int]:
     return fenced
 
 
-def not_mid_sentence(lines: list[str], headings: list[Heading]) -> list[Heading]:
+def not_mid_sentence(headings: list[Heading]) -> list[Heading]:
     """Returns the headings that do not stand in mid-sentence, or that directly follow one of the others."""
     rows = {heading.row for heading in headings}
-    return [h for h in headings if h.is_marked or h.row - 1 in rows or not is_mid_sentence(lines, h.row)]
+    return [heading for heading in headings if not heading.is_wrapped or heading.row - 1 in rows]
 
 
 def _contents_rows(lines: list[str], headings: list[Heading]) -> set[int]:
     """Returns the rows of a table of contents: adjacent lines whose numbers and titles come again."""
     headings = [heading for heading in headings if heading.label]
-    last = {heading.label: heading.row for heading in not_mid_sentence(lines, headings)}
+    last = {heading.label: heading.row for heading in not_mid_sentence(headings)}
 
     def is_repeated(heading: Heading) -> bool:
         title, again = heading.title or heading.rest, last.get(heading.label, 0)

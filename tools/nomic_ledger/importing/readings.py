@@ -37,16 +37,6 @@ def _ranked(page: Page, readings: list[Reading]) -> list[Reading]:
     return sorted(readings, key=lambda reading: -reading.score)
 
 
-def opposite_reading(reading: Reading) -> list[Reading]:
-    """Returns the reading with each of its doubtful lines taken for a heading, if it has any."""
-    layout = reading.layout
-    if reading.strays:
-        return [Reading(Layout(layout.page, layout.rules + reading.strays), reading.look)]
-    if layout.doubtful:
-        return [Reading(Layout(layout.page, layout.rules, takes_doubtful=True), reading.look)]
-    return []
-
-
 def _score(page: Page, reading: Reading, rivals: list[Reading]) -> float:
     """Scores a reading by how right its headings look, its share of the words, and the headings it hides.
 
@@ -66,8 +56,8 @@ def _reading(page: Page, rules: list[Heading]) -> Reading:
     # Sections open with titles that differ. Rules may all open with one, such as "Summary".
     openings = [title for rule in rules if not _is_no_section(rule) and (title := page.opening_title(rule))]
     with_own_text = 1 - len(openings) / len(rules) if len(set(openings)) > 1 else 1
-    apart = sum(rule.level < PLAIN_LEVEL or page.is_apart(rule.row) for rule in rules) / len(rules)
-    afresh = len(not_mid_sentence(page.lines, rules)) / len(rules)
+    apart = sum(rule.stands_out for rule in rules) / len(rules)
+    afresh = len(not_mid_sentence(rules)) / len(rules)
     look = _look(layout) * distinct**2 * min(1, 0.2 + 1.6 * with_own_text)
     look *= 0.3 + 0.6 * afresh + 0.1 * apart
     look *= len(rules) / (len(rules) + 1)  # one or two lines may match by chance
@@ -103,8 +93,7 @@ def _look_of_list(layout: Layout) -> float:
     """
     page, first = layout.page, layout.rules[0]
     sections = {layout.titles_above(rule)[-1:] for rule in layout.rules}
-    above = page.filled_row(first.row, -1)
-    introduction = "" if above is None else page.lines[above].lower()
+    introduction = "" if first.row_above is None else page.lines[first.row_above].lower()
     is_clauses = first.label not in ("0", "1") or (introduction.endswith(":") and "rule" not in introduction)
     is_rules = len(sections) > 1 or re.search(r"\brule|^$", "".join(*sections), re.IGNORECASE)
     titles = sum(

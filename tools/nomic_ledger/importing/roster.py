@@ -134,9 +134,9 @@ class _RosterReader:
 
     def _check_unheaded(self, heading: _Cell, index: int, texts: list[str]) -> None:
         """Refuses a column with no heading, unless it is empty or only numbers the rows."""
-        if not all(re.fullmatch(r"[0-9]{1,4}\.?", text) for text in texts) or (
-            not heading.text and not _count_rows([int(text.rstrip(".")) for text in texts])
-        ):
+        places = [int(text.rstrip(".")) for text in texts if re.fullmatch(r"[0-9]{1,4}\.?", text)]
+        are_in_order = any(places == list(range(first, first + len(places))) for first in (0, 1))
+        if len(places) < len(texts) or not (heading.text or are_in_order):
             self.fault(heading, f"Column {index + 1} has no heading.", "Name it, or delete it.")
         elif texts:
             self.notice(heading, f"Column {index + 1} only numbers the rows, and was left out.")
@@ -187,19 +187,14 @@ class _RosterReader:
         """Marks the players whom the column calls idle, and returns whether it says nothing else."""
         heading = column.heading.text
         said = {handle: columns.idle_by_cell(heading, cell.text) for handle, cell in column.cells.items()}
-        if any(
-            said[handle] is None and numbers.possible_values(cell.text)
-            for handle, cell in column.cells.items()
-        ):
+        unknown = [handle for handle, is_idle in said.items() if is_idle is None]
+        if any(numbers.possible_values(column.cells[handle].text) for handle in unknown):
             return False  # it counts something, such as days "Away"
-        is_plain = bool(said) and None not in said.values()
-        if (
-            is_plain and columns.says_idle(heading) is False and not any(said.values())
-        ):  # ticks under "Active"
+        is_plain, asks_if_idle = bool(said) and not unknown, columns.says_idle(heading)
+        if is_plain and asks_if_idle is False and not any(said.values()):  # ticks under "Active"
             said |= {handle: True for handle in self.roster.handles if handle not in said}
         self.roster.idle |= {handle for handle, is_idle in said.items() if is_idle}
-        unknown = [handle for handle, is_idle in said.items() if is_idle is None]
-        if unknown and (columns.names_status(heading) or columns.says_idle(heading) is not None):
+        if unknown and (columns.names_status(heading) or asks_if_idle is not None):
             cause = f"{quoted(heading)} does not say that {listed(unknown)} is idle, so they are active."
             self.notice(column.cells[unknown[0]], cause, "Write `idle` for anyone who is.")
         return is_plain
@@ -210,9 +205,7 @@ class _RosterReader:
         if chosen:
             likely = [heading for heading in by_heading if heading.lower() == chosen]
         else:
-            likely = columns.likeliest_scores(
-                [text for text, each in by_heading.items() if _could_be_score(each)]
-            )
+            likely = columns.likeliest_scores([each.heading.text for each in values if _could_be_score(each)])
         if chosen and chosen != NO_SCORE and not likely:
             cause = f"--score names {quoted(chosen)}, which is no column of values."
             self.findings.fault(self.roster.path, 1, cause, suggestion(chosen, by_heading))
@@ -224,9 +217,8 @@ class _RosterReader:
 
     def _column(self, column: _JoinedColumn, is_score: bool) -> Column:
         heading, amounts = column.heading.text, _amounts(column)
-        if not is_score and not (
-            amounts and all(numbers.possible_values(cell.text) for cell in amounts.values())
-        ):
+        holds_numbers = amounts and all(numbers.possible_values(cell.text) for cell in amounts.values())
+        if not is_score and not holds_numbers:
             texts = {handle: self._public_text(heading, cell) for handle, cell in column.cells.items()}
             return Column(heading, texts, holds_numbers=False)
         if is_score and (missing := [handle for handle in self.roster.handles if handle not in amounts]):
@@ -274,10 +266,6 @@ def _amounts(column: _JoinedColumn) -> dict[str, _Cell]:
 def _could_be_score(column: _JoinedColumn) -> bool:
     are_numbers = [bool(numbers.possible_values(cell.text)) for cell in _amounts(column).values()]
     return columns.is_named_score(column.heading.text) or 2 * sum(are_numbers) >= len(are_numbers) > 0
-
-
-def _count_rows(places: list[int]) -> bool:
-    return any(places == list(range(first, first + len(places))) for first in (0, 1))
 
 
 def _place(cell: _Cell, seen_from: _Cell) -> str:

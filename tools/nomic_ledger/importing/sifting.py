@@ -9,7 +9,6 @@ from nomic_ledger.importing.headings import (
     Heading,
     could_be_title,
     ends_sentence,
-    is_apart,
     is_gap,
     is_mid_sentence,
     line_above,
@@ -30,8 +29,8 @@ def sifted(lines: list[str], headings: list[Heading]) -> list[Heading]:
 
 def _without_doubtful(lines: list[str], headings: list[Heading]) -> list[Heading]:
     """Leaves out each heading that differs from the others in two or more ways."""
-    fresh = [heading for heading in headings if not is_mid_sentence(lines, heading.row)]
-    apart = [heading for heading in fresh if is_apart(lines, heading.row)]
+    fresh = [heading for heading in headings if not heading.is_wrapped]
+    apart = [heading for heading in fresh if heading.is_apart]
     # Only the surest lines say what the order is and what is usual, so no wrapped line can displace one.
     sure = (apart if 2 * len(apart) > len(fresh) else fresh) or headings
     rise = _longest_rise(sure)
@@ -46,7 +45,7 @@ def _without_doubtful(lines: list[str], headings: list[Heading]) -> list[Heading
     best = rise if is_ordered else sure
     usual_indent = mode(heading.indent for heading in best)
     usual_ending = mode((heading.separator, bool(heading.rest)) for heading in best)
-    are_apart = mode(is_apart(lines, heading.row) for heading in best)
+    are_apart = mode(heading.is_apart for heading in best)
     titled = [h for h in best if could_be_title(h.rest) and not is_mid_sentence(lines, h.row + 1)]
     are_aligned = usual_indent == edge  # and not centred
 
@@ -54,7 +53,7 @@ def _without_doubtful(lines: list[str], headings: list[Heading]) -> list[Heading
         above = lines[heading.row - 1]
         is_first = heading is headings[0]  # what stands above it is a preface, which needs no full stop
         is_introduced = is_first and above.rstrip().endswith(":")
-        is_wrapped = is_mid_sentence(lines, heading.row) and not is_introduced
+        is_wrapped = heading.is_wrapped and not is_introduced
         follows_full_line = len(above) + len(lines[heading.row].split()[0]) >= width
         is_unexpected = not heading.word and labels.previous(heading.label) not in in_order_labels
         is_stray = is_wrapped and not is_first and has_full_stops and (follows_full_line or is_unexpected)
@@ -62,7 +61,7 @@ def _without_doubtful(lines: list[str], headings: list[Heading]) -> list[Heading
         is_subrule = labels.parent_of(heading.label) in uses  # which may well be indented
         is_shifted = heading.indent != usual_indent and not is_subrule
         is_quoted = heading.indent >= edge + 4 and are_aligned and not is_subrule
-        lacks_gap = are_apart and not is_apart(lines, heading.row)
+        lacks_gap = are_apart and not heading.is_apart
         lacks_title = 2 * len(titled) > len(best) and not could_be_title(heading.rest)
         ends_otherwise = (heading.separator, bool(heading.rest)) != usual_ending or lacks_title
         return is_wrapped + is_stray + is_out_of_place + is_shifted + is_quoted + lacks_gap + ends_otherwise
@@ -72,7 +71,7 @@ def _without_doubtful(lines: list[str], headings: list[Heading]) -> list[Heading
 
 def _without_lists(lines: list[str], headings: list[Heading]) -> list[Heading]:
     """Leaves out each list that counts from 1 inside a rule, or among rules that are numbered like 101."""
-    numbers = [labels.number_of(each.label) or 0 for each in headings if not is_mid_sentence(lines, each.row)]
+    numbers = [labels.number_of(each.label) or 0 for each in headings if not each.is_wrapped]
     has_hundreds = sum(n >= 100 for n in numbers) >= 2 and sum(50 <= n < 100 for n in numbers) < 10
     kept: list[Heading] = []
     item = 0  # the number of the last item, while a list goes on

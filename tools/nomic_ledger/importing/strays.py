@@ -3,9 +3,8 @@
 from itertools import pairwise
 
 from nomic_ledger.importing import labels
-from nomic_ledger.importing.headings import PLAIN_LEVEL, Heading, could_be_title, is_mid_sentence
+from nomic_ledger.importing.headings import Heading, could_be_title
 from nomic_ledger.importing.layout import Layout
-from nomic_ledger.importing.page import Page
 
 
 def stray_headings(layout: Layout) -> tuple[list[Heading], list[Heading]]:
@@ -21,10 +20,10 @@ def stray_headings(layout: Layout) -> tuple[list[Heading], list[Heading]]:
         is_item = heading.label == "1" or labels.previous(heading.label) == last_item
         last_item = heading.label
         rule = layout.rule_above(heading.row)
-        if heading.label in names or not _is_set_like(page, heading, rule):
+        if heading.label in names or not _is_set_like(heading, rule):
             continue
         is_peer = heading.is_marked and heading.level == rule.level and heading.word in ("", rule.word)
-        is_named = heading.says_rule or (is_peer and page.has_text(heading, layout.next_start(heading.row)))
+        is_named = heading.says_rule or (is_peer and heading.has_text(layout.next_start(heading.row)))
         is_bare = not heading.word and not is_item and heading.level >= rule.level
         if (is_named or is_bare) and _fills_gap(heading, layout):
             sure.append(heading)
@@ -35,16 +34,14 @@ def stray_headings(layout: Layout) -> tuple[list[Heading], list[Heading]]:
     return sure, doubtful
 
 
-def _is_set_like(page: Page, heading: Heading, rule: Heading) -> bool:
+def _is_set_like(heading: Heading, rule: Heading) -> bool:
     """Returns whether a line starts afresh, no further in than the rule's heading, and is no clause of it."""
     is_clause = heading.label.startswith(rule.label + ".") and not heading.says_rule
-    is_apart = heading.level < PLAIN_LEVEL or page.is_apart(heading.row)
-    starts_afresh = heading.is_marked or not is_mid_sentence(page.lines, heading.row)
-    is_rule_apart = rule.row > 0 and page.is_apart(rule.row)
+    is_rule_apart = rule.row > 0 and rule.is_apart
     is_titled = could_be_title(heading.rest) or not heading.rest
     return (
-        starts_afresh
-        and (is_apart or (not is_rule_apart and bool(heading.word) and is_titled))
+        not heading.is_wrapped
+        and (heading.stands_out or (not is_rule_apart and bool(heading.word) and is_titled))
         and heading.indent <= rule.indent + 1
         and not is_clause
         and (heading.style != "item" or rule.style == "item")

@@ -24,7 +24,6 @@ LINK = re.compile(r"\[([^\[\]\n]{1,200})\]\([^()\s]{0,500}\)")
 FENCE = re.compile(r"(`{3,}+|~{3,}+)[\w-]*+[ \t]*\n")
 RULED_LINE = re.compile(r"(-{3,}+|={3,}+)[ \t]*\n")
 LINE = re.compile(r".*\n?")
-CLOSERS = {"{": "}", "[": "]"}
 
 # The end of a sentence that has promised some text.
 PROMISE = (
@@ -141,7 +140,7 @@ class _Outliner:
         if token == "[" and (link := LINK.match(text, at)):
             self._add_words(" ".join(link[1].replace(PASSAGE, "").split()), link.end())
         elif token == "[":
-            self.at = self._after_partner("[")
+            self.at = self._after_partner("[", "]")
         elif token == "<!--":
             self.at = self._after("-->", at)
         elif token == "~~" and (struck := STRUCK_OUT.match(text, at)):
@@ -153,7 +152,7 @@ class _Outliner:
         text, at = self.text, self.at
         starts_word = not text[at - 1 : at].isalnum()
         if token == "{":
-            end = self._after_partner("{")
+            end = self._after_partner("{", "}")
             inside = text[at:end]
             depth = min(len(inside) - len(inside.lstrip("{")), len(inside) - len(inside.rstrip("}")))
             return inside[depth:-depth], end
@@ -174,9 +173,9 @@ class _Outliner:
             raise _Unclosed
         return found + len(closer)
 
-    def _after_partner(self, opener: str) -> int:
+    def _after_partner(self, opener: str, closer: str) -> int:
         depth = 0
-        for bracket in re.compile(f"[\\{opener}\\{CLOSERS[opener]}]").finditer(self.text, self.at):
+        for bracket in re.compile(f"[\\{opener}\\{closer}]").finditer(self.text, self.at):
             depth += 1 if bracket[0] == opener else -1
             if not depth:
                 return bracket.end()

@@ -22,7 +22,6 @@ RELEASES = Path(__file__).parent / "releases.yml"
 class ShippedRule:
     """A rule as this release has it."""
 
-    source: str  # "RULESET/NUMBER", or a recipe's source
     parts: dict[str, Any]  # of the change that writes it
 
     @property
@@ -52,11 +51,11 @@ def digest_of(text: str, readings: str, code: str) -> str:
 
 @cache
 def shipped_rules() -> dict[str, ShippedRule]:
-    """Returns every rule of every shipped ruleset, and that of every recipe, by source."""
+    """Returns every shipped rule: a ruleset's by "RULESET/NUMBER", and a recipe's by its source."""
     parts = {recipe.source: recipe.rule for recipe in all_recipes()}
     for path in sorted(RULESETS.glob("*/[0-9]*.md")):
         parts[f"{path.parent.name}/{path.stem}"] = dict(read_rule_file(path.name, path.read_bytes()).change)
-    return {source: ShippedRule(source, each) for source, each in parts.items()}
+    return {source: ShippedRule(each) for source, each in parts.items()}
 
 
 @cache

@@ -43,7 +43,9 @@ def update_for(game: Game, handle: str) -> Update:
                 amendments.append({"amend": number, **parts})
         elif _came_with_the_engine(state, int(number), rule):
             update.notes.append(f"Rule {number}, {rule['title']}, has been amended, and is left alone.")
-    update.notes += _notes_on_repealed(state)
+    for first_number in _founding_rules(state):
+        if str(present_number(state, first_number)) not in state["rules"]:
+            update.notes.append(f"Rule {first_number} has been repealed, and stays so.")
     if amendments:
         update.fields = _front_matter(game, _proposable(game, handle, amendments, update.notes))
     return update
@@ -84,30 +86,18 @@ def _settings_chosen_by_vote(state: State, number: int) -> Iterator[str]:
                 yield from change.get("settings", {})
 
 
-def _founding_rules(state: State) -> dict[int, ShippedRule]:
-    """Returns the rules that the game was founded with, by their first numbers, if its ruleset ships."""
-    shipped = {source: rule for source, rule in shipped_rules().items() if "/" in source}
+def _founding_rules(state: State) -> list[int]:
+    """Returns the first numbers of the rules that the game was founded with, if its ruleset ships."""
     if "moved" in state["_about"]:
-        return {0: shipped["blank/1"]} if "0" in state["rules"] and state["rules"]["0"]["code"] else {}
+        return [0] if "0" in state["rules"] and state["rules"]["0"]["code"] else []
     folder = re.split(r"\W", state["_about"]["ruleset"].lower())[0]
-    return {
-        int(source.split("/")[1]): rule for source, rule in shipped.items() if source.startswith(f"{folder}/")
-    }
+    return [int(source.split("/")[1]) for source in shipped_rules() if source.startswith(f"{folder}/")]
 
 
 def _came_with_the_engine(state: State, number: int, rule: RuleVersion) -> bool:
     titles = {each.title for each in shipped_rules().values()}
     is_founding = rule.get("_first_number", number) in _founding_rules(state)
     return is_founding or (bool(rule["code"]) and rule["title"] in titles)
-
-
-def _notes_on_repealed(state: State) -> list[str]:
-    gone = [
-        number
-        for number in _founding_rules(state)
-        if str(present_number(state, number)) not in state["rules"]
-    ]
-    return [f"Rule {number} has been repealed, and stays so." for number in gone]
 
 
 def _proposable(game: Game, handle: str, amendments: list[Amendment], notes: list[str]) -> list[Amendment]:

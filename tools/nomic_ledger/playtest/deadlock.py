@@ -20,7 +20,7 @@ CROWD = 8
 RULES_TRIED = 6
 VOTES_TRIED = 6
 FREE_GAMES = 30
-WORK = 8_000_000
+TEST_WORK = 8_000_000
 FEWEST_FAILURES = 12  # if the work runs out before so many attempts have failed, nothing is concluded
 PLANS_REMEMBERED = 4
 DEADLOCK = SightingKey("deadlock")
@@ -53,7 +53,7 @@ class DeadlockTest:
         failures: list[Sighting] = []
         return None if any(self._works(plan, failures) for plan in (Plan(), *self._proven)) else failures[0]
 
-    def thoroughly(self, work: int = WORK) -> Sighting | None:
+    def thoroughly(self, work: int = TEST_WORK) -> Sighting | None:
         """Tries every plan. If all fail, returns the first failure."""
         first = None
         others: list[Sighting] = []

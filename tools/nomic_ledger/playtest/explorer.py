@@ -13,7 +13,6 @@ from nomic_ledger.game.rules.rulebook import CHECKS, CORE_MOVES, EVENTS, QUESTIO
 from nomic_ledger.game.state.errors import rule_label
 from nomic_ledger.playtest.cast import Cast
 from nomic_ledger.playtest.code_outline import outline_of
-from nomic_ledger.playtest.coverage import statement_lines
 from nomic_ledger.playtest.inputs import extreme_settings, options_of
 from nomic_ledger.playtest.sightings import Play, SimulatedMove
 from nomic_ledger.playtest.simulation import Simulation
@@ -67,7 +66,7 @@ class Explorer:
         self._positions: dict[Situation, _Position] = {}
         self._queue: list[_Position] = []
         self._situation: Situation | None = None
-        self._unreached = {(rule_label(number), line) for line in statement_lines(sim, number)}
+        self._unreached = {(rule_label(number), line) for line in sim.statement_lines(number)}
         self._visits = 0
         self._sweeps_left = 0
         self._latest: list[tuple[_Position, Play]] = []  # found since the present sweep began
@@ -119,11 +118,10 @@ class Explorer:
         position.is_swept, self._sweeps_left, self._situation = True, self._sweeps_left - 1, self.lens.look()
         if self._may_obstruct or (self.bears_on_proposals and position.delay == ROUGH_DELAYS[1]):
             probe()
-        found: list[tuple[_Position, Play]] = []
-        self._latest = found
+        self._latest = []
         for action in self._triggers():
             self._aside(action)
-        self._latest = []
+        found, self._latest = self._latest, []
         self.random.shuffle(found)
         for onward, play in sorted(found, key=lambda each: each[0].delay):
             if self._sweeps_left > 0:
@@ -184,15 +182,13 @@ class Explorer:
             actions.append(Cast.await_timer)
         if self.lens.sees_time:
             actions.append(Cast.idle)
-        if self.bears_on_proposals:
-            actions += [Cast.adopt, Cast.defeat]
-            actions += (
-                [Cast.vote_once, Cast.advance, partial(Cast.make, name="join")]
-                if cast.live_proposals()
-                else [Cast.propose]
-            )
-            if cast.live_proposals() and "revise" in self.sim.forms:
+        if self.bears_on_proposals and cast.live_proposals():
+            join = partial(Cast.make, name="join")
+            actions += [Cast.adopt, Cast.defeat, Cast.vote_once, Cast.advance, join]
+            if "revise" in self.sim.forms:
                 actions += [partial(Cast.make, name="revise")] * TRIES_OF_AN_INPUT
+        elif self.bears_on_proposals:
+            actions += [Cast.adopt, Cast.defeat, Cast.propose]
         return actions
 
     def _wander(self, cast: Cast) -> None:

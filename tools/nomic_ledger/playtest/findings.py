@@ -6,18 +6,17 @@ from itertools import chain
 from typing import get_args
 
 from nomic_ledger.game.model.state import State
-from nomic_ledger.game.state.errors import listed
+from nomic_ledger.game.state.errors import listed, rule_label
 from nomic_ledger.game.state.store import clone
 from nomic_ledger.game.steps import open_game
 from nomic_ledger.language.errors import counted
 from nomic_ledger.playtest import shrink
 from nomic_ledger.playtest.adoption import Opening, Subject, openings
 from nomic_ledger.playtest.code_outline import outline_of
-from nomic_ledger.playtest.coverage import unreached_lines
 from nomic_ledger.playtest.deadlock import DEADLOCK, DeadlockTest
 from nomic_ledger.playtest.games import GameSeries
 from nomic_ledger.playtest.script import ScriptLine, script_of
-from nomic_ledger.playtest.shrink import Shrinker
+from nomic_ledger.playtest.shrink import ON_A_DRAW, Shrinker
 from nomic_ledger.playtest.sightings import Category, Play, Sighting, of_category
 from nomic_ledger.playtest.simulation import Simulation
 
@@ -27,9 +26,7 @@ DEADLOCK_SHRINK_WORK = 8_000_000
 FAULT_SHRINK_WORK = 10_000_000  # an endless loop takes a whole budget each time that it is reached
 MAX_OF_A_KIND = 12
 RIVALS = 4
-ON_A_DRAW = " This rests on a draw. A playtest makes its draws up, so the real ones may need more tries."
 UNSEALED = "A playtest makes sealed moves in the open. To repeat one in the real game, seal it."
-EVERYONE_TRIES = " A draw says who may make the last move, so everyone tries it, and the others' are void."
 
 
 @dataclass(frozen=True)
@@ -54,12 +51,6 @@ class PlaytestResult:
     findings: list[PlaytestFinding] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     tried: Totals = field(default_factory=Totals)
-
-
-@dataclass(frozen=True)
-class _Shrunk:
-    sighting: Sighting
-    caveat: str = ""  # about the draws
 
 
 def playtest(
@@ -90,7 +81,6 @@ class _OpeningTest:
         self.opening = opening
         self.result = result
         self.present = present
-        self.test = DeadlockTest(sim)
 
     def play(self, seed: int, work: int, on_work: Callable[[int], None]) -> None:
         sim, opening, tried = self.sim, self.opening, self.result.tried
@@ -98,8 +88,9 @@ class _OpeningTest:
         early = dict(sim.shortest)  # from the opening, or from an earlier run
         sim.replay(opening.play.moves, opening.play.until)
         sim.start_counting(focus=sim.changed_since(self.present["rules"]))
-        deadlock = None if opening.is_forced else self.test.thoroughly()
-        series = GameSeries(sim, seed, None if deadlock or opening.is_forced else self.test)
+        series = GameSeries(sim, seed)
+        if not opening.is_forced:
+            series.seek_deadlock()
         series.run(work, on_work)
         tried.games += series.games
         tried.moves += sim.tried.total()
@@ -113,98 +104,84 @@ class _OpeningTest:
         categories: tuple[Category, ...] = ("fault", "win", "unopposed")
         for category in categories:
             found = of_category(early.values(), category)
-            shrunk = [_Shrunk(each, ON_A_DRAW if each.play.drew else "") for each in found]
-            shrunk += self._shrunk(sighted, category)
-            shrunk.sort(key=_shortest_and_surest)
-            self.result.findings += map(_finding, shrunk)
-        if deadlock:
-            proposals = [
-                n for n, move in enumerate(opening.play.moves, start=1) if move.kind in ("propose", "repair")
-            ]
-            self._add_deadlock(_Shrunk(deadlock), max(proposals, default=None))
+            found = [replace(each, caveat=ON_A_DRAW) if each.play.drew else each for each in found]
+            found += self._shrunk(sighted, category)
+            self.result.findings += map(_finding, sorted(found, key=_shortest_and_surest))
+        if series.path:
+            self._shrink_deadlock(series.path, series.test)
         elif series.deadlock:
-            self._shrink_deadlock(series.deadlock)
+            moves = enumerate(opening.play.moves, start=1)
+            proposals = [number for number, move in moves if move.kind in ("propose", "repair")]
+            self._add_deadlock(series.deadlock, max(proposals, default=None))
         self.result.findings += unused
 
-    def _shrunk(self, sighted: list[Sighting], category: Category) -> list[_Shrunk]:
+    def _shrunk(self, sighted: list[Sighting], category: Category) -> list[Sighting]:
         sightings = sorted(of_category(sighted, category), key=lambda each: len(each.play.moves))
         if len(sightings) > MAX_OF_A_KIND:
             note = f"Of {len(sightings)} findings of the kind {category}, {MAX_OF_A_KIND} are shown."
             self.result.notes.append(note)
         return [self._shortest(sighting) for sighting in sightings[:MAX_OF_A_KIND]]
 
-    def _shortest(self, sighting: Sighting) -> _Shrunk:
+    def _shortest(self, sighting: Sighting) -> Sighting:
         """Shrinks a few plays that show the same thing, and returns the shortest result."""
         rivals, work = [sighting], FAULT_SHRINK_WORK if sighting.key.category == "fault" else shrink.WORK
         while sighting.key.category != "fault" and len(rivals) < RIVALS and rivals[-1].previous_best:
             rivals.append(rivals[-1].previous_best)
-        shrunk = [_shrink(Shrinker(self.sim, rival), work) for rival in rivals]
-        return min(shrunk, key=lambda each: (each.caveat == ON_A_DRAW, len(each.sighting.play.moves)))
+        shrunk = [Shrinker(self.sim, rival).shrink(work) for rival in rivals]
+        return min(shrunk, key=lambda each: (each.caveat == ON_A_DRAW, len(each.play.moves)))
 
-    def _shrink_deadlock(self, play: Play) -> None:
+    def _shrink_deadlock(self, play: Play, test: DeadlockTest) -> None:
         """Shrinks the play by the quick test, and adds the finding once the thorough test confirms it."""
         sim, found = self.sim, Sighting(DEADLOCK, (), "", play)
-        shrunk = (
-            _shrink(Shrinker(sim, found, self.test.quickly), DEADLOCK_SHRINK_WORK)
-            for _ in range(DEADLOCK_SHRINKS)
-        )
-        for each in chain(shrunk, [_Shrunk(found)]):
-            with sim.resumed(each.sighting.play):
-                if deadlock := self.test.thoroughly():
-                    is_by_a_move = len(sim.log) > len(self.opening.play.moves)
-                    self._add_deadlock(_Shrunk(deadlock, each.caveat), len(sim.log) if is_by_a_move else None)
+        shrinkers = (Shrinker(sim, found, test.quickly) for _ in range(DEADLOCK_SHRINKS))
+        for each in chain((shrinker.shrink(DEADLOCK_SHRINK_WORK) for shrinker in shrinkers), [found]):
+            with sim.resumed(each.play):
+                if deadlock := test.thoroughly():
+                    decisive = len(sim.log) if len(sim.log) > len(self.opening.play.moves) else None
+                    self._add_deadlock(replace(deadlock, caveat=each.caveat), decisive)
                     return
 
-    def _add_deadlock(self, deadlock: _Shrunk, decisive: int | None) -> None:
-        book, sighting = self.sim.game.book, deadlock.sighting
+    def _add_deadlock(self, sighting: Sighting, decisive: int | None) -> None:
+        book = self.sim.game.book
         procedure = (*book.move.get("propose", ()), *book.move.get("vote", ()), *book.answer.get("adopt", ()))
         blamed = (*self.sim.recoded_since(self.present["rules"]), *sighting.rules)
         sighting = replace(sighting, rules=blamed or tuple(handler.rule for handler in procedure))
-        preface = "The rules can no longer be changed. "
-        self.result.findings.append(_finding(replace(deadlock, sighting=sighting), preface, decisive))
+        self.result.findings.append(_finding(sighting, "The rules can no longer be changed. ", decisive))
 
     def _unused(self, sighted: list[Sighting]) -> Iterator[PlaytestFinding]:
         sim, tried = self.sim, self.result.tried
-        unreached, tried.statements = unreached_lines(sim)
-        tried.statements_run = tried.statements - sum(map(len, unreached.values()))
+        lines_run = set(sim.lines_run)  # before any shrinking adds to them
         for name, form in [(name, form) for name, form in sim.forms.items() if not sim.accepted[name]]:
             summary = f"The move {name} was never possible."
             rules = [] if form.rule is None else [form.rule]
             if refusals := [each for each in of_category(sighted, "unused") if each.key.subject == name]:
-                refusal = _shrink(Shrinker(sim, min(refusals, key=lambda each: len(each.play.moves))))
+                refusal = Shrinker(sim, min(refusals, key=lambda each: len(each.play.moves))).shrink()
                 finding = _finding(refusal, f"{summary} ")
                 yield replace(finding, rules=list(dict.fromkeys(rules + finding.rules)))
             else:
                 yield PlaytestFinding("unused", rules, summary, [])
-        for number, lines in unreached.items():
-            first = sim.state["rules"][str(number)]["code"].split("\n")[lines[0] - 1].strip()
-            where = f"Line {lines[0]}" if len(lines) == 1 else f"Lines {listed(lines, 'and')}"
-            more = "" if len(lines) == 1 else " …"
-            yield PlaytestFinding(
-                "unused", [number], f"{where} of Rule {number} never ran: {first}{more}", []
-            )
+        for number in map(int, sim.state["rules"]):
+            lines = sim.statement_lines(number)
+            missed = sorted(line for line in lines if (rule_label(number), line) not in lines_run)
+            tried.statements += len(lines)
+            tried.statements_run += len(lines) - len(missed)
+            if missed:
+                first = sim.state["rules"][str(number)]["code"].split("\n")[missed[0] - 1].strip()
+                where = f"Line {missed[0]}" if len(missed) == 1 else f"Lines {listed(missed, 'and')}"
+                summary = f"{where} of Rule {number} never ran: {first}" + (" …" if missed[1:] else "")
+                yield PlaytestFinding("unused", [number], summary, [])
 
 
-def _shortest_and_surest(shrunk: _Shrunk) -> tuple[int, bool, str]:
-    play = shrunk.sighting.play
-    return len(play.moves), shrunk.caveat == ON_A_DRAW, play.until
+def _shortest_and_surest(sighting: Sighting) -> tuple[int, bool, str]:
+    return len(sighting.play.moves), sighting.caveat == ON_A_DRAW, sighting.play.until
 
 
-def _shrink(shrinker: Shrinker, work: int = shrink.WORK) -> _Shrunk:
-    best = shrinker.shrink(work)
-    if not best.play.drew:
-        return _Shrunk(best)
-    if (certain := shrinker.whatever_is_drawn()) is None:
-        return _Shrunk(best, ON_A_DRAW)
-    return _Shrunk(certain, "" if certain == best else EVERYONE_TRIES)
-
-
-def _finding(shrunk: _Shrunk, preface: str = "", decisive: int | None = None) -> PlaytestFinding:
-    sighting, moves = shrunk.sighting, shrunk.sighting.play.moves
+def _finding(sighting: Sighting, preface: str = "", decisive: int | None = None) -> PlaytestFinding:
+    moves = sighting.play.moves
     if sighting.key.category == "win":
         proposals = len({move.slug for move in moves if move.kind == "propose"})
         among = f", {counted(proposals, 'proposal')} among them" if proposals else ""
         preface = f"With {counted(len(moves), 'move')}{among}, " if moves else "If nobody moves, "
-    summary = preface + sighting.detail + shrunk.caveat
+    summary = preface + sighting.detail + sighting.caveat
     rules = list(dict.fromkeys(sighting.rules))
     return PlaytestFinding(sighting.key.category, rules, summary, script_of(sighting.play, decisive))

@@ -10,7 +10,7 @@ from random import Random
 from nomic_ledger.moves import Raw
 from nomic_ledger.playtest.allies import NEW_RULE, Allies
 from nomic_ledger.playtest.cast import Cast
-from nomic_ledger.playtest.deadlock import DeadlockTest
+from nomic_ledger.playtest.deadlock import TEST_WORK, DeadlockTest
 from nomic_ledger.playtest.explorer import Explorer
 from nomic_ledger.playtest.inputs import extreme_settings, proposal_variations
 from nomic_ledger.playtest.sightings import Play, Sighting, SimulatedMove
@@ -39,18 +39,16 @@ class _Share:
 
 
 class GameSeries:
-    """Shares the work between free games and the explorers of single rules.
+    """Shares the work between free games and the explorers of single rules."""
 
-    Given a deadlock test, it also runs that at some positions.
-    """
-
-    def __init__(self, sim: Simulation, seed: int, test: DeadlockTest | None = None) -> None:
+    def __init__(self, sim: Simulation, seed: int) -> None:
         self.sim = sim
         self.random = Random(seed)
-        self.test = test
+        self.test = DeadlockTest(sim)
         self.games = 0
-        self.deadlock: Play | None = None  # a position, before any attempt to amend it
-        self.failure: Sighting | None = None  # the plainest attempt there
+        self.deadlock: Sighting | None = None  # the plainest attempt to change the rules, where all failed
+        self.path: Play | None = None  # that leads to the deadlock, if it is not there from the start
+        self._seeks_deadlock = False
         self._free_games = 0
         self._start = len(sim.log)
         extremes = extreme_settings(sim.state["rules"])
@@ -71,6 +69,10 @@ class GameSeries:
             size *= HOMEMADE_FACTOR
         return _Share(explorer, size, used=FIRST_WAIT // size)
 
+    def seek_deadlock(self, work: int = TEST_WORK) -> None:
+        """Tests for a deadlock here, and has the games test for one at some of their positions."""
+        self._seeks_deadlock, self.deadlock = True, self.test.thoroughly(work)
+
     def run(self, work: int, on_work: Callable[[int], None] = lambda done: None) -> None:
         sim, start, free_work = self.sim, self.sim.work, 0
         self._let_time_pass(work // 4)
@@ -88,9 +90,8 @@ class GameSeries:
             sim.work = max(sim.work, before + LEAST_GAME_WORK)
             spent = sim.work - before
             if share:
-                share.used += (
-                    spent * (1 if share.explorer.discoveries > discoveries else IDLE_PENALTY) // share.size
-                )
+                penalty = 1 if share.explorer.discoveries > discoveries else IDLE_PENALTY
+                share.used += spent * penalty // share.size
             else:
                 free_work += spent
             on_work(spent)
@@ -104,13 +105,13 @@ class GameSeries:
                 self._probe()
 
     def _probe(self) -> None:
-        # A setting voted to the end of its range can stop any game, so that is not held against it.
-        if not self.test or self.deadlock or any(map(_amends_settings, self.sim.log[self._start :])):
+        if not self._seeks_deadlock or self.deadlock:
             return
-        with self.sim.beyond_the_limit():
-            self.failure = self.test.thoroughly()
-        if self.failure:
-            self.deadlock = self.sim.play
+        # A setting voted to the end of its range can stop any game, so that is not held against it.
+        if not any(map(_amends_settings, self.sim.log[self._start :])):
+            with self.sim.beyond_the_limit():
+                self.deadlock = self.test.thoroughly()
+            self.path = self.sim.play if self.deadlock else None
 
     def _let_time_pass(self, work: int) -> None:
         """Meets the next few timers, any of which may repeal a rule that the game needs."""

@@ -1,6 +1,7 @@
 """Values to try in a move or a change, taken from the kinds, settings and figures in the rules."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import islice
 from random import Random
@@ -8,11 +9,12 @@ from random import Random
 from nomic_ledger.game.model.state import RuleVersion, Stored, fields_of
 from nomic_ledger.game.play.forms import Form
 from nomic_ledger.game.play.way_finding import Fields, highest_first
+from nomic_ledger.game.rules.versions import blank_rule
 from nomic_ledger.game.state.kinds import Kind, TextKind
 from nomic_ledger.game.state.times import DAY
 from nomic_ledger.game.state.values import as_number, to_raw
 from nomic_ledger.moves import Raw
-from nomic_ledger.playtest.code_outline import LARGEST, CodeOutline, outline_of
+from nomic_ledger.playtest.code_outline import LARGEST, outline_of
 from nomic_ledger.playtest.simulation import Simulation, shifted
 
 ORDINARY_NUMBERS = (0, 1, 1, 2, 3, -1, 10, 100)
@@ -55,10 +57,8 @@ def extreme_settings(rules: Mapping[str, RuleVersion]) -> list[dict[str, Raw]]:
             kind = Kind.from_json(rule["_kinds"][name])
             ends = list(options_of(kind))
             if kind.type in ("whole", "number"):
-                ends = [
-                    _within(kind, end)
-                    for end in (0, -LARGEST if kind.min else -1, LARGEST if kind.max else LARGE)
-                ]
+                low, high = -LARGEST if kind.min else -1, LARGEST if kind.max else LARGE
+                ends = [_within(kind, end) for end in (0, low, high)]
             others = [end for end in dict.fromkeys(ends) if end != to_raw(value)]
             amendments += [{"amend": number, "settings": {name: end}} for end in others]
     return amendments
@@ -144,7 +144,7 @@ class InputChooser:
         if kind.type == "text":
             return choice(self._texts(mover, rules))
         if kind.type == "flag":
-            return choice(("true", "false"))
+            return choice(options_of(kind))
         if kind.type == "choice":
             return choice(choice((kind.choices, kind.choices, (kind.choices[0], kind.choices[-1]))))
         if kind.type == "player":
@@ -161,7 +161,8 @@ class InputChooser:
 
     def _texts(self, mover: str, rules: list[int]) -> Sequence[str]:
         """Returns some texts that belong together, such as the words of one rule's code."""
-        pools = [ORDINARY_TEXTS, self._stored_keys(mover), self._outline(self._rule(rules)).words, [mover]]
+        keys, code = self._stored_keys(mover), self._rule(rules)["code"]
+        pools = [ORDINARY_TEXTS, keys, outline_of(code).words, [mover]]
         return self.random.choice([pool for pool in pools if pool])
 
     def _collection(self, kind: Kind, mover: str, rules: list[int]) -> Raw:
@@ -184,17 +185,12 @@ class InputChooser:
 
     def _number(self, kind: Kind, mover: str, rules: list[int]) -> str:
         choice, rule = self.random.choice, self._rule(rules)
-        held = self._held(mover)
         pools: list[Sequence[int | Fraction]] = [
             ORDINARY_NUMBERS,
-            [end for end in map(as_number, (kind.min, kind.max)) if end is not None],
-            [*self._outline(rule).numbers, *_numbers(list(rule["settings"].values()) if rule else [])],
-            _numbers(held),
-            [
-                int(key)
-                for key in self._stored_keys(mover)
-                if key.isascii() and key.isdigit() and len(key) < 10
-            ],
+            _numbers([kind.min, kind.max]),
+            [*outline_of(rule["code"]).numbers, *_numbers(rule["settings"].values())],
+            _numbers(self._held(mover)),
+            [int(key) for key in self._stored_keys(mover) if re.fullmatch("[0-9]{1,9}", key)],
             [self.random.randint(0, 20)],
         ]
         number = choice(choice([pool for pool in pools if pool])) + choice((0, 0, 0, 0, 1, -1))
@@ -202,15 +198,12 @@ class InputChooser:
             number = Fraction(2 * int(number) + 1, 2)
         return _within(kind, number)
 
-    def _rule(self, likeliest: list[int]) -> RuleVersion | None:
+    def _rule(self, likeliest: list[int]) -> RuleVersion:
         rules = self.sim.state["rules"]
         numbers = [str(number) for number in likeliest if str(number) in rules]
         if not numbers or self.random.random() < 0.3:
             numbers = [number for number, rule in rules.items() if rule["code"]]
-        return rules[self.random.choice(numbers)] if numbers else None
-
-    def _outline(self, rule: RuleVersion | None) -> CodeOutline:
-        return outline_of(rule["code"] if rule else "")
+        return rules[self.random.choice(numbers)] if numbers else blank_rule("")
 
     def _stored_keys(self, mover: str) -> list[str]:
         """Returns the newest keys of a stored table, by which a move may name a case or an item."""
@@ -228,5 +221,5 @@ class InputChooser:
         return [*(fields_of(player).values() if player else ()), *self.sim.state["game"].values()]
 
 
-def _numbers(values: list[Stored]) -> list[int | Fraction]:
+def _numbers(values: Iterable[Stored]) -> list[int | Fraction]:
     return [number for number in map(as_number, values) if number is not None]

@@ -2,7 +2,6 @@
 
 from collections.abc import Container, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
 from itertools import islice
 
 from nomic_ledger.game.core import Game
@@ -18,7 +17,7 @@ from nomic_ledger.language import Fault, Misuse
 from nomic_ledger.playtest.conflicts import undecided_conflicts
 from nomic_ledger.playtest.deadlock import DeadlockTest
 from nomic_ledger.playtest.games import GameSeries
-from nomic_ledger.playtest.sightings import Play, Sighting, of_category
+from nomic_ledger.playtest.sightings import Sighting, of_category
 from nomic_ledger.playtest.simulation import Simulation
 from nomic_ledger.playtest.wiring import (
     LooseEnd,
@@ -37,34 +36,34 @@ MAX_OF_A_KIND = 5
 WORDING = {"amend", "enact", "title", "text", "replace", "with", "readings"}
 
 
-@dataclass
-class _Found:
-    faults: list[Sighting] = field(default_factory=list)
-    deadlock: Sighting | None = None
-    path: Play | None = None  # that leads to the deadlock, if it is not there from the start
-
-
 def review(game: Game, slug: str) -> list[str]:
     """Returns the warnings about a proposal, which may quote a player. The game is left as it was."""
     preview = preview_changes(game, slug)
     warnings = [*preview.warnings, *islice(prose_about_voting(game.book, preview.rule_changes), 1)]
     if _is_only_wording(game.state["proposals"][slug]["changes"]):
         return warnings
-    sim, before, old_ends, found = Simulation(game), game.book, loose_ends(game), _Found()
+    sim, before, old_ends = Simulation(game), game.book, loose_ends(game)
     try:
         with sim.within(WORK), _position(sim, slug, forced=not preview.applies):
-            found = _play(sim, may_deadlock=preview.applies)
+            series = GameSeries(sim, 0)
+            if preview.applies:
+                series.seek_deadlock(DEADLOCK_WORK)
+            series.run(SEARCH_WORK)
             warnings += _read(sim, before, old_ends)
     except (Refusal, Fault, Misuse):
         return warnings  # they say why the changes cannot be made
-    if found.faults or found.deadlock:
+    faults, deadlock = of_category(sim.shortest.values(), "fault"), series.deadlock
+    if faults or deadlock:  # what also occurs without the changes is dropped, as far as the work allows
         with sim.within(BASELINE_WORK), _position(sim, None):
-            _drop_what_is_old(found, sim)
+            if deadlock:
+                with sim.resumed(series.path or sim.play):
+                    deadlock = None if DeadlockTest(sim).thoroughly() else deadlock
+            faults = _new_faults(sim, faults)
     once = "Once it is adopted" if preview.applies else "Even if its changes applied"
-    warnings += [f"{once}, rule code can fault. {fault.detail}" for fault in found.faults[:MAX_OF_A_KIND]]
-    if found.deadlock:
-        when = "play can lead to deadlock" if found.path else "the game is in deadlock"
-        warnings.append(f"{once}, {when}: the rules can no longer be changed. {found.deadlock.detail}")
+    warnings += [f"{once}, rule code can fault. {fault.detail}" for fault in faults[:MAX_OF_A_KIND]]
+    if deadlock:
+        when = "play can lead to deadlock" if series.path else "the game is in deadlock"
+        warnings.append(f"{once}, {when}: the rules can no longer be changed. {deadlock.detail}")
     return warnings
 
 
@@ -79,21 +78,9 @@ def _read(sim: Simulation, before: Rulebook, old_ends: Container[LooseEnd]) -> l
     return [*warnings, *islice(ends, MAX_OF_A_KIND)]
 
 
-def _play(sim: Simulation, may_deadlock: bool) -> _Found:
-    test = DeadlockTest(sim)
-    deadlock = test.thoroughly(DEADLOCK_WORK) if may_deadlock else None
-    series = GameSeries(sim, 0, test if may_deadlock and not deadlock else None)
-    series.run(SEARCH_WORK)
-    return _Found(of_category(sim.shortest.values(), "fault"), deadlock or series.failure, series.deadlock)
-
-
-def _drop_what_is_old(found: _Found, sim: Simulation) -> None:
-    """Drops each fault or deadlock that also occurs without the changes, as far as the work allows."""
-    if found.deadlock:
-        with sim.resumed(found.path or sim.play):
-            if DeadlockTest(sim).thoroughly():
-                found.deadlock = None
-    suspects = [each for each in found.faults if all(str(rule) in sim.state["rules"] for rule in each.rules)]
+def _new_faults(sim: Simulation, faults: list[Sighting]) -> list[Sighting]:
+    """Returns the faults that play from this position does not show."""
+    suspects = [each for each in faults if all(str(rule) in sim.state["rules"] for rule in each.rules)]
     for fault in suspects:
         with sim.within(SEARCH_WORK), sim.resumed(fault.play):
             pass
@@ -101,7 +88,7 @@ def _drop_what_is_old(found: _Found, sim: Simulation) -> None:
         GameSeries(sim, 0).run(SEARCH_WORK)
     # Lines are not compared, as an amendment may move them.
     known = {(each.key.subject, each.cause) for each in of_category(sim.shortest.values(), "fault")}
-    found.faults = [each for each in found.faults if (each.key.subject, each.cause) not in known]
+    return [each for each in faults if (each.key.subject, each.cause) not in known]
 
 
 def _is_only_wording(changes: list[Change]) -> bool:

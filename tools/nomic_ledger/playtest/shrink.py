@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import combinations, islice
+from operator import attrgetter
 
 from nomic_ledger.game.state.times import seconds_between
 from nomic_ledger.moves import Raw
@@ -13,6 +14,8 @@ WORK = 2_000_000
 OTHER_DRAW_SEEDS = range(-8, 0)
 MAX_STAND_INS = 30
 MAX_MOVES_FOR_PAIRS = 12
+ON_A_DRAW = " This rests on a draw. A playtest makes its draws up, so the real ones may need more tries."
+EVERYONE_TRIES = " A draw says who may make the last move, so everyone tries it, and the others' are void."
 
 
 class Shrinker:
@@ -27,6 +30,7 @@ class Shrinker:
         self._start = len(sim.log)
 
     def shrink(self, work: int = WORK) -> Sighting:
+        """Returns the sighting with its fewest moves, and with a caveat if the draws matter to it."""
         before = None
         with self.sim.within(work):
             while before != self.best:
@@ -44,7 +48,7 @@ class Shrinker:
                 self._shorten_by_other_draws()
             if self.holds and self._moves:
                 self._improves(self._moves, self._moves[-1].at)
-        return self.best
+        return self._whatever_is_drawn() if self.best.play.drew else self.best
 
     def _shorten_by_other_draws(self) -> None:
         """Tries other draws, since some moves may serve only to use up draws until the unlucky one."""
@@ -64,24 +68,23 @@ class Shrinker:
             else:
                 return
 
-    def whatever_is_drawn(self) -> Sighting | None:
-        """Returns the sighting with moves that give it however the draws fall, or None."""
-        moves, until = self._moves, self.best.play.until
+    def _whatever_is_drawn(self) -> Sighting:
+        """Returns the sighting with moves that give it however the draws fall, or else with a caveat."""
+        moves, until, unsure = self._moves, self.best.play.until, replace(self.best, caveat=ON_A_DRAW)
         with self.sim.within(WORK):
             if all(self._again(moves, until, seed) for seed in OTHER_DRAW_SEEDS):
                 return self.best
             # A draw often picks who may move. Then everyone tries, and the others' moves are void.
             movers = dict.fromkeys([*self.sim.players, *(move.player for move in moves)])
             if not moves or self.holds or len(movers) > MAX_STAND_INS:
-                return None
+                return unsure
             last, until = moves[-1], shifted(until, len(movers))
             tries = (replace(last, player=mover, at=shifted(last.at, n)) for n, mover in enumerate(movers))
             moves = (*moves[:-1], *tries)
             if all(self._again(moves, until, seed) for seed in OTHER_DRAW_SEEDS):
-                return replace(
-                    self.best, play=replace(self.best.play, moves=(*self.sim.log, *moves), until=until)
-                )
-        return None
+                play = replace(self.best.play, moves=(*self.sim.log, *moves), until=until)
+                return replace(self.best, play=play, caveat=EVERYONE_TRIES)
+        return unsure
 
     @property
     def _moves(self) -> Moves:
@@ -113,12 +116,7 @@ class Shrinker:
 
 def _without_groups(moves: Moves) -> Iterator[Moves]:
     """Leaves out all the moves of one kind, about one proposal, or by one player."""
-    features: list[Callable[[SimulatedMove], str | None]] = [
-        lambda move: move.kind,
-        lambda move: move.slug,
-        lambda move: move.player,
-    ]
-    for feature in features:
+    for feature in map(attrgetter, ("kind", "slug", "player")):
         for value in dict.fromkeys(filter(None, map(feature, reversed(moves)))):
             yield tuple(move for move in moves if feature(move) != value)
 
@@ -140,14 +138,12 @@ def _with_fewer_movers(moves: Moves) -> Iterator[Moves]:
     movers = list(dict.fromkeys(move.player for move in moves))
     for index, old in enumerate(movers):
         for new in movers[: min(index, 3)]:
-            yield tuple(
-                replace(
-                    move,
-                    player=new if move.player == old else move.player,
-                    fields={name: _renamed(raw, old, new) for name, raw in move.fields.items()},
-                )
-                for move in moves
-            )
+            yield tuple(_handed_over(move, old, new) for move in moves)
+
+
+def _handed_over(move: SimulatedMove, old: str, new: str) -> SimulatedMove:
+    fields = {name: _renamed(raw, old, new) for name, raw in move.fields.items()}
+    return replace(move, player=new if move.player == old else move.player, fields=fields)
 
 
 def _renamed(raw: Raw, old: str, new: str) -> Raw:

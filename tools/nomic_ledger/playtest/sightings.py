@@ -58,6 +58,7 @@ class Sighting:
     detail: str
     play: Play
     cause: str = ""  # of a fault: its message, without the rule and the line
+    caveat: str = ""  # about the draws on which it rests
     previous_best: "Sighting | None" = field(default=None, compare=False)
 
 

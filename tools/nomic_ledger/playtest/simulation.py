@@ -16,12 +16,14 @@ from nomic_ledger.game.play.loading import load_module
 from nomic_ledger.game.play.offers import offered
 from nomic_ledger.game.play.standings import standings
 from nomic_ledger.game.play.timers import meet_deadline
+from nomic_ledger.game.rules.compiling import compiled
 from nomic_ledger.game.rules.rulebook import Rulebook
 from nomic_ledger.game.state.errors import Unfit, rule_label
 from nomic_ledger.game.state.lookups import active_handles
 from nomic_ledger.game.state.times import later
 from nomic_ledger.language import STEPS, Fault, Meter
 from nomic_ledger.moves import Move, Raw
+from nomic_ledger.playtest.code_outline import outline_of
 from nomic_ledger.playtest.sightings import (
     Moves,
     Obstacle,
@@ -107,6 +109,13 @@ class Simulation:
         listeners = (*book.on.get(form.name, ()), *book.check.get(form.name, ()))
         return [handler.rule for handler in listeners] + ([] if form.rule is None else [form.rule])
 
+    def statement_lines(self, number: int) -> frozenset[int]:
+        """Returns the lines of a rule's statements that play could run."""
+        code = self.state["rules"][str(number)]["code"]
+        if not code or self.game.book.modules[number].fault:
+            return frozenset()
+        return compiled(code, rule_label(number), number).statement_lines - outline_of(code).idle_lines
+
     def start_counting(self, focus: Iterable[int]) -> None:
         """Forgets what was tried and sighted so far, and notes which rules are new."""
         self.focus, self.shortest, self._counted_from = set(focus), {}, len(self.seen)
@@ -133,8 +142,7 @@ class Simulation:
             return (rule["code"], rule["settings"]) if rule and rule["code"] else None
 
         now = self.state["rules"]
-        changed = map(str, self.changed_since(rules))
-        return [int(number) for number in changed if workings(rules.get(number)) != workings(now.get(number))]
+        return [int(key) for key in {**rules, **now} if workings(rules.get(key)) != workings(now.get(key))]
 
     def changed_since(self, rules: Mapping[str, RuleVersion]) -> list[int]:
         now = self.state["rules"]
@@ -288,12 +296,8 @@ class Simulation:
         rule = scheduler if fault.rule is None else fault.rule
         # A rule that takes a new number has the same faults as before.
         subject = fault.label if fault.rule is None else self.game.book.first_number(fault.rule)
-        self._sight(
-            SightingKey("fault", subject, fault.line),
-            () if rule is None else (rule,),
-            str(fault),
-            fault.message,
-        )
+        blamed = () if rule is None else (rule,)
+        self._sight(SightingKey("fault", subject, fault.line), blamed, str(fault), fault.message)
 
     def _note_outcomes(self, effects: list[Effect]) -> None:
         adopter: tuple[int, ...] = ()

@@ -1,12 +1,11 @@
 """How the rules hang together: code that waits for something which nothing provides, or no longer will."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.effects import RuleChange
-from nomic_ledger.game.model.state import RuleVersion
 from nomic_ledger.game.play.forms import forms
 from nomic_ledger.game.rules.rulebook import (
     CALLED_OFF,
@@ -58,12 +57,9 @@ def loose_ends(game: Game) -> dict[LooseEnd, list[str]]:
         "standing": fields,
         "offers": [f"{form.name}.{name}" for form in forms(game).values() for name in form.inputs],
     }
+    outlines = [outline_of(rule["code"]) for rule in book.rules.values()]
     for decorator, raisers in RAISERS.items():
-        raised = {
-            name
-            for rule in book.rules.values()
-            for name in outline_of(rule["code"]).first_arguments(*raisers)
-        }
+        raised = {name for outline in outlines for name in outline.first_arguments(*raisers)}
         known[decorator] += sorted(name for name in raised if name is not None)
         if None in raised:
             del known[decorator]  # it could be any
@@ -93,6 +89,7 @@ def complaint_about(end: LooseEnd, known: list[str]) -> str:
 def broken_dependencies(before: Rulebook, after: Rulebook) -> Iterator[str]:
     """Yields a warning for each thing that other rules use, and only a repealed or amended rule provided."""
     kept_fields = {key for module in after.modules.values() for key in module.fields}
+    outlines = {user: outline_of(rule["code"]) for user, rule in after.rules.items()}
     remaining = {after.first_number(number) for number in after.modules}
     for number, module in sorted(before.modules.items()):
         if after.modules.get(number) is module:
@@ -100,19 +97,18 @@ def broken_dependencies(before: Rulebook, after: Rulebook) -> Iterator[str]:
         is_repealed = before.first_number(number) not in remaining
         going = f"Rule {number}" if is_repealed else f"the present code of Rule {number}"
         for name in dict.fromkeys(name for owner, name in module.fields if (owner, name) not in kept_fields):
-            if users := [
-                user for user, rule in after.rules.items() if name in outline_of(rule["code"]).fields
-            ]:
+            if users := [user for user, outline in outlines.items() if name in outline.fields]:
                 yield (
                     f"{_depend(users)} on {going} for the field {quoted(name)}. Its values would "
                     "stay as they are and still count, but that code would no longer look after them."
                 )
         answered = (handler.topic for handler in module.handlers if handler.decorator == "answer")
         for question in dict.fromkeys(each for each in answered if each not in after.answer):
-            if users := _callers(after.rules, "ask", question):
+            if users := [user for user, outline in outlines.items() if ("ask", question) in outline.calls]:
                 asked = f"the question {quoted(question)}"
                 yield f"{_depend(users)} on {going} for {asked}, which no rule would answer."
-        if is_repealed and (users := _callers(after.rules, "rule", str(number))):
+        users = [user for user, outline in outlines.items() if ("rule", str(number)) in outline.calls]
+        if is_repealed and users:
             yield f"{_depend(users)} on {going}, and would fault on looking it up by its number."
 
 
@@ -134,12 +130,6 @@ def prose_about_voting(book: Rulebook, changes: Sequence[RuleChange]) -> Iterato
                 f"Rule {change.number} speaks of voting, but it is only prose, so no count will change. "
                 f"Rule {decider} decides votes, by its settings {settings}. Amend that too."
             )
-
-
-def _callers(rules: Mapping[str, RuleVersion], function: str, argument: str) -> list[str]:
-    return [
-        number for number, rule in rules.items() if (function, argument) in outline_of(rule["code"]).calls
-    ]
 
 
 def _depend(users: list[str]) -> str:

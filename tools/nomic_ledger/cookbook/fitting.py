@@ -7,9 +7,8 @@ from nomic_ledger.cookbook.catalogue import Recipe, all_recipes
 from nomic_ledger.game.api.records import add_player
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.state import State
-from nomic_ledger.game.play.amending import apply_all
+from nomic_ledger.game.play.amending import impose
 from nomic_ledger.game.play.forms import forms
-from nomic_ledger.game.play.settling import bring_into_force
 from nomic_ledger.game.rules.changes import read_changes
 from nomic_ledger.game.rules.rulebook import Rulebook
 from nomic_ledger.game.state.errors import Refusal, Unfit, quoted, suggestion
@@ -51,13 +50,11 @@ def choose_recipe(game: Game, name: str, values: Mapping[str, str]) -> Recipe:
 
 def _require_accepted(game: Game, recipe: Recipe) -> None:
     """Enacts the rule in a sandbox that has a player, so that its code can refuse its blanks."""
-    before = game.book.modules
     with game.sandbox():
         try:
             if not any(player["active"] for player in game.state["players"].values()):
                 add_player(game, "someone")
-            apply_all(game, read_changes([*recipe.changes])[0], None)
-            bring_into_force(game, [number for number in game.book.modules if number not in before])
+            impose(game, read_changes([*recipe.changes])[0])
         except Refusal as refusal:
             raise Unfit(f"{recipe.name}: {refusal.cause} {refusal.remedy}") from None
         except Fault as fault:

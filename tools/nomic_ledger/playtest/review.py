@@ -7,9 +7,8 @@ from itertools import islice
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.explain.preview import preview_changes
 from nomic_ledger.game.model.state import Change
-from nomic_ledger.game.play.amending import apply_all
+from nomic_ledger.game.play.amending import apply_all, impose
 from nomic_ledger.game.play.deadlines import decide
-from nomic_ledger.game.play.settling import bring_into_force
 from nomic_ledger.game.rules.changes import verb_of
 from nomic_ledger.game.rules.rulebook import Rulebook
 from nomic_ledger.game.state.errors import Refusal
@@ -101,10 +100,11 @@ def _position(sim: Simulation, slug: str | None, forced: bool = False) -> Iterat
     game, rules = sim.game, dict(sim.state["rules"])
     with sim.branch():
         if slug is not None:
-            before = game.book.modules
-            apply_all(game, game.state["proposals"][slug]["changes"], None if forced else slug)
+            changes = game.state["proposals"][slug]["changes"]
             if forced:
-                bring_into_force(game, [number for number in game.book.modules if number not in before])
+                impose(game, changes)
+            else:
+                apply_all(game, changes, slug)
             sim.work += game.steps_spent
         for undecided in list(game.state["_undecided"]):
             decide(game, undecided, "rejected")

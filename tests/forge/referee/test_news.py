@@ -3,7 +3,7 @@
 import pytest
 
 from forge.games import join, labels, move, proposal, vote
-from nomic_ledger.forge.referee import mentions, news, previews
+from nomic_ledger.forge.referee import news_text, previews
 from nomic_ledger.game.state.times import DAY
 from nomic_ledger.markdown import files
 
@@ -62,7 +62,7 @@ def test_a_long_call_is_split_and_a_killed_run_finishes_it(voting, hub, monkeypa
             (401, {}) if request.method == "POST" and "comments" in request.path and hub.comments(1) else None
         )
 
-    monkeypatch.setattr(mentions, "MENTIONS_IN_COMMENT", 1)
+    monkeypatch.setattr(news_text, "MENTIONS_IN_COMMENT", 1)
     voting.server.before = refuse_the_second
     voting.referee("announce", code=2)
     voting.server.before = lambda request: None
@@ -84,7 +84,7 @@ def test_the_game_is_recorded_though_no_page_preview_or_announcement_can_be_made
     thread, newcomer = game.land("ada", proposal("reward")), game.land("di", join("di"))
     unseen, plain = hub.send("bo", proposal("second")), hub.send("cy", move("cy", "nonsense"))
     monkeypatch.setattr(previews, "explain", fail)
-    monkeypatch.setattr(news, "yet_to_vote", fail)
+    monkeypatch.setattr(news_text, "yet_to_vote", fail)
     true_pages = files.pages_of
     monkeypatch.setattr(
         files, "pages_of", lambda *given: [each._replace(render=fail) for each in true_pages(*given)]

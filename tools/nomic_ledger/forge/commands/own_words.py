@@ -3,10 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from functools import cache
-from typing import NamedTuple
-
-from mailparser_reply import EmailMessage  # type: ignore[import-untyped]
-from mailparser_reply.constants import MAIL_LANGUAGES  # type: ignore[import-untyped]
+from typing import Any, NamedTuple
 
 # The library's patterns take more than linear time, so it sees only so much of a comment.
 LONGEST_LINE, LONGEST_HEADER, MOST_HEADERS = 2000, 250, 20
@@ -55,21 +52,29 @@ class OwnWords:
     is_mailed: bool = False
 
 
+def _languages() -> dict[str, Any]:
+    from mailparser_reply.constants import MAIL_LANGUAGES  # type: ignore[import-untyped]
+
+    return dict(MAIL_LANGUAGES)
+
+
 @cache
 def _header() -> re.Pattern[str]:
     """Matches what mail programs write above a quotation, in each language that the library knows."""
-    pattern: re.Pattern[str] = EmailMessage("", list(MAIL_LANGUAGES)).HEADER_REGEX
+    from mailparser_reply import EmailMessage  # type: ignore[import-untyped]  # most runs read no post
+
+    pattern: re.Pattern[str] = EmailMessage("", list(_languages())).HEADER_REGEX
     return pattern
 
 
 @cache
 def _sent_from() -> re.Pattern[str]:
-    return re.compile("|".join(filter(None, (each.get("sent_from") for each in MAIL_LANGUAGES.values()))))
+    return re.compile("|".join(filter(None, (each.get("sent_from") for each in _languages().values()))))
 
 
 @cache
 def _sign_off() -> re.Pattern[str]:
-    phrases = (phrase for language in MAIL_LANGUAGES.values() for phrase in language.get("signatures", ()))
+    phrases = (phrase for language in _languages().values() for phrase in language.get("signatures", ()))
     return re.compile(f"(?!/)(?:{'|'.join(phrases)}),?", re.IGNORECASE)
 
 

@@ -127,9 +127,7 @@ class GitHub(Forge):
     def _heads_of(self, pull: Json) -> tuple[list[Push], bool]:
         """Returns a branch's pushes, from its own repository's log, and whether none is missing."""
         head, fork = pull["headRefOid"], pull["headRepository"]
-        if (
-            pull["commits"]["totalCount"] == 1 and not pull["timelineItems"]["nodes"]
-        ):  # as it was opened
+        if pull["commits"]["totalCount"] == 1 and not pull["timelineItems"]["nodes"]:  # as it was opened
             return [Push(head, time_of(pull["createdAt"]))], True
         log: Json = []
         if fork:  # unless it is deleted

@@ -75,8 +75,12 @@ def counted_from(ledger: Ledger, pull: Pull) -> dict[str, Entry]:
     return found
 
 
+def receipt_of_proposal(ledger: Ledger, slug: str) -> Receipt | None:
+    return ledger.read(ledger.index.proposals[slug][0]).get("receipt")
+
+
 def thread_of_proposal(ledger: Ledger, slug: str) -> int | None:
-    return thread_of(ledger.read(ledger.index.proposals[slug][0]).get("receipt"))
+    return thread_of(receipt_of_proposal(ledger, slug))
 
 
 def latest_thread(ledger: Ledger, number: int) -> int | None:

@@ -11,10 +11,9 @@ from nomic_ledger.forge.commands.labels import find, label_of
 from nomic_ledger.forge.hosts.port import Account, Post
 from nomic_ledger.forge.receiving import gate
 from nomic_ledger.forge.referee import threads
-from nomic_ledger.forge.referee.mentions import News
-from nomic_ledger.forge.referee.news import Newsroom
+from nomic_ledger.forge.referee.news import News, Newsroom
 from nomic_ledger.forge.referee.referee import Referee
-from nomic_ledger.forge.referee.text import composing
+from nomic_ledger.forge.referee.text import Text, composing
 
 
 def announce(referee: Referee, recent: Sequence[Post] = ()) -> Iterator[str]:
@@ -33,7 +32,9 @@ def announce(referee: Referee, recent: Sequence[Post] = ()) -> Iterator[str]:
         if not referee.forge.has_requests_to_spare():
             yield "The rest of the news waits for a later run, to keep some requests for recording."
             return
-        if _tell(referee, news):
+        with composing(f"The announcement {news.label}") as text:
+            room.write(news, text)
+        if _tell(referee, news, text):
             yield f"Thread {news.thread}: announced {news.label}."
         else:
             yield f"Thread {news.thread} takes no comments, so {news.label} is not announced."
@@ -58,10 +59,8 @@ def _is_told(referee: Referee, news: News, comments: Sequence[Post]) -> bool:
     return bool(found)
 
 
-def _tell(referee: Referee, news: News) -> bool:
+def _tell(referee: Referee, news: News, text: Text) -> bool:
     """Post a piece of news. Returns whether the thread took it."""
-    with composing(f"The announcement {news.label}") as text:
-        news.write(text)
     if news.closes_issue:
         threads.close(referee.forge, news.thread)
     first = f"{news.label} and {len(text.sequels)}" if text.sequels else news.label

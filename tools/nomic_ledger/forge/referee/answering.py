@@ -20,7 +20,6 @@ from nomic_ledger.forge.receiving.inbox import (
 )
 from nomic_ledger.forge.receiving.recorded import entries_of_posts, is_issue, proposals_on, version_in
 from nomic_ledger.forge.referee import threads
-from nomic_ledger.forge.referee.advice import has_more_to_tell, recorded_lines, write_outcome
 from nomic_ledger.forge.referee.quota import Quota
 from nomic_ledger.forge.referee.referee import LONGEST_OWED, Referee
 from nomic_ledger.forge.referee.text import composing
@@ -117,6 +116,8 @@ class Answerer:
         return purpose == "join" or not gate.is_stranger(self.referee.ledger.state, post.author)
 
     def _reply(self, outcome: Outcome, entries: list[Entry]) -> None:
+        from nomic_ledger.forge.referee.advice import recorded_lines, write_outcome  # slow to import
+
         post, ledger, site = outcome.post, self.referee.ledger, self.referee.site_address
         with composing("The reply to a refused move") as text:
             if outcome.rejections:
@@ -137,6 +138,8 @@ class Answerer:
 
     def _acknowledge(self, post: Post, entries: list[Entry]) -> bool:
         """Show that a post is recorded, unless that is done. The reaction, which marks that, is last."""
+        from nomic_ledger.forge.referee.advice import has_more_to_tell, recorded_lines  # slow to import
+
         referee, receipt = self.referee, entries[0]["receipt"]
         assert is_post(receipt)
         if post.is_acknowledged and not post.edited_at:

@@ -6,8 +6,7 @@ from urllib.parse import quote, urlencode
 
 from nomic_ledger.forge.receiving.recorded import latest_first
 from nomic_ledger.forge.referee import inert
-from nomic_ledger.forge.referee.awaited import is_nearly_due
-from nomic_ledger.forge.referee.news import closed_by, result_in_words, status_changes
+from nomic_ledger.forge.referee.news import closed_by, is_nearly_due, result_in_words, status_changes
 from nomic_ledger.forge.referee.referee import Referee
 from nomic_ledger.game.explain.headlines import expectation_words, news, winners_in
 from nomic_ledger.game.explain.phrases import clipped, one_line, proposal_name

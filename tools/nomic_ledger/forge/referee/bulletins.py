@@ -7,15 +7,15 @@ between the last two, and is never dropped.
 
 import logging
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 
 import orjson
 
 from nomic_ledger.forge.hosts.git import GitError
 from nomic_ledger.forge.referee.alarms import FAILURES_TO_TELL, Alarm
-from nomic_ledger.forge.referee.bulletin_text import Bulletin, Item
 from nomic_ledger.forge.referee.referee import Referee
 from nomic_ledger.game.state.times import seconds_between
 from nomic_ledger.ledger import cache
@@ -88,6 +88,8 @@ def send_news(referee: Referee) -> Iterator[str]:
     addresses = os.environ.get(NOTIFY_VARIABLE, "").split()
     if not addresses:
         return
+    from nomic_ledger.forge.referee.bulletin_text import Bulletin  # most games name no address
+
     while (log := DeliveryLog(referee)).is_claimed:
         referee.wait(CLAIM_SECONDS // 12)
     if any(each.entry > referee.ledger.journal.count for each in log.deliveries):
@@ -108,7 +110,7 @@ def send_news(referee: Referee) -> Iterator[str]:
     failures_before, troubles = max(each.failures for each in deliveries), []
     for place, (address, items) in enumerate(zip(addresses, untold, strict=True)):
         name = f"Address {place + 1} of {NOTIFY_VARIABLE}"
-        if trouble := items and _deliver(address, bulletin, items):
+        if trouble := items and _deliver(address, bulletin.title, partial(bulletin.text, items)):
             deliveries[place] = replace(deliveries[place], failures=deliveries[place].failures + 1)
             troubles.append(f"{name} {trouble}.")
             yield f"{troubles[-1]} The next run tries again."
@@ -121,17 +123,16 @@ def send_news(referee: Referee) -> Iterator[str]:
         Alarm(referee, "news").note(failures, " ".join(troubles))
 
 
-def _deliver(address: str, bulletin: Bulletin, items: list[Item]) -> str | None:
-    """Send the news to one address. Returns what went wrong, or None."""
+def _deliver(address: str, title: str, text_within: Callable[[int], str]) -> str | None:
+    """Send one address as much news as it has room for. Returns what went wrong, or None."""
     import apprise  # slow to import, and most runs have no news
 
     with _without_logs():
         services = apprise.Apprise()
         if not services.add(address):
             return "is not one that Apprise can use"
-        room = min(service.body_maxlen for service in services)
-        body = bulletin.text(items, room)
-        is_sent = services.notify(body, bulletin.title, body_format=apprise.NotifyFormat.TEXT)
+        body = text_within(min(service.body_maxlen for service in services))
+        is_sent = services.notify(body, title, body_format=apprise.NotifyFormat.TEXT)
     return None if is_sent else "did not take the news"
 
 

@@ -14,7 +14,6 @@ from nomic_ledger.forge.receiving import allowance, gate
 from nomic_ledger.forge.receiving.landings import Landing, fetch_head, landing_of
 from nomic_ledger.forge.receiving.recorded import entries_since, standing_vote
 from nomic_ledger.forge.referee import threads
-from nomic_ledger.forge.referee.advice import recorded_lines
 from nomic_ledger.forge.referee.referee import LOOK_BACK, Referee
 from nomic_ledger.forge.referee.verdicts import PullThread
 from nomic_ledger.forge.sources.merges import moves_in, take_landing
@@ -122,6 +121,8 @@ def _finish(referee: Referee, thread: PullThread, entries: list[Entry], may_merg
     will_merge = may_merge and not is_outdated
     # The comment comes first, since no later run looks at a pull request that is merged.
     if verdict != "counted" and not (verdict == "counts" and will_merge):
+        from nomic_ledger.forge.referee.advice import recorded_lines  # slow to import
+
         thread.write_verdict("counted", recorded_lines(referee.ledger, entries, referee.site_address))
     refusal: str | None = "Its vote is counted all the same"
     if will_merge:

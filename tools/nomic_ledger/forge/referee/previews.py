@@ -36,22 +36,18 @@ def link(state: State, label: str, path: str) -> str:
     return f"[{label}]({_address(state, path)})"
 
 
-def _paragraphs(account: Iterable[Block], state: State | None) -> Iterator[tuple[str, bool]]:
-    """Yields each paragraph of Markdown, with whether it is a detail. Citing a rule needs the state."""
+def write(account: Iterable[Block], text: Text, state: State | None = None) -> None:
+    """Add some blocks to a text, as Markdown. Citing a rule needs the state."""
 
     def address(rule: int) -> str:
         return _address(state, f"rules/{rule}.md") if state else ""
 
-    return as_markdown(account, Style(inert.text, inert.message, fenced, address))
-
-
-def write(account: Iterable[Block], text: Text, state: State | None = None) -> None:
-    for paragraph, is_detail in _paragraphs(account, state):
+    for paragraph, is_detail in as_markdown(account, Style(inert.text, inert.message, fenced, address)):
         text.add(paragraph, is_detail)
 
 
-def bullets(state: State, lines: Iterable[Line]) -> str:
-    return "".join(paragraph for paragraph, _ in _paragraphs(blocks.effects(state, lines), state))
+def effects(state: State, lines: Iterable[Line], text: Text) -> None:
+    write((block | {"is_detail": True} for block in blocks.effects(state, lines)), text, state)
 
 
 def faults(problems: Iterable[Problem], text: Text) -> None:

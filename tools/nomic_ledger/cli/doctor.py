@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -14,7 +15,6 @@ from nomic_ledger.forge.settings.move import MERGE_SETTINGS
 from nomic_ledger.forge.setup import attaching, launching
 from nomic_ledger.forge.setup.attaching import AttachmentTerms
 from nomic_ledger.forge.setup.doctor import examine
-from nomic_ledger.game.model.forge import ForgeSettings, MergeSetting
 from nomic_ledger.moves import clean_handle
 
 COLOURS = {"ok": "green", "advice": "yellow", "wrong": "red"}
@@ -33,7 +33,7 @@ def _seats(context: click.Context, option: click.Parameter, pairs: tuple[str, ..
 def _with_terms(command: Callable[[AttachmentTerms], None]) -> Callable[..., None]:
     """Give a command the argument and the options that say how a game is attached."""
 
-    @click.argument("address")
+    @click.argument("web", metavar="ADDRESS")
     @click.option("--maintainer", "maintainers", metavar="LOGIN", multiple=True, help="Repeatable.")
     @click.option(
         "--player",
@@ -55,6 +55,7 @@ def _with_terms(command: Callable[[AttachmentTerms], None]) -> Callable[..., Non
     )
     @click.option(
         "--comments/--no-comments",
+        "takes_comments",
         default=True,
         help="Whether a comment or an issue can make a move. By default, it can.",
     )
@@ -62,17 +63,8 @@ def _with_terms(command: Callable[[AttachmentTerms], None]) -> Callable[..., Non
         "--forge", "kind", type=click.Choice(list(KINDS)), default="github", help="By default, github."
     )
     @wraps(command)
-    def with_terms(
-        address: str,
-        maintainers: tuple[str, ...],
-        players: dict[str, str],
-        merge: MergeSetting,
-        repair_approval: bool,
-        comments: bool,
-        kind: str,
-    ) -> None:
-        settings = ForgeSettings(merge=merge, repair_approval=repair_approval)
-        command(AttachmentTerms(address, kind, maintainers, players, settings, comments))
+    def with_terms(**options: Any) -> None:
+        command(AttachmentTerms(**options))
 
     return with_terms
 

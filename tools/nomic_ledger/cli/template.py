@@ -12,7 +12,6 @@ from nomic_ledger.cli.importing import import_
 from nomic_ledger.cli.new import new
 from nomic_ledger.forge.setup.attaching import AttachmentTerms
 from nomic_ledger.forge.setup.template import REPLACED, found_in_template
-from nomic_ledger.game.model.forge import ForgeSettings
 from nomic_ledger.ledger.disk import Unusable
 from nomic_ledger.markdown.escaping import fenced
 from nomic_ledger.operations.new_game import shipped_rulesets
@@ -77,7 +76,7 @@ def found(address: str, maintainer: str, **given: str) -> None:
     """
     inputs = {key: value.strip() for key, value in given.items() if value.strip()}
     terms = AttachmentTerms(
-        address, "github", [maintainer], {}, ForgeSettings(merge="votes", repair_approval=False), True
+        address, "github", [maintainer], {}, merge="votes", repair_approval=False, takes_comments=True
     )
     note = UPLOADS_ARE_PUBLIC if inputs.keys() & {"rules", "roster"} else ""
     findings, done = io.StringIO(), list[str]()

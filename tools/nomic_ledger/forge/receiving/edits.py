@@ -9,7 +9,7 @@ from nomic_ledger.forge.hosts.port import Post
 from nomic_ledger.forge.receiving.filing import PROPOSALS, file_text
 from nomic_ledger.forge.receiving.gate import VOTES
 from nomic_ledger.forge.receiving.recorded import entries_of_posts
-from nomic_ledger.game.model.entries import Entry, move_kind
+from nomic_ledger.game.model.entries import move_kind
 from nomic_ledger.game.state.errors import Unfit
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.ledger.receipts import file_of
@@ -19,20 +19,18 @@ MOVE_STANDS = "This has made a move already, which no edit can change. Send anot
 
 
 def changed_by_edit(ledger: Ledger, post: Post, version: str, commands: list[Command]) -> list[Command]:
-    """Returns the commands of one version of a post, without those that its other versions have made."""
+    """Returns the commands of one version of a post, without those that its other versions have made.
+
+    A changed vote or proposal is kept, and any other changed move becomes a Slip.
+    """
     earlier = [
         entry
         for other, entries in entries_of_posts(ledger, post.at).items()
         if other.partition(".")[0] == post.key and other != version
         for entry in entries
     ]
-    return _without_those_made(ledger, post, commands, earlier) if earlier else commands
-
-
-def _without_those_made(
-    ledger: Ledger, post: Post, commands: list[Command], earlier: list[Entry]
-) -> list[Command]:
-    """Drops what is recorded already. A changed vote or proposal is kept, and any other is a Slip."""
+    if not earlier:
+        return commands
     votes = {
         (each.get("proposal"), each["move"].get("player")): each
         for each in earlier

@@ -72,10 +72,14 @@ def fingerprint_of(post: Post) -> str:
     return digest_of(replace(post, edited_at=post.updated_at if post.comment else None))
 
 
+def order_of(time: str, key: str) -> Order:
+    """Returns the place of the post that has some key."""
+    kind, _, number = key.partition("-")
+    return time, {"issue": THREAD, "comment": COMMENT, "review": REVIEW}[kind], int(number)
+
+
 def order_of_post(post: Post) -> Order:
-    if post.comment is None:
-        return post.sent, THREAD, post.thread
-    return post.sent, REVIEW if post.is_review else COMMENT, post.comment
+    return order_of(post.sent, post.key)
 
 
 def offered_by(game: Game) -> Offered:

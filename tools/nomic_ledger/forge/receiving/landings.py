@@ -50,7 +50,7 @@ def fetch_head(git: Git, pull: Pull, branch: str, base: str) -> str | None:
 def own_changes(git: Git, pull: Pull, branch: str, base: str, head: str | None = None) -> list[FileChange]:
     """Returns what a pull request changes, or what it did when it had an earlier head."""
     fork_point = fetch_head(git, pull, branch, base)
-    if head not in (None, pull.head) and head:
+    if head and head != pull.head:
         fork_point = git.merge_base(base, head) if git.fetch_commit(head) else None
     return git.diff(fork_point, head or pull.head) if fork_point else []
 

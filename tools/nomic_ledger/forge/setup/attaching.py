@@ -10,7 +10,7 @@ from nomic_ledger.forge.hosts.port import Account
 from nomic_ledger.forge.settings.attachment import connected, require_address
 from nomic_ledger.forge.settings.move import MERGE_SETTINGS
 from nomic_ledger.game.model.entries import Details
-from nomic_ledger.game.model.forge import ForgeSettings
+from nomic_ledger.game.model.forge import ForgeSettings, MergeSetting
 from nomic_ledger.game.model.state import State
 from nomic_ledger.game.state.errors import listed
 from nomic_ledger.game.state.lookups import active_handles
@@ -32,7 +32,8 @@ class AttachmentTerms(NamedTuple):
     kind: str
     maintainers: Sequence[str]  # logins
     players: Mapping[str, str]  # a handle -> its login, or NO_ACCOUNT
-    settings: ForgeSettings
+    merge: MergeSetting
+    repair_approval: bool
     takes_comments: bool
 
     def without_account(self) -> list[str]:
@@ -75,7 +76,8 @@ def attach(root: Path, terms: AttachmentTerms) -> list[str]:
         ledger.advance(now)
         place = require_address(web)._replace(repository=repository.name)
         about = ForgeSettings(kind=kind, web=place.web, repository=place.repository, id=repository.id)
-        about |= {"branch": repository.default_branch, "start": start, **terms.settings, "quiet": {}}
+        about |= {"branch": repository.default_branch, "start": start}
+        about |= {"merge": terms.merge, "repair_approval": terms.repair_approval, "quiet": {}}
         about["maintainers"] = {str(account.id): account.login for account in keepers}
         if terms.takes_comments:
             about["comments_since"] = now

@@ -163,8 +163,7 @@ def _take_move(
     taken.problems += own if own or shared or "problems" not in entry else problems_of(entry)
 
 
-def made(receipt: Receipt) -> bool:
-    return is_commit(receipt)
+made = is_commit
 
 
 def origin(receipt: Receipt) -> str:

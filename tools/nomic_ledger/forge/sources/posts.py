@@ -14,14 +14,12 @@ from nomic_ledger.forge.receiving.desk import Arrival, Desk, Hold, Outcome, Reje
 from nomic_ledger.forge.receiving.edits import changed_by_edit
 from nomic_ledger.forge.receiving.filing import PROPOSALS, fields_in_file, file_draft
 from nomic_ledger.forge.receiving.inbox import (
-    COMMENT,
     MERGE,
-    REVIEW,
-    THREAD,
     Order,
     Preview,
     digest_of,
     offered_by,
+    order_of,
     order_of_post,
 )
 from nomic_ledger.forge.receiving.recorded import (
@@ -90,19 +88,12 @@ def waits_for_check(game: Game, command: Command) -> bool:
 
 
 def is_late(ledger: Ledger, post: Post) -> bool:
-    return order_of_post(post) < _order_of_entry(ledger.read(ledger.journal.count))
-
-
-def _order_of_entry(entry: Entry) -> Order:
-    receipt = entry.get("receipt")
-    if not is_written(receipt):
-        return entry["at"], MERGE, 0
-    place: Place = receipt.get("release") or receipt
-    if "review" in place:
-        return entry["at"], REVIEW, place["review"]
-    if "comment" in place:
-        return entry["at"], COMMENT, place["comment"]
-    return entry["at"], THREAD, receipt["thread"]
+    """Whether a post comes before the ledger's last entry."""
+    entry = ledger.read(ledger.journal.count)
+    last: Order = entry["at"], MERGE, 0
+    if is_written(receipt := entry.get("receipt")):
+        last = order_of(entry["at"], key_in(receipt["thread"], receipt.get("release") or receipt))
+    return order_of_post(post) < last
 
 
 def _place_of(post: Post) -> Place:
@@ -306,8 +297,7 @@ class PostReader:
             raise Unfit("You have sent more codes than the referee looks up at once.", "Send this one again.")
 
 
-def made(receipt: Receipt) -> bool:
-    return is_written(receipt)
+made = is_written
 
 
 def origin(receipt: Receipt) -> str:

@@ -144,8 +144,7 @@ def counted_entries(ledger: Ledger, git: Git, pull: Pull, tip: str) -> list[Entr
     return entries if all(is_own) else []
 
 
-def made(receipt: Receipt) -> bool:
-    return is_sent_pull(receipt)
+made = is_sent_pull
 
 
 def origin(receipt: Receipt) -> str:

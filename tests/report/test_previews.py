@@ -8,7 +8,8 @@ from nomic_ledger.game.explain.clashes import find_clashes
 from nomic_ledger.game.rules.prose import replaced
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.report import previews
-from nomic_ledger.report.previews import previews_of
+from nomic_ledger.report.previews import prospects_of
+from nomic_ledger.site.pages.reviews import Reviews
 from support import Table
 
 RULE = {
@@ -146,7 +147,7 @@ def pick():
     ],
 )
 def test_warnings(market, change, warning):
-    warnings = previews_of(with_changes(market, change), cached=False).prospects["one"].warnings
+    warnings = prospects_of(with_changes(market, change), cached=False)["one"].warnings
     assert [warning in each for each in warnings] == [True] if warning else warnings == []
 
 
@@ -162,30 +163,33 @@ def test_a_preview_is_worked_out_once_for_a_state_but_verify_believes_no_cache(t
     table.propose("haste", "di", HASTE)
     table.tally(8)
     table.tally(8.5)
-    cached = previews_of(Ledger.open(table.root)).prospects
+    cached = prospects_of(Ledger.open(table.root))
     assert worked_out == ["haste"]
     table.run("verify")
     assert worked_out == ["haste"] * 2
-    assert cached == previews_of(Ledger.open(table.root), cached=False).prospects
+    assert cached == prospects_of(Ledger.open(table.root), cached=False)
 
 
-def test_a_review_outlasts_votes_and_nothing_else(table):
+def test_a_review_outlasts_votes_and_nothing_else(table, monkeypatch):
     positions = []
 
-    def warnings(cached=True):
-        return previews_of(Ledger.open(table.root), cached).warnings("haste", review)
+    def warnings():
+        ledger = Ledger.open(table.root)
+        return Reviews(ledger).warnings("haste", prospects_of(ledger)["haste"])
 
     def review(game, slug):
         positions.append((game.now, repr(game.state)))
         return [f"Review {len(positions)}"]
 
+    monkeypatch.setattr("nomic_ledger.playtest.review.review", review)
     table.propose("haste", "di", HASTE)
     table.tally(8)
     assert warnings() == ["Review 1"]
     table.vote("haste", ada="FOR")
     table.tally()
     assert warnings() == ["Review 1"]
-    assert warnings(cached=False) == ["Review 2"] and positions[0] == positions[1]
+    (table.root / ".nomic/reviews").unlink()
+    assert warnings() == ["Review 2"] and positions[0] == positions[1]
     table.join("flo")
     table.tally()
     assert warnings() == ["Review 3"]

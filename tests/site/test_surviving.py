@@ -3,7 +3,7 @@
 import pytest
 
 from nomic_ledger.report import previews
-from nomic_ledger.site.pages import chronicle, feed, players, proposals, prospects, records, trends
+from nomic_ledger.site.pages import chronicle, feed, players, proposals, records, reviews, trends
 from support import Table
 from support.sites import broken_links, build, read, urls_of
 
@@ -105,10 +105,10 @@ def test_only_so_many_of_200_open_proposals_are_played_through(tmp_path, monkeyp
         table.propose(f"idea-{number}", f"p{number % 20}", [{"amend": 3, "settings": {"voting_days": 9}}])
     table.tally(8)
     reviewed = []
-    monkeypatch.setattr(prospects, "review", lambda game, slug: reviewed.append(slug) or [])
+    monkeypatch.setattr("nomic_ledger.playtest.review.review", lambda game, slug: reviewed.append(slug) or [])
     site = build(table.root)
     assert len(reviewed) == previews.MAX_REVIEWS
-    assert previews.NOT_REVIEWED in read(site, "proposals/idea-199").text
+    assert reviews.NOT_REVIEWED in read(site, "proposals/idea-199").text
     assert "All 200 undecided proposals" in read(site).text
     table.vote("idea-0", p1="FOR")
     table.tally()

@@ -14,7 +14,7 @@ from nomic_ledger.moves import digest
 from nomic_ledger.operations.tally import Report
 from nomic_ledger.report import blocks, views
 from nomic_ledger.report.blocks import Block
-from nomic_ledger.report.previews import MAX_REVIEWS, previews_of
+from nomic_ledger.report.previews import MAX_REVIEWS, prospects_of
 
 DIFF_COLOURS = {"+": "green", "-": "red"}
 MAX_DIFF_LINES = 2_000
@@ -57,7 +57,7 @@ def _previews(report: Report, slugs: list[str]) -> dict[str, ChangesPreview]:
         return {}
     from nomic_ledger.playtest.hindsight import before_deciding  # slow to import, and seldom needed
 
-    game, prospects = report.ledger.game, previews_of(report.ledger).prospects
+    game, prospects = report.ledger.game, prospects_of(report.ledger)
     found = {
         slug: replace(each.today, warnings=each.warnings) for slug, each in prospects.items() if slug in slugs
     }

@@ -11,14 +11,7 @@ from jinja2 import Environment
 
 from nomic_ledger.game.explain.export import officer_for, officers, sections_of
 from nomic_ledger.game.explain.headlines import expectation_words
-from nomic_ledger.game.explain.phrases import (
-    clipped,
-    count_in_words,
-    joined,
-    sealing_words,
-    status_of,
-    value_in_words,
-)
+from nomic_ledger.game.explain.phrases import clipped, count_in_words, joined, status_of, value_in_words
 from nomic_ledger.game.explain.words import Line
 from nomic_ledger.game.model.forge import takes_comments
 from nomic_ledger.game.model.state import Expectation, Owner, StoredField
@@ -41,7 +34,7 @@ from nomic_ledger.report.histories import (
     rule_versions,
     statement,
 )
-from nomic_ledger.report.previews import Prospect, previews_of
+from nomic_ledger.report.previews import Prospect, prospects_of
 from nomic_ledger.report.stories import Voter, story_of
 from nomic_ledger.report.wording import ANNOTATIONS, BY_HAND, change_in_words, outlook_in_words
 
@@ -212,7 +205,6 @@ def _proposal_page(ledger: Ledger, slug: str, prospect: Prospect | None) -> str:
         fields={name: field for name, field in _visible(ledger, "proposal").items() if name in proposal},
         cast=Counter(proposal["votes"].values()),
         prospect=prospect,
-        sealing=sealing_words(state, slug) if prospect else "",
         options=ledger.game.book.vote_options,
         takes_comments=takes_comments(state["_forge"]),
     )
@@ -290,7 +282,7 @@ def pages_of(ledger: Ledger, cached: bool = True) -> Iterator[MarkdownPage]:
     state, index, stamps = ledger.state, ledger.index, _Stamps(ledger)
     head = ledger.journal.head  # the stamp of a page that depends on the whole game
     how_to_vote = ledger.game.book.vote_options, takes_comments(state["_forge"])
-    prospects = previews_of(ledger, cached).prospects
+    prospects = prospects_of(ledger, cached)
     for number, entries in index.rules.items():
         now = present_number(state, number)
         stamp = f"{stamps.of(entries)}:{now}:{now in state['rules']}"
@@ -299,7 +291,7 @@ def pages_of(ledger: Ledger, cached: bool = True) -> Iterator[MarkdownPage]:
     for slug in state["proposals"]:
         stamp, prospect = stamps.of(index.proposals[slug]), prospects.get(slug)
         if prospect:
-            stamp += stamp_of(prospect, how_to_vote, sealing_words(state, slug))
+            stamp += stamp_of(prospect, how_to_vote)
         yield MarkdownPage(
             f"proposals/{slug}/README.md", stamp, partial(_proposal_page, ledger, slug, prospect)
         )

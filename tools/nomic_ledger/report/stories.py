@@ -28,7 +28,6 @@ from nomic_ledger.ledger.ledger import Ledger
 @dataclass
 class CastVote:
     at: str
-    path: str | None
     comment: str = ""
     clerk: str | None = None  # who entered it for the voter
     vote: str | None = None  # as it was sent, where a rule has changed it since
@@ -94,9 +93,8 @@ def story_of(ledger: Ledger, slug: str) -> Story:
             story.revisions += [entry["at"]] if is_made else []
             story.receipt, is_made = story.receipt or entry.get("receipt"), True
         elif (kind == "vote" and is_about_it) or (kind == "ballot" and _votes_on(entry, slug)):
-            move = entry["move"]
             clerk = clerk_of(entry.get("receipt"))
-            story.votes[move["player"]] = CastVote(entry["at"], move["path"], entry.get("body", ""), clerk)
+            story.votes[entry["move"]["player"]] = CastVote(entry["at"], entry.get("body", ""), clerk)
         elif is_about_it and is_close(entry):
             if not _sets_status(entry, slug):
                 continue  # it waited for its seals to be opened, and has another entry

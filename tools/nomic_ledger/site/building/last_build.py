@@ -13,9 +13,9 @@ from nomic_ledger.game.explain.phrases import status_of
 from nomic_ledger.ledger.cache import stamp_of
 from nomic_ledger.site.building.output import Frame, WrittenPart, nothing_written
 from nomic_ledger.site.folder import Folder
+from nomic_ledger.site.html.gathered import Gathered
 from nomic_ledger.site.html.page import WebPage
 from nomic_ledger.site.html.view import Site
-from nomic_ledger.site.pages.gathered import Gathered
 
 CACHE = "site"
 

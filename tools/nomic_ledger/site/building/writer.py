@@ -21,7 +21,8 @@ def write_site(site: Site, folder: Folder, frame: Frame, own: list[Findable]) ->
     """Writes every part that has changed. `own` is what search should find in the game's own pages."""
     runtime = obtain_meanwhile(PYODIDE)
     build = last_build.recall(site, folder, frame)
-    output, contents = Output(site, folder, frame, build.parts), Contents(site, build.gathered)
+    site.gathered = build.gathered
+    output, contents = Output(site, folder, frame, build.parts), Contents(site)
     output.add(contents.catch_up(), build.full_pages)
 
     parts = list(contents.parts())

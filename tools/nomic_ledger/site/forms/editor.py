@@ -79,8 +79,6 @@ def _retirable(game: Game) -> list[Option]:
 
 def _hand_kept(game: Game, fields: FieldMaker) -> Declarable:
     owners = [("player", "Each player has one"), ("game", "The game has one")]
-    whose: FormField = {"name": "owner", "label": "Whose it is", "options": owners, "usual": "each player's"}
-    kept: Declarable = SETTING | {"noun": "A value kept by hand", "parts": [whose]}
     recorders = [("anyone", "Anyone"), ("owner", "The player whose value it is")]
     recorders += [(office.title, shortened(office.title)) for office in game.book.offices]
     recorders += [
@@ -89,7 +87,7 @@ def _hand_kept(game: Game, fields: FieldMaker) -> Declarable:
         if field["kind"]["type"] == "player"
     ]
     parts: list[FormField] = [
-        whose,
+        {"name": "owner", "label": "Whose it is", "options": owners, "usual": "each player's"},
         {
             "name": "recorded_by",
             "label": "Who records it",
@@ -100,7 +98,12 @@ def _hand_kept(game: Game, fields: FieldMaker) -> Declarable:
         {"name": "label", "label": "Heading", "type": "text"},
     ]
     player: FormField = {"type": "player", "label": "A player", "options": fields.players, "usual": "nobody"}
-    return kept | {"types": [*TYPES, player, TABLE], "parts": parts, "isInText": False}
+    return {
+        "noun": "A value kept by hand",
+        "types": [*TYPES, player, TABLE],
+        "parts": parts,
+        "isInText": False,
+    }
 
 
 def _edited(fields: FieldMaker, number: str, rule_fields: list[FormField]) -> EditedRule:

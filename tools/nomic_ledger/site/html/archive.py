@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy, deepcopy
 from itertools import accumulate
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple
 from urllib.parse import quote
 
 from markupsafe import Markup
 
+from nomic_ledger.site.html.gathered import ArchiveProgress, TimeSpan
 from nomic_ledger.site.html.page import MAX_BLOCK_BYTES, ROOT, WebPage, size_of
 from nomic_ledger.site.html.view import Site
 
@@ -26,23 +27,6 @@ ENTRIES = RowLayout("entries")
 PROPOSALS = RowLayout("stacked proposals", ("No.", "Title", "Author", "Status", "Made"))
 
 
-class TimeSpan(TypedDict):
-    """The times of one page's oldest and newest rows."""
-
-    first: str
-    last: str
-
-
-class ArchiveProgress(TypedDict):
-    """How far an archive has got. It is plain JSON, so that the next build can go on from it."""
-
-    count: int
-    spans: list[TimeSpan]
-    older: list[str]  # the newest rows of the full pages, as many as the owner's page may show
-    rows: list[str]  # of the page that is being filled
-    room: int  # left on that page, in bytes
-
-
 def _without_end_tags(rows: str) -> str:
     """Returns rows without the end tags that HTML does not need. Those are a tenth of a long game's lists."""
     cells = str(rows).replace("</td><td>", "<td>").replace("</td></tr>\n<tr>", "\n<tr>")
@@ -56,21 +40,14 @@ class Archive:
     """
 
     def __init__(
-        self,
-        site: Site,
-        home: str,
-        name: str,
-        title: str,
-        layout: RowLayout,
-        shown: int,
-        progress: dict[str, ArchiveProgress] | None = None,
+        self, site: Site, home: str, name: str, title: str, layout: RowLayout, shown: int, kept: bool = False
     ) -> None:
-        """`home` is the address of the page that owns the list. It keeps its own progress in `progress`."""
+        """`home` is the address of the page that owns the list. If `kept`, it goes on from the last build."""
         self.site, self.home, self.title, self.layout, self.shown = site, home, title, layout, shown
         self.url = f"{home}{name}/" if name else home
         self._quoted_url = quote(self.url)
         fresh = ArchiveProgress(count=0, spans=[], older=[], rows=[], room=0)
-        self._progress = fresh if progress is None else progress.setdefault(self.url, fresh)
+        self._progress = site.gathered.archives.setdefault(self.url, fresh) if kept else fresh
 
     def copy(self) -> "Archive":
         """Returns a copy, for rows that may change and so must not be kept for the next build."""

@@ -1,5 +1,6 @@
 """What every page is made from: the game as it stands, and the templates that show it."""
 
+from bisect import bisect_right
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
@@ -33,6 +34,7 @@ from nomic_ledger.report.wording import ANNOTATIONS, BY_HAND, outlook_in_words
 from nomic_ledger.site.html import text
 from nomic_ledger.site.html.accounts import as_html
 from nomic_ledger.site.html.failures import Failures
+from nomic_ledger.site.html.gathered import Gathered
 from nomic_ledger.site.html.missing_names import MissingNames
 from nomic_ledger.site.html.page import BREAK, ROOT, SitePart, WebPage
 from nomic_ledger.site.html.rows import HtmlRows, brief_time, is_awaiting, vote_in_words
@@ -65,6 +67,7 @@ class Site:
         except ValueError as error:
             raise Unusable(f"NOMIC_TALLIED_AT: {error}") from None
         self.own_pages: dict[str, str] = {}  # the address of each page in docs/ -> its title
+        self.gathered = Gathered()  # a build puts the last one's in its place, if that still holds
         self.failures = Failures()
         self.fields: dict[str, dict[str, Field]] = {
             owner: dict(sorted((item for item in fields.items() if not item[1].hidden), key=_column_order))
@@ -110,6 +113,10 @@ class Site:
     def game_id(self) -> UUID:
         """Made from the founding entry, so that the ids in the feed and the calendar survive a move."""
         return uuid5(NAMESPACE_URL, self.ledger.read(1)["hash"])
+
+    def entry_url(self, number: int) -> Markup:
+        """Returns the address of an entry's row in the chronicle."""
+        return Markup(f"{ROOT}chronicle/{bisect_right(self.gathered.page_starts, number)}/#e{number}")
 
     def keeper(self, duty: str) -> Officer | None:
         return officer_for(self.game, duty)
@@ -173,6 +180,7 @@ class Site:
             links_as_of=text.links_as_of,
             label=text.label,
             proposal_url=text.proposal_url,
+            entry_url=self.entry_url,
             value=self.values.of_field,
             status=lambda slug: Markup(self.rows.status(slug)),
             account=lambda account: as_html(account, self.text),

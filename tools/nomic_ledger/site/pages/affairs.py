@@ -1,6 +1,5 @@
 """The auctions, elections and other timed affairs that are running, as the pages show them."""
 
-from functools import cached_property
 from typing import NamedTuple
 
 from nomic_ledger.game.explain.affairs import (
@@ -25,30 +24,22 @@ class RunningAffair(NamedTuple):
     sealers: list[str]
 
 
-class RunningAffairs:
-    def __init__(self, site: Site, starts: dict[str, int]) -> None:
-        self.site, self.starts = site, starts
+def note_affairs(site: Site, entry: Entry) -> None:
+    """Keeps the number of the entry that started each affair, until the affair ends."""
+    for affair in ended_by(entry, site.state):
+        site.gathered.affair_starts.pop(affair.key, None)
+    for affair in started_by(entry, site.state):
+        site.gathered.affair_starts[affair.key] = entry["n"]
 
-    def add(self, entry: Entry) -> None:
-        for affair in ended_by(entry, self.site.state):
-            self.starts.pop(affair.key, None)
-        for affair in started_by(entry, self.site.state):
-            self.starts[affair.key] = entry["n"]
 
-    @cached_property
-    def running(self) -> list[RunningAffair]:
-        """Those that players take part in and then the mere clocks, each the soonest to end first."""
-        site = self.site
-        found = site.failures.attempt(
-            "Listing what is running", lambda: list(map(self._shown, running(site.game)))
-        )
-        return sorted(found or [], key=lambda each: not each.moves)
-
-    def _shown(self, affair: Affair) -> RunningAffair:
-        site, number = self.site, self.starts.get(affair.key)
+def running_affairs(site: Site) -> list[RunningAffair]:
+    """Returns those that players take part in and then the mere clocks, each the soonest to end first."""
+    found = []
+    for affair in running(site.game):
+        number = site.gathered.affair_starts.get(affair.key)
         start = site.ledger.read(number) if number else None
         title, rule = title_of(affair, start, site.state), site.state["rules"].get(str(affair.rule))
         title = rule["title"] if rule and title == affair.words else title
-        return RunningAffair(
-            affair, title, number, moves_for(affair, site.game, start), sealers_of(affair, site.state)
-        )
+        moves = moves_for(affair, site.game, start)
+        found.append(RunningAffair(affair, title, number, moves, sealers_of(affair, site.state)))
+    return sorted(found, key=lambda each: not each.moves)

@@ -8,48 +8,34 @@ from urllib.parse import quote
 from uuid import uuid5
 
 from nomic_ledger.game.explain.headlines import deadline_words, expectation_words
-from nomic_ledger.game.model.effects import op_of, path_of
-from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.state.times import moment_of
 from nomic_ledger.ledger.cache import stamp_of
 from nomic_ledger.moves.characters import reveal
 from nomic_ledger.site.html.page import Attachment, SitePart
 from nomic_ledger.site.html.view import Site, form_url
-from nomic_ledger.site.pages.affairs import RunningAffairs
+from nomic_ledger.site.pages.affairs import RunningAffair
 
 CALENDAR = "deadlines.ics"
 MAX_EVENTS = 1_000  # of each sort, soonest first
-TIMED = ("_deadlines", "_expected")
 
 
 class CalendarEvent(NamedTuple):
     name: str  # the same for as long as it is the same event
-    sequence: int  # rises whenever its time changes
+    sequence: int  # the entry that last set its time, so it rises whenever that changes
     start: date  # a time, or a whole day
     words: str
     url: str
     deadline: tuple[str, str]  # its time and what it is about; things that share these are one event
 
 
-def note_times(entry: Entry, last_set: dict[str, int]) -> None:
-    """Notes the entry that last set each time. Its number serves as the calendar event's sequence."""
-    for effect in entry["effects"]:
-        path = path_of(effect)
-        if len(path) >= 2 and path[0] in TIMED:
-            if op_of(effect) == "del" and len(path) == 2:
-                last_set.pop(f"{path[0]}/{path[1]}", None)
-            else:
-                last_set[f"{path[0]}/{path[1]}"] = entry["n"]
-
-
-def _deadlines(site: Site, affairs: RunningAffairs, last_set: dict[str, int]) -> Iterator[CalendarEvent]:
-    ends = {each.affair.key: each.affair for each in affairs.running}
+def _deadlines(site: Site, affairs: list[RunningAffair]) -> Iterator[CalendarEvent]:
+    ends = {each.affair.key: each.affair for each in affairs}
     for key, deadline in sorted(site.state["_deadlines"].items(), key=lambda item: item[1]["at"]):
         slug, affair = deadline.get("proposal"), ends.get(deadline.get("box", key))
         if slug or affair:
             yield CalendarEvent(
                 f"{deadline['event']}/{slug or key}",  # a vote whose close is moved stays one event
-                last_set.get(f"_deadlines/{key}", 0),
+                site.gathered.last_set.get(f"_deadlines/{key}", 0),
                 moment_of(deadline["at"]),
                 affair.words if affair else deadline_words(deadline, site.state),
                 f"proposals/{quote(slug)}/" if slug else "",
@@ -57,12 +43,12 @@ def _deadlines(site: Site, affairs: RunningAffairs, last_set: dict[str, int]) ->
             )
 
 
-def _expected(site: Site, last_set: dict[str, int]) -> Iterator[CalendarEvent]:
+def _expected(site: Site) -> Iterator[CalendarEvent]:
     for key, expected in sorted(site.state["_expected"].items(), key=lambda item: item[1]["by"] or "later"):
         name, by, inputs = f"_expected/{key}", expected["by"], expected["inputs"]
         yield CalendarEvent(
             name,
-            last_set.get(name, 0),
+            site.gathered.last_set.get(name, 0),
             moment_of(by) if by else moment_of(expected["since"]).date(),
             expectation_words(expected, site.state),
             form_url(expected, site.state),
@@ -70,13 +56,13 @@ def _expected(site: Site, last_set: dict[str, int]) -> Iterator[CalendarEvent]:
         )
 
 
-def calendar_part(site: Site, affairs: RunningAffairs, last_set: dict[str, int]) -> SitePart:
-    keys = [each.affair.key for each in affairs.running]
-    stamp = stamp_of(site.state["_deadlines"], site.state["_expected"], last_set, keys)
-    return SitePart(CALENDAR, "Calendar", lambda: [_calendar(site, affairs, last_set)], stamp)
+def calendar_part(site: Site, affairs: list[RunningAffair]) -> SitePart:
+    keys = [each.affair.key for each in affairs]
+    stamp = stamp_of(site.state["_deadlines"], site.state["_expected"], site.gathered.last_set, keys)
+    return SitePart(CALENDAR, "Calendar", lambda: [_calendar(site, affairs)], stamp)
 
 
-def _calendar(site: Site, affairs: RunningAffairs, last_set: dict[str, int]) -> Attachment:
+def _calendar(site: Site, affairs: list[RunningAffair]) -> Attachment:
     # It is slow to import, and most builds keep the calendar that they have.
     from icalendar import Calendar, Event, Timezone, TimezoneStandard
 
@@ -89,7 +75,7 @@ def _calendar(site: Site, affairs: RunningAffairs, last_set: dict[str, int]) -> 
     zone.add_component(standard)
     file.add_component(zone)  # RFC 5545 allows no calendar without a component, even when nothing is due
     events: dict[tuple[str, str], list[CalendarEvent]] = {}
-    for sort in (_deadlines(site, affairs, last_set), _expected(site, last_set)):
+    for sort in (_deadlines(site, affairs), _expected(site)):
         for due in islice(sort, MAX_EVENTS):
             events.setdefault(due.deadline, []).append(due)
     for due, *others in events.values():

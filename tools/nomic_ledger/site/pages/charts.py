@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from nomic_ledger.game.state.times import DAY, later, moment_of, seconds_between
 from nomic_ledger.moves.characters import reveal
-from nomic_ledger.site.pages.gathered import Point
+from nomic_ledger.site.html.gathered import Point
 
 MAX_POINTS = 80  # to a line, however old the game
 MAX_LINES = 8

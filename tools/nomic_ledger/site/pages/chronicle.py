@@ -1,10 +1,7 @@
 """The chronicle: a row for every entry, with lists of the repairs and of the void moves."""
 
-from bisect import bisect_right
 from collections.abc import Iterator
 from functools import partial
-
-from markupsafe import Markup
 
 from nomic_ledger.game.explain.affairs import spoilt_seals
 from nomic_ledger.game.explain.headlines import news
@@ -18,7 +15,6 @@ from nomic_ledger.site.html.archive import ENTRIES, Archive
 from nomic_ledger.site.html.failures import apology
 from nomic_ledger.site.html.page import SitePart, WebPage
 from nomic_ledger.site.html.view import Site
-from nomic_ledger.site.pages.gathered import Gathered
 
 NEWS = 50
 VOTES = ("vote", "ballot")
@@ -45,38 +41,38 @@ def is_only_a_vote(entry: Entry) -> bool:
     return len(paths) == 1 and path_of(entry["effects"][-1])[2:3] == ["votes"]
 
 
+def latest_news(site: Site, most: int = NEWS) -> list[Entry]:
+    """Returns the latest entries that are worth telling, newest first."""
+    return [site.ledger.read(number) for number in reversed(site.gathered.news[-most:])]
+
+
+def refused_votes(site: Site, slug: str) -> dict[str, int]:
+    """Returns the players whose vote on a proposal was void, each with the latest entry that says so."""
+    names = (slug.lower(), str(site.state["proposals"][slug]["number"]))
+    found = (pair for name in names for pair in site.gathered.refused.get(name, {}).items())
+    return dict(sorted(found, key=lambda pair: pair[1]))
+
+
+def refusals(site: Site, slug: str, story: Story) -> dict[str, int]:
+    """Returns those of `refused_votes` that no later vote has put right."""
+    return {
+        handle: entry
+        for handle, entry in refused_votes(site, slug).items()
+        if handle not in story.votes or story.votes[handle].at <= site.ledger.read(entry)["at"]
+    }
+
+
 class Chronicle:
-    def __init__(self, site: Site, gathered: Gathered) -> None:
-        self.site, self.gathered = site, gathered
-        progress = gathered.archives
-        self.all = Archive(site, "chronicle/", "", "Chronicle", ENTRIES, 100, progress)
-        self.repairs = Archive(site, "chronicle/repairs/", "", "Repairs", ENTRIES, 50, progress)
-        self.void = Archive(site, "chronicle/void/", "", "Void moves", ENTRIES, 100, progress)
+    def __init__(self, site: Site) -> None:
+        self.site, self.gathered = site, site.gathered
+        self.all = Archive(site, "chronicle/", "", "Chronicle", ENTRIES, 100, kept=True)
+        self.repairs = Archive(site, "chronicle/repairs/", "", "Repairs", ENTRIES, 50, kept=True)
+        self.void = Archive(site, "chronicle/void/", "", "Void moves", ENTRIES, 100, kept=True)
 
-    def url_of(self, entry: int) -> Markup:
-        return Markup(f"{self.all.link_to(bisect_right(self.gathered.page_starts, entry))}#e{entry}")
-
-    def news(self, most: int = NEWS) -> list[Entry]:
-        """Returns the latest entries that are worth telling, newest first."""
-        return [self.site.ledger.read(number) for number in reversed(self.gathered.news[-most:])]
-
-    def refused_votes(self, slug: str) -> dict[str, int]:
-        """Returns the players whose vote on a proposal was void, each with the latest entry that says so."""
-        names = (slug.lower(), str(self.site.state["proposals"][slug]["number"]))
-        found = (pair for name in names for pair in self.gathered.refused.get(name, {}).items())
-        return dict(sorted(found, key=lambda pair: pair[1]))
-
-    def refusals(self, slug: str, story: Story) -> dict[str, Markup]:
-        """Returns the voters whose latest vote on a proposal was refused, each with the reason's address."""
-        return {
-            handle: self.url_of(entry)
-            for handle, entry in self.refused_votes(slug).items()
-            if handle not in story.votes or story.votes[handle].at <= self.site.ledger.read(entry)["at"]
-        }
-
-    def row_of(self, number: int) -> tuple[str, bool]:
+    def row_of(self, entry: Entry) -> tuple[str, bool]:
         """Returns an entry's row, or an apology in its place, and whether it is news."""
-        made = self.site.failures.attempt(f"Showing entry {number}", self._row, self.site.ledger.read(number))
+        number = entry["n"]
+        made = self.site.failures.attempt(f"Showing entry {number}", self._row, entry)
         return made or (f'<li id="e{number}">{apology(f"The account of entry {number}")}</li>\n', False)
 
     def add(self, entry: Entry, row: str, is_news: bool) -> Iterator[WebPage]:

@@ -18,7 +18,7 @@ from nomic_ledger.site.folder import digest_of
 from nomic_ledger.site.html.page import Attachment, Item, SitePart
 from nomic_ledger.site.html.view import Site
 from nomic_ledger.site.packages import Package
-from nomic_ledger.site.pages.play import VERDICT_SCRIPT, revisable_of
+from nomic_ledger.site.pages.play import VERDICT_SCRIPT
 from nomic_ledger.site.pages.prospects import Prospects
 from nomic_ledger.site.static import bundled
 
@@ -34,7 +34,8 @@ RUNTIME = f"engine/pyodide-{PYODIDE.version}.bin"
 STATE = "engine/state.bin"
 # The browser has no use for these parts, which need a disk or a network.
 _LEFT_OUT = ("cli/", "demos/", "forge/", "importing/", "ledger/", "operations/", "rulesets/", "scaffold/")
-_SITE_LEFT_OUT = ("site/building/", "site/pages/", "site/static/", "site/templates/", "site/theme/")
+# Nor for these, which make pages.
+_PAGES = ("markdown/", "site/building/", "site/pages/", "site/static/", "site/templates/", "site/theme/")
 _LIBRARIES = {"PyYAML": yaml, "python-frontmatter": frontmatter, "MarkupSafe": markupsafe}
 _CODE_BYTES = 600_000  # about
 
@@ -60,7 +61,7 @@ def _practice_files(site: Site, prospects: Prospects, runtime: bytes | None, cod
         yield Attachment(VERDICT_SCRIPT, b"")
         return
     at = max(site.tallied_at or "", site.ledger.index.at)
-    snapshot = snapshot_of(site.game.state, site.ledger.journal.count, at, revisable_of(site, prospects.all))
+    snapshot = snapshot_of(site.game.state, site.ledger.journal.count, at, prospects.revisable)
     state = gzip.compress(orjson.dumps(snapshot), 4, mtime=0)
     yield Attachment(STATE, state)
     files = {"runtime": RUNTIME, "code": code, "state": f"{STATE}?{digest_of(state)}"}
@@ -74,7 +75,7 @@ def _code_archive() -> bytes:
     files = {
         f"nomic_ledger/{name}": path.read_bytes()
         for name, path in package_files().items()
-        if not name.startswith(_LEFT_OUT + _SITE_LEFT_OUT)
+        if not name.startswith(_LEFT_OUT + _PAGES)
     }
     for name, library in _LIBRARIES.items():
         for path in Path(str(library.__file__)).parent.glob("*.py"):

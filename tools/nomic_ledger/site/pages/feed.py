@@ -10,7 +10,7 @@ from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.report.views import steps_of
 from nomic_ledger.site.html.page import ROOT, Attachment
 from nomic_ledger.site.html.view import Site
-from nomic_ledger.site.pages.chronicle import Chronicle, body_of, counts_in
+from nomic_ledger.site.pages.chronicle import body_of, counts_in, latest_news
 
 MAX_SUMMARY = 2_000  # characters
 MORE = "There is more on the site."
@@ -24,16 +24,16 @@ class FeedItem(NamedTuple):
     summary: str
 
 
-def feed(site: Site, chronicle: Chronicle) -> Attachment:
+def feed(site: Site) -> Attachment:
     items = [
         FeedItem(
             uuid5(site.game_id, str(entry["n"])).urn,
             news(entry, site.state),
             entry["at"],
-            chronicle.url_of(entry["n"]).removeprefix(ROOT),
+            site.entry_url(entry["n"]).removeprefix(ROOT),
             _summary(site, entry),
         )
-        for entry in chronicle.news()
+        for entry in latest_news(site)
     ]
     xml = site.templates.get_template("feed.xml").render(id=site.game_id.urn, items=items)
     return Attachment("feed.xml", xml.encode())

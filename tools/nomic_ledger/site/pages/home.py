@@ -1,7 +1,5 @@
 """The home page: what is before the players, whom the game is waiting for, and the news."""
 
-from typing import NamedTuple
-
 from markupsafe import Markup
 
 from nomic_ledger.game.explain.headlines import news
@@ -10,8 +8,8 @@ from nomic_ledger.report.histories import cause_of
 from nomic_ledger.report.stories import story_of
 from nomic_ledger.site.html.page import WebPage
 from nomic_ledger.site.html.view import Site
-from nomic_ledger.site.pages.affairs import RunningAffairs
-from nomic_ledger.site.pages.chronicle import Chronicle
+from nomic_ledger.site.pages.affairs import RunningAffair
+from nomic_ledger.site.pages.chronicle import latest_news, refusals
 from nomic_ledger.site.pages.prospects import Prospects
 
 LATELY = 8
@@ -19,21 +17,14 @@ MAX_CARDS = 30
 MAX_COLUMNS = 3
 
 
-class NewsItem(NamedTuple):
-    headline: Markup
-    at: str
-    url: Markup
-    is_repair: bool
-
-
-def _news_item(site: Site, chronicle: Chronicle, entry: Entry) -> NewsItem:
+def _headline(site: Site, entry: Entry) -> Markup:
     headline = site.text.headline(news(entry, site.state), entry.get("proposal"))
     if accepted_move(entry) == "act" and entry.get("body"):  # its headline gives only its number
         headline += Markup(": “{}”").format(site.text.brief(entry["body"]))
-    return NewsItem(headline, entry["at"], chronicle.url_of(entry["n"]), accepted_move(entry) == "repair")
+    return headline
 
 
-def home_page(site: Site, chronicle: Chronicle, prospects: Prospects, affairs: RunningAffairs) -> WebPage:
+def home_page(site: Site, prospects: Prospects, affairs: list[RunningAffair]) -> WebPage:
     repairs, fields = site.ledger.index.repairs, site.fields["player"]
     last_repair = site.ledger.read(repairs[-1]) if repairs else None
     columns = [name for name, field in fields.items() if field.score or field.kind.type == "flag"]
@@ -43,10 +34,10 @@ def home_page(site: Site, chronicle: Chronicle, prospects: Prospects, affairs: R
         "",
         site.name,
         live=prospects.all,
-        running=affairs.running,
-        cards={slug: (story.voters, chronicle.refusals(slug, story)) for slug, story in stories.items()},
+        running=affairs,
+        cards={slug: (story.voters, refusals(site, slug, story)) for slug, story in stories.items()},
         columns={name: fields[name] for name in columns[:MAX_COLUMNS]},
-        lately=[_news_item(site, chronicle, entry) for entry in chronicle.news(LATELY)],
+        lately=[(entry, _headline(site, entry)) for entry in latest_news(site, LATELY)],
         last_repair=last_repair,
         repair_reason=last_repair and cause_of(last_repair, site.state).reason,
     )

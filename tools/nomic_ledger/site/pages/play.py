@@ -5,7 +5,6 @@ from urllib.parse import quote
 
 import orjson
 
-from nomic_ledger.browser.snapshot import WrittenProposal
 from nomic_ledger.game.play.forms import Form
 from nomic_ledger.ledger import cache
 from nomic_ledger.report.stories import story_of
@@ -16,7 +15,7 @@ from nomic_ledger.site.forms.spec import Spec, StartingFile
 from nomic_ledger.site.forms.specs import FormContext, Specs, form_titles
 from nomic_ledger.site.html.page import Attachment, WebPage
 from nomic_ledger.site.html.view import Site
-from nomic_ledger.site.pages.prospects import LiveProposal
+from nomic_ledger.site.pages.prospects import Prospects
 
 VERDICT_SCRIPT = "assets/verdict.js"
 MAX_READ = 20  # the latest proposals to carry out, whose forms start from their words
@@ -33,14 +32,6 @@ def _spec_script(spec: Spec) -> Attachment:
     return Attachment(f"play/{spec['move']}/spec.js", b"window.nomicForm = " + text + b";\n")
 
 
-def revisable_of(site: Site, live: dict[str, LiveProposal]) -> dict[str, WrittenProposal]:
-    return {
-        slug: {"fields": prospect.revisable, "body": story_of(site.ledger, slug).body}
-        for slug, prospect in live.items()
-        if prospect.revisable
-    }
-
-
 def _starting_files(site: Site, awaiting: list[str]) -> dict[str, list[StartingFile]]:
     """Returns the files that each form can start from. They are cached, since making them is slow."""
     state, root, slugs = site.game.state, site.ledger.root, awaiting[-MAX_READ:]
@@ -53,13 +44,13 @@ def _starting_files(site: Site, awaiting: list[str]) -> dict[str, list[StartingF
     return found
 
 
-def play_pages(site: Site, live: dict[str, LiveProposal]) -> Iterator[WebPage | Attachment]:
-    votable = [slug for slug, prospect in live.items() if prospect.takes_votes]
+def play_pages(site: Site, prospects: Prospects) -> Iterator[WebPage | Attachment]:
+    votable = [slug for slug, prospect in prospects.all.items() if prospect.takes_votes]
     awaiting = list(site.awaiting)[-MAX_DECIDED:]
     sealer = library() if site.state["_boxes"] else None
     given = FormContext(
         votable=votable,
-        revisable=revisable_of(site, live),
+        revisable=prospects.revisable,
         awaiting=awaiting,
         starting_files=_starting_files(site, awaiting),
         repository=site.repository,

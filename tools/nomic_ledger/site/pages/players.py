@@ -12,29 +12,32 @@ from nomic_ledger.site.html.archive import PROPOSALS, Archive, RowLayout
 from nomic_ledger.site.html.failures import apology
 from nomic_ledger.site.html.page import SitePart, WebPage
 from nomic_ledger.site.html.view import Site
-from nomic_ledger.site.pages.citations import Citations
-from nomic_ledger.site.pages.gathered import Gathered
 from nomic_ledger.site.pages.trends import Trends
 from nomic_ledger.site.pages.voting_records import VotingRecords
 
 STATEMENT = RowLayout("stacked statement", ("When", "Change", "Balance", "Rule", "Move"))
 
 
+def _words_of_act(site: Site, entry: Entry) -> str:
+    """Returns what its player wrote in the act that an entry makes or changes, if there is one."""
+    acts = [path[1] for path in map(path_of, entry["effects"]) if len(path) > 1 and path[0] == "_acts"]
+    return site.ledger.read(site.gathered.act_entries[acts[0]]).get("body", "") if acts else ""
+
+
 class Players:
-    def __init__(self, site: Site, gathered: Gathered, trends: Trends, citations: Citations) -> None:
-        self.site, self.trends, self.citations = site, trends, citations
-        self.voting_records = VotingRecords(site, gathered)
-        progress = gathered.archives
+    def __init__(self, site: Site, trends: Trends) -> None:
+        self.site, self.trends = site, trends
+        self.voting_records = VotingRecords(site)
         self.statements = {
             handle: Archive(
-                site, f"players/{handle}/", "statement", f"Statement of {handle}", STATEMENT, 40, progress
+                site, f"players/{handle}/", "statement", f"Statement of {handle}", STATEMENT, 40, kept=True
             )
             for handle in site.state["players"]
         }
 
-    def add(self, entry: Entry, entry_url: str) -> Iterator[WebPage]:
+    def add(self, entry: Entry) -> Iterator[WebPage]:
         what = f"Putting entry {entry['n']} in the players' statements"
-        rows = self.site.failures.attempt(what, lambda: list(self._statement_rows(entry, entry_url)))
+        rows = self.site.failures.attempt(what, lambda: list(self._statement_rows(entry)))
         if rows is None:
             handles = {path[1] for path in map(path_of, entry["effects"]) if path[:1] == ["players"]}
             row = f'<tr><td colspan="5">{apology("A line of this statement")}</td></tr>\n'
@@ -42,13 +45,13 @@ class Players:
         for handle, row in rows:
             yield from self.statements[handle].add(row, entry["at"])
 
-    def _statement_rows(self, entry: Entry, entry_url: str) -> Iterator[tuple[str, str]]:
-        rows = self.site.rows
+    def _statement_rows(self, entry: Entry) -> Iterator[tuple[str, str]]:
+        rows, entry_url = self.site.rows, self.site.entry_url(entry["n"])
         # Most lines come from a close, whose proposal's page has the whole tally and a link to its entry.
         url, cause = (None, rows.close_of(entry["proposal"])) if is_close(entry) else (entry_url, "")
         for handle, line in statement_lines([entry], self.site.state):
             if line.before is not None or line.after not in ("", None):
-                cause = cause or rows.cause(line.cause, self.citations.words_of_act(entry))
+                cause = cause or rows.cause(line.cause, _words_of_act(self.site, entry))
                 yield handle, rows.statement(line, url, cause)
 
     def parts(self) -> Iterator[SitePart]:

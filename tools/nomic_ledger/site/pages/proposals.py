@@ -18,35 +18,30 @@ from nomic_ledger.site.html.archive import PROPOSALS, Archive
 from nomic_ledger.site.html.page import BREAK, SitePart, WebPage, in_blocks
 from nomic_ledger.site.html.view import Site
 from nomic_ledger.site.pages.changes import shown_changes
-from nomic_ledger.site.pages.chronicle import Chronicle
+from nomic_ledger.site.pages.chronicle import refusals, refused_votes
 from nomic_ledger.site.pages.play import scripts_for
 from nomic_ledger.site.pages.prospects import Prospects
+from nomic_ledger.site.pages.reviews import Reviews
 from nomic_ledger.site.pages.rules import Rules
-from nomic_ledger.site.pages.trends import Trends
 
 
 class DecidingStep(NamedTuple):
     """A step that decided a proposal, or changed it afterwards."""
 
     cause: Cause
-    url: Markup
     lines: Markup
     just_before: str | None  # for a close: a time at which the rules were those that it went by
 
 
 class Proposals:
-    def __init__(
-        self, site: Site, chronicle: Chronicle, rules: Rules, prospects: Prospects, trends: Trends
-    ) -> None:
-        self.trends = trends
-        self.site, self.chronicle, self.rules, self.prospects = site, chronicle, rules, prospects
+    def __init__(self, site: Site, rules: Rules, prospects: Prospects) -> None:
+        self.site, self.rules, self.prospects, self.reviews = site, rules, prospects, Reviews(site.ledger)
 
     def parts(self) -> Iterator[SitePart]:
         site = self.site
         yield SitePart("proposals/", "Proposals", self._lists)
         for slug, record in site.state["proposals"].items():
-            refusals = list(self.chronicle.refused_votes(slug).values())
-            last_entry = max([site.ledger.index.proposals[slug][-1], *refusals])
+            last_entry = max([site.ledger.index.proposals[slug][-1], *refused_votes(site, slug).values()])
             stamp = None if slug in site.state["_undecided"] else str(last_entry)
             title = f"Proposal {record['number']}: {record['title']}"
             yield SitePart(f"proposals/{slug}/", title, partial(self._page, slug, title), stamp)
@@ -83,7 +78,7 @@ class Proposals:
             entries[0]["n"] if entries and not prospect else site.ledger.journal.count + 1,
         )
         present = (
-            self.trends.players_before(story.closes[-1]["n"]) if story.closes and "tally" in record else []
+            site.gathered.players_before(story.closes[-1]["n"]) if story.closes and "tally" in record else []
         )
         awaited = (
             [each for each in site.expected if each["inputs"].get("proposal") == slug] if prospect else []
@@ -101,14 +96,14 @@ class Proposals:
             story=story,
             prospect=prospect,
             changes=changes,
-            warnings=self.prospects.warnings(slug) if prospect else [],
+            warnings=self.reviews.warnings(slug, prospect) if prospect else [],
             accounts=[self._account(entry) for entry in entries],
             voters=voters,
             absent=[handle for handle in present if handle not in named],
             moves=self.prospects.moves_on(slug) if prospect else {},
             expected=[each for each in awaited if each["move"] != "vote"],
             votes=self._votes(voters, is_counted="ballots" in record),
-            refusals=self.chronicle.refusals(slug, story),
+            refusals=refusals(site, slug, story),
             discussion=site.repository and site.repository.discussion(story.receipt),
         )
 
@@ -116,7 +111,6 @@ class Proposals:
         site = self.site
         return DecidingStep(
             cause_of(entry, site.state),
-            self.chronicle.url_of(entry["n"]),
             Markup(site.rows.steps_by_rule(steps_of(entry, site.state))),
             later(entry["at"], -1) if is_close(entry) else None,
         )

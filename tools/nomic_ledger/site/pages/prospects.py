@@ -4,13 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
-from nomic_ledger.game.core import Game
-from nomic_ledger.game.explain.phrases import sealing_words
+from nomic_ledger.browser.snapshot import WrittenProposal
 from nomic_ledger.game.explain.preview import Work, would_accept
 from nomic_ledger.game.model.entries import move_kind
 from nomic_ledger.instructions import written_fields
 from nomic_ledger.moves import Move, Raw
-from nomic_ledger.report.previews import Prospect, previews_of
+from nomic_ledger.report.previews import Prospect, prospects_of
 from nomic_ledger.site.html.view import Site
 
 MAX_STEPS = 5_000_000  # for trying moves; past them, only a revision is offered, untried
@@ -20,15 +19,7 @@ MAX_STEPS = 5_000_000  # for trying moves; past them, only a revision is offered
 class LiveProposal(Prospect):
     takes_votes: bool
     closes: str | None
-    sealing: str  # how its sealed vote stands, if it has one
-    revisable: dict[str, Raw] | None  # its file's fields, if the rules would take a revision now
-
-
-def review(game: Game, slug: str) -> list[str]:
-    """Returns the warnings from simulated play. It is slow to import, and most builds find them cached."""
-    from nomic_ledger.playtest import review as playtest
-
-    return playtest.review(game, slug)
+    revisable: WrittenProposal | None  # if the rules would take a revision now
 
 
 class Prospects:
@@ -39,23 +30,20 @@ class Prospects:
     def all(self) -> dict[str, LiveProposal]:
         """The soonest to close first."""
         site, found = self.site, {}
-        for slug, preview in previews_of(site.ledger).prospects.items():
+        for slug, preview in prospects_of(site.ledger).items():
             record = site.state["proposals"][slug]
             is_in_time = bool(record["status"] == "open" or preview.absent or record["votes"])
             found[slug] = LiveProposal(
                 **vars(preview),
                 takes_votes="vote" in site.forms and is_in_time and not site.rows.has_closed(slug),
                 closes=record["closes"],
-                sealing=sealing_words(site.state, slug),
                 revisable=site.failures.attempt(f"Trying a revision of {slug}", self._revisable, slug),
             )
         return found
 
-    def warnings(self, slug: str) -> list[str]:
-        """Returns a proposal's warnings. That it is only prose is none here, since its page says so."""
-        if self.all[slug].is_previewed and not self.site.state["proposals"][slug]["changes"]:
-            return []
-        return previews_of(self.site.ledger).warnings(slug, review)
+    @property
+    def revisable(self) -> dict[str, WrittenProposal]:
+        return {slug: each.revisable for slug, each in self.all.items() if each.revisable}
 
     def moves_on(self, slug: str) -> dict[str, dict[str, Raw]]:
         """Returns the moves that need only name a proposal and would now be taken, each with that input.
@@ -79,7 +67,7 @@ class Prospects:
                     found[name] = fields
         return found
 
-    def _revisable(self, slug: str) -> dict[str, Raw] | None:
+    def _revisable(self, slug: str) -> WrittenProposal | None:
         site = self.site
         if "revise" not in site.forms:
             return None
@@ -90,4 +78,5 @@ class Prospects:
         fields = {key: raw for key, raw in written["move"]["fields"].items() if key in inputs}
         revision = Move(record["_path"], "propose", record["author"], slug, fields=fields)
         is_allowed = self._work.steps > MAX_STEPS or would_accept(site.game, revision, self._work)
-        return {key: fields[key] for key in written_fields(written) if key in fields} if is_allowed else None
+        given = {key: raw for key, raw in written_fields(written).items() if key in inputs}
+        return {"fields": given, "body": written.get("body", "")} if is_allowed and given else None

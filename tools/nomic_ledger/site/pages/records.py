@@ -5,8 +5,6 @@ from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
-from markupsafe import Markup
-
 from nomic_ledger.game.explain.affairs import spoilt_seals
 from nomic_ledger.game.explain.headlines import winners_in
 from nomic_ledger.game.explain.phrases import clipped
@@ -20,13 +18,13 @@ from nomic_ledger.ledger.cache import stamp_of
 from nomic_ledger.report.histories import Cause, cause_of
 from nomic_ledger.site.html.archive import ENTRIES, Archive, RowLayout
 from nomic_ledger.site.html.failures import apology
+from nomic_ledger.site.html.gathered import RecordEntries
 from nomic_ledger.site.html.page import Findable, Item, SitePart, WebPage, within
 from nomic_ledger.site.html.rows import CUT_ITEM
 from nomic_ledger.site.html.values import columns_of, entries_of, is_group
 from nomic_ledger.site.html.view import Site
-from nomic_ledger.site.pages.affairs import RunningAffair, RunningAffairs
-from nomic_ledger.site.pages.chronicle import Chronicle, body_of
-from nomic_ledger.site.pages.gathered import Gathered, RecordEntries
+from nomic_ledger.site.pages.affairs import RunningAffair
+from nomic_ledger.site.pages.chronicle import body_of
 
 CARDS = RowLayout("records")
 SHOWN = 100
@@ -85,30 +83,28 @@ def _shift(stories: RecordEntries, place: int, by: int) -> None:
 
 
 class Records:
-    def __init__(self, site: Site, gathered: Gathered, chronicle: Chronicle, affairs: RunningAffairs) -> None:
-        self.affairs = affairs
-        self.site, self.chronicle, self.record_entries = site, chronicle, gathered.record_entries
-        progress = gathered.archives
+    def __init__(self, site: Site) -> None:
+        self.site, self.record_entries = site, site.gathered.record_entries
         self.histories = {
             name: Archive(
-                site, f"records/{name}/", "history", f"History of {field.label}", ENTRIES, 20, progress
+                site, f"records/{name}/", "history", f"History of {field.label}", ENTRIES, 20, kept=True
             )
             for name, field in site.fields["game"].items()
         }
 
-    def add(self, entry: Entry, entry_url: Markup) -> Iterator[WebPage]:
+    def add(self, entry: Entry) -> Iterator[WebPage]:
         paths = map(path_of, entry["effects"])
         for name in dict.fromkeys(path[1] for path in paths if path[:1] == ["game"]):
             if name not in self.histories:
                 continue
             what = f"Putting entry {entry['n']} in the history of a record"
-            row = self.site.failures.attempt(what, self._history_row, name, entry, entry_url)
+            row = self.site.failures.attempt(what, self._history_row, name, entry)
             if row is None:
                 row = f"<li>{apology('This part of the history')}</li>"
             if row:
                 yield from self.histories[name].add(row, entry["at"])
 
-    def _history_row(self, name: str, entry: Entry, entry_url: Markup) -> str:
+    def _history_row(self, name: str, entry: Entry) -> str:
         site = self.site
         for effect in entry["effects"]:
             if path_of(effect)[:2] == ["game", name]:
@@ -117,23 +113,16 @@ class Records:
         if not lines:
             return ""
         step = _step_of(entry, site.state)
-        row: str = site.items.change(
-            step.cause, entry_url, lines + step.spoilt, clipped(step.body, MAX_EXCERPT)
-        )
+        row: str = site.items.change(step.cause, lines + step.spoilt, clipped(step.body, MAX_EXCERPT))
         return row
 
-    def _affairs_of(self, name: str) -> list[RunningAffair]:
-        """Returns the running affairs of the rule that declares a field."""
-        return [
-            each for each in self.affairs.running if each.affair.rule == self.site.fields["game"][name].rule
-        ]
-
-    def parts(self) -> Iterator[SitePart]:
+    def parts(self, running: list[RunningAffair]) -> Iterator[SitePart]:
         site = self.site
         for name, field in site.fields["game"].items():
             shows = [site.state["game"].get(name), self.histories[name].count, site.keeper(name), site.offers]
-            stamp = stamp_of(shows, self._affairs_of(name))
-            yield SitePart(f"records/{name}/", field.label, partial(self._pages_of, name), stamp)
+            affairs = [each for each in running if each.affair.rule == field.rule]
+            stamp = stamp_of(shows, affairs)
+            yield SitePart(f"records/{name}/", field.label, partial(self._pages_of, name, affairs), stamp)
         if site.fields["game"]:
             yield SitePart("records/", "Records", self._index)
 
@@ -142,12 +131,11 @@ class Records:
         counts = {name: len(entries_of(stored)) for name, stored in values.items() if is_group(stored)}
         return [self.site.page("records.html", "records/", "Records", counts=counts, words="")]
 
-    def _pages_of(self, name: str) -> Iterator[Item]:
+    def _pages_of(self, name: str, affairs: list[RunningAffair]) -> Iterator[Item]:
         site, url, field = self.site, f"records/{name}/", self.site.state["_fields"]["game"][name]
         stored = site.state["game"].get(name)
         records = {} if field.get("grid") else entries_of(stored)
         stories = {key: self._story(name, key) for key in records}
-        affairs = self._affairs_of(name)
         boxes = {each.start: each for each in affairs if each.affair.sealed_move}
         sealed = {
             key: boxes[story[0].cause.entry]
@@ -212,7 +200,6 @@ class Records:
         sealed: RunningAffair | None,
     ) -> str:
         site, field = self.site, self.site.state["_fields"]["game"][name]
-        steps = (site.items.record_step(step, self.chronicle.url_of(step.cause.entry)) for step in story)
         summary = record_summary(field, key, item) if "summary" in field else ""
         card: str = site.items.card(
             place,
@@ -220,7 +207,7 @@ class Records:
             "" if summary in map(shown, entries_of(item).values()) else summary,  # or it would be said twice
             site.values.whole(item, field),
             list(dict.fromkeys(winner for step in story for winner in step.winners)),
-            within(steps, CUT_ITEM),
+            within(map(site.items.record_step, story), CUT_ITEM),
             sealed,
         )
         return card

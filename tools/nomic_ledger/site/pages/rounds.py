@@ -8,7 +8,6 @@ from markupsafe import Markup
 
 from nomic_ledger.game.explain.export import sections_of
 from nomic_ledger.game.model.effects import path_of
-from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.model.state import RuleVersion
 from nomic_ledger.report.histories import fold_rules, present_number
 from nomic_ledger.site.html.page import BREAK, SitePart, WebPage
@@ -17,15 +16,9 @@ from nomic_ledger.site.html.view import Site
 from nomic_ledger.site.pages.rules import Rules
 
 
-def note_rounds(entry: Entry, round_ends: list[int]) -> None:
-    """Keeps the number of the entry that ended each round."""
-    paths = map(path_of, entry["effects"])
-    round_ends += [entry["n"] for path in paths if len(path) == 2 and path[0] == "_rounds"]
-
-
-def round_parts(site: Site, rules: Rules, round_ends: list[int]) -> Iterator[SitePart]:
+def round_parts(site: Site, rules: Rules) -> Iterator[SitePart]:
     for place, finished in enumerate(site.state["_rounds"]):
-        page = partial(_round_page, site, rules, place, round_ends[place])
+        page = partial(_round_page, site, rules, place, site.gathered.round_ends[place])
         yield SitePart(f"rounds/{place + 1}/", finished["title"], page, finished["ended"])
     if site.state["_rounds"]:
         yield site.one_page("rounds.html", "rounds/", "Rounds", words="winners")

@@ -1,23 +1,21 @@
 """The ruleset, each rule with its versions, and the ruleset as it stood on any day."""
 
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache, cached_property, partial
+from functools import cache, partial
 from typing import NamedTuple
 
 import orjson
 
 from nomic_ledger.game.explain.export import in_order, section_of, sections_of
-from nomic_ledger.game.model.state import RuleVersion
+from nomic_ledger.game.model.state import RuleVersion, State
 from nomic_ledger.ledger.cache import stamp_of
 from nomic_ledger.report.histories import RuleEvent, cause_of, numbers_of, present_number, rule_events
 from nomic_ledger.site.html.archive import ENTRIES, Archive
 from nomic_ledger.site.html.diffs import Differ
 from nomic_ledger.site.html.page import BREAK, ROOT, Attachment, Item, SitePart, WebPage, in_blocks
 from nomic_ledger.site.html.view import Site
-from nomic_ledger.site.pages.chronicle import Chronicle
-from nomic_ledger.site.pages.citations import Citations, CitingAct, CitingRecord
+from nomic_ledger.site.pages.citations import CitingAct, CitingRecord, citing_acts, citing_records
 
 PAST = "rules/as-of/"
 CHANGES = "rules/changes/"
@@ -27,6 +25,15 @@ RULESETS = [("rules.html", "rules/", "Rules"), ("rules-full.html", "rules/full/"
 def _visible_fields(site: Site, rule: RuleVersion | None) -> object:
     """Returns the part of a rule's fields that a reader can see."""
     return rule and (site.rule_tags(rule), section_of(site.state, rule))
+
+
+def _subrules(state: State) -> dict[str, dict[str, str]]:
+    """Returns, for each rule that has subrules in force, their titles by number."""
+    found: dict[str, dict[str, str]] = {}
+    for number in in_order(state["rules"]):
+        if "_parent" in (rule := state["rules"][number]):
+            found.setdefault(present_number(state, rule["_parent"]), {})[number] = rule["title"]
+    return found
 
 
 class Related(NamedTuple):
@@ -40,14 +47,12 @@ class Related(NamedTuple):
 
 
 class Rules:
-    def __init__(self, site: Site, chronicle: Chronicle, citations: Citations) -> None:
-        self.site, self.chronicle, self.citations = site, chronicle, citations
+    def __init__(self, site: Site) -> None:
+        self.site = site
         self.events = cache(lambda number: list(rule_events(site.ledger, number)))
-        every, in_force = sorted(site.ledger.index.rules, key=int), site.state["rules"]
-        self.left_numbers = [number for number in every if present_number(site.state, number) != number]
-        self.repealed = [
-            number for number in every if number not in in_force and number not in self.left_numbers
-        ]
+        in_force, left = site.state["rules"], site.state["_renumbered"]
+        self.left_numbers = sorted(left, key=int)
+        self.repealed = sorted(site.ledger.index.rules.keys() - in_force.keys() - left.keys(), key=int)
         self.numbers = [*in_order(in_force), *self.repealed]
 
     def before(self, number: int, entry: int) -> RuleVersion | None:
@@ -67,13 +72,14 @@ class Rules:
         today = f"{last_change} {site.tallied_at[:10]} {len(site.state['_rounds'])}"
         for template, url, title in RULESETS:
             yield SitePart(url, title, partial(self._ruleset, template, url, title), today)
+        subrules, records, acts = _subrules(site.state), citing_records(site), citing_acts(site)
         for at, number in enumerate(self.numbers):
             related = Related(
                 self.numbers[max(at - 1, 0) : at],
                 self.numbers[at + 1 : at + 2],
-                self._subrules.get(number, {}),
-                self.citations.records.get(number, []),
-                self.citations.acts.get(number, []),
+                subrules.get(number, {}),
+                records.get(number, []),
+                acts.get(number, []),
             )
             stamp = stamp_of(entries[number][-1], related, site.offers)
             yield SitePart(
@@ -91,15 +97,6 @@ class Rules:
     def _name(self, number: str) -> str:
         return f"Rule {self.site.text.rule_name(number)}"
 
-    @cached_property
-    def _subrules(self) -> dict[str, dict[str, str]]:
-        """For each rule that has subrules in force, their titles by number."""
-        state, found = self.site.state, defaultdict[str, dict[str, str]](dict)
-        for number in in_order(state["rules"]):
-            if "_parent" in (rule := state["rules"][number]):
-                found[present_number(state, rule["_parent"])][number] = rule["title"]
-        return found
-
     def _ruleset(self, template: str, url: str, title: str) -> Iterator[WebPage]:
         yield self.site.page(
             template,
@@ -116,13 +113,12 @@ class Rules:
         history = Archive(site, f"rules/{number}/", "history", f"History of {name}", ENTRIES, 20)
         for event in events:
             diff = event.before and event.after and Differ(site.text).of(event.before, event.after)
-            row = site.items.version(event, diff, self.chronicle.url_of(event.cause.entry))
-            yield from history.add(row, event.cause.at)
+            yield from history.add(site.items.version(event, diff), event.cause.at)
         yield from history.last_page()
         acts = Archive(site, f"rules/{number}/", "acts", f"Acts under {name}", ENTRIES, 10)
         for entry, status in ((site.ledger.read(act.entry), act.status) for act in related.acts):
-            cause, url = cause_of(entry, site.state), self.chronicle.url_of(entry["n"])
-            yield from acts.add(site.items.act(cause, url, entry.get("body", ""), status), entry["at"])
+            row = site.items.act(cause_of(entry, site.state), entry.get("body", ""), status)
+            yield from acts.add(row, entry["at"])
         yield from acts.last_page()
         last = events[-1]
         rule = site.state["rules"].get(number) or last.before

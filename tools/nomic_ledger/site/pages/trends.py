@@ -1,6 +1,5 @@
 """Figures over time, gathered from the entries as they go by."""
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
@@ -15,7 +14,6 @@ from nomic_ledger.ledger.cache import stamp_of
 from nomic_ledger.site.html.failures import apology
 from nomic_ledger.site.html.view import Site
 from nomic_ledger.site.pages.charts import Chart, over_time
-from nomic_ledger.site.pages.gathered import Gathered
 
 
 class Decision(NamedTuple):
@@ -26,8 +24,8 @@ class Decision(NamedTuple):
 
 
 class Trends:
-    def __init__(self, site: Site, gathered: Gathered) -> None:
-        self.site, self.gathered = site, gathered
+    def __init__(self, site: Site) -> None:
+        self.site, self.gathered = site, site.gathered
         fields = site.fields["player"]
         numbers = {name: field for name, field in fields.items() if field.kind.type in ("whole", "number")}
         scores = {
@@ -38,7 +36,7 @@ class Trends:
         self.charted = scores or dict(list(numbers.items())[:2])
         # A chart runs to the end of the day, so that a vote does not redraw it.
         self.end = f"{max(site.tallied_at, site.ledger.index.at)[:10]}T23:59:59Z"
-        self._drawn_before, gathered.charts = gathered.charts, {}
+        self._drawn_before, self.gathered.charts = self.gathered.charts, {}
 
     def add(self, entry: Entry) -> None:
         gathered, at = self.gathered, entry["at"]
@@ -51,17 +49,11 @@ class Trends:
                     entry, path[1], value_of(effect) if len(path) == 2 else {path[2]: value_of(effect)}
                 )
             elif path[0] == "proposals" and path[2:] == ["tally"]:
-                gathered.closes[path[1]] = (at, len(self.players_before(entry["n"])))
+                gathered.closes[path[1]] = (at, len(gathered.players_before(entry["n"])))
         for change in rule_changes_in(entry["effects"]):
             before = gathered.rule_counts[-1][1] if gathered.rule_counts else 0
             gathered.rule_counts.append((at, (before or 0) + bool(change.after) - bool(change.before)))
             gathered.rule_changes += entry["kind"] != "found"
-
-    def players_before(self, entry: int) -> list[str]:
-        """Returns who was playing just before an entry."""
-        return [
-            handle for handle, presence in self.gathered.presence.items() if bisect_left(presence, entry) % 2
-        ]
 
     def _player(self, entry: Entry, handle: str, values: dict[str, Stored]) -> None:
         at, presence = entry["at"], self.gathered.presence.setdefault(handle, [])

@@ -11,19 +11,17 @@ from nomic_ledger.site.html.archive import Archive, RowLayout
 from nomic_ledger.site.html.failures import apology
 from nomic_ledger.site.html.page import WebPage
 from nomic_ledger.site.html.view import Site
-from nomic_ledger.site.pages.gathered import Gathered
 
 VOTES = RowLayout("stacked votes", ("No.", "Proposal", "Vote", "Outcome"))
 FAILED_ROW = f'<tr><td colspan="4">{apology("A line of this record")}</td></tr>\n'
 
 
 class VotingRecords:
-    def __init__(self, site: Site, gathered: Gathered) -> None:
-        self.site, self.gathered = site, gathered
-        progress = gathered.archives
+    def __init__(self, site: Site) -> None:
+        self.site, self.gathered = site, site.gathered
         self.settled = {
             handle: Archive(
-                site, f"players/{handle}/", "votes", f"Voting record of {handle}", VOTES, 15, progress
+                site, f"players/{handle}/", "votes", f"Voting record of {handle}", VOTES, 15, kept=True
             )
             for handle in site.state["players"]
         }

@@ -192,7 +192,8 @@ def test_the_script_in_the_docs_reproduces_a_finding(unplayed_paranoia, tmp_path
     (tmp_path / "reproduce.py").write_text(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1])
     (tmp_path / "report.json").write_text(json.dumps(report))
     scratch = shutil.copytree(table.root, tmp_path / "scratch")
-    assert b"sim-1 wins" in command(scratch, sys.executable, "../reproduce.py", "../report.json", "0")
+    win = re.search(r"sim-\d+ wins", report["findings"][0]["summary"])[0]
+    assert win.encode() in command(scratch, sys.executable, "../reproduce.py", "../report.json", "0")
 
 
 def test_the_report_in_words_says_how_much_was_tried(paranoia):

@@ -4,11 +4,14 @@ import gzip
 from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
+from markupsafe import Markup
+
 from nomic_ledger.site.building import last_build
 from nomic_ledger.site.building.contents import Contents
 from nomic_ledger.site.building.output import Frame, Output
 from nomic_ledger.site.folder import Folder
 from nomic_ledger.site.html.page import Attachment, Findable, SitePart
+from nomic_ledger.site.html.text import plain
 from nomic_ledger.site.html.view import Site
 from nomic_ledger.site.packages import obtain_meanwhile
 from nomic_ledger.site.pages.engine import PYODIDE, engine_parts
@@ -44,7 +47,9 @@ def write_site(site: Site, folder: Folder, frame: Frame, own: list[Findable]) ->
 def _sitemap(site: Site, paths: Iterable[str]) -> Iterator[Attachment]:
     """Yields the sitemap. Search engines take only whole addresses, so without the site's own it is empty."""
     pages = {path.removesuffix("index.html") for path in paths if path.endswith("index.html")}
-    urls = [site.url + quote(page) for page in sorted(pages.union(site.own_pages)) if site.url]
-    sitemap = site.templates.get_template("sitemap.xml").render(urls=urls[:MAX_SITEMAP]).encode()
+    listed = sorted(pages.union(site.own_pages))[:MAX_SITEMAP] if site.url else []
+    top = plain(site.url)  # a quoted path needs no escaping, and a long game has too many for a template
+    rows = Markup("".join(f"<url><loc>{top}{quote(page)}</loc></url>\n" for page in listed))
+    sitemap = site.templates.get_template("sitemap.xml").render(rows=rows).encode()
     yield Attachment("sitemap.xml", sitemap)
     yield Attachment("sitemap.xml.gz", gzip.compress(sitemap, mtime=0))

@@ -28,7 +28,7 @@ WANDER_LENGTH = 4
 # How long a new situation waits for a visit, by how many facts it takes to make it new.
 ROUGH_DELAYS = {1: 4, 2: 12, 3: 40}
 EXACT_DELAYS = {1: 12, 2: 25, 3: 80}
-PROCEDURE = {*EVENTS, *QUESTIONS, *CHECKS, "propose", "vote"} - {"rule starts", "player leaves"}
+PROCEDURE = {*EVENTS, *QUESTIONS, *CHECKS, "propose", "revise", "vote"} - {"rule starts", "player leaves"}
 
 CastAction = Callable[[Cast], object]
 

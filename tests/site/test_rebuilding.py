@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from nomic_ledger.ledger import ledger
 from nomic_ledger.site.building import output, second_core
 from nomic_ledger.site.html import archive
 from support import Table, snapshot, stamp
@@ -125,6 +126,7 @@ def test_a_site_that_two_processes_built_is_the_same_and_is_kept_as_truly(played
         made.clear()
         with monkeypatch.context() as patch:
             patch.setattr(second_core, "MANY", 0)
+            patch.setattr(ledger, "MANY_SEGMENTS", 0)
             build(played.root)
 
     played.adopt("fourth", "di", body="Proposal 5 will undo this.")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from nomic_ledger import unforeseen
 from nomic_ledger.ledger.disk import write_whole
 from nomic_ledger.ledger.ledger import Ledger
-from nomic_ledger.ledger.parallel import run_forked
+from nomic_ledger.ledger.parallel import in_batches
 from nomic_ledger.ledger.progress import Progress, no_progress
 from nomic_ledger.ledger.scan import GENERATED, Listing
 from nomic_ledger.markdown.pages import LEDGER_PAGE, MarkdownPage, pages_of
@@ -64,11 +64,8 @@ def _render_all(pages: list[MarkdownPage], listing: Listing) -> Iterator[Rendere
         digest = listing.digest_of_page(data)
         return Rendered(digest, None if digest == listing.page_at(page.path) else data, data == STAND_IN)
 
-    is_long = len(pages) > MANY_PAGES
-    half = len(pages) // 2 if is_long else len(pages)
-    with run_forked(lambda: list(map(render, pages[half:])), is_long) as second_half:
-        yield from map(render, pages[:half])
-        yield from second_half()
+    for rendered in in_batches(lambda batch: list(map(render, batch)), pages, len(pages) > MANY_PAGES):
+        yield from rendered
 
 
 def write_pages(ledger: Ledger, listing: Listing, progress: Progress = no_progress) -> PageChanges:

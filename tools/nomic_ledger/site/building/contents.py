@@ -1,7 +1,6 @@
 """Everything that the site holds: the lists that grow with each entry, and the parts made from them."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 import orjson
 
@@ -40,9 +39,9 @@ class Contents:
         """Takes in the entries that are new. Yields each page that they fill, which will never change."""
         site, gathered = self.site, self.site.gathered
         numbers = range(gathered.count + 1, site.ledger.journal.count + 1)
-        read = lru_cache(maxsize=1)(site.ledger.read)  # an entry's row and this loop share one reading
-        # This process makes only a third of the rows, since it has the rest of this loop to do as well.
-        rows = make_each(site, lambda number: self.chronicle.row_of(read(number)), numbers, own_share=1 / 3)
+        read = site.ledger.read
+        # The rest of this loop is as much work as the rows, so the other process makes them all.
+        rows = make_each(site, lambda number: self.chronicle.row_of(read(number)), numbers, takes_turns=False)
         for entry, (row, is_news) in zip(map(read, numbers), rows, strict=True):
             yield from self.chronicle.add(entry, row, is_news)
             if not is_only_a_vote(entry):

@@ -41,7 +41,7 @@ class Output:
                 self.parts[part.url] = old
             else:
                 stale.append(part)
-        made = make_each(self.site, self._make, stale, own_share=1 / 2)
+        made = make_each(self.site, self._make, stale)
         for part, written in zip(stale, made, strict=True):
             self.parts[part.url] = written
             self.folder.paths.update(written["files"])  # another process may have written them

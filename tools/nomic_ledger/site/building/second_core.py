@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
-from nomic_ledger.ledger.parallel import run_forked
+from nomic_ledger.ledger.parallel import in_batches
 from nomic_ledger.site.html.view import Site
 
 MANY = 2000  # items; fewer are done before a second process would pay for itself
@@ -13,21 +13,17 @@ Made = TypeVar("Made")
 
 
 def make_each(
-    site: Site, make: Callable[[Item], Made], items: Sequence[Item], own_share: float
+    site: Site, make: Callable[[Item], Made], items: Sequence[Item], takes_turns: bool = True
 ) -> Iterator[Made]:
-    """Yields what `make` gives for each item. Of many, another process does all but the first share.
+    """Yields what `make` gives for each item. Of many, another process does half, or all.
 
     Of what that process changes in memory, only its missed names and its failures come back.
     """
-    is_long = len(items) > MANY
-    split = int(len(items) * own_share) if is_long else len(items)
 
-    def make_rest() -> tuple[list[Made], list[list[str]], bool]:
-        return list(map(make, items[split:])), site.missing_names.so_far(), site.failures.has_any
+    def make_batch(batch: Sequence[Item]) -> tuple[list[Made], list[list[str]], bool]:
+        return list(map(make, batch)), site.missing_names.so_far(), site.failures.has_any
 
-    with run_forked(make_rest, is_long) as rest:
-        yield from map(make, items[:split])
-        made, missed, has_failed = rest()
-    site.missing_names.note(missed)
-    site.failures.has_any |= has_failed
-    yield from made
+    for made, missed, has_failed in in_batches(make_batch, items, len(items) > MANY, takes_turns):
+        site.missing_names.note(missed)
+        site.failures.has_any |= has_failed
+        yield from made

@@ -49,9 +49,10 @@ def test_a_planted_fault_is_cut_short_and_reproduced(tmp_path, place, effort, mo
 
 
 @pytest.mark.slow
-def test_a_fault_in_a_revision_is_reproduced_with_a_tally_before_the_edit(tmp_path):
+@pytest.mark.parametrize("seed", range(4))
+def test_a_fault_in_a_revision_is_reproduced_with_a_tally_before_the_edit(tmp_path, seed):
     table = game_with(tmp_path, '@on("revise")\ndef slip():\n    say(1 / 0)', "paranoia")
-    (fault,) = of_kind(playtest(table, effort=4), "fault")
+    (fault,) = of_kind(playtest(table, "--seed", seed, effort=4), "fault")
     assert [bool(move.get("tally")) for move in fault["moves"]] == [False, False, True, False, True]
     assert fault["summary"] in reproduce(table, fault)[0]
 

@@ -1,7 +1,7 @@
 """The simulated players of one game, and the things that they can do."""
 
 from collections.abc import Mapping, Sequence
-from itertools import islice
+from itertools import islice, product
 from math import isqrt
 from random import Random
 
@@ -12,7 +12,7 @@ from nomic_ledger.game.state.times import DAY
 from nomic_ledger.moves import Raw
 from nomic_ledger.playtest.allies import NEW_RULE, Allies
 from nomic_ledger.playtest.code_outline import outline_of
-from nomic_ledger.playtest.inputs import own_inputs
+from nomic_ledger.playtest.inputs import own_inputs, proposal_variations
 from nomic_ledger.playtest.simulation import Simulation, shifted
 
 TEMPERS = ("cooperative", "absent", "contrary", "self-serving", "random")
@@ -142,6 +142,13 @@ class Cast:
         # The rules may insist on a change, or on whose turn it is.
         if not self.allies.propose(author, given, slug) and "changes" not in given:
             self.allies.propose(author, {**given, "changes": [NEW_RULE]}, slug)
+
+    def propose_and_revise(self) -> None:
+        """Makes each kind of proposal until one is revised, since the rules may allow that of only some."""
+        for author, inputs in product(self._present()[:1], proposal_variations(self.sim)):
+            slug = self.sim.new_slug()
+            if self.allies.propose(author, self._draft(author) | inputs, slug) and self._revise(slug):
+                return
 
     def adopt(self, change: Raw = "") -> None:
         """Votes a change through. Given none, votes through a waiting proposal or a harmless new one."""

@@ -28,7 +28,7 @@ WANDER_LENGTH = 4
 # How long a new situation waits for a visit, by how many facts it takes to make it new.
 ROUGH_DELAYS = {1: 4, 2: 12, 3: 40}
 EXACT_DELAYS = {1: 12, 2: 25, 3: 80}
-PROCEDURE = {*EVENTS, *QUESTIONS, *CHECKS, "propose", "revise", "vote"} - {"rule starts", "player leaves"}
+PROCEDURE = {*EVENTS, *QUESTIONS, *CHECKS, "propose", "vote"} - {"rule starts", "player leaves"}
 
 CastAction = Callable[[Cast], object]
 
@@ -185,10 +185,10 @@ class Explorer:
         if self.bears_on_proposals and cast.live_proposals():
             join = partial(Cast.make, name="join")
             actions += [Cast.adopt, Cast.defeat, Cast.vote_once, Cast.advance, join]
-            if "revise" in self.sim.forms:
-                actions += [partial(Cast.make, name="revise")] * TRIES_OF_AN_INPUT
         elif self.bears_on_proposals:
             actions += [Cast.adopt, Cast.defeat, Cast.propose]
+        if "revise" in self._topics and "revise" in self.sim.forms:
+            actions.append(Cast.propose_and_revise)
         return actions
 
     def _wander(self, cast: Cast) -> None:

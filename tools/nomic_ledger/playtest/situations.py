@@ -57,9 +57,7 @@ class RuleLens:
             owner: [name for name in book.fields[owner] if name in outline.fields]
             for owner in sim.state["_fields"]
         }
-        names_proposals = not outline.names.isdisjoint(("proposal", "proposals", "votes_for"))
-        # Code for a revision cannot run until a proposal is live, whatever it names.
-        self.sees_proposals = names_proposals or "revise" in outline.first_arguments("on", "check")
+        self.sees_proposals = not outline.names.isdisjoint(("proposal", "proposals", "votes_for"))
         self.sees_votes = not (outline.fields | outline.names).isdisjoint(
             ("votes", "ballots", "vote", "votes_for", "votes_against")
         )

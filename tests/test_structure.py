@@ -2,6 +2,7 @@
 
 import ast
 import re
+import subprocess
 import sys
 import tomllib
 from functools import cache
@@ -110,6 +111,15 @@ def test_every_import_is_a_declared_dependency():
     sources = packages_distributions()
     assert "yaml" in libraries
     assert [name for name in libraries if declared.isdisjoint(map(canonicalize_name, sources[name]))] == []
+
+
+def test_the_referee_starts_without_what_plays_and_shows_a_game():
+    """A job has no bytecode, so a scheduled run with nothing to do pays for each line that it imports."""
+    program = "import sys, nomic_ledger.cli.referee; print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", program], text=True).split())
+    slow = ("game.steps", "game.play.judging", "game.library", "language.program", "report.views")
+    assert "nomic_ledger.ledger.ledger" in loaded
+    assert loaded & {"jinja2", "yaml", *(f"nomic_ledger.{name}" for name in slow)} == set()
 
 
 def test_a_cycle_hidden_by_type_checking_would_be_found(tmp_path):

@@ -14,7 +14,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from language.runaways import MEMORY, RUNAWAYS, stop_of
-from nomic_ledger.language import compile_source
+from nomic_ledger.language.program import compile_source
 
 
 def measure(name):

@@ -9,7 +9,7 @@ import pytest
 from nomic_ledger import sealing
 from nomic_ledger.game.explain.export import public_state
 from nomic_ledger.game.play.seals.arrival import sealed_fields
-from nomic_ledger.game.steps import Submission
+from nomic_ledger.game.submissions import Submission
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.moves import Move
 from nomic_ledger.operations.new_game import start_ledger

@@ -3,7 +3,8 @@
 import json
 import resource
 
-from nomic_ledger.language import Fault, HostFunction, Meter, compile_source
+from nomic_ledger.language import Fault, HostFunction, Meter
+from nomic_ledger.language.program import compile_source
 
 MEMORY = 200 * 2**20
 

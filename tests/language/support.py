@@ -2,17 +2,8 @@
 
 from textwrap import dedent
 
-from nomic_ledger.language import (
-    Fault,
-    HostDict,
-    HostFunction,
-    HostList,
-    Meter,
-    Misuse,
-    Named,
-    compile_source,
-    text_of,
-)
+from nomic_ledger.language import Fault, HostDict, HostFunction, HostList, Meter, Misuse, Named, text_of
+from nomic_ledger.language.program import compile_source
 
 
 def run(source, meter=None, **names):

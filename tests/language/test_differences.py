@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 
 from language.support import run, value_of
-from nomic_ledger.language import Meter, compile_source
+from nomic_ledger.language import Meter
 from nomic_ledger.language.library import BUILT_INS
 from nomic_ledger.language.methods import METHODS
+from nomic_ledger.language.program import compile_source
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "language.md").read_text(encoding="utf-8")
 

@@ -8,16 +8,8 @@ import pytest
 
 from language.runaways import RUNAWAYS
 from language.support import DictView, ListView, Person, fault_of, run, value_of
-from nomic_ledger.language import (
-    Fault,
-    HostFunction,
-    HostObject,
-    Interruption,
-    Meter,
-    Misuse,
-    compile_source,
-    text_of,
-)
+from nomic_ledger.language import Fault, HostFunction, HostObject, Interruption, Meter, Misuse, text_of
+from nomic_ledger.language.program import compile_source
 from nomic_ledger.roomy_stack import on_roomy_stack
 
 

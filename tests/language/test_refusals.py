@@ -3,7 +3,8 @@
 import pytest
 
 from language.support import fault_of
-from nomic_ledger.language import Fault, compile_source
+from nomic_ledger.language import Fault
+from nomic_ledger.language.program import compile_source
 
 NOT_COMPILED = {
     "import os": "cannot import",

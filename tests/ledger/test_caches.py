@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from nomic_ledger.game.steps import Submission
+from nomic_ledger.game.submissions import Submission
 from nomic_ledger.ledger import cache, checkpoint, journal
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.moves import read_move

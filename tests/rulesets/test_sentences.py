@@ -6,7 +6,8 @@ from dataclasses import replace
 import pytest
 
 from nomic_ledger.cookbook.shipped import RULESETS
-from nomic_ledger.game.steps import Submission, play
+from nomic_ledger.game.steps import play
+from nomic_ledger.game.submissions import Submission
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.moves import read_move
 from support import REPOSITORY, scenarios, stamp

@@ -15,7 +15,7 @@ import httpx
 import pytest
 from icalendar import Calendar
 
-from nomic_ledger.game.steps import Submission
+from nomic_ledger.game.submissions import Submission
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.moves import read_move
 from nomic_ledger.site.html.diffs import code_diff

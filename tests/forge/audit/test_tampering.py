@@ -5,7 +5,7 @@ import pytest
 from forge.games import commit_all, join, move, vote
 from forge.tools import git
 from nomic_ledger.game.state.times import later
-from nomic_ledger.game.steps import Submission
+from nomic_ledger.game.submissions import Submission
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.ledger.scan import scan
 from nomic_ledger.moves import read_move

@@ -16,7 +16,8 @@ from nomic_ledger.game.play.forms import forms
 from nomic_ledger.game.state.errors import as_fault
 from nomic_ledger.game.state.lookups import active_handles
 from nomic_ledger.game.state.times import DAY, later, readable
-from nomic_ledger.game.steps import Submission, play, run_deadlines
+from nomic_ledger.game.steps import play, run_deadlines
+from nomic_ledger.game.submissions import Submission
 from nomic_ledger.instructions import written_fields
 from nomic_ledger.moves import Move, clean_handle
 from nomic_ledger.report import blocks, views

@@ -7,7 +7,8 @@ from nomic_ledger.game.explain.clashes import clashes_of
 from nomic_ledger.game.explain.preview import ChangesPreview, preview_changes, preview_close
 from nomic_ledger.game.model.entries import Entry, accepted_move
 from nomic_ledger.game.play.deadlines import next_deadline
-from nomic_ledger.game.steps import Submission, play
+from nomic_ledger.game.steps import play
+from nomic_ledger.game.submissions import Submission
 from nomic_ledger.instructions import as_read
 from nomic_ledger.moves import clean_handle, read_move
 from nomic_ledger.playtest.review import review

@@ -12,7 +12,7 @@ from nomic_ledger.cli.common import Failure, counted, say
 from nomic_ledger.game.state.errors import Unfit, rules_label
 from nomic_ledger.game.state.lookups import slug_of
 from nomic_ledger.game.state.times import readable
-from nomic_ledger.game.steps import Submission
+from nomic_ledger.game.submissions import Submission
 from nomic_ledger.instructions import as_read
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.ledger.scan import read_file

@@ -16,8 +16,6 @@ from nomic_ledger.forge.referee import announcing, publishing
 from nomic_ledger.forge.referee.alarms import watching
 from nomic_ledger.forge.referee.answering import Answerer
 from nomic_ledger.forge.referee.bulletins import send_news
-from nomic_ledger.forge.referee.checking import check_pull
-from nomic_ledger.forge.referee.checking_posts import POST_VERDICTS, check_posts
 from nomic_ledger.forge.referee.merging import Merged, merge_ready
 from nomic_ledger.forge.referee.recording import Recorder, Tally
 from nomic_ledger.forge.referee.referee import NotAttached, Referee, open_referee
@@ -85,6 +83,8 @@ def _say_each(lines: Iterable[str], otherwise: str = "") -> None:
 
 def _check_pulls(current: Referee, pulls: list[Pull], every: list[Pull], afresh: bool = False) -> None:
     """Check some pull requests. `every` lists all open ones, which count towards their authors' limits."""
+    from nomic_ledger.forge.referee.checking import check_pull  # slow to import, and a tally checks nothing
+
     unread, state = 0, current.ledger.state
     left = {pull.number: left for pull, left in pulls_left(state, every) if not afresh}
     for pull in (each for each in pulls if left.get(each.number, 0) >= -1):
@@ -109,6 +109,8 @@ def _check_pulls(current: Referee, pulls: list[Pull], every: list[Pull], afresh:
 
 def _check_posts(current: Referee, is_event: bool = False) -> bool:
     """Preview the posts that wait, and ask for a tally if one is needed. Returns whether it answered any."""
+    from nomic_ledger.forge.referee.checking_posts import POST_VERDICTS, check_posts  # likewise
+
     inbox = current.read_inbox(is_quick=is_event)
     held = {version for version, preview in inbox.previews.items() if preview.stage == "unchecked"}
     answered = set()

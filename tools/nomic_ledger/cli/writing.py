@@ -15,7 +15,7 @@ from nomic_ledger.game.play.forms import Form, forms
 from nomic_ledger.game.play.offers import offered
 from nomic_ledger.game.state.errors import Refusal, Unfit, listed, quoted, suggestion
 from nomic_ledger.game.state.lookups import existing_slug, name_of
-from nomic_ledger.game.steps import problems_of
+from nomic_ledger.game.submissions import problems_of
 from nomic_ledger.instructions import account_of, understood
 from nomic_ledger.ledger.disk import write_whole
 from nomic_ledger.ledger.intake import compare, take_in

@@ -12,7 +12,8 @@ from nomic_ledger.game.play.forms import forms
 from nomic_ledger.game.state.errors import listed
 from nomic_ledger.game.state.lookups import present_number
 from nomic_ledger.game.state.values import to_raw
-from nomic_ledger.game.steps import Submission, try_move
+from nomic_ledger.game.steps import try_move
+from nomic_ledger.game.submissions import Submission
 from nomic_ledger.moves import Problem, Raw, read_move, write_move
 
 TITLE = "Bring the shipped rules up to date"

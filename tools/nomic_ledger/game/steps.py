@@ -1,15 +1,14 @@
 """The steps of a game. Each is one transaction, and gives the entry that records it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from nomic_ledger.game.api.records import GameRecord
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.keys import due_keys
 from nomic_ledger.game.library import NAMES
 from nomic_ledger.game.model.effects import Effect
-from nomic_ledger.game.model.entries import Entry, FaultRecord, Finding, MoveRecord, ProblemRecord
-from nomic_ledger.game.model.forge import Receipt, account_of, clerk_of, salt_of
+from nomic_ledger.game.model.entries import Entry, FaultRecord, MoveRecord, ProblemRecord
+from nomic_ledger.game.model.forge import account_of, clerk_of, salt_of
 from nomic_ledger.game.model.state import State
 from nomic_ledger.game.play.deadlines import due_deadline
 from nomic_ledger.game.play.draws import mix_salt
@@ -21,21 +20,10 @@ from nomic_ledger.game.play.timers import meet_deadline
 from nomic_ledger.game.state.limits import MAX_PROBLEM_TEXT, MAX_VOID_FIELDS_SIZE, MAX_VOID_PROBLEMS
 from nomic_ledger.game.state.notes import with_notes_trimmed
 from nomic_ledger.game.state.values import stored_size
+from nomic_ledger.game.submissions import Submission
 from nomic_ledger.language import Fault
-from nomic_ledger.moves import Move, Problem
+from nomic_ledger.moves import Problem
 from nomic_ledger.sealing import Keyholder
-
-
-@dataclass(slots=True)
-class Submission:
-    """A move, with what its source knows of it and its file cannot say."""
-
-    move: Move
-    at: str
-    is_maintainer: bool
-    is_bot: bool = False
-    receipt: Receipt | None = None  # its salt is mixed into the draws, and its account is bound on joining
-    reading: list[Finding] = field(default_factory=list)
 
 
 def open_game(state: State, now: str, previewing: bool = False) -> Game:
@@ -117,22 +105,6 @@ def _finish(game: Game) -> list[Effect]:
     return with_notes_trimmed(game.effects_of_step() if game.is_imagining else game.store.commit())
 
 
-def submission_of(entry: Entry) -> Submission:
-    """Returns a recorded move, ready to be judged again. Without its fields, it can only be void again."""
-    record = entry["move"]
-    move = Move(
-        record["path"], record["kind"], record.get("player"), record.get("proposal"), record.get("at")
-    )
-    move.digest = record["digest"]
-    move.body = "(a body)" if "body_hash" in entry else ""  # no rule reads its words, which may be redacted
-    if "fields" in record:
-        move.fields = record["fields"]
-    else:
-        move.problems = [Problem(move.path, 1, "The move was refused unread.", "")]
-    is_maintainer, is_bot = record.get("maintainer", False), record.get("bot", False)
-    return Submission(move, entry["at"], is_maintainer, is_bot, entry.get("receipt"))
-
-
 def _move_record(submission: Submission, verdict: Verdict) -> MoveRecord:
     move = submission.move
     record: MoveRecord = {"path": move.path, "digest": move.digest, "kind": move.kind[:60]}
@@ -164,11 +136,6 @@ def _record_void(game: Game, path: str, groups: list[list[Problem]]) -> list[Pro
         game.store.add_void(path, " ".join(map(str, short)))
         recorded += [{"line": each.line, "cause": each.cause, "remedy": each.remedy} for each in short]
     return recorded
-
-
-def problems_of(entry: Entry) -> list[Problem]:
-    recorded = entry.get("problems", ())
-    return [Problem(entry["move"]["path"], each["line"], each["cause"], each["remedy"]) for each in recorded]
 
 
 def _fault_record(fault: Fault) -> FaultRecord:

@@ -8,7 +8,7 @@
 from dataclasses import replace
 
 from nomic_ledger.game.model.state import State
-from nomic_ledger.game.steps import Submission
+from nomic_ledger.game.submissions import Submission
 from nomic_ledger.instructions.account import ReadingAccount, account_of, is_backed_by, written_fields
 from nomic_ledger.moves import Raw
 

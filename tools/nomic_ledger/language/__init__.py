@@ -1,9 +1,11 @@
-"""The rule language: a metered, deterministic subset of Python. It knows nothing of games."""
+"""The rule language: a metered, deterministic subset of Python. It knows nothing of games.
+
+These are the names that a host shares with its programs. The interpreter itself starts at `program.py`.
+"""
 
 from .errors import Exhausted, Fault, Interruption, Misuse
 from .functions import Function, HostFunction
 from .meter import COMPILING, STEPS, Meter
-from .program import Program, compile_source
 from .text import text_of
 from .values import HostDict, HostList, HostObject, Named, type_name
 
@@ -21,8 +23,6 @@ __all__ = [
     "Meter",
     "Misuse",
     "Named",
-    "Program",
-    "compile_source",
     "text_of",
     "type_name",
 ]

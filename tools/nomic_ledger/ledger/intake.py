@@ -7,7 +7,7 @@ from pathlib import Path
 from nomic_ledger import letters
 from nomic_ledger.game.model.entries import Details
 from nomic_ledger.game.state.boxes import awaits_a_key
-from nomic_ledger.game.steps import Submission
+from nomic_ledger.game.submissions import Submission
 from nomic_ledger.ledger.disk import write_whole
 from nomic_ledger.ledger.index import DIGEST, OWNER, Index
 from nomic_ledger.ledger.journal import segment_path

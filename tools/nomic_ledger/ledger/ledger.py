@@ -1,4 +1,8 @@
-"""A game on disk: its journal, and the game that the journal folds to."""
+"""A game on disk: its journal, and the game that the journal folds to.
+
+`game.steps` brings in all that plays a game, which is a third of the time of a run with nothing to do.
+So it is imported only where a step is taken.
+"""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -14,7 +18,7 @@ from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.model.state import State, empty_state
 from nomic_ledger.game.state.boxes import awaits_a_key
 from nomic_ledger.game.state.store import fold
-from nomic_ledger.game.steps import Submission, open_game, play, run_deadlines
+from nomic_ledger.game.submissions import Submission
 from nomic_ledger.instructions import as_read
 from nomic_ledger.ledger import cache, checkpoint, migration, secret
 from nomic_ledger.ledger.blanking import FileReader, blank_files, plan_blanking
@@ -96,6 +100,8 @@ class Ledger:
     @cached_property
     def game(self) -> Game:
         """The game, ready to play. Its rules are compiled on first use, which only reading never needs."""
+        from nomic_ledger.game.steps import open_game
+
         return open_game(self.state, self.index.at, previewing=not self.writable)
 
     @classmethod
@@ -181,6 +187,8 @@ class Ledger:
         is_due = any(deadline["at"] <= until for deadline in self.state["_deadlines"].values())
         if not (is_due or self.state["_boxes"] or "game" in vars(self)):
             return  # an idle run need not compile the rules
+        from nomic_ledger.game.steps import run_deadlines
+
         self.game.advance(self.index.at)
         for entry in run_deadlines(self.game, min(until, self._keys_until), self._keyholder):
             self.record(entry)
@@ -198,6 +206,8 @@ class Ledger:
 
     def submit(self, submission: Submission) -> Entry:
         """Judge and record a move, after the deadlines before it. It cannot precede the last entry."""
+        from nomic_ledger.game.steps import play
+
         submission.at = max(submission.at, self.index.at)
         self.advance(submission.at)
         move = submission.move

@@ -6,10 +6,8 @@ from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.effects import Effect, old_value_of, op_of, path_of, value_of, without_wording
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.model.state import State, Stored
-from nomic_ledger.game.play.repealing import end_what_repealed_rules_began
 from nomic_ledger.game.state.limits import SEMANTICS
 from nomic_ledger.game.state.store import fold
-from nomic_ledger.game.steps import open_game
 from nomic_ledger.ledger.disk import Unusable
 from nomic_ledger.ledger.index import Index
 
@@ -57,6 +55,8 @@ def require_known_semantics(state: State) -> None:
 
 def upgrade(game: Game, index: Index) -> Entry:
     """Bring the state forward, and return the entry that records it."""
+    from nomic_ledger.game.play.repealing import end_what_repealed_rules_began  # slow to import
+
     summary = f"The engine goes from release {release_of(game.state)} to {RELEASES[SEMANTICS]}"
     game.begin(index.at, None)
     game.store.set(["_about", "semantics"], SEMANTICS)
@@ -83,6 +83,8 @@ def redo_upgrade(state: State, index: Index, entry: Entry) -> bool:
     if semantics != SEMANTICS:  # an earlier release changed nothing else, and a later one is refused
         fold(state, entry["effects"])
         return semantics > SEMANTICS or not others
+    from nomic_ledger.game.steps import open_game  # slow to import
+
     again = upgrade(open_game(state, entry["at"]), index)
     fold(state, [effect for effect in entry["effects"] if op_of(effect) == "tell"])
     return without_wording(again["effects"]) == without_wording(entry["effects"])

@@ -10,7 +10,8 @@ from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.play.deadlines import due_deadline
 from nomic_ledger.game.play.loading import load_rules
 from nomic_ledger.game.state.store import fold
-from nomic_ledger.game.steps import open_game, play, run_deadlines, submission_of
+from nomic_ledger.game.steps import open_game, play, run_deadlines
+from nomic_ledger.game.submissions import submission_of
 from nomic_ledger.ledger import migration
 from nomic_ledger.ledger.checkpoint import Checkpoint
 from nomic_ledger.ledger.journal import Journal, Tampered

@@ -10,7 +10,7 @@ from nomic_ledger.game.model.effects import path_of, value_of
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.state.lookups import existing_slug
 from nomic_ledger.game.state.times import readable
-from nomic_ledger.game.steps import Submission
+from nomic_ledger.game.submissions import Submission
 from nomic_ledger.ledger.index import DATED, Index
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.moves import Move, Problem, Raw, read_front_matter, read_move

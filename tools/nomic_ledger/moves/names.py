@@ -8,6 +8,7 @@ from nomic_ledger.moves.characters import has_invisible
 from nomic_ledger.moves.limits import MAX_HANDLE_LENGTH, MAX_NAME_BYTES, MAX_SLUG_LENGTH
 
 NAME_RULE = "starts with a letter or digit, and holds only letters, digits, `-`, `_` and `.`"
+MAX_SLUG_WORDS = 6
 
 # Windows cannot check out a folder named after a device, and the others are generated pages.
 _RESERVED = re.compile(
@@ -54,3 +55,9 @@ def suggest_slug(text: str) -> str:
     words = "".join(c if _is_letter_or_digit(c) else " " for c in letters.lower(text[:60])).split()
     slug = clean_slug("-".join(words))
     return slug if slug and not letters.is_decimal(slug) and "@" not in text else "my-proposal"
+
+
+def slug_from(title: str) -> str:
+    words = re.findall(r"[^\W_]+", letters.masked(letters.lower(letters.nfc(title))))
+    slug = "-".join(words[:MAX_SLUG_WORDS])[:60].rstrip("-")
+    return slug if slug and not slug.isdigit() else f"proposal-{slug}".rstrip("-")

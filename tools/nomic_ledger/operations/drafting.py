@@ -1,28 +1,20 @@
 """Write a move file from what the rules declare, under a name that no other player's move can have."""
 
-import re
 from itertools import count
 from typing import NamedTuple
 
-from nomic_ledger import letters
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.explain.words import draws_in
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.play.seals.arrival import sealed_fields
 from nomic_ledger.game.state.lookups import slug_of
-from nomic_ledger.game.steps import Submission, try_move
+from nomic_ledger.game.steps import try_move
+from nomic_ledger.game.submissions import Submission
 from nomic_ledger.ledger.intake import read_moves, take_in
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.ledger.timing import Stamper, is_dated, move_order
 from nomic_ledger.moves import READMES, Move, Problem, Raw
-
-MAX_SLUG_WORDS = 6
-
-
-def slug_from(title: str) -> str:
-    words = re.findall(r"[^\W_]+", letters.masked(letters.lower(letters.nfc(title))))
-    slug = "-".join(words[:MAX_SLUG_WORDS])[:60].rstrip("-")
-    return slug if slug and not slug.isdigit() else f"proposal-{slug}".rstrip("-")
+from nomic_ledger.moves.names import slug_from
 
 
 def path_for(preview: Ledger, handle: str, kind: str, fields: dict[str, Raw], slug: str | None) -> str:

@@ -16,10 +16,9 @@ from nomic_ledger.game.model.effects import (
     value_of,
     with_reasons,
 )
-from nomic_ledger.game.model.entries import Entry, move_kind
+from nomic_ledger.game.model.entries import Entry, is_close, move_kind
 from nomic_ledger.game.model.forge import Receipt, clerk_of
 from nomic_ledger.game.model.state import ProposalState, Stored
-from nomic_ledger.game.play.deadlines import is_close
 from nomic_ledger.game.state.boxes import SEALED_VOTE
 from nomic_ledger.instructions import ReadingAccount, account_of
 from nomic_ledger.ledger.ledger import Ledger

@@ -7,13 +7,12 @@ from nomic_ledger.game.explain.phrases import clipped
 from nomic_ledger.game.explain.preview import ChangesPreview, ClosePreview, first_changes
 from nomic_ledger.game.explain.words import Line, describe, draws_in
 from nomic_ledger.game.model.effects import Effect, RuleChange, rule_changes_in
-from nomic_ledger.game.model.entries import Entry, move_kind
+from nomic_ledger.game.model.entries import Entry, is_close, move_kind
 from nomic_ledger.game.model.forge import is_merge, is_post
 from nomic_ledger.game.model.state import Change, ProposalState, State
-from nomic_ledger.game.play.deadlines import is_close
 from nomic_ledger.game.rules.changes import read_changes
 from nomic_ledger.game.state.lookups import name_of_version
-from nomic_ledger.game.steps import problems_of
+from nomic_ledger.game.submissions import problems_of
 from nomic_ledger.instructions import ReadingAccount, account_of
 from nomic_ledger.moves import read_front_matter
 from nomic_ledger.report import blocks

@@ -15,7 +15,7 @@ from nomic_ledger.forge.receiving.landings import Landing
 from nomic_ledger.forge.settings.move import SettingsChange
 from nomic_ledger.game.model.entries import Details, Entry
 from nomic_ledger.game.model.forge import PostReceipt, account_of
-from nomic_ledger.game.steps import Submission, problems_of, verdict_on
+from nomic_ledger.game.submissions import Submission, problems_of
 from nomic_ledger.instructions import as_read
 from nomic_ledger.ledger.intake import SETTINGS_MOVE
 from nomic_ledger.ledger.ledger import Ledger
@@ -77,6 +77,8 @@ class Desk:
 
     def try_out(self, submission: Submission) -> tuple[bool, list[Problem]]:
         """Returns whether a move would be accepted now, and all that is wrong with it. Records nothing."""
+        from nomic_ledger.game.steps import verdict_on  # slow to import, and an idle run tries no move
+
         if submission.move.problems:
             return False, submission.move.problems
         if submission.move.kind == SETTINGS_MOVE:

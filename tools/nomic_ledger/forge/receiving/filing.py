@@ -17,8 +17,7 @@ from nomic_ledger.game.state.errors import Unfit, quoted
 from nomic_ledger.game.state.lookups import existing_slug, slug_of
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.moves import Move, Raw, clean_handle, digest, read_front_matter, read_move, write_move
-from nomic_ledger.moves.names import clean_slug
-from nomic_ledger.operations.drafting import slug_from
+from nomic_ledger.moves.names import clean_slug, slug_from
 
 PROPOSALS = ("propose", "revise")
 BY_PULL_ONLY = "A maintainer's move goes by pull request only."

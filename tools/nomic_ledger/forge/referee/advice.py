@@ -24,7 +24,7 @@ from nomic_ledger.game.model.state import State
 from nomic_ledger.game.play.forms import forms
 from nomic_ledger.game.state.boxes import SEALED_KEY, proposal_of
 from nomic_ledger.game.state.times import readable
-from nomic_ledger.game.steps import Submission
+from nomic_ledger.game.submissions import Submission
 from nomic_ledger.instructions import ReadingAccount, account_of, as_read
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.ledger.receipts import file_of

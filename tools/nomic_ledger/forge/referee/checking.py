@@ -17,7 +17,7 @@ from nomic_ledger.forge.referee.verdicts import VERDICTS, PullThread
 from nomic_ledger.forge.sources.merges import Taken, moves_in, take_landing
 from nomic_ledger.forge.sources.pull_votes import counted_entries
 from nomic_ledger.game.state.times import readable
-from nomic_ledger.game.steps import problems_of
+from nomic_ledger.game.submissions import problems_of
 from nomic_ledger.instructions import account_of
 from nomic_ledger.moves.paths import misplaced
 

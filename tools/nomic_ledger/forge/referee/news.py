@@ -12,12 +12,10 @@ from nomic_ledger.forge.referee.text import Text
 from nomic_ledger.game.explain import affairs
 from nomic_ledger.game.explain.headlines import news
 from nomic_ledger.game.explain.phrases import capitalized, proposal_name
-from nomic_ledger.game.explain.preview import yet_to_vote
 from nomic_ledger.game.model.effects import Effect, old_value_of, op_of, path_of, value_of
-from nomic_ledger.game.model.entries import Entry, accepted_move
+from nomic_ledger.game.model.entries import Entry, accepted_move, is_close
 from nomic_ledger.game.model.forge import thread_of
 from nomic_ledger.game.model.state import Expectation, State
-from nomic_ledger.game.play.deadlines import is_close
 from nomic_ledger.game.state.times import DAY, later, seconds_between
 
 if TYPE_CHECKING:
@@ -150,8 +148,11 @@ class Newsroom:
             return
         label = f"reminder {record['number']} {closes}"
         thread = recorded.thread_of_proposal(self.ledger, slug)
-        is_wanted = record["status"] == "open" and label not in self.referee.memory.told
-        if thread and is_wanted and (absent := yet_to_vote(self.ledger.game, slug)):
+        if not thread or record["status"] != "open" or label in self.referee.memory.told:
+            return
+        from nomic_ledger.game.explain.preview import yet_to_vote  # slow to import
+
+        if absent := yet_to_vote(self.ledger.game, slug):
             yield News(thread, label, lambda writer: writer.last_day(slug, absent))
 
     def _is_due(self, wait: Expectation) -> bool:

@@ -17,7 +17,7 @@ from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.model.state import Expectation
 from nomic_ledger.game.state.lookups import active_handles
 from nomic_ledger.game.state.times import readable
-from nomic_ledger.game.steps import problems_of
+from nomic_ledger.game.submissions import problems_of
 from nomic_ledger.ledger.intake import SETTINGS_MOVE
 from nomic_ledger.report.views import steps_of, votes_cast
 

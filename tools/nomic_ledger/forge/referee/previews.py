@@ -12,8 +12,7 @@ from nomic_ledger.game.explain.preview import preview_changes, preview_close
 from nomic_ledger.game.explain.words import Line
 from nomic_ledger.game.model.effects import path_of
 from nomic_ledger.game.model.entries import Entry, move_kind
-from nomic_ledger.game.model.state import Deadline, State
-from nomic_ledger.game.play.deadlines import CLOSES
+from nomic_ledger.game.model.state import CLOSES, Deadline, State
 from nomic_ledger.game.state.times import readable
 from nomic_ledger.instructions import ReadingAccount
 from nomic_ledger.ledger.ledger import Ledger

@@ -26,7 +26,6 @@ from nomic_ledger.game.state.times import later, seconds_between
 from nomic_ledger.ledger import cache
 from nomic_ledger.ledger.journal import FOLDER, Journal, Tampered
 from nomic_ledger.ledger.ledger import Ledger
-from nomic_ledger.ledger.replay import replay
 from nomic_ledger.ledger.scan import FOLDERS, listing_of_blobs
 from nomic_ledger.moves import Problem
 
@@ -63,6 +62,8 @@ def audit_last_tally(referee: Referee) -> list[tuple[int, str]]:
     root, git, branch = referee.worktree.root, referee.git, referee.branch
     if cache.load(root, AUDITED, key=referee.journal_ids()):
         return []
+    from nomic_ledger.ledger.replay import replay  # slow to import, and most runs have returned by now
+
     cursor = cursor_of(root)
     history_since(git, branch, cursor, referee.tip)
     journal = Journal(root)

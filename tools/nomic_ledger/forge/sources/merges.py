@@ -25,7 +25,7 @@ from nomic_ledger.game.model.forge import (
     is_merge,
     takes_comments,
 )
-from nomic_ledger.game.steps import Submission, problems_of
+from nomic_ledger.game.submissions import Submission, problems_of
 from nomic_ledger.ledger.intake import SETTINGS_MOVE
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.ledger.receipts import file_of, merge_salt

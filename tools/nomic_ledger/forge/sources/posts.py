@@ -45,7 +45,7 @@ from nomic_ledger.game.model.forge import (
     thread_of,
 )
 from nomic_ledger.game.state.errors import Unfit, quoted
-from nomic_ledger.game.steps import Submission
+from nomic_ledger.game.submissions import Submission
 from nomic_ledger.ledger.disk import Unusable
 from nomic_ledger.ledger.intake import SETTINGS_MOVE
 from nomic_ledger.ledger.ledger import Ledger

@@ -26,7 +26,7 @@ from nomic_ledger.game.model.forge import (
     is_sent_pull,
     thread_of,
 )
-from nomic_ledger.game.play.deadlines import CLOSES
+from nomic_ledger.game.model.state import CLOSES
 from nomic_ledger.ledger.ledger import Ledger
 from nomic_ledger.ledger.timing import move_order
 from nomic_ledger.moves import Move, read_move

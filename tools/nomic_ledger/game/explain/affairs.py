@@ -14,7 +14,6 @@ from nomic_ledger.game.explain.words import describe
 from nomic_ledger.game.model.effects import had_value, headline_of, old_value_of, op_of, path_of, value_of
 from nomic_ledger.game.model.entries import Entry, move_kind
 from nomic_ledger.game.model.state import Box, Deadline, State, Stored, is_scheduled
-from nomic_ledger.game.play.timers import meet_deadline
 from nomic_ledger.game.rules.rulebook import CORE_MOVES
 from nomic_ledger.game.state.boxes import proposal_of
 from nomic_ledger.game.state.values import raw_values
@@ -100,6 +99,8 @@ def _would_do_nothing(game: Game, key: str, deadline: Deadline) -> bool:
     """Returns whether an event that names one thing would leave it alone, like a case already judged."""
     if "box" in deadline or not deadline["args"] or deadline["event"] not in game.book.on:
         return False
+    from nomic_ledger.game.play.timers import meet_deadline  # slow to import, and only playing needs it
+
     with game.sandbox():
         meet_deadline(game, key, deadline)
         paths = map(path_of, game.effects_of_step())

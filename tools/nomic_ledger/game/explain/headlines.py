@@ -14,10 +14,9 @@ from nomic_ledger.game.explain.phrases import (
     value_quoted,
 )
 from nomic_ledger.game.model.effects import Effect, headline_of, op_of, path_of, value_of
-from nomic_ledger.game.model.entries import Entry, MoveRecord
+from nomic_ledger.game.model.entries import Entry, MoveRecord, is_close
 from nomic_ledger.game.model.forge import clerk_of
-from nomic_ledger.game.model.state import Act, Deadline, Expectation, State, Stored
-from nomic_ledger.game.play.deadlines import CLOSES, OPENS, is_close
+from nomic_ledger.game.model.state import CLOSES, OPENS, Act, Deadline, Expectation, State, Stored
 from nomic_ledger.game.state.boxes import SEALED_KEY
 from nomic_ledger.game.state.kinds import NUMBER
 

@@ -32,9 +32,17 @@ from nomic_ledger.game.model.effects import (
     value_of,
     with_reasons,
 )
-from nomic_ledger.game.model.state import Box, Deadline, Expectation, Round, State, fields_of
-from nomic_ledger.game.play.by_hand.acts import LAPSES
-from nomic_ledger.game.play.deadlines import CLOSES, OPENS
+from nomic_ledger.game.model.state import (
+    CLOSES,
+    LAPSES,
+    OPENS,
+    Box,
+    Deadline,
+    Expectation,
+    Round,
+    State,
+    fields_of,
+)
 from nomic_ledger.game.state.boxes import SEALED_VOTE, proposal_of
 from nomic_ledger.game.state.fields import ENGINE_NAMES
 from nomic_ledger.game.state.lookups import name_of_version

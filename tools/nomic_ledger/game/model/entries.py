@@ -4,7 +4,7 @@ from typing import Literal, NotRequired, TypedDict
 
 from nomic_ledger.game.model.effects import Effect
 from nomic_ledger.game.model.forge import Receipt
-from nomic_ledger.game.model.state import Deadline
+from nomic_ledger.game.model.state import CLOSES, Deadline
 from nomic_ledger.moves import Raw
 
 
@@ -99,3 +99,8 @@ def move_kind(entry: Entry) -> str | None:
 def accepted_move(entry: Entry) -> str | None:
     """Returns the name of an entry's move, unless it was void."""
     return None if entry.get("void") else move_kind(entry)
+
+
+def is_close(entry: Entry) -> bool:
+    """Returns whether an entry records the close of a vote."""
+    return "deadline" in entry and entry["deadline"]["event"] == CLOSES

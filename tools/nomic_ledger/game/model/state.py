@@ -146,6 +146,12 @@ class RuleVersion(Origin):
     _started_by: NotRequired[Starter]  # if a move enacted it, with no vote
 
 
+# The events of the engine's own deadlines.
+OPENS = "voting opens"
+CLOSES = "voting closes"
+LAPSES = "act lapses"
+
+
 class Deadline(TypedDict):
     at: str
     event: str

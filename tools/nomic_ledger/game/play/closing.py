@@ -7,9 +7,10 @@ from nomic_ledger.game.api.records import Player, Proposal
 from nomic_ledger.game.api.views import view_of
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.effects import WEIGHT
+from nomic_ledger.game.model.state import CLOSES
 from nomic_ledger.game.play.amending import apply_all
 from nomic_ledger.game.play.calling import Given, RuleAnswer, announce, ask, fault_in
-from nomic_ledger.game.play.deadlines import CLOSES, decide
+from nomic_ledger.game.play.deadlines import decide
 from nomic_ledger.game.play.seals.opening import open_box
 from nomic_ledger.game.play.settling import settle
 from nomic_ledger.game.state.boxes import boxes_of

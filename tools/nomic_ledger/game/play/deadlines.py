@@ -6,22 +6,13 @@ from contextlib import suppress
 from nomic_ledger.game.api.records import Proposal
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.effects import Location
-from nomic_ledger.game.model.entries import Entry
-from nomic_ledger.game.model.state import Deadline, Status, Stored
+from nomic_ledger.game.model.state import CLOSES, OPENS, Deadline, Status, Stored
 from nomic_ledger.game.play.calling import announce
 from nomic_ledger.game.play.expecting import end_waits
 from nomic_ledger.game.play.shares import with_starter
 from nomic_ledger.game.state.boxes import awaits_a_key, boxes_of
 from nomic_ledger.game.state.errors import Unfit
 from nomic_ledger.game.state.times import later, seconds_between
-
-OPENS = "voting opens"
-CLOSES = "voting closes"
-
-
-def is_close(entry: Entry) -> bool:
-    """Returns whether an entry records the close of a vote."""
-    return "deadline" in entry and entry["deadline"]["event"] == CLOSES
 
 
 def clock_resumes(game: Game) -> str:

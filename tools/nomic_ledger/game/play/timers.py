@@ -4,11 +4,11 @@ from contextlib import suppress
 
 from nomic_ledger.game.api.views import view_of
 from nomic_ledger.game.core import Game
-from nomic_ledger.game.model.state import DailyUse, Deadline, is_scheduled
-from nomic_ledger.game.play.by_hand.acts import LAPSES, lapse
+from nomic_ledger.game.model.state import CLOSES, LAPSES, OPENS, DailyUse, Deadline, is_scheduled
+from nomic_ledger.game.play.by_hand.acts import lapse
 from nomic_ledger.game.play.calling import announce
 from nomic_ledger.game.play.closing import close
-from nomic_ledger.game.play.deadlines import CLOSES, OPENS, open_voting
+from nomic_ledger.game.play.deadlines import open_voting
 from nomic_ledger.game.play.repealing import end_what_repealed_rules_began
 from nomic_ledger.game.play.seals.opening import open_box
 from nomic_ledger.game.play.settling import settle

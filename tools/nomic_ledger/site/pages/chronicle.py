@@ -7,8 +7,7 @@ from nomic_ledger.game.explain.affairs import spoilt_seals
 from nomic_ledger.game.explain.headlines import news
 from nomic_ledger.game.explain.words import Line
 from nomic_ledger.game.model.effects import Effect, headline_of, path_of, value_of
-from nomic_ledger.game.model.entries import Entry, accepted_move
-from nomic_ledger.game.play.deadlines import is_close
+from nomic_ledger.game.model.entries import Entry, accepted_move, is_close
 from nomic_ledger.report.stories import Story
 from nomic_ledger.report.views import steps_of
 from nomic_ledger.site.html.archive import ENTRIES, Archive

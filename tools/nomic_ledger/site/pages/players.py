@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from functools import cached_property, partial
 
 from nomic_ledger.game.model.effects import path_of
-from nomic_ledger.game.model.entries import Entry
+from nomic_ledger.game.model.entries import Entry, is_close
 from nomic_ledger.game.model.state import fields_of
-from nomic_ledger.game.play.deadlines import is_close
 from nomic_ledger.report.histories import statement_lines
 from nomic_ledger.site.html.archive import PROPOSALS, Archive, RowLayout
 from nomic_ledger.site.html.failures import apology

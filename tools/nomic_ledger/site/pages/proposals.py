@@ -8,8 +8,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from nomic_ledger.game.explain.phrases import status_of
-from nomic_ledger.game.model.entries import Entry
-from nomic_ledger.game.play.deadlines import is_close
+from nomic_ledger.game.model.entries import Entry, is_close
 from nomic_ledger.game.state.times import later
 from nomic_ledger.report.histories import Cause, amendments_in, cause_of
 from nomic_ledger.report.stories import Voter, story_of

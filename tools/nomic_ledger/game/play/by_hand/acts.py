@@ -2,7 +2,7 @@
 
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.model.effects import HEADLINE
-from nomic_ledger.game.model.state import Act, Change
+from nomic_ledger.game.model.state import LAPSES, Act, Change
 from nomic_ledger.game.play.by_hand.alterations import alterations_since, held_now, reversal_of
 from nomic_ledger.game.play.by_hand.kept_values import change_by_hand, change_of, recorder_of, values_in
 from nomic_ledger.game.play.deadlines import clock_resumes, schedule_event
@@ -19,8 +19,6 @@ from nomic_ledger.game.state.limits import ACT_DAYS, MAX_DICE
 from nomic_ledger.game.state.store import clone
 from nomic_ledger.game.state.times import DAY, later
 from nomic_ledger.language import Fault
-
-LAPSES = "act lapses"
 
 
 def make_act_move(game: Game, name: str, mover: str, values: Values) -> None:

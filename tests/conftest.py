@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -6,6 +7,7 @@ from nomic_ledger.unforeseen import RAISE_BUGS
 
 os.environ[RAISE_BUGS] = "1"
 os.environ.pop("NOMIC_SECRET", None)
+gc.set_threshold(200_000, 50)  # as the command does, which most tests run in this process
 
 pytest.register_assert_rewrite("support")
 

@@ -104,7 +104,3 @@ def progress(items: list[Item], description: str) -> Iterable[Item]:
     from rich.progress import track
 
     return track(items, description, console=Console(stderr=True), transient=True)
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"

@@ -6,8 +6,9 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from nomic_ledger.cli.common import counted, now_option, say
+from nomic_ledger.cli.common import now_option, say
 from nomic_ledger.demos.playing import demo_names, play_demo
+from nomic_ledger.game.explain.phrases import counted
 from nomic_ledger.ledger.ledger import Ledger
 
 DEFAULT = next(name for name in demo_names() if name != "blank")

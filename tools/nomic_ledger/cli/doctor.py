@@ -8,13 +8,14 @@ from typing import Any
 
 import click
 
-from nomic_ledger.cli.common import Failure, counted, say
+from nomic_ledger.cli.common import Failure, say
 from nomic_ledger.forge.referee.referee import NotAttached
 from nomic_ledger.forge.settings.attachment import KINDS
 from nomic_ledger.forge.settings.move import MERGE_SETTINGS
 from nomic_ledger.forge.setup import attaching, launching
 from nomic_ledger.forge.setup.attaching import AttachmentTerms
 from nomic_ledger.forge.setup.doctor import examine
+from nomic_ledger.game.explain.phrases import counted
 from nomic_ledger.moves import clean_handle
 
 COLOURS = {"ok": "green", "advice": "yellow", "wrong": "red"}

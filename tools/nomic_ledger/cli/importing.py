@@ -8,8 +8,9 @@ from pathlib import Path
 
 import click
 
-from nomic_ledger.cli.common import Failure, counted, lasting_now_option, say, say_line
+from nomic_ledger.cli.common import Failure, lasting_now_option, say, say_line
 from nomic_ledger.cookbook.house_rules import add_house_rules, with_blanks
+from nomic_ledger.game.explain.phrases import counted
 from nomic_ledger.importing.assembly import LEFTOVER_PAGE, added_number, assemble, field_names, leftover_pages
 from nomic_ledger.importing.choosing import Choices
 from nomic_ledger.importing.headings import pattern_of

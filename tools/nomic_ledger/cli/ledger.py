@@ -8,7 +8,6 @@ import click
 
 from nomic_ledger.cli.common import (
     clock,
-    counted,
     describing,
     lasting_now_option,
     now_option,
@@ -19,7 +18,7 @@ from nomic_ledger.cli.common import (
 )
 from nomic_ledger.cli.report import print_report
 from nomic_ledger.game.explain.export import public_state
-from nomic_ledger.game.explain.phrases import proposal_name, value_in_words
+from nomic_ledger.game.explain.phrases import counted, proposal_name, value_in_words
 from nomic_ledger.game.model.entries import Entry
 from nomic_ledger.game.model.state import State, fields_of
 from nomic_ledger.game.play.standings import standings

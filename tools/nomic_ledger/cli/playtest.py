@@ -8,7 +8,8 @@ from pathlib import Path
 
 import click
 
-from nomic_ledger.cli.common import Failure, counted, say
+from nomic_ledger.cli.common import Failure, say
+from nomic_ledger.game.explain.phrases import counted
 from nomic_ledger.game.state.errors import Unfit, rules_label
 from nomic_ledger.game.state.lookups import slug_of
 from nomic_ledger.game.state.times import readable

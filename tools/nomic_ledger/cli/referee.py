@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from nomic_ledger.cli.common import Failure, counted, say
+from nomic_ledger.cli.common import Failure, say
 from nomic_ledger.forge.hosts.git import GitError
 from nomic_ledger.forge.hosts.port import Pull
 from nomic_ledger.forge.receiving.allowance import pulls_left
@@ -21,6 +21,7 @@ from nomic_ledger.forge.referee.recording import Recorder, Tally
 from nomic_ledger.forge.referee.referee import NotAttached, Referee, open_referee
 from nomic_ledger.forge.referee.triggers import is_sweep_due, need_of, read_event
 from nomic_ledger.forge.referee.verdicts import VERDICTS, standing_verdict
+from nomic_ledger.game.explain.phrases import counted
 from nomic_ledger.ledger.disk import Unusable
 from nomic_ledger.ledger.secret import secret_warnings
 from nomic_ledger.unforeseen import report_caught

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from nomic_ledger.cli.common import counted, say_line
+from nomic_ledger.cli.common import say_line
 from nomic_ledger.game.core import Game
 from nomic_ledger.game.explain.clashes import Clash, clashes_of
+from nomic_ledger.game.explain.phrases import counted
 from nomic_ledger.game.explain.preview import ChangesPreview, preview_changes
 from nomic_ledger.game.explain.words import draws_in
 from nomic_ledger.game.model.entries import Entry, accepted_move

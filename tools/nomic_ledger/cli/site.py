@@ -16,7 +16,8 @@ from urllib.parse import urlsplit
 import click
 import orjson
 
-from nomic_ledger.cli.common import Failure, counted, say
+from nomic_ledger.cli.common import Failure, say
+from nomic_ledger.game.explain.phrases import counted
 from nomic_ledger.ledger.disk import cache_folder, lock_on
 from nomic_ledger.ledger.ledger import is_long_game
 from nomic_ledger.ledger.parallel import run_forked

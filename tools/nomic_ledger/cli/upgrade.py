@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from nomic_ledger.cli.common import counted, progress, say, say_line
+from nomic_ledger.cli.common import progress, say, say_line
+from nomic_ledger.game.explain.phrases import counted
 from nomic_ledger.operations.tally import renew_pages
 from nomic_ledger.scaffold.upgrade import upgrade_game
 

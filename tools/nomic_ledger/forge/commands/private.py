@@ -11,15 +11,6 @@ from nomic_ledger.moves import Raw
 EMAIL_ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
 
 
-def private_keys(game: Game, move: str | None = None) -> set[str]:
-    """Returns the names of the private inputs of one move, or of all. A ballot's are those of a vote."""
-    book = game.book
-    names = [name for name in book.move if move in (None, name) or (move, name) == ("ballot", "vote")]
-    declared = [offer.inputs for name in names for offer in book.move[name]]
-    declared += [book.inputs.get(name, {}) for name in names]
-    return {key for inputs in declared for key, kind in inputs.items() if kind.private}
-
-
 def without_private(fields: dict[str, Raw], keys: set[str]) -> dict[str, Raw]:
     """Returns a move's fields with a mark in place of each private value."""
     public = {key: PRIVATE if key in keys and value else value for key, value in fields.items()}
@@ -33,7 +24,7 @@ def without_private(fields: dict[str, Raw], keys: set[str]) -> dict[str, Raw]:
 
 def private_values(game: Game, sent: str) -> dict[str, str]:
     """Returns each value that a post gives for a private key, even misspelt, with a word to show instead."""
-    keys, found = list(private_keys(game)), {}
+    keys, found = list(game.book.private_keys()), {}
     for line in sent.splitlines() if keys else ():
         pairs = [(key, line[start:end]) for key, start, end in value_spans(line)]
         name, _, rest = line.partition(":")

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from datetime import datetime
 from email.utils import parsedate_to_datetime
+from functools import cache
 from itertools import count
 from typing import Any, TypeAlias
 
@@ -19,6 +20,7 @@ TOKEN_VARIABLE = "NOMIC_TOKEN"
 ATTEMPTS = 5
 LONGEST_WAIT = 300  # past this, the next run is the better retry
 LATER = "Nothing is lost: the next run catches up."
+_certificates = cache(httpx.create_ssl_context)  # slow to read, and `nomic host` connects again and again
 
 
 def pause(seconds: float) -> None:
@@ -27,7 +29,9 @@ def pause(seconds: float) -> None:
 
 class Transport:
     def __init__(self, address: str, headers: Mapping[str, str], write_gap: float = 0) -> None:
-        self._client = httpx.Client(base_url=address, headers=headers, timeout=30, follow_redirects=True)
+        self._client = httpx.Client(
+            base_url=address, headers=headers, timeout=30, follow_redirects=True, verify=_certificates()
+        )
         self._write_gap = write_gap
         self._has_written = False
         # What the latest answers said beside their content.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from nomic_ledger import letters
 from nomic_ledger.forge.commands.lines import Draft
-from nomic_ledger.forge.commands.private import EMAIL_ADDRESS, private_keys, without_private
+from nomic_ledger.forge.commands.private import EMAIL_ADDRESS, without_private
 from nomic_ledger.forge.hosts.port import Post
 from nomic_ledger.forge.receiving import gate
 from nomic_ledger.forge.receiving.recorded import last_entry_at, proposals_on, same_vote
@@ -42,7 +42,7 @@ def file_text(ledger: Ledger, post: Post, draft: Draft) -> bytes:
     """Returns the file that goes in the repository. Raises Unfit if the line does not say enough."""
     move = draft.read()
     fields = fields_in_file(move) | (_implied(ledger, post, draft, move) if draft.line else {})
-    if keys := private_keys(ledger.game, move.kind):
+    if keys := ledger.game.book.private_keys(move.kind):
         fields = without_private(fields, keys)
         if draft.line and (
             key := next((key for key in fields if EMAIL_ADDRESS.search(str(fields[key]))), None)

@@ -10,7 +10,7 @@ import orjson
 from nomic_ledger import letters
 from nomic_ledger.forge.commands import acts
 from nomic_ledger.forge.commands.lines import Draft, Slip
-from nomic_ledger.forge.commands.private import masked, private_keys, private_values
+from nomic_ledger.forge.commands.private import masked, private_values
 from nomic_ledger.forge.receiving.desk import Outcome
 from nomic_ledger.forge.referee import inert, previews
 from nomic_ledger.forge.referee.text import Text
@@ -103,7 +103,7 @@ def write_outcome(ledger: Ledger, outcome: Outcome, site: SiteAddress, text: Tex
         if command and command.line and len(outcome.rejections) + len(outcome.entries) > 1:
             text.add(f"{inert.code(public(command.line)[:200])}:")
         problems = [
-            problem.discreet() if private_keys(game) else problem
+            problem.discreet() if game.book.private_keys() else problem
             for problem in dict.fromkeys(rejection.problems)
         ]
         said = (

@@ -105,11 +105,8 @@ def _judge_once(game: Game, move: Move, is_maintainer: bool, is_bot: bool) -> Ve
 
 def _may_hold_private_input(game: Game, move: Move) -> bool:
     """Returns whether a file that could not be read may hold what the ledger must not quote."""
-    book, kind = game.book, "vote" if move.kind == "ballot" else move.kind
-    names = [kind] if kind in book.move else list(book.move)
-    declared = [offer.inputs for name in names for offer in book.move[name]]
-    declared += [book.inputs.get(name, {}) for name in names]
-    return any(each.private for inputs in declared for each in inputs.values())
+    kind = "vote" if move.kind == "ballot" else move.kind
+    return bool(game.book.private_keys(kind if kind in game.book.move else None))
 
 
 def _problem(move: Move, refusal: Refusal) -> Problem:

@@ -180,6 +180,13 @@ class Rulebook:
     def offers_move(self, name: str) -> bool:
         return name in self.move or (name in ACT_MOVES and self.acts_rule is not None)
 
+    def private_keys(self, move: str | None = None) -> set[str]:
+        """Returns the names of the private inputs of one move, or of all. A ballot's are those of a vote."""
+        names = [name for name in self.move if move in (None, name) or (move, name) == ("ballot", "vote")]
+        declared = [offer.inputs for name in names for offer in self.move[name]]
+        declared += [self.inputs.get(name, {}) for name in names]
+        return {key for inputs in declared for key, kind in inputs.items() if kind.private}
+
     def holds(self, rule: int, claim: str) -> bool:
         """Returns whether a rule's declaration stands, which it does unless another has precedence."""
         return self._prevailing.get(claim, rule) == rule

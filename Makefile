@@ -18,7 +18,7 @@ verify: .venv/installed
 	$(BIN)/nomic verify
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n auto -m "not slow"
+	$(BIN)/pytest -n auto --dist worksteal -m "not slow"
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

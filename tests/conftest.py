@@ -20,10 +20,15 @@ def surviving_bugs(monkeypatch):
     monkeypatch.delenv(RAISE_BUGS)
 
 
+@pytest.fixture(scope="session")
+def first_table(tmp_path_factory):
+    return Table(tmp_path_factory.mktemp("first") / "game", players=["ada", "bo", "cy", "di", "ed"])
+
+
 @pytest.fixture
-def table(tmp_path):
-    """Macronomic, with ada, bo and cy in the Party, and di and ed outside it."""
-    return Table(tmp_path / "game", players=["ada", "bo", "cy", "di", "ed"])
+def table(first_table, tmp_path):
+    """Macronomic, with ada, bo and cy in the Party, and di and ed outside it. Copying it is quicker."""
+    return Table.copy_of(first_table.root, tmp_path / "game", first_table.day)
 
 
 @pytest.fixture
